@@ -1,0 +1,63 @@
+import { InvalidArgumentError } from 'commander';
+
+/** Text from a page, a file or an error, with nothing left that a terminal would act on. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, ' ');
+}
+
+/** A result, on stdout. */
+export function print(line: string): void {
+  process.stdout.write(`${printable(line)}\n`);
+}
+
+/** A message, on stderr. */
+export function tell(line: string): void {
+  process.stderr.write(`${printable(line)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  // JSON.stringify escapes only the controls below the space.
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  process.stdout.write(`${JSON.stringify(value).replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, escaped)}\n`);
+}
+
+/** Rows in aligned columns. */
+export function printTable(rows: (string | number)[][]): void {
+  const cells = rows.map((row) => row.map(String));
+  const widths: number[] = [];
+  for (const row of cells) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  }
+  for (const row of cells)
+    print(
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    );
+}
+
+/** A commander parser for whole numbers. */
+export function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
+  return Number(text);
+}
+
+const BAR_WIDTH = 24;
+const BAR_DELAY_MS = 400;
+
+/** Runs `work` with a progress bar, which shows only on a terminal and only once the work proves long. */
+export async function withProgressBar<T>(work: (progress: (fraction: number) => void) => Promise<T>): Promise<T> {
+  const began = Date.now();
+  let shown = false;
+  try {
+    return await work((fraction) => {
+      if (!process.stderr.isTTY || Date.now() - began < BAR_DELAY_MS) return;
+      shown = true;
+      const bar = '█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+      process.stderr.write(`\rCapturing ${bar} ${Math.round(fraction * 100)}% `);
+    });
+  } finally {
+    if (shown) process.stderr.write('\r\x1b[K');
+  }
+}

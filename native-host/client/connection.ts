@@ -1,0 +1,34 @@
+import { type Caller, caller } from '../../protocol/contract.ts';
+import { TabshotError } from '../../protocol/errors.ts';
+import { MAX_REPLY_BYTES } from '../../protocol/limits.ts';
+import { withDeadline } from '../../protocol/waiting.ts';
+import { clientCalls, type HostStatus, type SessionClaim } from '../link/client-calls.ts';
+import type { Listing } from '../link/listing.ts';
+import { connectTo, socketPeer } from '../link/socket.ts';
+
+const HELLO_MS = 3000;
+
+/** An open line to one host. */
+export interface Connection {
+  status: HostStatus;
+  calls: Caller<typeof clientCalls>;
+  closed: AbortSignal;
+  close: () => void;
+}
+
+export async function dial({ address, token }: Listing, session?: SessionClaim): Promise<Connection> {
+  const socket = await connectTo(address);
+  const peer = socketPeer(socket, {
+    maxBytes: MAX_REPLY_BYTES,
+    lost: () => new TabshotError('NO_BROWSER', 'The connection to the browser was lost during the call. Try again.'),
+  });
+  const calls = caller(clientCalls, peer);
+  const late = (): TabshotError => new TabshotError('TIMEOUT', 'The host did not answer. Run `tabshot doctor`.');
+  try {
+    const status = await withDeadline({ ms: HELLO_MS, late }, (signal) => calls.hello({ token, session }, { signal }));
+    return { status, calls, closed: peer.closed, close: () => socket.destroy() };
+  } catch (error) {
+    socket.destroy();
+    throw error;
+  }
+}

@@ -1,0 +1,132 @@
+import { randomInt } from 'node:crypto';
+import { parseInput } from '../../protocol/contract.ts';
+import { TabshotError } from '../../protocol/errors.ts';
+import type { Size } from '../../protocol/geometry.ts';
+import type { BrowserInfo } from '../../protocol/host-calls.ts';
+import { MAX_REQUEST_BYTES } from '../../protocol/limits.ts';
+import type { CallOptions } from '../../protocol/peer.ts';
+import { readConfig } from '../home/config.ts';
+import type { SessionClaim, WireReply } from '../link/client-calls.ts';
+import { ALL_TOOLS } from '../tools/index.ts';
+import type { Call } from '../tools/tool.ts';
+import { type Connection, dial } from './connection.ts';
+import { findHost, hostStatuses } from './find-host.ts';
+
+export interface StartOptions {
+  browser?: string;
+  private?: boolean;
+  headed?: boolean;
+  viewport?: Size;
+}
+
+/** A session as the client holds it, so that it outlives a host. */
+interface Bound {
+  id: number;
+  connection: Connection;
+  /** The session's tab, and the browser run in which that id holds. */
+  resume?: SessionClaim['resume'];
+  /** Whether answers name the browser, because there were several. */
+  named: boolean;
+  closePrivate?: () => Promise<void>;
+}
+
+const newSessionId = (): number => randomInt(1e11, 1e12);
+
+/** Takes calls to the right host. MCP, the CLI and the library each hold one. */
+export class Route {
+  #bound: Bound | undefined;
+  /** Changes of session and connection, in order. */
+  #changes: Promise<unknown> = Promise.resolve();
+
+  /** `agent` gives the client's name for the trail. Without it, calls belong to no session. */
+  constructor(private readonly agent?: () => string) {}
+
+  async call(call: Call, { signal, onNote }: CallOptions<number> = {}): Promise<Omit<WireReply, 'tab'>> {
+    const tool = ALL_TOOLS.find(({ name }) => name === call.name);
+    if (!tool) throw new TabshotError('INVALID_INPUT', `There is no tool ${JSON.stringify(call.name.slice(0, 80))}.`);
+    // The gate parses it again; here a mistake is named even when no browser is connected.
+    const input = parseInput(tool.input, call.input ?? {});
+    if (tool.reach === 'client') return { answer: { ...(await tool.run(input, this, signal)).answer } };
+    if (Buffer.byteLength(JSON.stringify(call)) > MAX_REQUEST_BYTES - 1024) {
+      throw new TabshotError('INVALID_INPUT', 'The arguments are larger than 1 MiB.');
+    }
+
+    const bound = await this.#inOrder(() => this.#connected(signal));
+    const { calls, status } = bound.connection;
+    const { answer, image, tab } = await calls.tool(call, { signal, onNote });
+    if (tab !== undefined) bound.resume = { tab, run: status.run };
+    return { answer: bound.named ? { ...answer, browser: status.browser.id } : answer, image };
+  }
+
+  async browsers(): Promise<BrowserInfo[]> {
+    return (await hostStatuses()).map(({ browser }) => browser);
+  }
+
+  start(options: StartOptions, signal?: AbortSignal): Promise<{ session: number; browser: string; private: boolean }> {
+    return this.#inOrder(async () => {
+      await this.#release();
+      const { id, connection } = await this.#bind(options, signal);
+      return { session: id, browser: connection.status.browser.id, private: options.private ?? false };
+    });
+  }
+
+  end(): Promise<void> {
+    return this.#inOrder(() => this.#release());
+  }
+
+  #inOrder<T>(change: () => Promise<T>): Promise<T> {
+    const done = this.#changes.then(change, change);
+    this.#changes = done;
+    return done;
+  }
+
+  #claim(id: number, resume?: Bound['resume']): SessionClaim | undefined {
+    return this.agent && { id, agent: this.agent().slice(0, 200), resume };
+  }
+
+  async #connected(signal?: AbortSignal): Promise<Bound> {
+    const bound = this.#bound ?? (await this.#bind({}, signal));
+    if (!bound.connection.closed.aborted) return bound;
+    // Calls meant for a private browser must never drift to the user's own.
+    if (bound.closePrivate) {
+      throw new TabshotError('NO_BROWSER', 'The private browser has ended. Use session_start for a new one.');
+    }
+    const wanted = bound.connection.status.browser.id;
+    bound.connection = await findHost({ wanted, expected: true, session: this.#claim(bound.id, bound.resume), signal });
+    return bound;
+  }
+
+  async #bind(options: StartOptions, signal?: AbortSignal): Promise<Bound> {
+    const id = newSessionId();
+    const config = await readConfig();
+    if (options.private) this.#bound = await this.#bindPrivate(id, options, signal);
+    else {
+      const wanted = options.browser ?? config.browser;
+      const connection = await findHost({ wanted, expected: false, session: this.#claim(id), signal });
+      this.#bound = { id, connection, named: connection.among > 1 };
+    }
+    const { tab, run } = this.#bound.connection.status;
+    if (tab !== undefined) this.#bound.resume = { tab, run };
+    return this.#bound;
+  }
+
+  async #bindPrivate(id: number, options: StartOptions, signal?: AbortSignal): Promise<Bound> {
+    const { launchPrivate } = await import('../browsers/private-browser.ts');
+    const launched = await launchPrivate(options, signal);
+    try {
+      const connection = await dial(launched.listing, this.#claim(id));
+      connection.closed.addEventListener('abort', () => void launched.close());
+      return { id, connection, named: false, closePrivate: launched.close };
+    } catch (error) {
+      await launched.close();
+      throw error;
+    }
+  }
+
+  async #release(): Promise<void> {
+    const bound = this.#bound;
+    this.#bound = undefined;
+    bound?.connection.close();
+    await bound?.closePrivate?.();
+  }
+}

@@ -1,0 +1,29 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+
+export type Content = string | Uint8Array | Iterable<string> | AsyncIterable<string>;
+
+export function errnoOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+export async function makePrivateDir(path: string): Promise<void> {
+  await mkdir(path, { recursive: true, mode: 0o700 });
+}
+
+/** Writes `data`, mode 0600, to a hidden file in `dir` for `publish` to put in its place. The draft never stays. */
+export async function withDraft<T>(dir: string, data: Content, publish: (draft: string) => Promise<T>): Promise<T> {
+  const draft = join(dir, `.tabshot-${randomUUID()}.tmp`);
+  try {
+    await writeFile(draft, data, { mode: 0o600, flag: 'wx', flush: true });
+    return await publish(draft);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+/** Replaces `path` whole or not at all, with mode 0600. */
+export function replaceFile(path: string, data: Content): Promise<void> {
+  return withDraft(dirname(path), data, (draft) => rename(draft, path));
+}

@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import { browserSchema, browserStateSchema } from '../../protocol/host-calls.ts';
+import { tabId } from '../../protocol/tab-calls.ts';
+
+const sessionSchema = z.object({
+  id: z.int(),
+  /** The client's own name for itself. */
+  agent: z.string().max(200),
+  /** After a lost connection: the tab that the session had, and the browser run in which that id held. */
+  resume: z.object({ tab: tabId, run: z.string() }).optional(),
+});
+export type SessionClaim = z.infer<typeof sessionSchema>;
+
+const statusSchema = z.object({
+  browser: browserSchema,
+  run: z.string(),
+  state: browserStateSchema,
+  hostVersion: z.string(),
+  extensionVersion: z.string(),
+  /** Says which to update, when the two do not match. */
+  mismatch: z.string().optional(),
+  tab: tabId.optional(),
+});
+export type HostStatus = z.infer<typeof statusSchema>;
+
+const replySchema = z.object({
+  answer: z.record(z.string(), z.unknown()),
+  image: z.object({ data: z.string(), mimeType: z.string() }).optional(),
+  /** The session's tab after the call. */
+  tab: tabId.optional(),
+});
+export type WireReply = z.infer<typeof replySchema>;
+
+/** What a client asks of the host. The host says nothing until `hello` has brought its token. */
+export const clientCalls = {
+  hello: {
+    params: z.object({ token: z.string(), session: sessionSchema.optional() }),
+    result: statusSchema,
+  },
+  tool: {
+    params: z.object({
+      name: z.string(),
+      input: z.unknown().optional(),
+      /** Which image to send back: the whole one, one within a model's limits, or none. */
+      image: z.enum(['full', 'inline', 'none']),
+    }),
+    /** Progress, from 0 to 1. */
+    note: z.number(),
+    result: replySchema,
+  },
+};

@@ -1,0 +1,89 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { chmod, rm } from 'node:fs/promises';
+import { createServer, type Socket } from 'node:net';
+import { type Handlers, routes } from '../../protocol/contract.ts';
+import { TabshotError } from '../../protocol/errors.ts';
+import type { BrowserInfo } from '../../protocol/host-calls.ts';
+import { MAX_REQUEST_BYTES } from '../../protocol/limits.ts';
+import type { Peer } from '../../protocol/peer.ts';
+import { makePrivateDir } from '../home/files.ts';
+import { clientCalls, type HostStatus, type SessionClaim } from './client-calls.ts';
+import { removeListing, socketPath, sweepListings, writeListing } from './listing.ts';
+import { listenAt, socketPeer } from './socket.ts';
+
+const MAX_CLIENTS = 256;
+const HELLO_MS = 5000;
+
+/** The host's side of one client. */
+export interface Admitted {
+  status: HostStatus;
+  tool: Handlers<typeof clientCalls>['tool'];
+}
+
+export type Admit = (claim: SessionClaim | undefined, closed: AbortSignal) => Promise<Admitted>;
+
+export interface Listener {
+  /** Lists the host, or notes that its browser was focused. */
+  publish: (focusedAt: number) => Promise<void>;
+  /** Takes no more clients and removes the listing. Those connected stay. */
+  close: () => Promise<void>;
+}
+
+function serveClient(socket: Socket, token: string, admit: Admit): void {
+  let admitted: Promise<Admitted> | undefined;
+  const stranger = setTimeout(() => socket.destroy(), HELLO_MS);
+  const refuse = (): never => {
+    socket.destroy();
+    throw new TabshotError('INVALID_INPUT', 'A connection starts with one hello that has the token.');
+  };
+  const table = routes(clientCalls, {
+    async hello({ token: given, session }) {
+      const [ours, theirs] = [Buffer.from(token), Buffer.from(given)];
+      if (admitted || ours.length !== theirs.length || !timingSafeEqual(ours, theirs)) refuse();
+      clearTimeout(stranger);
+      admitted = admit(session, peer.closed);
+      return (await admitted).status;
+    },
+    tool: async (call, serving) => (await (admitted ?? refuse())).tool(call, serving),
+  });
+  const peer: Peer = socketPeer(socket, {
+    maxBytes: MAX_REQUEST_BYTES,
+    routes: table,
+    // On Windows anyone can open the pipe, so a stranger gets no byte, not even an error.
+    mayWrite: () => admitted !== undefined,
+    lost: () => new TabshotError('CANCELLED', 'The client has gone.'),
+  });
+}
+
+/** Listens for clients on a socket in `dir`, or a named pipe on Windows. */
+export async function listen(dir: string, browser: BrowserInfo, admit: Admit): Promise<Listener> {
+  const { pid } = process;
+  const token = randomBytes(32).toString('hex');
+  const onWindows = process.platform === 'win32';
+  const address = onWindows ? `\\\\.\\pipe\\tabshot-${randomBytes(16).toString('hex')}` : socketPath(dir, pid);
+  const server = createServer((socket) => serveClient(socket, token, admit));
+  server.maxConnections = MAX_CLIENTS;
+
+  await makePrivateDir(dir);
+  await chmod(dir, 0o700);
+  await rm(socketPath(dir, pid), { force: true });
+  await listenAt(server, address);
+
+  let written = Promise.resolve();
+  const inOrder = (write: () => Promise<void>): Promise<void> => {
+    written = written.then(write, write);
+    return written;
+  };
+  return {
+    publish: (focusedAt) =>
+      inOrder(async () => {
+        if (!server.listening) return;
+        await writeListing(dir, { version: 1, pid, address, token, browser, focusedAt });
+        await sweepListings(dir);
+      }),
+    close() {
+      server.close();
+      return inOrder(() => removeListing(dir, pid));
+    },
+  };
+}

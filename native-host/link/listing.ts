@@ -1,0 +1,59 @@
+import { readdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { browserSchema } from '../../protocol/host-calls.ts';
+import { errnoOf, replaceFile } from '../home/files.ts';
+
+const listingSchema = z.object({
+  version: z.literal(1),
+  pid: z.int().positive(),
+  address: z.string(),
+  /** Only the user can read the listing, so a client that knows this is the same user. */
+  token: z.string(),
+  browser: browserSchema,
+  focusedAt: z.number(),
+});
+
+/** The file in `run/` by which clients find a host. */
+export type Listing = z.infer<typeof listingSchema>;
+
+const listingPath = (dir: string, pid: number): string => join(dir, `${pid}.json`);
+export const socketPath = (dir: string, pid: number): string => join(dir, `${pid}.sock`);
+
+export function writeListing(dir: string, listing: Listing): Promise<void> {
+  return replaceFile(listingPath(dir, listing.pid), JSON.stringify(listing));
+}
+
+export async function removeListing(dir: string, pid: number): Promise<void> {
+  await Promise.all([listingPath(dir, pid), socketPath(dir, pid)].map((path) => rm(path, { force: true })));
+}
+
+/** The listings in `dir`, the browser focused last first. A killed host's is among them until it is swept. */
+export async function readListings(dir: string): Promise<Listing[]> {
+  const names = await readdir(dir).catch((): string[] => []);
+  const found = await Promise.all(
+    names
+      .filter((name) => name.endsWith('.json'))
+      .map((name) =>
+        readFile(join(dir, name), 'utf8')
+          .then((text) => [listingSchema.parse(JSON.parse(text))])
+          .catch((): Listing[] => []),
+      ),
+  );
+  return found.flat().sort((a, b) => b.focusedAt - a.focusedAt);
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errnoOf(error) === 'EPERM';
+  }
+}
+
+/** Removes the listings of hosts that were killed. */
+export async function sweepListings(dir: string): Promise<void> {
+  for (const { pid } of await readListings(dir)) {
+    if (!isRunning(pid)) await removeListing(dir, pid);
+  }
+}

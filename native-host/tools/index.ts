@@ -1,0 +1,19 @@
+import { pageScreenshot } from './screenshot.ts';
+import { browserList, sessionEnd, sessionStart } from './sessions.ts';
+import { pageNavigate, tabClose, tabList, tabOpen } from './tabs.ts';
+import type { HostTool, Tool } from './tool.ts';
+
+/** Every tool. The MCP list, the library's types and the reference page come from here. */
+export const TOOLS = [
+  browserList,
+  tabList,
+  tabOpen,
+  tabClose,
+  pageNavigate,
+  pageScreenshot,
+  sessionStart,
+  sessionEnd,
+] as const;
+
+export const ALL_TOOLS: readonly Tool[] = TOOLS;
+export const HOST_TOOLS: readonly HostTool[] = ALL_TOOLS.filter((tool) => tool.reach !== 'client');

@@ -1,0 +1,45 @@
+import * as z from 'zod';
+import { clientTool } from './tool.ts';
+
+export const browserList = clientTool({
+  name: 'browser_list',
+  description: "List the user's connected browsers. Needed only to choose among several with session_start.",
+  input: z.strictObject({}),
+  readOnly: true,
+  reach: 'client',
+  run: async (_input, route) => ({ answer: { browsers: await route.browsers() } }),
+});
+
+const side = z.int().min(200).max(4096);
+
+export const sessionStart = clientTool({
+  name: 'session_start',
+  description:
+    'End this session and start another. Needed only to choose a browser, or for a private one: a throwaway browser with no logins, which takes 1 to 5 s to start.',
+  input: z
+    .strictObject({
+      browser: z.string().trim().toLowerCase().min(1).optional().describe('A name or id from browser_list'),
+      private: z.boolean().default(false),
+      headed: z.boolean().optional().describe('With private: show its window'),
+      viewport: z.strictObject({ width: side, height: side }).optional().describe('With private'),
+    })
+    .refine(
+      (input) => input.private || !(input.headed || input.viewport),
+      "headed and viewport need private: true; the user's own window is never changed",
+    ),
+  readOnly: false,
+  reach: 'client',
+  run: async (input, route, signal) => ({ answer: await route.start(input, signal) }),
+});
+
+export const sessionEnd = clientTool({
+  name: 'session_end',
+  description: "End the session. A private browser is closed and erased; tabs in the user's browser stay open.",
+  input: z.strictObject({}),
+  readOnly: false,
+  reach: 'client',
+  async run(_input, route) {
+    await route.end();
+    return { answer: {} };
+  },
+});

@@ -1,0 +1,107 @@
+import * as z from 'zod';
+import { tabId } from '../../protocol/tab-calls.ts';
+import type { Picture } from '../capture/picture.ts';
+import type { Route } from '../client/route.ts';
+import type { Config } from '../home/config.ts';
+import type { Browser } from '../session/browser.ts';
+import type { Session } from '../session/session.ts';
+
+export interface Call {
+  name: string;
+  input?: unknown;
+  /** Which image the client wants back: the whole one, one within a model's limits, or none. */
+  image: 'full' | 'inline' | 'none';
+}
+
+export interface Context {
+  browser: Browser;
+  session: Session;
+  config: Config;
+  signal: AbortSignal;
+  progress: (fraction: number) => void;
+  image: Call['image'];
+}
+
+export interface TabContext extends Context {
+  tab: number;
+  /** Refuses a blocked site. The gate has called it; call it again after reading, as the page can move meanwhile. */
+  checkTab: () => Promise<void>;
+}
+
+export interface Outcome<Answer extends object = object> {
+  answer: Answer;
+  picture?: Picture;
+}
+
+interface Described<Name extends string, Input extends z.ZodType> {
+  name: Name;
+  /** For a model: when to use the tool and what it costs. */
+  description: string;
+  input: Input;
+  /** Whether it leaves the browser and its pages as they are. */
+  readOnly: boolean;
+}
+
+/** Chooses a browser or a session, so it runs in the client. */
+export interface ClientTool<
+  Name extends string = string,
+  Input extends z.ZodType = z.ZodType,
+  Answer extends object = object,
+> extends Described<Name, Input> {
+  reach: 'client';
+  run(input: z.output<Input>, route: Route, signal?: AbortSignal): Promise<Outcome<Answer>>;
+}
+
+export interface BrowserTool<
+  Name extends string = string,
+  Input extends z.ZodType = z.ZodType,
+  Answer extends object = object,
+> extends Described<Name, Input> {
+  reach: 'browser';
+  run(input: z.output<Input>, context: Context): Promise<Outcome<Answer>>;
+}
+
+type TakesTab = z.ZodType<{ tab?: number | 'active' | undefined }>;
+
+/** Runs in its tab's queue. With `page` it uses the content of the tab and its frames; with `tab`, only the tab. */
+export interface TabTool<
+  Name extends string = string,
+  Input extends TakesTab = TakesTab,
+  Answer extends object = object,
+> extends Described<Name, Input> {
+  reach: 'tab' | 'page';
+  /** Naming a tab makes it the session's, unless this is set. */
+  leavesSessionTab?: true;
+  run(input: z.output<Input>, context: TabContext): Promise<Outcome<Answer>>;
+}
+
+export type HostTool = BrowserTool | TabTool;
+export type Tool = ClientTool | HostTool;
+
+export function clientTool<Name extends string, Input extends z.ZodType, Answer extends object>(
+  tool: ClientTool<Name, Input, Answer>,
+): typeof tool {
+  return tool;
+}
+
+export function browserTool<Name extends string, Input extends z.ZodType, Answer extends object>(
+  tool: BrowserTool<Name, Input, Answer>,
+): typeof tool {
+  return tool;
+}
+
+export function tabTool<Name extends string, Input extends TakesTab, Answer extends object>(
+  tool: TabTool<Name, Input, Answer>,
+): typeof tool {
+  return tool;
+}
+
+export const tabArgument = z.union([tabId, z.literal('active')], 'expected a tab id or "active"').optional();
+
+export const urlArgument = z
+  .string()
+  .max(65_536)
+  .refine(
+    (text) => /^https?:$/.test(URL.parse(text)?.protocol ?? ''),
+    'expected a URL that starts with http:// or https://',
+  );

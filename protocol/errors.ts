@@ -1,0 +1,71 @@
+/** Every error code, with its line in the tool reference. Codes are added, never renamed. */
+export const ERROR_CODES = {
+  NO_BROWSER: 'No browser with the extension is connected, or the one in use has gone.',
+  INVALID_INPUT: 'An argument is unknown, missing or out of range.',
+  INVALID_CONFIG: 'The config file cannot be used. The message names the file and the fault.',
+  VERSION_MISMATCH:
+    'The extension, the host and the client are of different releases. The message says which to update.',
+  PERMISSION_MISSING: "The extension's access to all sites is switched off.",
+  BLOCKED_BY_USER: 'Agent access is paused in the popup, or the site is in `blockedHosts`.',
+  TAB_NOT_FOUND: 'The tab does not exist, or was closed during the call.',
+  TAB_DISCARDED: 'The browser unloaded the tab to save memory. Reload it.',
+  NAVIGATION_FAILED: 'The page could not be loaded.',
+  PAGE_CHANGED: 'The page navigated or kept moving during the call.',
+  PAGE_UNRESPONSIVE: 'The page is stuck in a loop or shows a dialog.',
+  TARGET_NOT_FOUND: 'Nothing visible matches the target.',
+  TARGET_AMBIGUOUS: 'Several elements match the target. Add `nth` or narrow it.',
+  TARGET_NOT_ACTIONABLE: 'The target is covered, disabled or not of a kind that takes the action.',
+  CAPTURE_UNSUPPORTED: "The tab shows something that extensions may not reach, such as a browser's own page.",
+  DEBUGGER_UNAVAILABLE: 'Chrome refused the debugger, which a tab out of sight needs.',
+  SAVE_FAILED: 'The file could not be written. Nothing partial is left.',
+  AUDIT_UNAVAILABLE: 'The audit trail cannot be opened or written.',
+  VAULT_UNAVAILABLE: 'The vault is damaged or its key is missing. It is left as it is.',
+  PRIVATE_SESSION_REQUIRED: 'The tool works only in a private session.',
+  UNKNOWN_TOKEN: 'The vault has no such token.',
+  ORIGIN_NOT_ALLOWED: 'The token does not list the page or one of its frames.',
+  FIELD_NOT_ALLOWED: "The field is hidden, covered or not of the token's kind.",
+  CODE_NOT_AUTHORIZED: "A card's security code needs that card's number filled first.",
+  ALREADY_FILLED: 'A card number is already filled and waits for its code.',
+  READ_REFUSED: 'The call is not allowed after a secret was filled.',
+  SELECTOR_REFUSED: 'The target is of a form that is not allowed after a secret was filled.',
+  SCREENSHOT_WITHHELD: 'Screenshots are blacked out and the viewport could not be measured.',
+  BUSY: 'Too many calls are waiting.',
+  TIMEOUT: 'Something did not happen in time. The message says what.',
+  CANCELLED: 'The caller cancelled the call.',
+  INTERNAL: 'A fault in tabshot itself.',
+} as const;
+
+export type ErrorCode = keyof typeof ERROR_CODES;
+
+/** An error as it travels and as it is printed. */
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+}
+
+export class TabshotError extends Error {
+  override readonly name = 'TabshotError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function failureOf(error: unknown): Failure {
+  if (error instanceof TabshotError) return { code: error.code, message: error.message };
+  if (error instanceof Error && error.name === 'AbortError') {
+    return { code: 'CANCELLED', message: 'The call was cancelled.' };
+  }
+  return { code: 'INTERNAL', message: messageOf(error) };
+}
+
+export function hasCode(error: unknown, code: ErrorCode): boolean {
+  return error instanceof TabshotError && error.code === code;
+}

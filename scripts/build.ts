@@ -1,0 +1,46 @@
+// Builds dist/: the host, the CLI and the library with its types, and the extension for each browser.
+// `host` or `extension` as an argument builds only that half.
+import { execFileSync } from 'node:child_process';
+import { chmod, cp, rm } from 'node:fs/promises';
+import { build as bundle } from 'esbuild';
+import manifest from '../package.json';
+
+async function buildHost(): Promise<void> {
+  await rm('dist/chunks', { recursive: true, force: true });
+  await bundle({
+    entryPoints: {
+      cli: 'native-host/cli/main.ts',
+      host: 'native-host/host.ts',
+      index: 'native-host/client/index.ts',
+    },
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    // zod is a dependency for the library's types. Bundled, it loads several times faster.
+    external: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
+    // commander is CommonJS and requires Node's own modules.
+    banner: {
+      js: "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url);",
+    },
+  });
+  await chmod('dist/cli.js', 0o755);
+  await rm('dist/types', { recursive: true, force: true });
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'native-host/client'], { stdio: 'inherit' });
+}
+
+async function buildExtensions(): Promise<void> {
+  const { build } = await import('wxt');
+  for (const browser of ['chrome', 'firefox']) {
+    await build({ browser });
+    await rm(`dist/extension/${browser}`, { recursive: true, force: true });
+    await cp(`.output/${browser}-mv3`, `dist/extension/${browser}`, { recursive: true });
+  }
+}
+
+const only = process.argv[2];
+if (only !== 'extension') await buildHost();
+if (only !== 'host') await buildExtensions();
