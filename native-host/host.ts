@@ -5,6 +5,7 @@ import { routes } from '../protocol/contract.ts';
 import { TabshotError } from '../protocol/errors.ts';
 import { hostCalls } from '../protocol/host-calls.ts';
 import { PROTOCOL_VERSION, VERSION } from '../protocol/identity.ts';
+import { trailRoutes } from './audit/serve.ts';
 import { log, logFault } from './home/log.ts';
 import { runDir } from './home/paths.ts';
 import { type Admit, type Listener, listen } from './link/listener.ts';
@@ -44,10 +45,9 @@ const admit: Admit = async (claim, closed) => {
   return admitClient(browser, claim);
 };
 
-const peer = nativePeer(
-  process.stdin,
-  process.stdout,
-  routes(hostCalls, {
+const peer = nativePeer(process.stdin, process.stdout, {
+  ...trailRoutes,
+  ...routes(hostCalls, {
     async greet(greeting) {
       if (connected) throw new TabshotError('INVALID_INPUT', 'The extension has greeted the host already.');
       const browser = new Browser(peer, greeting, privateDir !== undefined);
@@ -68,7 +68,7 @@ const peer = nativePeer(
       return hostCalls.saveCapture.result.parse(answer);
     },
   }),
-);
+});
 
 // Clients get the errors of their calls first.
 peer.closed.addEventListener('abort', () => setTimeout(stop, 20));

@@ -3,10 +3,13 @@ import { Command, CommanderError } from 'commander';
 import { failureOf } from '../../protocol/errors.ts';
 import { VERSION } from '../../protocol/identity.ts';
 import { errnoOf } from '../home/files.ts';
+import { addAuditCommands } from './audit.ts';
 import { addBrowserCommands } from './browsers.ts';
 import { addCaptureCommand } from './capture.ts';
 import { addConfigCommand } from './config.ts';
+import { addSetupCommands } from './setup.ts';
 import { printJson, tell } from './terminal.ts';
+import { addVaultCommands } from './vault.ts';
 
 const program = new Command('tabshot')
   .description('Screenshots of any tab in your own Chrome or Firefox')
@@ -15,6 +18,9 @@ const program = new Command('tabshot')
 
 addCaptureCommand(program);
 addBrowserCommands(program);
+addSetupCommands(program);
+addAuditCommands(program);
+addVaultCommands(program);
 addConfigCommand(program);
 program
   .command('mcp')

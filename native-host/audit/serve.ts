@@ -1,0 +1,3 @@
+import type { Routes } from '../../protocol/peer.ts';
+
+export const trailRoutes: Routes = {};
