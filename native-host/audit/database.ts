@@ -22,19 +22,31 @@ export function trailFile(): string | undefined {
   return stats && `${stats.ino} ${trailPath()}`;
 }
 
+/** Asked in each transaction, because a newer host can upgrade the file while this one has it open. */
+function schemaVersion(connection: Connection): number {
+  const version = connection.number('PRAGMA user_version') ?? 0;
+  if (version <= SCHEMA_VERSION) return version;
+  throw new TabshotError(
+    'AUDIT_UNAVAILABLE',
+    `${trailPath()} was written by a newer tabshot (schema ${version}; this one reads ${SCHEMA_VERSION}). Update tabshot.`,
+  );
+}
+
+function transaction<T>(mode: 'DEFERRED' | 'IMMEDIATE', work: (db: Connection) => T): Promise<T> {
+  return inTurn((db) =>
+    db.transaction(mode, () => {
+      schemaVersion(db);
+      return work(db);
+    }),
+  );
+}
+
 function prepare(connection: Connection): void {
-  const version = (): number => connection.number('PRAGMA user_version') ?? 0;
-  if (version() > SCHEMA_VERSION) {
-    throw new TabshotError(
-      'AUDIT_UNAVAILABLE',
-      `${trailPath()} was written by a newer tabshot (schema ${version()}; this one reads ${SCHEMA_VERSION}). Update tabshot.`,
-    );
-  }
   // With a write-ahead log, NORMAL loses nothing when the process is killed and spares each commit a disk flush.
   connection.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000');
-  if (version() > 0) return;
+  if (schemaVersion(connection) > 0) return;
   connection.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL');
-  connection.transaction('IMMEDIATE', () => version() === 0 && connection.exec(SCHEMA));
+  connection.transaction('IMMEDIATE', () => schemaVersion(connection) === 0 && connection.exec(SCHEMA));
 }
 
 async function connect(): Promise<Connection> {
@@ -91,7 +103,7 @@ export function inTurn<T>(work: (db: Connection) => T): Promise<T> {
 
 /** One transaction, which makes the database if there is none. */
 export function write<T>(work: (db: Connection) => T): Promise<T> {
-  return inTurn((db) => db.transaction('IMMEDIATE', () => work(db)));
+  return transaction('IMMEDIATE', work);
 }
 
 /** One consistent look, or undefined when nothing was ever recorded. */
@@ -102,5 +114,5 @@ export async function read<T>(work: (db: Connection) => T): Promise<T | undefine
   } catch (error) {
     throw unavailable(error);
   }
-  return inTurn((db) => db.transaction('DEFERRED', () => work(db)));
+  return transaction('DEFERRED', work);
 }

@@ -61,3 +61,8 @@ export async function* sessionEvents(session: number): AsyncGenerator<StoredEven
 }
 
 export const readFrame = (id: number): Promise<Buffer | undefined> => read((db) => frameBytes(db, id));
+
+export async function readDataUrl(id: number): Promise<string | undefined> {
+  const png = await readFrame(id);
+  return png && `data:image/png;base64,${png.toString('base64')}`;
+}

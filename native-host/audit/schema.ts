@@ -60,6 +60,7 @@ CREATE INDEX afterRecords ON events (pairedTo) WHERE pairedTo IS NOT NULL;
 CREATE INDEX eventsByFrame ON events (frameId) WHERE frameId IS NOT NULL;
 CREATE INDEX framedEvents ON events (sessionId) WHERE frameId IS NOT NULL;
 CREATE INDEX dueEvents ON events (sessionId) WHERE dueSince IS NOT NULL;
+CREATE INDEX outcomes ON events (sessionId) WHERE type = 'outcome';
 
 -- Running counts, so that listing sessions reads no events.
 CREATE TABLE tallies (

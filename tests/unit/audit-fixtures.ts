@@ -1,8 +1,7 @@
-import { randomBytes } from 'node:crypto';
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import sharp from 'sharp';
 import { onTestFinished, vi } from 'vitest';
 import { sessionEvents } from '../../native-host/audit/events.ts';
 
@@ -15,32 +14,6 @@ export function freshHome(config) {
   return home;
 }
 
-export const session = (id, more) => ({
-  id,
-  agent: 'tester',
-  browser: 'chromium',
-  private: false,
-  source: 'agent',
-  ...more,
-});
-
-export const event = (eventType, details, more) => ({
-  tabId: 7,
-  url: 'https://shop.example/cart',
-  title: 'Cart',
-  eventType,
-  eventDetails: { actionType: eventType, ...details },
-  ...more,
-});
-
-export const button = (text) => ({ tag: 'BUTTON', id: null, className: null, text, type: 'submit', name: null });
-
-/** A PNG that shares no run of bytes with any other. */
-export const noise = (width = 40, height = 30) =>
-  sharp(randomBytes(width * height * 3), { raw: { width, height, channels: 3 } })
-    .png()
-    .toBuffer();
-
 export async function eventsOf(id) {
   const events = [];
   for await (const stored of sessionEvents(id)) events.push(stored);
@@ -49,3 +22,7 @@ export async function eventsOf(id) {
 
 /** Every byte of the database and its journal files. */
 export const bytesOnDisk = (home) => Buffer.concat(readdirSync(home).map((name) => readFileSync(join(home, name))));
+
+/** Runs the built `tabshot audit` in the current home. */
+export const audit = (...args) =>
+  spawnSync(process.execPath, ['dist/cli.js', 'audit', ...args.map(String)], { encoding: 'utf8', maxBuffer: 1e8 });

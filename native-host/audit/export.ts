@@ -1,0 +1,58 @@
+import { setImmediate } from 'node:timers/promises';
+import type { ExportedEvent } from '../../protocol/trail.ts';
+import type { ExportFormat } from '../../protocol/trail-calls.ts';
+import { sleep } from '../../protocol/waiting.ts';
+import { read } from './database.ts';
+import { FRAME_DUE_MS, readDataUrl, sessionEvents } from './events.ts';
+import { report } from './report.ts';
+import { requireSession } from './sessions.ts';
+
+const CHUNK_CHARS = 64 * 1024;
+
+/** JSON that is also safe to print: JSON.stringify escapes only the controls below the space. */
+function jsonLine(value: unknown): string {
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escaped);
+}
+
+async function* json(session: number): AsyncGenerator<string> {
+  let separator = '\n';
+  yield '[';
+  for await (const { frame, frameDue: _, ...event } of sessionEvents(session)) {
+    const dataUrl = frame && (await readDataUrl(frame.id));
+    // The frame can go between the reading of its event and its own.
+    const record: Omit<ExportedEvent, 'dataUrl'> = frame && !dataUrl ? { ...event, frameMissing: 'evicted' } : event;
+    // Base64 needs no escaping, which spares two copies of each frame.
+    yield `${separator}${jsonLine(record).slice(0, -1)},"dataUrl":${dataUrl ? `"${dataUrl}"` : null}}`;
+    separator = ',\n';
+  }
+  yield '\n]\n';
+}
+
+async function* inChunks(parts: AsyncIterable<string>): AsyncGenerator<string> {
+  let chunk = '';
+  for await (const part of parts) {
+    chunk += part;
+    if (chunk.length < CHUNK_CHARS) continue;
+    yield chunk;
+    chunk = '';
+    // Reading never waits, so without this the host would do nothing else until the end.
+    await setImmediate();
+  }
+  yield chunk;
+}
+
+/** An export right after an action would otherwise call its after frame missing. */
+async function dueFrames(session: number): Promise<void> {
+  const sql = 'SELECT 1 FROM events WHERE sessionId = :session AND dueSince > :since LIMIT 1';
+  for (const end = Date.now() + FRAME_DUE_MS; Date.now() < end; await sleep(50)) {
+    if (!(await read((db) => db.number(sql, { session, since: Date.now() - FRAME_DUE_MS })))) return;
+  }
+}
+
+/** The text of a session's export. It holds one frame at a time, however long the session. */
+export async function exportSession(id: number, format: ExportFormat): Promise<AsyncIterable<string>> {
+  await dueFrames(id);
+  const session = await requireSession(id);
+  return inChunks(format === 'json' ? json(id) : report(session));
+}
