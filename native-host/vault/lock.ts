@@ -1,0 +1,46 @@
+import { writeFile } from 'node:fs/promises';
+import type Database from 'libsql';
+import { TabshotError } from '../../protocol/errors.ts';
+import { sleep } from '../../protocol/waiting.ts';
+import { errnoOf } from '../home/files.ts';
+import { lockPath } from './paths.ts';
+
+const LOCK_WAIT_MS = 60_000;
+const RETRY_MS = 20;
+
+function tryLock(lock: Database.Database): boolean {
+  try {
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
+    return true;
+  } catch (error) {
+    if (errnoOf(error) === 'SQLITE_BUSY') return false;
+    throw error;
+  }
+}
+
+/**
+ * Runs `work` while no other process changes the vault. Node has no file locks, so an empty SQLite database lends
+ * its own: the OS frees it when its holder dies, and no stale lock is ever left to judge.
+ */
+export async function withVaultLock<T>(work: () => Promise<T>): Promise<T> {
+  await writeFile(lockPath(), '', { mode: 0o600, flag: 'wx' }).catch((error) => {
+    if (errnoOf(error) !== 'EEXIST') throw error;
+  });
+  const { default: Sqlite } = await import('libsql');
+  const lock = new Sqlite(lockPath(), { timeout: 0 });
+  try {
+    const deadline = Date.now() + LOCK_WAIT_MS;
+    while (!tryLock(lock)) {
+      if (Date.now() > deadline) {
+        throw new TabshotError(
+          'BUSY',
+          'Another `tabshot vault` command is changing the vault. Let it end and try again.',
+        );
+      }
+      await sleep(RETRY_MS);
+    }
+    return await work();
+  } finally {
+    lock.close();
+  }
+}
