@@ -1,0 +1,189 @@
+import type { CaptureRequest, Patch, Stitched, Subject, Tile } from '../../protocol/capture-calls.ts';
+import { TabshotError } from '../../protocol/errors.ts';
+import {
+  between,
+  bottom,
+  isEmpty,
+  moved,
+  type Rect,
+  right,
+  type Size,
+  scaled,
+  snapped,
+} from '../../protocol/geometry.ts';
+import { shrinkFor } from '../../protocol/sizing.ts';
+import type { Camera } from '../grab/camera.ts';
+import type { Report, View } from '../page/stage.ts';
+import { Extent } from './extent.ts';
+import { type Placement, place, shellOf } from './layout.ts';
+import { retakeFrom, Sweep } from './plan.ts';
+import type { Requests } from './requests.ts';
+import type { Scene } from './scene.ts';
+import type { Settler } from './settler.ts';
+import { patchesWithin, shellPatches } from './shell.ts';
+import { tileSpec } from './spec.ts';
+import { WARNINGS } from './warnings.ts';
+
+/** Tries at one tile while the page, or the user, keeps moving it. */
+const ATTEMPTS = 4;
+
+export interface Shoot {
+  request: CaptureRequest & { subject: Subject };
+  dpr: number;
+  /** Whether an app's panel scrolls, and not the document. */
+  inPanel: boolean;
+  scene: Scene;
+  camera: Camera;
+  settler: Settler;
+  requests: Requests;
+  warnings: Set<string>;
+  send: (tile: Tile) => void;
+}
+
+const samePlace = (a: Placement, b: Placement): boolean =>
+  a.box.x === b.box.x &&
+  a.box.y === b.box.y &&
+  a.window.width === b.window.width &&
+  a.window.height === b.window.height;
+
+/** Scrolls through the subject and sends the host a tile for each stop. */
+export class Tiler {
+  #shrink = 1;
+  /** Device pixels of overlap, for a scroller that does not stop exactly where it is told. */
+  #slack = 0;
+  /** Rows above this have had their second look. */
+  #retaken = -Infinity;
+  #sent = 0;
+
+  constructor(private readonly shoot: Shoot) {}
+
+  async run(staged: View): Promise<Pick<Stitched, 'bounds' | 'shrink' | 'truncated' | 'parts'>> {
+    const { request, dpr, inPanel, scene, settler } = this.shoot;
+    const { subject } = request;
+    // A page is measured from its top, where headers are in their place.
+    let opening: Report | undefined;
+    if (subject.kind !== 'element') {
+      await scene.aim({ fit: 'center', fromRight: staged.fromRight, first: true });
+      opening = await settler.settle();
+    }
+    const view = opening?.view ?? staged;
+    const shell = inPanel ? shellOf(view, dpr) : undefined;
+    const extent = new Extent(request, dpr, view, shell);
+    const sweep = new Sweep(extent.area, view.fromRight);
+
+    const around = shell && opening && (await this.#grab(opening, extent));
+    if (opening && !sweep.continues(place(opening.view, dpr).shown)) opening = undefined;
+    while (!isEmpty(sweep.wanted)) {
+      await this.#nextTile(sweep, extent, opening);
+      opening = undefined;
+    }
+    // Only now is the panel's size known, on which the place of everything below and beside it depends.
+    if (shell && around)
+      this.#send(around.image, view, patchesWithin(shellPatches(shell, extent.content), extent.bounds), extent, 1);
+
+    for (const warning of extent.cuts) this.shoot.warnings.add(warning);
+    const shrink = Math.min(this.#shrink, shrinkFor(extent.bounds, dpr, request.sizing));
+    const tellParts =
+      subject.kind === 'page' &&
+      (subject.part !== undefined || shrink * dpr < 0.5 || extent.cuts.includes(WARNINGS.limit));
+    return {
+      bounds: extent.bounds,
+      shrink,
+      truncated: extent.cuts.length > 0,
+      parts: tellParts ? extent.parts : undefined,
+    };
+  }
+
+  async #nextTile(sweep: Sweep, extent: Extent, opening: Report | undefined): Promise<void> {
+    const { dpr, scene, warnings } = this.shoot;
+    for (let attempt = 1; ; attempt++) {
+      const report = attempt === 1 && opening ? opening : await this.#goTo(sweep, extent);
+      const placed = place(report.view, dpr);
+      if (isEmpty(sweep.wanted)) return;
+      if (!sweep.continues(placed.shown)) {
+        this.#slack = 2;
+        if (attempt < ATTEMPTS) continue;
+        if (!extent.cutTo(placed.shown, sweep.wanted, this.#sent === 0, sweep.midRow)) {
+          throw new TabshotError(
+            'PAGE_CHANGED',
+            'The page does not stay where it is scrolled to. Capture the viewport instead.',
+          );
+        }
+        sweep.restartIn(extent.area);
+        return;
+      }
+
+      const isLast = !sweep.midRow && extent.endsIn(placed.shown);
+      const footers = isLast ? await scene.showFooters() : undefined;
+      const grabbed = await this.#grab(report, extent);
+      if (!grabbed.held && attempt < ATTEMPTS) continue;
+      if (!grabbed.held) warnings.add(WARNINGS.moving);
+
+      if (footers !== undefined) sweep.backUpTo(Math.max(placed.shown.y, Math.floor(footers * dpr) - placed.box.y));
+      const got = sweep.take(placed.shown);
+      const patch = { from: moved(got, placed.box.x, placed.box.y), to: moved(got, extent.offset.x, extent.offset.y) };
+      this.#send(grabbed.image, report.view, [patch], extent, sweep.progress);
+      return;
+    }
+  }
+
+  /** Scrolls to what is wanted next and lets the page settle there. It may first go back for a second look. */
+  async #goTo(sweep: Sweep, extent: Extent): Promise<Report> {
+    const { dpr } = this.shoot;
+    const report = await this.#show(sweep, extent);
+    const { box, window } = place(report.view, dpr);
+    const from = sweep.wanted.y;
+    if (sweep.midRow || this.#sent === 0 || from <= this.#retaken) return report;
+    const inSubject = (boxes: Rect[]): Rect[] => boxes.map((rect) => moved(snapped(rect, dpr), -box.x, -box.y));
+    const top = retakeFrom(from, window.height, inSubject(report.changed), inSubject(report.waiting));
+    if (top === undefined) return report;
+    this.#retaken = from;
+    // Entrances often rise into place, and observers often ignore the viewport's edges.
+    const margin = Math.min(window.height / 8, window.height * 0.8 - (from - top));
+    sweep.backUpTo(Math.round(top - margin));
+    return this.#show(sweep, extent);
+  }
+
+  async #show(sweep: Sweep, extent: Extent): Promise<Report> {
+    const { dpr, scene, settler } = this.shoot;
+    const { wanted } = sweep;
+    const slack = this.#slack;
+    const want = between(wanted.x - slack, wanted.y - slack, right(wanted) + slack, bottom(wanted));
+    const first = this.#sent === 0 && this.shoot.request.subject.kind === 'element';
+    await scene.aim({ want: scaled(want, 1 / dpr), fit: extent.fit, fromRight: extent.fromRight, first });
+    const report = await settler.settle();
+    extent.follow(place(report.view, dpr), this.#sent === 0);
+    sweep.area = extent.area;
+    return report;
+  }
+
+  /** Grabs, then checks that the page held still and loaded nothing meanwhile. */
+  async #grab(settled: Report, extent: Extent): Promise<{ image: string; report: Report; held: boolean }> {
+    const { request, dpr, scene, camera, settler, requests } = this.shoot;
+    const spec = tileSpec(request, shrinkFor(extent.bounds, dpr, request.sizing), dpr);
+    const before = place(settled.view, dpr);
+    for (let tries = 1; ; tries++) {
+      const image = await camera.grab(spec);
+      let report = await scene.report({ afterFrame: false, mark: true });
+      const lost = !image || (report.view.hidden && camera.via === 'visible');
+      const busy = report.stirred || requests.open || requests.takeEnded();
+      if (lost || (busy && tries === 1)) {
+        if (report.view.hidden) await camera.wake();
+        const stirred = report.stirred;
+        report = await settler.settle();
+        if (tries > ATTEMPTS)
+          throw new TabshotError('PAGE_CHANGED', 'The tab kept going in and out of sight. Try again.');
+        if (lost || stirred || report.stirred) continue;
+      }
+      if (image) return { image, report, held: samePlace(before, place(report.view, dpr)) };
+    }
+  }
+
+  #send(image: string, view: View, patches: Patch[], { bounds }: Extent, progress: number): void {
+    const { request, dpr, send } = this.shoot;
+    const viewport: Size = snapped({ x: 0, y: 0, ...view.viewport }, dpr);
+    this.#shrink = Math.min(this.#shrink, shrinkFor(bounds, dpr, request.sizing));
+    this.#sent++;
+    send({ image, viewport, patches, bounds, shrink: this.#shrink, progress });
+  }
+}

@@ -1,0 +1,79 @@
+import type { CaptureRequest, Stitched, Subject, Tile } from '../../protocol/capture-calls.ts';
+import { TabshotError } from '../../protocol/errors.ts';
+import { contains, moved, type Rect, scaled, snapped } from '../../protocol/geometry.ts';
+import { shrinkFor } from '../../protocol/sizing.ts';
+import type { Visit } from '../frames/visit.ts';
+import type { Camera } from '../grab/camera.ts';
+import { layersOf } from './layers.ts';
+import { Requests } from './requests.ts';
+import { Scene } from './scene.ts';
+import { Settler } from './settler.ts';
+import { Tiler } from './tiler.ts';
+import { grabViewport } from './viewport.ts';
+
+type Request = CaptureRequest & { subject: Subject };
+
+/** A clip that is on screen is cut from the viewport as the user sees it, with no scrolling. */
+async function clipOnScreen(
+  visit: Visit,
+  camera: Camera,
+  request: Request,
+  clip: Rect,
+  send: (tile: Tile) => void,
+): Promise<Stitched> {
+  const sizing = { ...request.sizing, maxLongSide: Infinity };
+  const { image, region, ...taken } = await grabViewport(visit, camera, { ...request, quality: 100, sizing });
+  const bounds = snapped(clip, taken.dpr);
+  const viewport = snapped(region, taken.dpr);
+  const from = moved(bounds, -viewport.x, -viewport.y);
+  if (!contains(viewport, bounds))
+    throw new TabshotError('PAGE_CHANGED', 'The page scrolled during the capture. Try again.');
+  const shrink = shrinkFor(bounds, taken.dpr, request.sizing);
+  send({ image, viewport, patches: [{ from, to: bounds }], bounds, shrink, progress: 1 });
+  return { ...taken, region: scaled(bounds, 1 / taken.dpr), bounds, shrink, truncated: false };
+}
+
+/** Captures a page, a clip or an element, sending each tile as it is taken. */
+export async function grabTiles(
+  visit: Visit,
+  camera: Camera,
+  request: Request,
+  send: (tile: Tile) => void,
+): Promise<Stitched> {
+  const { subject } = request;
+  const page = await (await visit.link()).call('glance', null);
+  const { dpr } = page;
+  if (page.embedded) throw new TabshotError('CAPTURE_UNSUPPORTED', 'A PDF can be captured only as a viewport.');
+  if (Math.abs(page.magnified - 1) > 0.001) {
+    throw new TabshotError(
+      'CAPTURE_UNSUPPORTED',
+      'The page is pinch-zoomed, so only its viewport can be captured. Ask the user to zoom out.',
+    );
+  }
+  if (subject.kind === 'clip' && contains({ ...page.region, ...page.client }, subject.clip)) {
+    return clipOnScreen(visit, camera, request, subject.clip, send);
+  }
+  if (page.hidden) await camera.wake();
+
+  const warnings = new Set<string>();
+  const inDocument = subject.kind === 'clip' && contains({ x: 0, y: 0, ...page.content }, subject.clip);
+  const layers = await layersOf(visit, subject, inDocument, warnings);
+  const whole = subject.kind !== 'element';
+  const scene = new Scene(layers);
+  const requests = new Requests(visit.tab.id);
+  try {
+    const staged = await scene.stage(visit, whole);
+    const settler = new Settler({ scene, camera, requests, warnings, signal: visit.signal }, page.hidden);
+    const inPanel = whole && layers[0]?.subject.kind !== 'document';
+    const result = await new Tiler({ request, dpr, inPanel, scene, camera, settler, requests, warnings, send }).run(
+      staged,
+    );
+    // On every other way out, the closing of the port does this.
+    await scene.strike();
+    const corner = whole ? { x: 0, y: 0 } : moved(staged.box, page.region.x, page.region.y);
+    const region = moved(scaled(result.bounds, 1 / dpr), corner.x, corner.y);
+    return { ...result, region, dpr, via: camera.via, warnings: [...warnings] };
+  } finally {
+    requests.stop();
+  }
+}

@@ -1,0 +1,20 @@
+import '../zod-config.ts';
+import { defineBackground } from 'wxt/utils/define-background';
+import { trailCalls } from '../../protocol/trail-calls.ts';
+import { captureRoutes } from '../capture/serve.ts';
+import { detachLeftovers } from '../grab/debugger-session.ts';
+import { trackFocus } from '../link/greeting.ts';
+import { HostLink } from '../link/host-link.ts';
+import { stayAwake } from '../link/stay-awake.ts';
+import { serveUi } from '../link/ui-relay.ts';
+import { tabRoutes } from '../tabs/serve.ts';
+import { startToolbar } from '../toolbar/toolbar.ts';
+
+export default defineBackground(() => {
+  const host = new HostLink();
+  if (!import.meta.env.FIREFOX) void detachLeftovers();
+  stayAwake();
+  trackFocus();
+  serveUi(host, startToolbar(host), Object.keys(trailCalls));
+  host.start({ ...tabRoutes, ...captureRoutes });
+});

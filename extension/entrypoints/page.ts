@@ -1,0 +1,30 @@
+// Injected into a document only when a call needs it. It does nothing until the background connects.
+import browser from 'webextension-polyfill';
+import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
+import { TabshotError } from '../../protocol/errors.ts';
+import type { Routes } from '../../protocol/peer.ts';
+import { portPeer } from '../link/port-peer.ts';
+import { pageCalls } from '../page/calls.ts';
+import { PAGE_PORT } from '../page/port-name.ts';
+
+declare global {
+  /** Lives in the extension's own world. A copy left by an earlier load of the extension answers false. */
+  var tabshotIsListening: (() => boolean) | undefined;
+}
+
+export default defineUnlistedScript(() => {
+  if (globalThis.tabshotIsListening?.()) return;
+  const { runtime } = browser;
+  globalThis.tabshotIsListening = () => Boolean(runtime.id);
+
+  runtime.onConnect.addListener((port) => {
+    if (port.name !== PAGE_PORT) return;
+    const life = new AbortController();
+    // The background sends each call the parameters that its type asks for.
+    const routes = pageCalls(life.signal) as unknown as Routes;
+    const { peer, disconnect } = portPeer(port, () => new TabshotError('CANCELLED', 'The job has ended.'), routes);
+    peer.closed.addEventListener('abort', () => life.abort());
+    // A page that goes into the back-forward cache must go as it was found.
+    addEventListener('pagehide', (event) => event.isTrusted && disconnect(), { signal: life.signal });
+  });
+});

@@ -1,0 +1,60 @@
+import type { CaptureRequest, Via } from '../../protocol/capture-calls.ts';
+import { hasCode } from '../../protocol/errors.ts';
+import type { Visit } from '../frames/visit.ts';
+import { captureTabGrabber } from './capture-tab.ts';
+import { debuggerGrabber } from './debugger.ts';
+import { chooseVia, type Grabber, type GrabSpec } from './grabber.ts';
+import { visibleGrabber } from './visible.ts';
+
+type Wishes = Pick<CaptureRequest, 'transparent' | 'preferDebugger'>;
+
+async function openGrabber({ tab, signal }: Visit, wishes: Wishes, onScreen: boolean): Promise<Grabber> {
+  const via = chooseVia({ firefox: import.meta.env.FIREFOX, onScreen, ...wishes });
+  if (import.meta.env.FIREFOX) return captureTabGrabber(tab, signal);
+  if (via === 'visible') return visibleGrabber(tab, signal);
+  try {
+    return await debuggerGrabber(tab, wishes.transparent, signal);
+  } catch (error) {
+    if (onScreen && !wishes.transparent && hasCode(error, 'DEBUGGER_UNAVAILABLE')) return visibleGrabber(tab, signal);
+    throw error;
+  }
+}
+
+/** The grabber of one capture. It changes to the debugger when the user moves away midway. */
+export class Camera {
+  private constructor(
+    private readonly visit: Visit,
+    private readonly wishes: Wishes,
+    private grabber: Grabber,
+  ) {}
+
+  static async use<T>(visit: Visit, wishes: Wishes, work: (camera: Camera) => Promise<T>): Promise<T> {
+    const camera = new Camera(visit, wishes, await openGrabber(visit, wishes, visit.tab.active));
+    try {
+      return await work(camera);
+    } finally {
+      await camera.grabber.close();
+    }
+  }
+
+  get via(): Via {
+    return this.grabber.via;
+  }
+
+  /** For a page that says it is hidden: makes it render, and its picture reachable. */
+  async wake(): Promise<void> {
+    if (this.via === 'visible') {
+      const hidden = await openGrabber(this.visit, this.wishes, false);
+      await this.grabber.close();
+      this.grabber = hidden;
+    }
+    await this.grabber.wake();
+  }
+
+  /** Undefined means that the grabber changed, and the page with it maybe: measure again, then grab again. */
+  async grab(spec: GrabSpec): Promise<string | undefined> {
+    const image = await this.grabber.grab(spec);
+    if (!image) await this.wake();
+    return image;
+  }
+}

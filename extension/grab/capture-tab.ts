@@ -1,0 +1,42 @@
+import browser from 'webextension-polyfill';
+import { messageOf, TabshotError } from '../../protocol/errors.ts';
+import { withDeadline } from '../../protocol/waiting.ts';
+import { unresponsive } from '../frames/page-link.ts';
+import type { Tab } from '../tabs/tabs.ts';
+import { base64Of, type Grabber } from './grabber.ts';
+
+const GRAB_MS = 8000;
+/** Firefox keeps a warmed tab rendering for two seconds. */
+const REWARM_MS = 500;
+
+/** Firefox draws any tab on request, at any scale. */
+export function captureTabGrabber({ id }: Tab, signal: AbortSignal): Grabber {
+  let zoom: number | undefined;
+  let warmedAt = -Infinity;
+  return {
+    via: 'captureTab',
+    async wake() {
+      if (performance.now() - warmedAt < REWARM_MS) return;
+      warmedAt = performance.now();
+      await browser.tabs.warmup(id);
+    },
+    async grab({ format, quality, density, dpr }) {
+      if (!browser.tabs.captureTab) {
+        throw new TabshotError(
+          'PERMISSION_MISSING',
+          "tabshot's access to all sites is switched off. Ask the user to open its popup and allow it.",
+        );
+      }
+      // Firefox multiplies the scale by the zoom, which the page's ratio holds already.
+      if (density < 1) zoom ??= await browser.tabs.getZoom(id);
+      const scale = density < 1 ? (dpr * density) / (zoom ?? 1) : undefined;
+      const dataUrl = await withDeadline({ ms: GRAB_MS, late: unresponsive, signal }, () =>
+        browser.tabs.captureTab(id, { format, quality, scale }).catch((error) => {
+          throw new TabshotError('PAGE_CHANGED', `Firefox could not draw the tab (${messageOf(error)}). Try again.`);
+        }),
+      );
+      return base64Of(dataUrl);
+    },
+    close: async () => {},
+  };
+}

@@ -1,0 +1,43 @@
+import { TabshotError } from '../../protocol/errors.ts';
+import { tellClock } from './clock-events.ts';
+import { type Glance, glance } from './glance.ts';
+import { nextFrame } from './next-frame.ts';
+import { type PanelSearch, searchPanels } from './panel.ts';
+import { pickElement } from './picker.ts';
+import { type Aim, type Report, Stage, type StageSpec, type View } from './stage.ts';
+
+export function captureCalls(closed: AbortSignal) {
+  let current: Stage | undefined;
+  const stage = (): Stage => {
+    if (!current) throw new TabshotError('PAGE_CHANGED', 'The page was left during the capture. Try again.');
+    return current;
+  };
+  const strike = (): void => {
+    current?.strike();
+    current = undefined;
+  };
+  closed.addEventListener('abort', strike);
+
+  return {
+    glance: (_: null): Glance => glance(),
+    nextFrame: (_: null): Promise<void> => nextFrame(),
+    searchPanels: (_: null): PanelSearch => searchPanels(),
+    pickElement: (_: null): Promise<string | null> => pickElement(closed),
+    stage(spec: StageSpec): View {
+      // The clock is started beside this call, and must stop even if staging fails.
+      closed.addEventListener('abort', () => tellClock('stop'));
+      current = new Stage(spec);
+      return current.view();
+    },
+    aim: (aim: Aim): View => stage().aim(aim),
+    async report({ afterFrame, mark }: { afterFrame: boolean; mark?: boolean }): Promise<Report> {
+      if (afterFrame) await nextFrame();
+      const report = stage().report();
+      if (mark) stage().mark();
+      return report;
+    },
+    giveUp: (_: null): void => stage().giveUp(),
+    showFooters: (_: null): number | null => stage().showFooters() ?? null,
+    strike: (_: null): void => strike(),
+  };
+}

@@ -1,0 +1,14 @@
+/** How the page script talks to the clock, which runs in the page's own world. No data crosses. */
+export const CLOCK = {
+  /** What the page schedules from now until the next poll is its answer to a scroll. */
+  listen: 'tabshot:listen',
+  /** Runs what is overdue. The clock cancels the event while such answers are still to come. */
+  poll: 'tabshot:poll',
+  forget: 'tabshot:forget',
+  stop: 'tabshot:stop',
+} as const;
+
+/** True when the clock cancelled the event. */
+export function tellClock(message: keyof typeof CLOCK): boolean {
+  return !document.dispatchEvent(new Event(CLOCK[message], { cancelable: true }));
+}

@@ -1,0 +1,42 @@
+import type { Rect, Size } from '../../protocol/geometry.ts';
+import { overlaps } from '../../protocol/geometry.ts';
+import { isDue } from './activity.ts';
+import { boxOf, documentScroller, viewportRect } from './scrollers.ts';
+
+/** The state of a document, read without touching it. */
+export interface Glance {
+  /** What the viewport shows, scrollbars included, in the page's CSS pixels. */
+  region: Rect;
+  /** The same without scrollbars. */
+  client: Size;
+  content: Size;
+  dpr: number;
+  /** The pinch zoom. */
+  magnified: number;
+  hidden: boolean;
+  /** A PDF: the document is only a shell around the viewer. */
+  embedded: boolean;
+  loadingFonts: boolean;
+  loadingImages: boolean;
+  canvas: boolean;
+}
+
+export function glance(): Glance {
+  const window = viewportRect();
+  const root = documentScroller();
+  const { offsetLeft = 0, offsetTop = 0, scale = 1 } = visualViewport ?? {};
+  const { x, y } = root.position();
+  return {
+    region: { x: x + offsetLeft, y: y + offsetTop, width: innerWidth / scale, height: innerHeight / scale },
+    client: { width: window.width, height: window.height },
+    content: root.content(),
+    dpr: devicePixelRatio,
+    magnified: scale,
+    hidden: document.hidden,
+    embedded: document.contentType === 'application/pdf',
+    // After the measurements above, as fonts are asked for during layout.
+    loadingFonts: document.fonts.status === 'loading',
+    loadingImages: [...document.images].some((image) => !image.complete && isDue(image, window)),
+    canvas: [...document.getElementsByTagName('canvas')].some((canvas) => overlaps(boxOf(canvas), window)),
+  };
+}

@@ -1,0 +1,54 @@
+import browser from 'webextension-polyfill';
+import { routes } from '../../protocol/contract.ts';
+import type { Routes } from '../../protocol/peer.ts';
+import { unlessAborted } from '../../protocol/waiting.ts';
+import { readState } from '../link/greeting.ts';
+import type { HostLink } from '../link/host-link.ts';
+import { CAPTURE_KINDS, type CaptureKind, type LastCapture, type Status, uiCalls } from '../link/ui-link.ts';
+import { captureForPerson } from './person-capture.ts';
+
+function badgeFor({ link, paused, allSites }: Status): { text: string; color: string; title: string } {
+  if (link.state === 'lost') return { text: '!', color: '#c02a2a', title: 'tabshot: the host is not connected' };
+  if (!allSites) return { text: '!', color: '#c02a2a', title: 'tabshot: access to sites is off' };
+  if (paused) return { text: 'off', color: '#5d6372', title: 'tabshot: agent access is paused' };
+  return { text: '', color: '#5d6372', title: 'tabshot' };
+}
+
+/** Keeps the toolbar button true, serves the keyboard shortcuts, and gives the routes that the popup uses. */
+export function startToolbar(host: HostLink): Routes {
+  let capture: LastCapture | undefined;
+  const status = async (): Promise<Status> => ({ ...(await readState()), link: host.status, capture });
+
+  host.watchers.add(async () => {
+    const { text, color, title } = badgeFor(await status());
+    await Promise.all([
+      browser.action.setBadgeText({ text }),
+      browser.action.setBadgeBackgroundColor({ color }),
+      browser.action.setTitle({ title }),
+    ]);
+  });
+
+  async function start(kind: CaptureKind): Promise<void> {
+    await captureForPerson(host, kind, (state) => {
+      capture = state;
+      for (const watcher of host.watchers) watcher();
+    });
+    // After a shortcut or a pick the popup is closed, and it is where the path shows. If it is open this fails.
+    if (capture) await browser.action.openPopup().catch(() => {});
+  }
+
+  browser.commands.onCommand.addListener((command) => {
+    const kind = CAPTURE_KINDS.find((name) => command === `capture-${name}`);
+    if (kind) void start(kind);
+  });
+
+  return routes(uiCalls, {
+    startCapture: ({ kind }) => void start(kind),
+    watchStatus(_params, { signal, note }) {
+      const tell = (): void => void status().then(note);
+      host.watchers.add(tell);
+      tell();
+      return unlessAborted(new Promise<void>(() => {}), signal).finally(() => host.watchers.delete(tell));
+    },
+  });
+}

@@ -1,0 +1,54 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import puppeteer from 'puppeteer-core';
+import { CHROME_EXTENSION_ID } from '../../protocol/identity.ts';
+import { makeHands } from './hands.ts';
+import { until } from './until.ts';
+
+/** Flags that keep Chromium from calling out. None of them changes how it treats hidden tabs. */
+export const QUIET = [
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+  ...(process.getuid?.() === 0 ? ['--no-sandbox', '--test-type'] : []),
+];
+
+export async function startChrome(desk, { dir, dpr, extension, args = [], size = [1280, 940] }) {
+  const { dir: handsDir, hands } = await makeHands(desk, dir, false);
+  const portFile = join(dir, 'DevToolsActivePort');
+  rmSync(portFile, { force: true });
+  const child = desk.start('chromium', [
+    ...QUIET,
+    `--user-data-dir=${dir}`,
+    `--load-extension=${extension},${handsDir}`,
+    `--force-device-scale-factor=${dpr}`,
+    `--window-size=${size}`,
+    '--remote-debugging-port=0',
+    ...args,
+    'about:blank',
+  ]);
+  const [, port, path] = await until('Chromium to start', () => /(\d+)\n(.+)/.exec(readFileSync(portFile, 'utf8')), 60);
+  const driver = await puppeteer.connect({
+    browserWSEndpoint: `ws://127.0.0.1:${port}${path}`,
+    defaultViewport: null,
+    // Staying attached to a service worker would keep it alive.
+    targetFilter: (target) => target.type() !== 'service_worker',
+  });
+  desk.onClose(() => driver.disconnect());
+  const extensionUrl = (page) => `chrome-extension://${CHROME_EXTENSION_ID}/${page}`;
+  return {
+    driver,
+    hands,
+    extensionUrl,
+    /** Opens one of the extension's pages in a new tab, and gives its puppeteer page. */
+    async openExtensionPage(name) {
+      const page = await driver.newPage();
+      await page.goto(extensionUrl(name));
+      return page;
+    },
+    kill: () => desk.kill(child),
+  };
+}

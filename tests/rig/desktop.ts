@@ -1,0 +1,134 @@
+// A user's desktop in a temporary home, with its own display.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { connectAgent } from './agent.ts';
+import { startChrome } from './chrome.ts';
+import { startFirefox } from './firefox.ts';
+import { until } from './until.ts';
+
+export const CLI = resolve(import.meta.dirname, '../../dist/cli.js');
+export const BROWSERS = ['chrome', 'firefox'];
+
+/** `windowManager` is needed for minimising, focus and real key presses. */
+export async function desktop({ windowManager = false, homeName = 'home' } = {}) {
+  const root = mkdtempSync(join(tmpdir(), 'tabshot-test-'));
+  const home = join(root, homeName);
+  const tmp = join(root, 'tmp');
+  for (const dir of [home, tmp]) mkdirSync(dir, { recursive: true });
+  const env = { PATH: process.env.PATH, HOME: home, TMPDIR: tmp, LANG: 'C.UTF-8' };
+  const children = [];
+  const closers = [];
+  const kill = (child) => {
+    try {
+      process.kill(-child.pid, child.spawnfile === 'Xvfb' ? 'SIGTERM' : 'SIGKILL');
+    } catch {}
+  };
+  const killAll = () => children.splice(0).forEach(kill);
+  process.once('exit', killAll);
+
+  const desk = {
+    root,
+    home,
+    env,
+    kill,
+    onClose: (closer) => closers.unshift(closer),
+
+    /** Starts a program that `close` ends. */
+    start(command, args, options = {}) {
+      const child = spawn(command, args, { env, cwd: home, stdio: 'ignore', detached: true, ...options });
+      children.unshift(child);
+      return child;
+    },
+
+    /** Runs a program to its end. */
+    async run(command, args, { input, ...options } = {}) {
+      const child = desk.start(command, args, { stdio: 'pipe', ...options });
+      child.stdin.on('error', () => {}).end(input);
+      const [chunks, stderr, [code]] = await Promise.all([
+        child.stdout.toArray(),
+        text(child.stderr),
+        once(child, 'exit'),
+      ]);
+      children.splice(children.indexOf(child), 1);
+      const bytes = Buffer.concat(chunks);
+      return { code, stdout: bytes.toString(), stderr, bytes };
+    },
+
+    cli: (args, options) => desk.run(process.execPath, [CLI, ...args], options),
+
+    /** An agent on the official MCP client. */
+    async agent(options) {
+      const agent = await connectAgent(CLI, env, options);
+      desk.onClose(agent.close);
+      return agent;
+    },
+
+    /** Writes the config file, or with no argument removes it. */
+    configure(config) {
+      const path = join(home, '.tabshot/config.json');
+      mkdirSync(join(home, '.tabshot'), { recursive: true });
+      if (config === undefined) rmSync(path, { force: true });
+      else writeFileSync(path, typeof config === 'string' ? config : JSON.stringify(config));
+    },
+
+    /** The listings of the hosts, each with its `pid` and `browser`. */
+    hosts() {
+      const run = join(home, '.tabshot/run');
+      return readdirSync(run)
+        .filter((name) => name.endsWith('.json'))
+        .map((name) => JSON.parse(readFileSync(join(run, name), 'utf8')));
+    },
+
+    /**
+     * Runs `tabshot setup` and starts an ordinary headed browser with the production extension. No flag or
+     * preference keeps hidden tabs awake.
+     */
+    async browser(name, { dpr = 1, profile = name, ...options } = {}) {
+      const dir = join(root, `profile-${profile}`);
+      mkdirSync(dir, { recursive: true });
+      const flags = name === 'chrome' ? ['--browser', 'chromium', '--user-data-dir', dir] : ['--browser', 'firefox'];
+      const setup = await desk.cli(['setup', ...flags, '--json']);
+      if (setup.code !== 0) throw new Error(`setup failed: ${setup.stderr}`);
+      const known = JSON.parse((await desk.cli(['browsers', '--json'])).stdout).browsers.map(({ id }) => id);
+      const extension = JSON.parse(setup.stdout).extensions[name];
+      const user = await (name === 'chrome' ? startChrome : startFirefox)(desk, { dir, dpr, extension, ...options });
+      const { browser } = await until(
+        'the extension to connect',
+        () => desk.hosts().find((host) => !known.includes(host.browser.id)),
+        60,
+      );
+      return {
+        ...user,
+        name,
+        id: browser.id,
+        hostPid: () => desk.hosts().find((host) => host.browser.id === browser.id)?.pid,
+        /** The puppeteer page whose URL has `part` in it. */
+        page: (part) =>
+          until(`a page at ${part}`, async () =>
+            (await user.driver.pages()).findLast((page) => page.url().includes(part)),
+          ),
+      };
+    },
+
+    async close() {
+      for (const closer of closers.splice(0)) await closer();
+      killAll();
+      process.off('exit', killAll);
+      rmSync(root, { recursive: true, force: true, maxRetries: 20, retryDelay: 100 });
+    },
+  };
+
+  const display = desk.start('Xvfb', ['-displayfd', '1', '-screen', '0', '2880x2100x24'], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  env.DISPLAY = `:${String(await once(display.stdout, 'data')).trim()}`;
+  if (windowManager) {
+    desk.start('openbox', []);
+    await until('the window manager', async () => (await desk.run('xdotool', ['get_num_desktops'])).code === 0);
+  }
+  return desk;
+}

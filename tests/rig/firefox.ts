@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import puppeteer from 'puppeteer-core';
+import { FIREFOX_EXTENSION_ID } from '../../protocol/identity.ts';
+import { makeHands } from './hands.ts';
+import { until } from './until.ts';
+
+const UUID = '7ab5b070-0000-4000-8000-000000000001';
+
+export async function startFirefox(desk, { dir, dpr, extension, prefs = {}, size = [1280, 940] }) {
+  const { dir: handsDir, hands } = await makeHands(desk, dir, true);
+  // A proxy that answers nothing takes all traffic but loopback's.
+  const deadEnd = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+  await once(deadEnd, 'listening');
+  desk.onClose(() => void deadEnd.close());
+  const settings = {
+    // The preferences for automation would keep hidden tabs awake.
+    'remote.prefs.recommended': false,
+    'layout.css.devPixelsPerPx': String(dpr),
+    'extensions.webextensions.uuids': JSON.stringify({ [FIREFOX_EXTENSION_ID]: UUID }),
+    'browser.aboutwelcome.enabled': false,
+    'browser.preonboarding.enabled': false,
+    'browser.shell.checkDefaultBrowser': false,
+    'browser.startup.homepage_override.mstone': 'ignore',
+    'datareporting.policy.dataSubmissionEnabled': false,
+    'termsofuse.bypassNotification': true,
+    'network.proxy.type': 1,
+    'network.proxy.socks': '127.0.0.1',
+    'network.proxy.socks_port': deadEnd.address().port,
+    'network.proxy.socks5_remote_dns': true,
+    'network.proxy.failover_direct': false,
+    'network.proxy.allow_bypass': false,
+    'network.captive-portal-service.enabled': false,
+    'network.connectivity-service.enabled': false,
+    ...prefs,
+  };
+  const lines = Object.entries(settings).map(
+    (pair) => `user_pref(${pair.map((part) => JSON.stringify(part)).join(', ')});\n`,
+  );
+  writeFileSync(join(dir, 'user.js'), lines.join(''));
+  const portFile = join(dir, 'WebDriverBiDiServer.json');
+  rmSync(portFile, { force: true });
+  const command = existsSync('/usr/bin/firefox-esr') ? 'firefox-esr' : 'firefox';
+  const child = desk.start(command, [
+    '--remote-debugging-port=0',
+    '--remote-allow-system-access',
+    '--no-remote',
+    '--profile',
+    dir,
+    'about:blank',
+  ]);
+  const { ws_port: port } = await until('Firefox to start', () => JSON.parse(readFileSync(portFile, 'utf8')), 90);
+  const driver = await puppeteer.connect({
+    browserWSEndpoint: `ws://127.0.0.1:${port}/session`,
+    protocol: 'webDriverBiDi',
+    defaultViewport: null,
+  });
+  desk.onClose(() => driver.disconnect().catch(() => {}));
+  await driver.installExtension(handsDir);
+  const [window] = await hands('windows.getAll');
+  await hands('windows.update', window.id, { left: 0, top: 0, width: size[0], height: size[1] });
+  await driver.installExtension(extension);
+  const extensionUrl = (page) => `moz-extension://${UUID}/${page}`;
+  return {
+    driver,
+    hands,
+    extensionUrl,
+    /** Opens one of the extension's pages in a new tab, and gives its puppeteer page. */
+    async openExtensionPage(name) {
+      const page = await driver.newPage();
+      // Firefox reports no load of an extension page to puppeteer, so this goes by the page itself.
+      page.goto(extensionUrl(name), { timeout: 0 }).catch(() => {});
+      await until(name, () =>
+        page.evaluate(() => location.protocol === 'moz-extension:' && document.readyState === 'complete'),
+      );
+      return page;
+    },
+    kill: () => desk.kill(child),
+  };
+}

@@ -1,0 +1,67 @@
+import { mkdir } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import sharp from 'sharp';
+import { defineConfig } from 'wxt';
+import { CHROME_PUBLIC_KEY, FIREFOX_EXTENSION_ID } from './protocol/identity.ts';
+
+// docs/install.md gives the reason for each permission.
+const PERMISSIONS = [
+  'nativeMessaging',
+  'scripting',
+  'storage',
+  'alarms',
+  'webNavigation',
+  'webRequest',
+  'tabs',
+  'tabGroups',
+];
+
+const ICONS = Object.fromEntries([16, 32, 48, 128].map((size) => [size, `icon/${size}.png`]));
+
+export default defineConfig({
+  srcDir: 'extension',
+  manifestVersion: 3,
+  imports: false,
+  hooks: {
+    async 'build:publicAssets'(_wxt, assets) {
+      await mkdir('.wxt/icon', { recursive: true });
+      for (const [size, path] of Object.entries(ICONS)) {
+        await sharp('extension/assets/icon.svg').resize(Number(size)).toFile(`.wxt/${path}`);
+        assets.push({ absoluteSrc: resolve(`.wxt/${path}`), relativeDest: path });
+      }
+    },
+  },
+  manifest: ({ browser }) => ({
+    name: 'tabshot',
+    description: 'Lets your AI agent see any tab without taking your focus, and keeps a local record of what it did.',
+    host_permissions: ['<all_urls>'],
+    incognito: 'not_allowed',
+    icons: ICONS,
+    action: { default_icon: ICONS },
+    commands: {
+      'capture-full-page': {
+        suggested_key: { default: 'Alt+Shift+P' },
+        description: 'Save a picture of the full page',
+      },
+      'capture-visible': { description: 'Save a picture of the visible part' },
+      'capture-element': { description: 'Pick an element and save a picture of it' },
+    },
+    ...(browser === 'firefox'
+      ? {
+          permissions: PERMISSIONS,
+          browser_specific_settings: {
+            gecko: {
+              id: FIREFOX_EXTENSION_ID,
+              strict_min_version: '140.0',
+              // Mozilla counts what goes to a native host as transmitted, though it stays on the machine.
+              data_collection_permissions: { required: ['websiteContent', 'websiteActivity', 'browsingActivity'] },
+            },
+          },
+        }
+      : {
+          permissions: [...PERMISSIONS, 'debugger', 'offscreen'],
+          key: CHROME_PUBLIC_KEY,
+          minimum_chrome_version: '128',
+        }),
+  }),
+});
