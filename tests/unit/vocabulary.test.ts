@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isTotalLabel, pageEvidence } from '../../native-host/vault/page-evidence.ts';
+import { fold } from '../../native-host/vault/readings.ts';
 import { Scrubber } from '../../native-host/vault/scrubber.ts';
 import data from '../../native-host/vault/vocabulary.json';
 import { isVocabularyText, reduceText } from '../../native-host/vault/vocabulary.ts';
@@ -93,10 +94,11 @@ describe('an answer does not depend on the secret', () => {
   test('a value inside a word, or across the edges of two, changes nothing', () => {
     fc.assert(
       fc.property(word, word, fc.nat(), fc.nat(), (first, second, from, to) => {
-        fc.pre(/^\p{L}+$/u.test(first + second) && !second.includes(first.at(-1)));
+        fc.pre(/^\p{L}+$/u.test(first + second));
         const text = `${first} ${second}`;
         const start = 1 + (from % (first.length - 1));
         const value = text.slice(start, start + 1 + (to % (text.length - start)));
+        fc.pre(fold(value) !== fold(second));
         expect(reduceText(text, holding(value))).toBe(reduceText(text));
       }),
       seeded,
