@@ -1,9 +1,10 @@
 // Builds dist/: the host, the CLI and the library with its types, and the extension for each browser.
 // `host` or `extension` as an argument builds only that half.
 import { execFileSync } from 'node:child_process';
-import { chmod, cp, rm } from 'node:fs/promises';
+import { chmod, cp, rm, writeFile } from 'node:fs/promises';
 import { build as bundle } from 'esbuild';
 import manifest from '../package.json';
+import { BUILD_STAMP, sourcesDigest } from './sources.mjs';
 
 async function buildHost(): Promise<void> {
   await rm('dist/chunks', { recursive: true, force: true });
@@ -11,6 +12,7 @@ async function buildHost(): Promise<void> {
     entryPoints: {
       cli: 'native-host/cli/main.ts',
       host: 'native-host/host.ts',
+      keeper: 'native-host/browsers/private/keeper.ts',
       index: 'native-host/client/index.ts',
     },
     outdir: 'dist',
@@ -42,5 +44,8 @@ async function buildExtensions(): Promise<void> {
 }
 
 const only = process.argv[2];
+const digest = sourcesDigest();
+await rm(BUILD_STAMP, { force: true });
 if (only !== 'extension') await buildHost();
 if (only !== 'host') await buildExtensions();
+if (!only) await writeFile(BUILD_STAMP, digest);

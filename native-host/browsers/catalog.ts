@@ -8,7 +8,7 @@ interface Entry {
   title: string;
   extensionsPage: string;
   /** `folders` are under ~/.config, the stable channel's first. Firefox's is under the home folder. */
-  linux: { commands: string[]; folders: string[]; snap: string; flatpak: string };
+  linux: { commands: string[]; folders: string[]; flatpak: string };
   /** `folders` are under ~/Library/Application Support, the stable channel's first. */
   mac: { program: string; folders: string[] };
   /** `program` is under Program Files or the local application data, and `key` under HKCU\Software. */
@@ -23,7 +23,6 @@ export const CATALOG: Record<BrowserName, Entry> = {
     linux: {
       commands: ['google-chrome', 'google-chrome-stable', 'google-chrome-beta', 'google-chrome-unstable'],
       folders: ['google-chrome', 'google-chrome-beta', 'google-chrome-unstable', 'google-chrome-for-testing'],
-      snap: 'google-chrome',
       flatpak: 'com.google.Chrome',
     },
     mac: {
@@ -38,7 +37,6 @@ export const CATALOG: Record<BrowserName, Entry> = {
     linux: {
       commands: ['chromium', 'chromium-browser'],
       folders: ['chromium'],
-      snap: 'chromium',
       flatpak: 'org.chromium.Chromium',
     },
     mac: { program: 'Chromium.app/Contents/MacOS/Chromium', folders: ['Chromium'] },
@@ -50,7 +48,6 @@ export const CATALOG: Record<BrowserName, Entry> = {
     linux: {
       commands: ['microsoft-edge', 'microsoft-edge-stable'],
       folders: ['microsoft-edge'],
-      snap: 'microsoft-edge',
       flatpak: 'com.microsoft.Edge',
     },
     mac: { program: 'Microsoft Edge.app/Contents/MacOS/Microsoft Edge', folders: ['Microsoft Edge'] },
@@ -62,7 +59,6 @@ export const CATALOG: Record<BrowserName, Entry> = {
     linux: {
       commands: ['brave-browser', 'brave'],
       folders: ['BraveSoftware/Brave-Browser'],
-      snap: 'brave',
       flatpak: 'com.brave.Browser',
     },
     // Brave reads Chrome's folder on macOS; some releases read their own.
@@ -78,7 +74,6 @@ export const CATALOG: Record<BrowserName, Entry> = {
     linux: {
       commands: ['vivaldi', 'vivaldi-stable'],
       folders: ['vivaldi'],
-      snap: 'vivaldi',
       flatpak: 'com.vivaldi.Vivaldi',
     },
     mac: { program: 'Vivaldi.app/Contents/MacOS/Vivaldi', folders: ['Vivaldi'] },
@@ -90,7 +85,6 @@ export const CATALOG: Record<BrowserName, Entry> = {
     linux: {
       commands: ['firefox', 'firefox-esr'],
       folders: ['.mozilla'],
-      snap: 'firefox',
       flatpak: 'org.mozilla.firefox',
     },
     mac: { program: 'Firefox.app/Contents/MacOS/firefox', folders: ['Mozilla'] },

@@ -21,10 +21,15 @@ function candidates({ platform, env, home }: Machine, browser: BrowserName): str
     return roots.flatMap((root) => (root ? [join(root, windows.program)] : []));
   }
   const path = (env.PATH ?? '/usr/local/bin:/usr/bin').split(delimiter).filter(isAbsolute);
-  const flatpaks = [...path, join(home, '.local/share/flatpak/exports/bin'), '/var/lib/flatpak/exports/bin'];
+  // Flatpak adds its exports to XDG_DATA_DIRS, and not always to PATH.
+  const exports = (env.XDG_DATA_DIRS ?? '').split(delimiter).filter((dir) => dir.includes('/flatpak/exports/'));
+  const flatpaks = [
+    ...path,
+    join(home, '.local/share/flatpak/exports/bin'),
+    ...exports.map((dir) => join(dir, '../bin')),
+  ];
   return [
     ...path.flatMap((dir) => linux.commands.map((command) => join(dir, command))),
-    join('/snap/bin', linux.snap),
     ...flatpaks.map((dir) => join(dir, linux.flatpak)),
   ];
 }

@@ -32,6 +32,7 @@ function shellScript(node: string, host: string, env: [string, string][]): strin
   return `#!/bin/sh
 # Written by \`tabshot setup\`. The browser runs this to start tabshot's host.
 ${env.map(([name, value]) => `export ${name}=${shellWord(value)}`).join('\n')}
+ulimit -c 0
 node=${shellWord(node)}
 host=${shellWord(host)}
 [ -x "$node" ] && exec "$node" "$host" "$@"

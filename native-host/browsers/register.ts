@@ -1,16 +1,17 @@
 import { existsSync } from 'node:fs';
-import { cp, mkdir, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { messageOf, TabshotError } from '../../protocol/errors.ts';
 import type { BrowserName } from '../../protocol/identity.ts';
 import { errnoOf, makePrivateDir, replaceFile } from '../home/files.ts';
 import type { Family } from './catalog.ts';
+import { copyExtension, extensionDirs } from './extension-copy.ts';
 import { manifestText, type Registration, registrationsFor } from './host-manifest.ts';
 import { confinedAdvice, installedBrowsers } from './installed.ts';
 import { writeLauncher } from './launcher.ts';
 import type { Machine } from './machine.ts';
 import { setKey } from './registry.ts';
-import { extensionDirs, hostDir, readRecord, writeRecord } from './setup-record.ts';
+import { hostDir, readRecord, writeRecord } from './setup-record.ts';
 
 export interface Choice {
   /** Left out, every browser that is installed. */
@@ -36,25 +37,6 @@ function chooseBrowsers(machine: Machine, { browsers, userDataDir }: Choice): [B
     'NO_BROWSER',
     warnings.join(' ') || 'No browser was found. Install Chrome or Firefox, or name yours with --browser.',
   );
-}
-
-/** The built extension inside the package. */
-export function packagedExtension({ dist }: Machine, family: Family): string {
-  const dir = join(dist, 'extension', family);
-  if (existsSync(join(dir, 'manifest.json'))) return dir;
-  throw new TabshotError(
-    'INTERNAL',
-    `The extension is missing from ${dir}. Run \`npm run build\`, or reinstall tabshot.`,
-  );
-}
-
-async function copyExtension(machine: Machine, family: Family): Promise<void> {
-  const dir = extensionDirs(machine)[family];
-  const draft = `${dir}.new`;
-  await rm(draft, { recursive: true, force: true });
-  await cp(packagedExtension(machine, family), draft, { recursive: true });
-  await rm(dir, { recursive: true, force: true });
-  await rename(draft, dir);
 }
 
 function missingFolders(dir: string): string[] {

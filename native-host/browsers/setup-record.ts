@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { TabshotError } from '../../protocol/errors.ts';
 import { errnoOf, replaceFile } from '../home/files.ts';
-import type { Family } from './catalog.ts';
 import { registrationSchema } from './host-manifest.ts';
 import type { Machine } from './machine.ts';
 
@@ -22,11 +21,6 @@ export type SetupRecord = z.infer<typeof recordSchema>;
 
 export const hostDir = (machine: Machine): string => join(machine.tabshotHome, 'host');
 export const recordPath = (machine: Machine): string => join(hostDir(machine), 'setup.json');
-
-/** Browsers load the extension from here, since the package's own folder may move with an upgrade. */
-export function extensionDirs({ tabshotHome }: Machine): Record<Family, string> {
-  return { chrome: join(tabshotHome, 'extension', 'chrome'), firefox: join(tabshotHome, 'extension', 'firefox') };
-}
 
 export async function readRecord(machine: Machine): Promise<SetupRecord | undefined> {
   try {

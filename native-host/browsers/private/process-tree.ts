@@ -1,0 +1,28 @@
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+
+/** Starts `program` as the head of a process group, with stderr piped and two more pipes for Chrome's protocol. */
+export function startTree(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv): ChildProcess {
+  // A core dump would hold what the pages held.
+  const [file, ...rest]: [string, ...string[]] =
+    process.platform === 'win32' ? [program] : ['/bin/sh', '-c', 'ulimit -c 0; exec "$@"', 'sh', program];
+  return spawn(file, [...rest, ...args], {
+    cwd,
+    env,
+    detached: true,
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+  });
+}
+
+export function killTree(pid: number): void {
+  if (process.platform === 'win32') {
+    const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+    spawnSync(taskkill, ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', timeout: 10_000, windowsHide: true });
+    return;
+  }
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch {
+    // It has gone already.
+  }
+}
