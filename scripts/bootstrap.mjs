@@ -1,0 +1,47 @@
+// Installs and builds whatever is out of date, then runs the TypeScript file that its arguments name, if any.
+// It is plain JavaScript because it runs before anything is installed.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { BUILD_STAMP, sourcesDigest } from './sources.mjs';
+
+/** @typedef {Record<string, {version?: string, optional?: boolean}>} Packages */
+
+/** @type {(path: string) => string | undefined} */
+const textOf = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
+
+/** @type {(lockfile: string) => Packages} */
+const packagesIn = (lockfile) => JSON.parse(textOf(lockfile) ?? '{"packages": {}}').packages;
+
+/** @type {(args: string[], stdout: 1 | 2) => void} */
+function node(args, stdout) {
+  const { status } = spawnSync(process.execPath, args, { stdio: [0, stdout, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** @type {(message: string) => never} */
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+const oldest = JSON.parse(readFileSync('package.json', 'utf8')).engines.node.replace('>=', '');
+if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {
+  fail(`tabshot needs Node ${oldest} or newer, and this is ${process.versions.node}.`);
+}
+
+const installed = packagesIn('node_modules/.package-lock.json');
+const wanted = Object.entries(packagesIn('package-lock.json'));
+if (wanted.some(([path, { version, optional }]) => path && !optional && installed[path]?.version !== version)) {
+  console.error('Installing dependencies…');
+  const npm = process.env.npm_execpath ?? fail('Run this through npm, as in `npm start`.');
+  // `npm install --global` of a git URL and `npm pack --dry-run` hand their flags down to this.
+  const here = ['--global=false', '--location=project', '--dry-run=false', '--prefix', process.cwd()];
+  node([npm, 'ci', ...here, '--include=dev', '--include=optional', '--ignore-scripts', '--no-audit', '--no-fund'], 2);
+}
+
+if (textOf(BUILD_STAMP) !== sourcesDigest()) {
+  console.error('Building…');
+  node(['--import', 'tsx', 'scripts/build.ts'], 2);
+}
+
+if (process.argv[2]) node(['--import', 'tsx', ...process.argv.slice(2)], 1);

@@ -1,0 +1,20 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { run } from './run.ts';
+
+export function isOnPath(command: string): boolean {
+  return (process.env.PATH ?? '').split(delimiter).some((dir) => existsSync(join(dir, command)));
+}
+
+/** Installs Debian packages when root. Anyone else gets the command, and the script ends. */
+export async function installPackages(packages: string[], need: string): Promise<void> {
+  if (!packages.length) return;
+  const install = ['install', '-y', '--no-install-recommends', ...packages];
+  if (process.getuid?.() !== 0 || !isOnPath('apt-get')) {
+    console.error(`${need} On Debian:\n\n  sudo apt-get update && sudo apt-get ${install.join(' ')}\n`);
+    process.exit(1);
+  }
+  console.error(`Installing ${packages.join(', ')}…`);
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  for (const args of [['update'], install]) await run('apt-get', ['-qq', ...args], { env, stdio: ['ignore', 2, 2] });
+}
