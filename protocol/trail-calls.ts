@@ -3,10 +3,11 @@ import { eventTypeSchema, frameRefSchema, storedEventSchema, trailSessionSchema 
 
 export const MAX_SESSIONS_AT_ONCE = 200;
 export const MAX_STEPS_AT_ONCE = 100;
+export const MAX_SEARCH_CHARS = 500;
 
 /** A step matches when it meets every part that is given. `text` is a substring, in any letter case. */
 const filterSchema = z.object({
-  text: z.string().max(500).optional(),
+  text: z.string().max(MAX_SEARCH_CHARS).optional(),
   site: z.string().optional(),
   type: eventTypeSchema.optional(),
 });
@@ -43,6 +44,8 @@ export type StepList = z.infer<typeof stepList>;
 const deletionSchema = z.union([
   z.strictObject({ session: z.int() }),
   z.strictObject({ event: z.int() }),
+  /** An event together with its after record. */
+  z.strictObject({ step: z.int() }),
   z.strictObject({ all: z.literal(true) }),
 ]);
 export type Deletion = z.infer<typeof deletionSchema>;

@@ -1,5 +1,6 @@
 // How the dashboard, the report and the terminal put the trail into words. All of it is plain text.
 import { ERROR_CODES } from './errors.ts';
+import type { Point } from './geometry.ts';
 import {
   EVENT_TYPES,
   type EventType,
@@ -98,6 +99,10 @@ export function sidesOf({ event, after }: Step): Side[] {
     .map((record) => ({ label: sideLabel(record), event: record }));
 }
 
+/** Where to mark the click. By the after frame, the page may have moved. */
+export const markOf = ({ label, event }: Side): Point | null =>
+  label === 'After' ? null : event.eventDetails.coordinates;
+
 export function outcomeWords({ status, total }: NonNullable<SessionSummary['outcome']>): string {
   return [status === 'confirmed' ? 'Confirmed' : 'Failed', total].filter(Boolean).join(' · ');
 }
@@ -143,5 +148,6 @@ export function stepFacts({ event, after }: Step): Fact[] {
     Control: purpose,
     Secret: tokenKind,
     Total: total,
+    Record: after ? `${event.id} and ${after.id}` : `${event.id}`,
   });
 }

@@ -54,19 +54,23 @@ function shrink(db: Connection): number {
   return free - (db.number('PRAGMA freelist_count') ?? 0);
 }
 
+async function scopeOf(what: Deletion): Promise<{ condition: string; id: number }> {
+  if ('all' in what) return { condition: 'TRUE', id: 0 };
+  if ('session' in what) return { condition: 'sessionId = :id', id: (await requireSession(what.session)).id };
+  const id = 'step' in what ? what.step : what.event;
+  if (!(await read((db) => db.number('SELECT 1 FROM events WHERE id = :id', { id })))) {
+    throw new TabshotError('INVALID_INPUT', `The trail has no event ${id}. See \`tabshot audit show SESSION\`.`);
+  }
+  return { condition: 'step' in what ? '(id = :id OR pairedTo = :id)' : 'id = :id', id };
+}
+
 /** Gives the number of events deleted. A frame stays for as long as another event shows the same. */
 export async function erase(what: Deletion): Promise<number> {
-  let [condition, id] = ['TRUE', 0];
-  if ('session' in what) [condition, id] = ['sessionId = :id', (await requireSession(what.session)).id];
-  if ('event' in what) {
-    [condition, id] = ['id = :id', what.event];
-    if (!(await read((db) => db.number('SELECT 1 FROM events WHERE id = :id', { id })))) {
-      throw new TabshotError('INVALID_INPUT', `The trail has no event ${id}. See \`tabshot audit show SESSION\`.`);
-    }
-  }
+  const { condition, id } = await scopeOf(what);
   // What is recorded from now on stays.
   const upTo = await read((db) => db.number('SELECT max(id) FROM events') ?? 0);
   if (upTo === undefined) return 0;
+  // On a full disk, the journal can then be written over from its start instead of growing.
   await inTurn((db) => db.number('PRAGMA wal_checkpoint(PASSIVE)'));
   const deleted = await untilDone((db) => deleteSome(db, condition, { id, upTo }));
   await write(wipeStrayCopies);

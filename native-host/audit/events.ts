@@ -62,7 +62,12 @@ export async function* sessionEvents(session: number): AsyncGenerator<StoredEven
 
 export const readFrame = (id: number): Promise<Buffer | undefined> => read((db) => frameBytes(db, id));
 
-export async function readDataUrl(id: number): Promise<string | undefined> {
-  const png = await readFrame(id);
-  return png && `data:image/png;base64,${png.toString('base64')}`;
+/** A multiple of three, so that the pieces of base64 join up. */
+const PIECE_BYTES = 48 * 1024;
+
+/** A frame's data URL in pieces: large strings linger in memory long after they are written, and small ones do not. */
+export function* dataUrlPieces(png: Buffer): Generator<string> {
+  yield 'data:image/png;base64,';
+  for (let start = 0; start < png.length; start += PIECE_BYTES)
+    yield png.toString('base64', start, start + PIECE_BYTES);
 }

@@ -3,11 +3,11 @@ import type { ExportedEvent } from '../../protocol/trail.ts';
 import type { ExportFormat } from '../../protocol/trail-calls.ts';
 import { sleep } from '../../protocol/waiting.ts';
 import { read } from './database.ts';
-import { FRAME_DUE_MS, readDataUrl, sessionEvents } from './events.ts';
+import { dataUrlPieces, FRAME_DUE_MS, readFrame, sessionEvents } from './events.ts';
 import { report } from './report.ts';
 import { requireSession } from './sessions.ts';
 
-const CHUNK_CHARS = 64 * 1024;
+const CHUNK_CHARS = 32 * 1024;
 
 /** JSON that is also safe to print: JSON.stringify escapes only the controls below the space. */
 function jsonLine(value: unknown): string {
@@ -19,11 +19,14 @@ async function* json(session: number): AsyncGenerator<string> {
   let separator = '\n';
   yield '[';
   for await (const { frame, frameDue: _, ...event } of sessionEvents(session)) {
-    const dataUrl = frame && (await readDataUrl(frame.id));
+    const png = frame && (await readFrame(frame.id));
     // The frame can go between the reading of its event and its own.
-    const record: Omit<ExportedEvent, 'dataUrl'> = frame && !dataUrl ? { ...event, frameMissing: 'evicted' } : event;
-    // Base64 needs no escaping, which spares two copies of each frame.
-    yield `${separator}${jsonLine(record).slice(0, -1)},"dataUrl":${dataUrl ? `"${dataUrl}"` : null}}`;
+    const record: Omit<ExportedEvent, 'dataUrl'> = frame && !png ? { ...event, frameMissing: 'evicted' } : event;
+    yield `${separator}${jsonLine(record).slice(0, -1)},"dataUrl":${png ? '"' : 'null}'}`;
+    if (png) {
+      yield* dataUrlPieces(png);
+      yield '"}';
+    }
     separator = ',\n';
   }
   yield '\n]\n';

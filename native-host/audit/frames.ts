@@ -7,7 +7,7 @@ const PNG_START = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');
 /** After `audit.maxFrames` is lowered, the surplus goes over several writes, so that none holds up a click. */
 const MAX_EVICTED_AT_ONCE = 16;
 
-export const idRow = z.object({ id: z.int() });
+const idRow = z.object({ id: z.int() });
 
 /** Gives the event this frame. An identical one that is there already is used again, and counts as new. */
 export function keepFrame(db: Connection, event: number, png: Buffer): void {

@@ -26,6 +26,7 @@ label:has(:checked) { cursor: zoom-out; }
 label:has(:focus-visible) { outline: 2px solid Highlight; }
 input { position: absolute; opacity: 0; }
 svg { display: block; width: 100%; height: auto; border-radius: 6px; outline: 1px solid var(--line); }
+.store { display: none; }
 .point { position: absolute; width: 22px; height: 22px; translate: -50% -50%; border: 3px solid #f0245e;
   border-radius: 50%; box-shadow: 0 0 0 2px #fff; }
 .missing { margin: 0; padding: 16px; border: 1px dashed var(--line); border-radius: 6px; color: var(--soft); }

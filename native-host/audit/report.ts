@@ -7,13 +7,14 @@ import {
   describe,
   EARLIEST_NOTE,
   type Fact,
+  markOf,
   type Side,
   sessionFacts,
   sidesOf,
   stepFacts,
   whyMissing,
 } from '../../protocol/trail-words.ts';
-import { readDataUrl } from './events.ts';
+import { dataUrlPieces, readFrame } from './events.ts';
 import { html, type Markup } from './markup.ts';
 import { REPORT_STYLE } from './report-style.ts';
 import { sessionSteps } from './steps.ts';
@@ -36,39 +37,39 @@ ${facts([['Session', `${session.id}`], ['Started', utc(session.startedAt)], ...s
 `;
 }
 
-/** A frame's bytes go into the report once. SVG can show an image again by its id, which `img` cannot. */
-async function picture({ id, width, height }: FrameRef, embedded: Set<number>): Promise<Markup | undefined> {
-  if (embedded.has(id)) return html`<use href="#frame-${id}"/>`;
-  const dataUrl = await readDataUrl(id);
-  if (!dataUrl) return undefined;
+/** Writes a frame's bytes the first time that it is needed. */
+async function* embed({ id, width, height }: FrameRef, embedded: Set<number>): AsyncGenerator<string> {
+  const png = !embedded.has(id) && (await readFrame(id));
+  if (!png) return;
   embedded.add(id);
-  return html`<image id="frame-${id}" width="${width}" height="${height}" href="${{ source: dataUrl }}"/>`;
+  yield html`<svg class="store"><image id="frame-${id}" width="${width}" height="${height}" href="`.source;
+  yield* dataUrlPieces(png);
+  yield '"/></svg>\n';
 }
 
-async function figure({ label, event }: Side, embedded: Set<number>): Promise<Markup> {
-  const { frame, frameMissing = 'evicted' } = event;
-  const { coordinates: point, earliestFrame } = event.eventDetails;
-  const caption = html`<figcaption>${label}${earliestFrame && `. ${EARLIEST_NOTE}`}</figcaption>`;
-  const image = frame && (await picture(frame, embedded));
-  if (!frame || !image) return html`<figure>${caption}<p class="missing">${whyMissing(frameMissing)}</p></figure>`;
+/** SVG can show one image in several places, which `img` cannot. */
+function figure(side: Side, embedded: Set<number>): Markup {
+  const { frame, frameMissing = 'evicted', eventDetails } = side.event;
+  const caption = html`<figcaption>${side.label}${eventDetails.earliestFrame && `. ${EARLIEST_NOTE}`}</figcaption>`;
+  if (!frame || !embedded.has(frame.id)) {
+    return html`<figure>${caption}<p class="missing">${whyMissing(frameMissing)}</p></figure>`;
+  }
+  const { id, width, height } = frame;
+  const point = markOf(side);
   const percent = (part: number, whole: number): string => `${((100 * part) / whole).toFixed(2)}%`;
   const mark =
-    point &&
-    label !== 'After' &&
-    html`<span class="point" style="left:${percent(point.x, frame.width)};top:${percent(point.y, frame.height)}"></span>`;
+    point && html`<span class="point" style="left:${percent(point.x, width)};top:${percent(point.y, height)}"></span>`;
   return html`<figure>${caption}<label><input type="checkbox" aria-label="Enlarge">
-<svg role="img" aria-label="${label}" viewBox="0 0 ${frame.width} ${frame.height}">${image}</svg>${mark}</label></figure>`;
+<svg role="img" aria-label="${side.label}" viewBox="0 0 ${width} ${height}"><use href="#frame-${id}"/></svg>${mark}</label></figure>`;
 }
 
-async function section(step: Step, number: number, embedded: Set<number>): Promise<Markup> {
+function section(step: Step, number: number, embedded: Set<number>): Markup {
   const { event } = step;
   const { verb, subject } = describe(event);
   const { blackout } = event.eventDetails;
-  const figures: Markup[] = [];
-  for (const side of blackout ? [] : sidesOf(step)) figures.push(await figure(side, embedded));
   return html`<section id="event-${event.id}"${blackout && html` class="blackout"`}>
 <time datetime="${event.timestamp}">${utc(event.timestamp)}</time><h2>${number}. ${verb} <bdi>${subject}</bdi></h2>
-${facts(stepFacts(step))}<div class="frames">${figures}</div></section>
+${facts(stepFacts(step))}<div class="frames">${!blackout && sidesOf(step).map((side) => figure(side, embedded))}</div></section>
 `;
 }
 
@@ -81,7 +82,8 @@ export async function* report(session: SessionSummary): AsyncGenerator<string> {
       dark = true;
       yield html`<aside><strong>Blacked out.</strong> ${BLACKOUT_NOTE}</aside>\n`.source;
     }
-    yield (await section(step, ++number, embedded)).source;
+    for (const frame of [step.event.frame, step.after?.frame]) if (frame) yield* embed(frame, embedded);
+    yield section(step, ++number, embedded).source;
   }
   yield '</html>\n';
 }

@@ -59,7 +59,7 @@ export async function listSessions(filter: TrailFilter, offset: number, limit: n
     const agents = db.rows(agentRow, 'SELECT DISTINCT agent FROM sessions').map(({ agent }) => agent);
     const named = agents.filter((agent) => folded(agent).includes(folded(filter.text?.trim() ?? '')));
     const params = { ...filterParams(filter), agents: JSON.stringify(named), offset, limit };
-    const page = `SELECT *, count(*) OVER () AS total ${MATCHING} ORDER BY startedAt DESC, id LIMIT :limit OFFSET :offset`;
+    const page = `SELECT *, count(*) OVER () AS total ${MATCHING} ORDER BY startedAt DESC, id DESC LIMIT :limit OFFSET :offset`;
     const rows = db.rows(sessionRow.extend({ total: z.int() }), page, params);
     return {
       sessions: rows.map(({ total: _, ...row }) => summary(db, row)),

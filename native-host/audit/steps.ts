@@ -1,10 +1,10 @@
 // The timeline of a session: its events, with each after record beside its before record.
+import * as z from 'zod';
 import type { Step, StepList, TrailFilter } from '../../protocol/trail-calls.ts';
 import type { Connection, Params } from './connection.ts';
 import { folded } from './content.ts';
 import { read } from './database.ts';
 import { eventsWhere } from './events.ts';
-import { idRow } from './frames.ts';
 
 const STEPS_AT_ONCE = 100;
 
@@ -15,9 +15,16 @@ export function filterParams({ text = '', site = '', type }: TrailFilter): Param
 /** Holds for a row of `events` or `tallies` that is of the filter's site and type. */
 export const OF_SITE_AND_TYPE = "(:site = '' OR site = :site) AND (:type = '' OR type = :type)";
 
-/** The steps that start with the events whose ids `select` gives. */
-function stepsAt(db: Connection, select: string, params: Params): Step[] {
-  const ids = JSON.stringify(db.rows(idRow, select, params).map(({ id }) => id));
+const idsRow = z.object({ ids: z.string().transform((json) => z.array(z.int()).parse(JSON.parse(json))) });
+
+/** As one JSON value, which crosses from SQLite far quicker than as many rows. */
+function selectIds(db: Connection, select: string, params: Params): number[] {
+  return db.rows(idsRow, `SELECT json_group_array(id) AS ids FROM (${select})`, params)[0]?.ids ?? [];
+}
+
+/** The steps that start with these events. */
+function stepsAt(db: Connection, starts: number[]): Step[] {
+  const ids = JSON.stringify(starts);
   const listed = 'IN (SELECT value FROM json_each(:ids))';
   const afters = new Map(
     eventsWhere(db, `pairedTo ${listed}`, { ids }).map((after) => [after.eventDetails.actionId, after]),
@@ -34,16 +41,16 @@ export async function listSteps(
   offset: number,
   limit: number,
 ): Promise<StepList> {
-  const params = { ...filterParams(filter), session, offset, limit };
+  const params = { ...filterParams(filter), session };
   // Without text to look for, the index of steps has all that is needed.
   const matches = filter.text?.trim()
     ? `SELECT DISTINCT coalesce(pairedTo, id) AS id FROM events
         WHERE sessionId = :session AND ${OF_SITE_AND_TYPE} AND instr(words, :text)`
     : `SELECT id FROM events INDEXED BY steps WHERE sessionId = :session AND pairedTo IS NULL AND ${OF_SITE_AND_TYPE}`;
-  const list = await read((db) => ({
-    total: db.number(`SELECT count(*) FROM (${matches})`, params) ?? 0,
-    steps: stepsAt(db, `${matches} ORDER BY 1 LIMIT :limit OFFSET :offset`, params),
-  }));
+  const list = await read((db) => {
+    const ids = selectIds(db, `${matches} ORDER BY 1`, params);
+    return { total: ids.length, steps: stepsAt(db, ids.slice(offset, offset + limit)) };
+  });
   return list ?? { steps: [], total: 0 };
 }
 
@@ -53,7 +60,7 @@ export async function* sessionSteps(session: number): AsyncGenerator<Step> {
     ORDER BY id LIMIT ${STEPS_AT_ONCE}`;
   for (let after: number | undefined = 0; after !== undefined; ) {
     const params = { session, after };
-    const batch: Step[] = (await read((db) => stepsAt(db, sql, params))) ?? [];
+    const batch: Step[] = (await read((db) => stepsAt(db, selectIds(db, sql, params)))) ?? [];
     yield* batch;
     after = batch.at(-1)?.event.id;
   }

@@ -1,0 +1,10 @@
+import '../../zod-config.ts';
+import { render } from 'preact';
+import '../../ui/theme.css';
+import '../../ui/dashboard/styles/base.css';
+import '../../ui/dashboard/styles/sessions.css';
+import '../../ui/dashboard/styles/timeline.css';
+import '../../ui/dashboard/styles/stage.css';
+import { Dashboard } from '../../ui/dashboard/dashboard.tsx';
+
+render(<Dashboard />, document.body);

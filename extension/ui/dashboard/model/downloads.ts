@@ -1,0 +1,38 @@
+import type { StoredEvent } from '../../../../protocol/trail.ts';
+import type { ExportFormat } from '../../../../protocol/trail-calls.ts';
+import { loadFrame } from './frames.ts';
+import { trail } from './host.ts';
+
+/** Long enough for the browser to ask where to save. */
+const KEEP_BLOB_MS = 10 * 60_000;
+
+function offer(name: string, blob: Blob): void {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
+}
+
+export async function downloadFrame({ id, sessionId, frame }: StoredEvent): Promise<void> {
+  if (frame) offer(`tabshot-${sessionId}-${id}.png`, await (await fetch(await loadFrame(frame.id))).blob());
+}
+
+export async function downloadExport(
+  session: number,
+  format: ExportFormat,
+  onBytes: (sum: number) => void,
+): Promise<void> {
+  // The browser can move a blob to disk, which it cannot do with a string.
+  const parts: Blob[] = [];
+  let bytes = 0;
+  const onNote = (text: string): void => {
+    const part = new Blob([text]);
+    parts.push(part);
+    bytes += part.size;
+    onBytes(bytes);
+  };
+  await trail.trailExport({ session, format }, { onNote });
+  offer(
+    `tabshot-${session}.${format}`,
+    new Blob(parts, { type: format === 'json' ? 'application/json' : 'text/html' }),
+  );
+}

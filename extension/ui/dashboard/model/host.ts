@@ -1,0 +1,66 @@
+// The dashboard's line to the trail, and how its views stay current.
+import { createContext } from 'preact';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import { caller } from '../../../../protocol/contract.ts';
+import { messageOf } from '../../../../protocol/errors.ts';
+import { trailCalls } from '../../../../protocol/trail-calls.ts';
+import { sleep } from '../../../../protocol/waiting.ts';
+import { connectUi, followStatus, type Status } from '../../../link/ui-link.ts';
+
+const ui = connectUi();
+export const trail = caller(trailCalls, ui);
+
+/** Rises whenever the trail may have changed. */
+export const Revision = createContext(0);
+
+export function useHost(): { link: Status['link']; revision: number } {
+  const [link, setLink] = useState<Status['link']>({ state: 'connecting' });
+  const [revision, setRevision] = useState(0);
+  useEffect(() => {
+    const life = new AbortController();
+    // Each new attempt to connect would otherwise flash the loading state over the advice.
+    const onStatus = ({ link: now }: Status): void => setLink((was) => (now.state === 'connecting' ? was : now));
+    void followStatus(ui, onStatus, life.signal);
+    return () => life.abort();
+  }, []);
+  useEffect(() => {
+    if (link.state !== 'connected') return;
+    const life = new AbortController();
+    const onNote = (): void => setRevision((count) => count + 1);
+    void (async () => {
+      while (!life.signal.aborted) await trail.trailWatch({}, { signal: life.signal, onNote }).catch(() => sleep(500));
+    })();
+    return () => life.abort();
+  }, [link.state]);
+  return { link, revision };
+}
+
+export interface Answer<T> {
+  /** The latest answer, which stays while the next is on its way. */
+  value?: T;
+  error?: string;
+}
+
+/**
+ * Asks again when `question` or the trail changes. One call is under way at a time and only the latest question
+ * waits, so neither fast scrolling nor a busy agent piles work on the host.
+ */
+export function useAnswer<Question, T>(question: Question, ask: (question: Question) => Promise<T>): Answer<T> {
+  const [answer, setAnswer] = useState<Answer<T>>({});
+  const line = useRef<Promise<void>>(Promise.resolve());
+  const key = JSON.stringify([question, useContext(Revision)]);
+  useEffect(() => {
+    let wanted = true;
+    line.current = line.current.then(async () => {
+      if (!wanted) return;
+      await ask(question).then(
+        (value) => setAnswer({ value }),
+        (error) => setAnswer(({ value }) => ({ value, error: messageOf(error) })),
+      );
+    });
+    return () => {
+      wanted = false;
+    };
+  }, [key]);
+  return answer;
+}

@@ -1,0 +1,21 @@
+import type { VNode } from 'preact';
+import type { StoredEvent } from '../../../protocol/trail.ts';
+import { describe } from '../../../protocol/trail-words.ts';
+import { Icon } from './icon.tsx';
+
+export function StepIcon({ event }: { event: StoredEvent }): VNode {
+  return (
+    <span class={`kind ${event.eventDetails.status ?? event.eventType}`}>
+      <Icon name={event.eventType} />
+    </span>
+  );
+}
+
+export function StepWords({ event }: { event: StoredEvent }): VNode {
+  const { verb, subject } = describe(event);
+  return (
+    <>
+      <strong>{verb}</strong> <bdi>{subject}</bdi>
+    </>
+  );
+}

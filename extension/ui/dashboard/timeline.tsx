@@ -1,0 +1,95 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { SessionSummary, Step, TrailFilter } from '../../../protocol/trail-calls.ts';
+import { sidesOf } from '../../../protocol/trail-words.ts';
+import { Icon } from './icon.tsx';
+import { indexes, stepIn, useStretch } from './model/steps.ts';
+import { elapsed } from './model/times.ts';
+import { StepIcon, StepWords } from './step-words.tsx';
+
+const ROW_HEIGHT = 52;
+const SPARE_ROWS = 6;
+
+function Entry({ step, startedAt }: { step: Step; startedAt: string }): VNode {
+  const { event } = step;
+  const { blackout } = event.eventDetails;
+  const lacksFrame = !blackout && sidesOf(step).some((side) => !side.event.frame && !side.event.frameDue);
+  return (
+    <>
+      <StepIcon event={event} />
+      <span class="about">
+        <span class="line">
+          <StepWords event={event} />
+        </span>
+        <span class="line place">
+          {blackout && <Icon name="lock" />}
+          {blackout && 'Blacked out '}
+          {lacksFrame && <span class="lacking">Frame missing </span>}
+          <bdi>{event.url.replace(/^https?:\/\//, '')}</bdi>
+        </span>
+      </span>
+      <time dateTime={event.timestamp}>{elapsed(startedAt, event.timestamp)}</time>
+    </>
+  );
+}
+
+interface Props {
+  session: SessionSummary;
+  filter: TrailFilter;
+  selected: number;
+  onSelect: (index: number) => void;
+}
+
+/** Only the rows near the view exist, so its length costs nothing. */
+export function Timeline({ session, filter, selected, onSelect }: Props): VNode {
+  const list = useRef<HTMLDivElement>(null);
+  const [topRow, setTopRow] = useState(0);
+  const { value: stretch } = useStretch(session.id, filter, topRow);
+  const total = stretch?.total ?? 0;
+  const end = Math.min(total, topRow + Math.ceil(screen.height / ROW_HEIGHT) + SPARE_ROWS);
+
+  useLayoutEffect(() => {
+    const box = list.current;
+    if (!box) return;
+    const [lowest, highest] = [(selected + 2) * ROW_HEIGHT - box.clientHeight, (selected - 1) * ROW_HEIGHT];
+    box.scrollTop = Math.min(Math.max(box.scrollTop, lowest), highest);
+  }, [selected, total > selected]);
+
+  return (
+    <div
+      ref={list}
+      class="timeline"
+      role="listbox"
+      tabIndex={0}
+      aria-label="Timeline"
+      aria-activedescendant={`step-${selected}`}
+      onScroll={({ currentTarget }) => setTopRow(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
+    >
+      <div style={{ height: total * ROW_HEIGHT }}>
+        {indexes(Math.max(0, topRow - SPARE_ROWS), end).map((index) => {
+          const step = stepIn(stretch, index);
+          return (
+            <button
+              key={index}
+              id={`step-${index}`}
+              type="button"
+              role="option"
+              tabIndex={-1}
+              class={step?.event.eventDetails.blackout ? 'step blackout' : 'step'}
+              style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
+              aria-selected={index === selected}
+              aria-posinset={index + 1}
+              aria-setsize={total}
+              onClick={() => {
+                onSelect(index);
+                list.current?.focus({ preventScroll: true });
+              }}
+            >
+              {step && <Entry step={step} startedAt={session.startedAt} />}
+            </button>
+          );
+        })}
+      </div>
+    </div>
+  );
+}

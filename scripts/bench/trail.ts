@@ -1,0 +1,108 @@
+// How the dashboard and the exports fare with a large trail. Alone: `npx tsx scripts/bench/trail.ts`, after a build.
+import { statSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Page } from 'puppeteer-core';
+import type { ExportFormat } from '../../protocol/trail-calls.ts';
+import { sleep } from '../../protocol/waiting.ts';
+import { seedTrail } from './trail-seed.ts';
+
+/** What is used here of the test rig, which has no types of its own. */
+interface Desk {
+  home: string;
+  browser(name: string): Promise<{ openExtensionPage(name: string): Promise<Page>; kill(): void }>;
+  run(command: string, args: string[]): Promise<{ code: number; stderr: string }>;
+  close(): Promise<void>;
+}
+interface Rig {
+  CLI: string;
+  desktop(): Promise<Desk>;
+}
+
+/** Medians, in milliseconds. */
+export interface Opening {
+  /** From the start of loading the dashboard until the sessions are listed. */
+  list: number;
+  /** From the click on a session until its timeline and its first pair of frames are painted. */
+  session: number;
+}
+
+export interface TrailFigures {
+  /** How many sessions share the events. */
+  sessions: number;
+  databaseMb: number;
+  chrome: Opening;
+  firefox: Opening;
+  /** The peak resident memory of `tabshot audit export` for one session. */
+  exportMb: Record<ExportFormat, number>;
+}
+
+const ROUNDS = 7;
+const SETTLE_MS = 1000;
+
+const median = (values: number[]): number => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN);
+
+/** Page code that gives the page's clock at the first frame in which `condition` holds. */
+const when = (condition: string): string => `new Promise(function look(done) {
+  requestAnimationFrame(() => (${condition}) ? done(performance.now()) : look(done));
+})`;
+const LISTED = when("document.querySelector('.session')");
+const SHOWN = when(`document.querySelector('.step time') &&
+  [...document.querySelectorAll('.stage img')].filter((image) => image.complete).length === 2`);
+const OPEN_SESSION = `(async (start) => {
+  document.querySelector('.session a').click();
+  return await ${SHOWN} - start;
+})(performance.now())`;
+
+async function timeDashboard(desk: Desk, browser: string): Promise<Opening> {
+  const user = await desk.browser(browser);
+  const [lists, sessions]: [number[], number[]] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    const page = await user.openExtensionPage('dashboard.html');
+    lists.push(Number(await page.evaluate(LISTED)));
+    // A person reads the list before they click.
+    await sleep(SETTLE_MS);
+    sessions.push(Number(await page.evaluate(OPEN_SESSION)));
+    await sleep(SETTLE_MS);
+    await page.close();
+  }
+  user.kill();
+  return { list: median(lists), session: median(sessions) };
+}
+
+async function exportPeak(rig: Rig, desk: Desk, session: number, format: ExportFormat): Promise<number> {
+  const tellPeak = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+  const command = [rig.CLI, 'audit', 'export', `${session}`, '--format', format, '-o', devNull];
+  const { code, stderr } = await desk.run(process.execPath, ['--import', tellPeak, ...command]);
+  if (code !== 0) throw new Error(`The export failed: ${stderr}`);
+  return Math.round((Number(stderr) * 1024) / 1e6);
+}
+
+async function measure(rig: Rig, sessions: number): Promise<TrailFigures> {
+  const desk = await rig.desktop();
+  try {
+    const home = join(desk.home, '.tabshot');
+    const newest = await seedTrail(home, sessions);
+    return {
+      sessions,
+      databaseMb: Math.round(statSync(join(home, 'audit.db')).size / 1e6),
+      chrome: await timeDashboard(desk, 'chrome'),
+      firefox: await timeDashboard(desk, 'firefox'),
+      exportMb: {
+        json: await exportPeak(rig, desk, newest, 'json'),
+        html: await exportPeak(rig, desk, newest, 'html'),
+      },
+    };
+  } finally {
+    await desk.close();
+  }
+}
+
+/** Measures 100,000 events and 2,000 frames twice: spread over 500 sessions, and all in one. */
+export async function benchTrail(): Promise<TrailFigures[]> {
+  const rig: Rig = await import(new URL('../../tests/rig/desktop.ts', import.meta.url).href);
+  return [await measure(rig, 500), await measure(rig, 1)];
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(JSON.stringify(await benchTrail(), null, 2));
