@@ -71,6 +71,10 @@ export class Scene {
     return reports.reduce(nestReport);
   }
 
+  async nudge(): Promise<void> {
+    await Promise.all(this.layers.map(({ link }) => link.call('nudge', null)));
+  }
+
   async giveUp(): Promise<void> {
     await Promise.all(this.layers.map(({ link }) => link.call('giveUp', null)));
   }

@@ -66,13 +66,14 @@ export class Settler {
     if (this.#hidden) await camera.wake();
     let report = this.#renders ? await within(FRAME_MS, scene.report({ afterFrame: true })) : undefined;
     if (!report) {
-      await sleep(this.#renders ? 0 : 20, signal);
+      if (!this.#renders) await Promise.all([scene.nudge(), sleep(20, signal)]);
       report = await scene.report({ afterFrame: false });
       // Only a page that was woken in vain counts. This one may just have been hidden, or be slow.
+      report.stirred ||= this.#renders;
       if (this.#hidden && report.view.hidden) {
         this.#renders = false;
         warnings.add(WARNINGS.noFrames);
-      } else report.stirred = true;
+      }
     }
     this.#hidden = report.view.hidden;
     return report;

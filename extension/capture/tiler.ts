@@ -71,7 +71,7 @@ export class Tiler {
     const extent = new Extent(request, dpr, view, shell);
     const sweep = new Sweep(extent.area, view.fromRight);
 
-    const around = shell && opening && (await this.#grab(opening, extent));
+    const around = shell && (await this.#grab(extent));
     if (opening && !sweep.continues(place(opening.view, dpr).shown)) opening = undefined;
     while (!isEmpty(sweep.wanted)) {
       await this.#nextTile(sweep, extent, opening);
@@ -115,9 +115,11 @@ export class Tiler {
 
       const isLast = !sweep.midRow && extent.endsIn(placed.shown);
       const footers = isLast ? await scene.showFooters() : undefined;
-      const grabbed = await this.#grab(report, extent);
-      if (!grabbed.held && attempt < ATTEMPTS) continue;
-      if (!grabbed.held) warnings.add(WARNINGS.moving);
+      const grabbed = await this.#grab(extent);
+      const after = place(grabbed.report.view, dpr);
+      const held = samePlace(placed, after) && !(isLast && after.box.height !== placed.box.height);
+      if (!held && attempt < ATTEMPTS) continue;
+      if (!held) warnings.add(WARNINGS.moving);
 
       if (footers !== undefined) sweep.backUpTo(Math.max(placed.shown.y, Math.floor(footers * dpr) - placed.box.y));
       const got = sweep.take(placed.shown);
@@ -157,11 +159,10 @@ export class Tiler {
     return report;
   }
 
-  /** Grabs, then checks that the page held still and loaded nothing meanwhile. */
-  async #grab(settled: Report, extent: Extent): Promise<{ image: string; report: Report; held: boolean }> {
+  /** Grabs, and grabs again if the page changed or loaded something meanwhile. */
+  async #grab(extent: Extent): Promise<{ image: string; report: Report }> {
     const { request, dpr, scene, camera, settler, requests } = this.shoot;
     const spec = tileSpec(request, shrinkFor(extent.bounds, dpr, request.sizing), dpr);
-    const before = place(settled.view, dpr);
     for (let tries = 1; ; tries++) {
       const image = await camera.grab(spec);
       let report = await scene.report({ afterFrame: false, mark: true });
@@ -175,7 +176,7 @@ export class Tiler {
           throw new TabshotError('PAGE_CHANGED', 'The tab kept going in and out of sight. Try again.');
         if (lost || stirred || report.stirred) continue;
       }
-      if (image) return { image, report, held: samePlace(before, place(report.view, dpr)) };
+      if (image) return { image, report };
     }
   }
 

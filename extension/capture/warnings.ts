@@ -4,7 +4,7 @@ export const WARNINGS = {
   loading: 'The page was still loading content.',
   staleCanvas: 'Firefox draws few frames in a hidden tab, so a canvas may be stale.',
   noFrames:
-    'The browser is not rendering this hidden window, so content that loads on scrolling may be missing or stale.',
+    'Firefox does not render a minimised window, or a frame from another site in a hidden tab, so content that waits to be seen may be missing.',
   opaque: 'Firefox cannot leave out the white backdrop, so the image is not transparent.',
   limit: 'The picture was cut at the limit of 48 viewports or 16,384 px. Use fullPage with part to see the rest.',
   endless: 'The page keeps growing as it is scrolled, so the picture was cut.',

@@ -49,6 +49,7 @@ export class Visit {
 
   /** The ref of the element in `parent` that holds `child`. */
   async #ownerOf(parent: PageLink, child: PageLink): Promise<string | null> {
+    if (import.meta.env.FIREFOX) return parent.call('frameWithId', child.frameId);
     const index = await child.call('frameIndex', null);
     if (index >= 0) return parent.call('frameAt', index);
     // A frame in a shadow root has no index, so it knocks and the parent sees where that came from.

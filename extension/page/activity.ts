@@ -117,7 +117,7 @@ export class Activity {
 }
 
 /** An image without a size has an empty box until it loads. */
-export function isDue(image: HTMLImageElement, window: Rect): boolean {
+export function isDue(image: Element, window: Rect): boolean {
   const box = boxOf(image);
   return overlaps({ ...box, width: box.width || 1, height: box.height || 1 }, window) && image.checkVisibility();
 }

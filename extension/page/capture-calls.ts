@@ -36,6 +36,7 @@ export function captureCalls(closed: AbortSignal) {
       if (mark) stage().mark();
       return report;
     },
+    nudge: (_: null): void => stage().nudge(),
     giveUp: (_: null): void => stage().giveUp(),
     showFooters: (_: null): number | null => stage().showFooters() ?? null,
     strike: (_: null): void => strike(),

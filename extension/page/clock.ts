@@ -104,6 +104,8 @@ export function startClock(): void {
   on(CLOCK.poll, (event) => {
     listening = false;
     keepAlive();
+    // Those run below count too: the page script has yet to see what they did.
+    if (pending().some(({ depth }) => depth <= LONGEST_CHAIN)) event.preventDefault();
     for (const job of document.hidden ? pending() : []) {
       if (job.due > performance.now() || !pending().includes(job)) continue;
       job.cancel();
@@ -113,7 +115,6 @@ export function startClock(): void {
         reportError(error);
       }
     }
-    if (pending().some(({ depth }) => depth <= LONGEST_CHAIN)) event.preventDefault();
   });
   on(CLOCK.forget, () => {
     for (const job of pending()) job.depth = Infinity;

@@ -1,19 +1,23 @@
-// Which element holds which frame. Browsers give extensions no way to ask.
+// Which element holds which frame. Only Firefox lets an extension ask.
+import browser from 'webextension-polyfill';
 import { refOf } from './refs.ts';
-import { isFrame, walk } from './tree.ts';
+import { type FrameElement, isFrame, walk } from './tree.ts';
 
-function ownerOf(frame: unknown): string | null {
+function ownerWhere(test: (element: FrameElement) => boolean): string | null {
   let owner: string | null = null;
   walk(document.documentElement, (element) => {
-    if (isFrame(element) && element.contentWindow === frame) owner = refOf(element);
+    if (isFrame(element) && test(element)) owner = refOf(element);
     return owner === null;
   });
   return owner;
 }
 
+const ownerOf = (frame: unknown): string | null => ownerWhere(({ contentWindow }) => contentWindow === frame);
+
 export function frameOwnerCalls(closed: AbortSignal) {
   const knocks = new Map<string, Promise<string | null>>();
   return {
+    frameWithId: (id: number): string | null => ownerWhere((element) => browser.runtime.getFrameId(element) === id),
     frameIndex: (_: null): number => Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(window),
     frameAt: (index: number): string | null => ownerOf(window[index]),
     listenForKnock(knock: string): void {

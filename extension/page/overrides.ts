@@ -52,6 +52,12 @@ export class Overrides {
     return this.#remember([() => void (sheets.includes(sheet) && sheets.splice(sheets.indexOf(sheet), 1))]);
   }
 
+  setAttribute(element: Element, name: string, value: string): void {
+    const before = element.getAttribute(name) ?? '';
+    element.setAttribute(name, value);
+    this.#remember([() => element.setAttribute(name, before)]);
+  }
+
   #remember(steps: (() => void)[]): () => void {
     const undo = (): void => {
       if (this.#undo.delete(undo)) for (const step of steps) step();

@@ -1,5 +1,5 @@
 import { bottom, intersect, overlaps, type Rect, right, type Size } from '../../protocol/geometry.ts';
-import { Activity, type Pending } from './activity.ts';
+import { Activity, isDue, type Pending } from './activity.ts';
 import { tellClock } from './clock-events.ts';
 import { Drift } from './drift.ts';
 import { followersAmong } from './followers.ts';
@@ -71,6 +71,7 @@ export class Stage {
   readonly #firstTop: number;
   #first = false;
   #footers = false;
+  #nudged = false;
 
   constructor({ subject, whole }: StageSpec) {
     this.#subject = new Subject(subject);
@@ -118,6 +119,7 @@ export class Stage {
   aim({ want, fit, fromRight, first }: Aim): View {
     this.#first = first;
     this.#footers = false;
+    this.#nudged = false;
     this.#changed.clear();
     tellClock('listen');
     if (want) this.#subject.reveal(this.#drift.actual(want), fit, fromRight);
@@ -155,6 +157,20 @@ export class Stage {
       changed: boxesOf(this.#changed),
       waiting: boxesOf([...this.#survey.faded, ...drawn].filter(mayBeWaiting)),
     };
+  }
+
+  /** Stands in, as far as a script can, for the rendering update that a hidden Firefox window does not get. */
+  nudge(): void {
+    for (const { element } of this.#nudged ? [] : this.#subject.scrollers) {
+      const isRoot = element === document.documentElement;
+      (isRoot ? document : element).dispatchEvent(new Event('scroll', { bubbles: isRoot }));
+    }
+    this.#nudged = true;
+    const window = this.#subject.window();
+    for (const element of [...this.#survey.images, ...this.#survey.drawn]) {
+      if (element.matches('[loading="lazy" i]') && isDue(element, window))
+        this.#overrides.setAttribute(element, 'loading', 'eager');
+    }
   }
 
   /** Notes a landmark in the tile just taken, to tell if the page shifts under the next. */

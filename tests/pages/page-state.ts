@@ -1,0 +1,17 @@
+/** Runs in a page: all that a capture must leave as it was. */
+export function pageState() {
+  const all = [...document.querySelectorAll('*')];
+  return {
+    scrolls: all.flatMap((element, i) =>
+      element.scrollTop || element.scrollLeft
+        ? [`${i}: ${Math.round(element.scrollLeft)},${Math.round(element.scrollTop)}`]
+        : [],
+    ),
+    markup: document.documentElement.outerHTML,
+    focus: all.indexOf(document.activeElement),
+    width: document.documentElement.clientWidth,
+    overrides: document.getAnimations().filter((animation) => animation.constructor === Animation).length,
+    sheets: document.adoptedStyleSheets.length,
+    timers: [setTimeout, requestAnimationFrame].map((timer) => /native code/.test(timer)),
+  };
+}

@@ -1,0 +1,39 @@
+import { expect } from 'vitest';
+import { pageState } from '../pages/page-state.ts';
+import { heightOf, rowsOf, wrongRow } from '../pages/stripes.ts';
+import { decode } from './pixels.ts';
+
+/** A lossless capture at full size, with the image decoded. */
+export async function captureExactly(agent, request) {
+  const answer = await agent.call('page_screenshot', { ...request, format: 'png', maxLongSide: 16384, save: true });
+  return { ...answer, image: await decode(answer.savedTo) };
+}
+
+/** Opens one of the cases in tests/pages, captures it, and checks the picture and that the page is as it was. */
+export async function checkPage({ agent, site, user }, page, { background, scale = 1 }) {
+  const url = site.add(typeof page.html === 'function' ? page.html(site) : page.html);
+  const { tab } = await agent.call('tab_open', { url, background });
+  try {
+    const driven = await user.page(url);
+    const before = await driven.evaluate(pageState);
+    const { image, truncated, warnings } = await captureExactly(agent, page.request ?? { fullPage: true });
+
+    expect(truncated).toBe(false);
+    if (!page.warns) expect(warnings).toEqual([]);
+    expect(Math.abs(image.width - (page.width ?? before.width) * scale)).toBeLessThanOrEqual(scale === 1 ? 0 : 2);
+    for (const [x, stripes] of Object.entries(page.columns ?? {})) {
+      expect(wrongRow(image, Number(x), stripes, scale, page.margin)).toBeUndefined();
+      if (!page.anyHeight)
+        expect(Math.abs(image.height - heightOf(stripes) * scale)).toBeLessThanOrEqual(scale === 1 ? 0 : 2);
+    }
+    for (const [x, colour, rows] of page.once ?? []) expect(rowsOf(image, x, colour, scale)).toBeCloseTo(rows, -0.5);
+    for (const [colour, rows] of page.lastRows ?? [])
+      expect(rowsOf(image, 800, colour, scale)).toBeGreaterThanOrEqual(rows - 1);
+    if (page.without) expect(image.count(page.without)).toBe(0);
+
+    const after = await driven.evaluate(pageState);
+    expect(after).toEqual(page.changes ? { ...before, markup: after.markup } : before);
+  } finally {
+    await agent.call('tab_close', { tab });
+  }
+}
