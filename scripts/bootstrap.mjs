@@ -29,6 +29,12 @@ if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {
   fail(`tabshot needs Node ${oldest} or newer, and this is ${process.versions.node}.`);
 }
 
+// To prepare a git URL for a global install, npm links its temporary clone into place and then deletes it.
+const { _PACOTE_NO_PREPARE_: fromGit, npm_config_global: isGlobal, npm_config_install_links: copies } = process.env;
+if (fromGit && isGlobal && !copies) {
+  fail('To install tabshot globally from git, npm needs one more flag: npm install --global --install-links URL');
+}
+
 const installed = packagesIn('node_modules/.package-lock.json');
 const wanted = Object.entries(packagesIn('package-lock.json'));
 if (wanted.some(([path, { version, optional }]) => path && !optional && installed[path]?.version !== version)) {

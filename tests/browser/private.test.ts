@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createConnection, createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
@@ -143,14 +143,19 @@ test('Chromium is preferred, a new session has none of the old cookies, and a ki
   await allGone();
 });
 
-test("a start sweeps up a dead owner's folder, and not a living one's", async () => {
-  const dead = desk.start('true', []);
-  await once(dead, 'exit');
-  const folders = [dead.pid, process.pid].map((pid) => join(privateRoot, `${pid}-0123abcd`));
-  for (const folder of folders) mkdirSync(join(folder, 'profile'), { recursive: true });
+test('with its owner and its keeper both killed Firefox ends too, and the next start sweeps up', async () => {
+  const agent = await privateAgent({ browser: 'firefox' });
+  const [left] = readdirSync(privateRoot);
+  const living = `${process.pid}-0123abcd`;
+  mkdirSync(join(privateRoot, living));
+  process.kill(agent.pid, 'SIGSTOP');
+  for (const pid of [pidOf('keeper.js'), agent.pid]) process.kill(pid, 'SIGKILL');
+  await until('the browser to go', () => !processes().length);
+  expect(readdirSync(privateRoot)).toContain(left);
+
   const { bytes } = await desk.cli(['capture', site.origin, '--private', '-o', '-']);
   expect(near((await decode(bytes)).at(640, 400), GREEN)).toBe(true);
-  expect(folders.map((folder) => existsSync(folder))).toEqual([false, true]);
+  expect(readdirSync(privateRoot)).toEqual([living]);
 });
 
 test('a browser that is missing, or cannot start, is named with the cause', async () => {

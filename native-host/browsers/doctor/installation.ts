@@ -19,7 +19,7 @@ const LAUNCH_MS = 20_000;
 
 async function checkManifest(machine: Machine, { browser, manifest, registryKey }: Registration): Promise<Check> {
   const name = `Host manifest (${CATALOG[browser].title})`;
-  const fix = `Run \`tabshot setup --browser ${browser}\`, with --user-data-dir if you start the browser with one.`;
+  const fix = `Run \`tabshot setup --browser ${browser}\`, with --user-data-dir if you start the browser with one. If you no longer use it, add --remove.`;
   const launcher = launcherPath(machine, hostDir(machine));
   if (!existsSync(manifest)) return failed(name, `${manifest} is missing.`, fix);
   const named = await launcherIn(manifest);

@@ -1,16 +1,24 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 
+/**
+ * Runs its arguments without core dumps, which would hold what the pages held. A subshell waits for the end of stdin,
+ * which comes when this process dies in any way, and then kills the whole group.
+ */
+const WRAPPER = `ulimit -c 0
+exec 5<&0 </dev/null
+(read -r _ <&5; kill -KILL 0) 2>&- 3>&- 4>&- &
+exec "$@" 5<&-`;
+
 /** Starts `program` as the head of a process group, with stderr piped and two more pipes for Chrome's protocol. */
 export function startTree(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv): ChildProcess {
-  // A core dump would hold what the pages held.
   const [file, ...rest]: [string, ...string[]] =
-    process.platform === 'win32' ? [program] : ['/bin/sh', '-c', 'ulimit -c 0; exec "$@"', 'sh', program];
+    process.platform === 'win32' ? [program] : ['/bin/sh', '-c', WRAPPER, 'sh', program];
   return spawn(file, [...rest, ...args], {
     cwd,
     env,
     detached: true,
-    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+    stdio: ['pipe', 'ignore', 'pipe', 'pipe', 'pipe'],
   });
 }
 
