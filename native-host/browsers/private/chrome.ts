@@ -63,7 +63,7 @@ export const chrome: Driver = {
     await mkdir(join(profile, 'Default'));
     await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));
     // Session files hold what was typed into forms, and no setting stops them. A file in their folder's place does.
-    await writeFile(join(profile, 'Default', 'Sessions'), '');
+    for (const name of ['Sessions', 'Sessions_Encrypted']) await writeFile(join(profile, 'Default', name), '');
     return [
       ...FLAGS,
       `--user-data-dir=${profile}`,
