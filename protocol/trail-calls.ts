@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { eventTypeSchema, frameRefSchema, storedEventSchema, trailSessionSchema } from './trail.ts';
 
 export const MAX_SESSIONS_AT_ONCE = 200;
-export const MAX_STEPS_AT_ONCE = 100;
+export const MAX_STEPS_AT_ONCE = 200;
 export const MAX_SEARCH_CHARS = 500;
 
 /** A step matches when it meets every part that is given. `text` is a substring, in any letter case. */

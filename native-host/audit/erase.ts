@@ -1,8 +1,8 @@
 // Deleting, so that the bytes are gone from the database and from its journal.
-import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
 import { TabshotError } from '../../protocol/errors.ts';
 import type { Deletion } from '../../protocol/trail-calls.ts';
+import { sleep } from '../../protocol/waiting.ts';
 import type { Connection } from './connection.ts';
 import { inTurn, read, write } from './database.ts';
 import { requireSession } from './sessions.ts';
@@ -11,6 +11,8 @@ import { wipeStrayCopies } from './stray-copies.ts';
 // Small transactions let recording go on meanwhile, and need little room on a full disk.
 const EVENTS_AT_ONCE = 1000;
 const FRAMES_AT_ONCE = 10;
+/** Longer than another process waits between its tries for the lock. */
+const PAUSE_MS = 12;
 
 const doomedRow = z.object({ id: z.int(), sessionId: z.int(), frameId: z.int().nullable() });
 
@@ -41,7 +43,7 @@ function emptyJournal(db: Connection): void {
 
 /** Repeats `work`, each time in a transaction of its own, until it returns 0. Gives the sum. */
 async function untilDone(work: (db: Connection) => number): Promise<number> {
-  for (let sum = 0; ; await setImmediate()) {
+  for (let sum = 0; ; await sleep(PAUSE_MS)) {
     const done = await write(work);
     if (!done) return sum;
     sum += done;

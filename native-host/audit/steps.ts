@@ -35,21 +35,27 @@ function stepsAt(db: Connection, starts: number[]): Step[] {
   }));
 }
 
+const OF_SESSION = `sessionId = :session AND ${OF_SITE_AND_TYPE}`;
+
 export async function listSteps(
   session: number,
   filter: TrailFilter,
   offset: number,
   limit: number,
 ): Promise<StepList> {
-  const params = { ...filterParams(filter), session };
-  // Without text to look for, the index of steps has all that is needed.
-  const matches = filter.text?.trim()
-    ? `SELECT DISTINCT coalesce(pairedTo, id) AS id FROM events
-        WHERE sessionId = :session AND ${OF_SITE_AND_TYPE} AND instr(words, :text)`
-    : `SELECT id FROM events INDEXED BY steps WHERE sessionId = :session AND pairedTo IS NULL AND ${OF_SITE_AND_TYPE}`;
+  const params = { ...filterParams(filter), session, offset, limit };
   const list = await read((db) => {
-    const ids = selectIds(db, `${matches} ORDER BY 1`, params);
-    return { total: ids.length, steps: stepsAt(db, ids.slice(offset, offset + limit)) };
+    if (filter.text?.trim()) {
+      const found = `SELECT DISTINCT coalesce(pairedTo, id) AS id FROM events WHERE ${OF_SESSION} AND instr(words, :text)`;
+      const ids = selectIds(db, `${found} ORDER BY 1`, params);
+      return { total: ids.length, steps: stepsAt(db, ids.slice(offset, offset + limit)) };
+    }
+    // Without text to look for, the tallies and an index have all that is needed.
+    const starts = `SELECT id FROM events INDEXED BY steps WHERE ${OF_SESSION} AND pairedTo IS NULL ORDER BY id`;
+    return {
+      total: db.number(`SELECT sum(steps) FROM tallies WHERE ${OF_SESSION}`, params) ?? 0,
+      steps: stepsAt(db, selectIds(db, `${starts} LIMIT :limit OFFSET :offset`, params)),
+    };
   });
   return list ?? { steps: [], total: 0 };
 }

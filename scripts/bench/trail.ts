@@ -4,6 +4,7 @@ import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Page } from 'puppeteer-core';
+import * as z from 'zod';
 import type { ExportFormat } from '../../protocol/trail-calls.ts';
 import { sleep } from '../../protocol/waiting.ts';
 import { seedTrail } from './trail-seed.ts';
@@ -11,7 +12,7 @@ import { seedTrail } from './trail-seed.ts';
 /** What is used here of the test rig, which has no types of its own. */
 interface Desk {
   home: string;
-  browser(name: string): Promise<{ openExtensionPage(name: string): Promise<Page>; kill(): void }>;
+  browser(name: string): Promise<{ openExtensionPage(name: string): Promise<Page> }>;
   run(command: string, args: string[]): Promise<{ code: number; stderr: string }>;
   close(): Promise<void>;
 }
@@ -24,8 +25,10 @@ interface Rig {
 export interface Opening {
   /** From the start of loading the dashboard until the sessions are listed. */
   list: number;
-  /** From the click on a session until its timeline and its first pair of frames are painted. */
+  /** From the click on a session until its timeline and first step are shown. */
   session: number;
+  /** From that click until the step's two frames, of about 640 kB each, have also arrived. */
+  frames: number;
 }
 
 export interface TrailFigures {
@@ -48,27 +51,28 @@ const when = (condition: string): string => `new Promise(function look(done) {
   requestAnimationFrame(() => (${condition}) ? done(performance.now()) : look(done));
 })`;
 const LISTED = when("document.querySelector('.session')");
-const SHOWN = when(`document.querySelector('.step time') &&
-  [...document.querySelectorAll('.stage img')].filter((image) => image.complete).length === 2`);
+const SHOWN = when("document.querySelector('.step time') && document.querySelector('.stage h2')");
+const FRAMED = when("[...document.querySelectorAll('.stage img')].filter((image) => image.complete).length === 2");
 const OPEN_SESSION = `(async (start) => {
   document.querySelector('.session a').click();
-  return await ${SHOWN} - start;
+  return { session: await ${SHOWN} - start, frames: await ${FRAMED} - start };
 })(performance.now())`;
+const sessionTimes = z.object({ session: z.number(), frames: z.number() });
 
 async function timeDashboard(desk: Desk, browser: string): Promise<Opening> {
   const user = await desk.browser(browser);
-  const [lists, sessions]: [number[], number[]] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
+  const rounds: Opening[] = [];
+  while (rounds.length < ROUNDS) {
+    await sleep(SETTLE_MS);
     const page = await user.openExtensionPage('dashboard.html');
-    lists.push(Number(await page.evaluate(LISTED)));
+    const list = Number(await page.evaluate(LISTED));
     // A person reads the list before they click.
     await sleep(SETTLE_MS);
-    sessions.push(Number(await page.evaluate(OPEN_SESSION)));
-    await sleep(SETTLE_MS);
+    rounds.push({ list, ...sessionTimes.parse(await page.evaluate(OPEN_SESSION)) });
     await page.close();
   }
-  user.kill();
-  return { list: median(lists), session: median(sessions) };
+  const medianOf = (key: keyof Opening): number => median(rounds.map((round) => round[key]));
+  return { list: medianOf('list'), session: medianOf('session'), frames: medianOf('frames') };
 }
 
 async function exportPeak(rig: Rig, desk: Desk, session: number, format: ExportFormat): Promise<number> {

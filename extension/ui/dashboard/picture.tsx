@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Point } from '../../../protocol/geometry.ts';
 import type { FrameRef } from '../../../protocol/trail.ts';
-import { useFrameUrl } from './model/frames.ts';
+import { knownThumbnail, useFrameUrl } from './model/frames.ts';
 
 export function Thumbnail({ frame }: { frame: FrameRef }): VNode | null {
   const url = useFrameUrl(frame.id, 'thumbnail');
@@ -15,12 +15,13 @@ interface Props {
   children?: ComponentChildren;
 }
 
-/** A frame at the size of its container, with the click marked. It has its shape before its pixels have come. */
+/** A frame at the size of its container, with the click marked. Its thumbnail stands in until it has come. */
 export function Picture({ frame, label, point, children }: Props): VNode {
   const url = useFrameUrl(frame.id, 'full');
   const { width, height } = frame;
+  const sketch = knownThumbnail(frame.id);
   return (
-    <span class="picture" style={{ '--ratio': width / height }}>
+    <span class="picture" style={{ '--ratio': width / height, backgroundImage: sketch && `url("${sketch}")` }}>
       {url && <img src={url} alt={label} draggable={false} />}
       {children}
       {point && (

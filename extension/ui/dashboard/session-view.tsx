@@ -50,7 +50,7 @@ function Heading({ session }: { session: SessionSummary }): VNode {
 }
 
 export function SessionView({ id, listFilter }: { id: number; listFilter: TrailFilter }): VNode {
-  const { value: session, error } = useAnswer({ session: id }, trail.trailSession);
+  const { value: session, error } = useAnswer({ session: id }, (question) => trail.trailSession(question));
   if (session === undefined) return error ? <Unreadable error={error} /> : <Loading />;
   if (session === null) {
     return (

@@ -3,11 +3,10 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { SessionSummary, Step, TrailFilter } from '../../../protocol/trail-calls.ts';
 import { sidesOf } from '../../../protocol/trail-words.ts';
 import { Icon } from './icon.tsx';
-import { indexes, stepIn, useStretch } from './model/steps.ts';
+import { indexes, ROW_HEIGHT, ROWS_IN_VIEW, stepIn, useStretch } from './model/steps.ts';
 import { elapsed } from './model/times.ts';
 import { StepIcon, StepWords } from './step-words.tsx';
 
-const ROW_HEIGHT = 52;
 const SPARE_ROWS = 6;
 
 function Entry({ step, startedAt }: { step: Step; startedAt: string }): VNode {
@@ -46,7 +45,7 @@ export function Timeline({ session, filter, selected, onSelect }: Props): VNode 
   const [topRow, setTopRow] = useState(0);
   const { value: stretch } = useStretch(session.id, filter, topRow);
   const total = stretch?.total ?? 0;
-  const end = Math.min(total, topRow + Math.ceil(screen.height / ROW_HEIGHT) + SPARE_ROWS);
+  const end = Math.min(total, topRow + ROWS_IN_VIEW + 1);
 
   useLayoutEffect(() => {
     const box = list.current;

@@ -13,7 +13,7 @@ function offer(name: string, blob: Blob): void {
 }
 
 export async function downloadFrame({ id, sessionId, frame }: StoredEvent): Promise<void> {
-  if (frame) offer(`tabshot-${sessionId}-${id}.png`, await (await fetch(await loadFrame(frame.id))).blob());
+  if (frame) offer(`tabshot-${sessionId}-${id}.png`, await (await fetch(await loadFrame(frame.id, 'full'))).blob());
 }
 
 export async function downloadExport(

@@ -1,6 +1,6 @@
 // The dashboard's line to the trail, and how its views stay current.
 import { createContext } from 'preact';
-import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { caller } from '../../../../protocol/contract.ts';
 import { messageOf } from '../../../../protocol/errors.ts';
 import { trailCalls } from '../../../../protocol/trail-calls.ts';
@@ -43,17 +43,21 @@ export interface Answer<T> {
 
 /**
  * Asks again when `question` or the trail changes. One call is under way at a time and only the latest question
- * waits, so neither fast scrolling nor a busy agent piles work on the host.
+ * waits, so neither fast scrolling nor a busy agent piles work on the host. Equal keys get equal answers.
  */
-export function useAnswer<Question, T>(question: Question, ask: (question: Question) => Promise<T>): Answer<T> {
+export function useAnswer<Question, T>(
+  question: Question,
+  ask: (question: Question, key: string) => Promise<T>,
+): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({});
   const line = useRef<Promise<void>>(Promise.resolve());
   const key = JSON.stringify([question, useContext(Revision)]);
-  useEffect(() => {
+  // An ordinary effect would wait for the next paint.
+  useLayoutEffect(() => {
     let wanted = true;
     line.current = line.current.then(async () => {
       if (!wanted) return;
-      await ask(question).then(
+      await ask(question, key).then(
         (value) => setAnswer({ value }),
         (error) => setAnswer(({ value }) => ({ value, error: messageOf(error) })),
       );

@@ -8,15 +8,25 @@ export interface Stretch {
   total: number;
 }
 
-const STRIDE = 20;
+const STRIDE = 16;
+export const ROW_HEIGHT = 52;
+/** As many rows of the timeline as this display can show, and at least a stride. */
+export const ROWS_IN_VIEW = Math.min(
+  Math.max(Math.ceil(screen.height / ROW_HEIGHT), STRIDE),
+  MAX_STEPS_AT_ONCE - 2 * STRIDE,
+);
+
+/** The timeline and the stage mostly want the same stretch at the same time. */
+let latest: { key: string; stretch: Promise<Stretch> } | undefined;
 
 /** The steps from a little before `index` to well after it, however long the session. */
 export function useStretch(session: number, filter: TrailFilter, index: number): Answer<Stretch> {
   const offset = Math.max(0, Math.floor(index / STRIDE) - 1) * STRIDE;
-  return useAnswer({ session, filter, offset, limit: MAX_STEPS_AT_ONCE }, async (question) => ({
-    offset: question.offset,
-    ...(await trail.trailSteps(question)),
-  }));
+  return useAnswer({ session, filter, offset, limit: 2 * STRIDE + ROWS_IN_VIEW }, (question, key) => {
+    if (latest?.key !== key)
+      latest = { key, stretch: trail.trailSteps(question).then((list) => ({ offset, ...list })) };
+    return latest.stretch;
+  });
 }
 
 export const stepIn = (stretch: Stretch | undefined, index: number): Step | undefined =>
