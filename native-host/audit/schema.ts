@@ -28,6 +28,8 @@ CREATE TABLE frames (
   lastEvent INTEGER NOT NULL
 );
 CREATE INDEX framesByAge ON frames (lastEvent);
+-- A dashboard keeps frames by id, so a new trail must not start with the ids of one that was moved away.
+INSERT INTO sqlite_sequence VALUES ('frames', unixepoch() * 1000);
 
 -- Apart from frames, because changing a row writes all of it again.
 -- The padding keeps the image on overflow pages, of which SQLite leaves no stray copies.

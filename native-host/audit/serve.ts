@@ -1,5 +1,6 @@
 // What the host answers the dashboard.
 import { routes } from '../../protocol/contract.ts';
+import { DEFAULT_QUALITY } from '../../protocol/limits.ts';
 import type { Routes } from '../../protocol/peer.ts';
 import { trailCalls } from '../../protocol/trail-calls.ts';
 import { sleep } from '../../protocol/waiting.ts';
@@ -17,9 +18,8 @@ async function thumbnailOf(png: Buffer): Promise<Buffer> {
   const { encode, inspect } = await import('../capture/codec.ts');
   const { width, height } = await inspect(png);
   const scale = Math.min(1, THUMBNAIL_WIDTH / width);
-  return encode(png, { width: Math.ceil(width * scale), height: Math.ceil(height * scale) }, 'jpeg', 80).then(
-    ({ bytes }) => bytes,
-  );
+  const size = { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
+  return (await encode(png, size, 'jpeg', DEFAULT_QUALITY)).bytes;
 }
 
 /** Differs after any change: SQLite counts those of other processes and those of this one apart. */

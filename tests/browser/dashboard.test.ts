@@ -195,16 +195,13 @@ describe.each(BROWSERS)('the dashboard in %s', (name) => {
 
   test('says when the host is gone or the trail is damaged, and recovers by itself', async () => {
     const path = join(home, 'audit.db');
-    const move = (from, to) => {
-      for (const suffix of ['', '-wal', '-shm']) renameSync(from + suffix, to + suffix);
-    };
     await addClick(session(1), 'Buy');
     await you.sees('.session', 'tester');
     renameSync(join(home, 'host'), join(home, 'away'));
     process.kill(user.hostPid(), 'SIGKILL');
     await you.sees('body > .notice h2', 'not connected');
 
-    move(path, `${path}.good`);
+    for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix);
     writeFileSync(path, 'not a database '.repeat(1000));
     renameSync(join(home, 'away'), join(home, 'host'));
     await you.sees('[role=alert]', 'is damaged');

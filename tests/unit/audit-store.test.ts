@@ -65,8 +65,9 @@ test('identical frames are stored once, and past maxFrames the one longest unuse
   const [a, b, c] = [await noise(), await noise(), await noise()];
   for (const png of [a, b, a, c]) await addEvent(session(1), event('click'), png);
   const events = await eventsOf(1);
-  expect(events.map(({ frame, frameMissing }) => frame?.id ?? frameMissing)).toEqual([1, 'evicted', 1, 3]);
-  expect(await readFrame(2)).toBeUndefined();
+  const { id } = events[0].frame;
+  expect(events.map(({ frame, frameMissing }) => frame?.id ?? frameMissing)).toEqual([id, 'evicted', id, id + 2]);
+  expect(await readFrame(id + 1)).toBeUndefined();
 });
 
 test('a total is kept only when it is money', async () => {

@@ -2,9 +2,9 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { caller } from '../../../../protocol/contract.ts';
-import { messageOf } from '../../../../protocol/errors.ts';
+import { messageOf, TabshotError } from '../../../../protocol/errors.ts';
 import { trailCalls } from '../../../../protocol/trail-calls.ts';
-import { sleep } from '../../../../protocol/waiting.ts';
+import { sleep, withDeadline } from '../../../../protocol/waiting.ts';
 import { connectUi, followStatus, type Status } from '../../../link/ui-link.ts';
 
 const ui = connectUi();
@@ -35,6 +35,9 @@ export function useHost(): { link: Status['link']; revision: number } {
   return { link, revision };
 }
 
+const ANSWER_MS = 30_000;
+const late = (): TabshotError => new TabshotError('TIMEOUT', 'The host did not answer. Run `tabshot doctor`.');
+
 export interface Answer<T> {
   /** The latest answer, which stays while the next is on its way. */
   value?: T;
@@ -57,7 +60,7 @@ export function useAnswer<Question, T>(
     let wanted = true;
     line.current = line.current.then(async () => {
       if (!wanted) return;
-      await ask(question, key).then(
+      await withDeadline({ ms: ANSWER_MS, late }, () => ask(question, key)).then(
         (value) => setAnswer({ value }),
         (error) => setAnswer(({ value }) => ({ value, error: messageOf(error) })),
       );
