@@ -40,7 +40,7 @@ export default defineConfig({
     action: { default_icon: ICONS },
     commands: {
       'capture-full-page': {
-        suggested_key: { default: 'Alt+Shift+P' },
+        suggested_key: { default: 'Alt+Shift+G' },
         description: 'Save a picture of the full page',
       },
       'capture-visible': { description: 'Save a picture of the visible part' },

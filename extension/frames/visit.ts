@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { TabshotError } from '../../protocol/errors.ts';
 import { sleep } from '../../protocol/waiting.ts';
-import { getTab, type Tab } from '../tabs/tabs.ts';
+import { getTab, isUnloaded, type Tab } from '../tabs/tabs.ts';
 import { linkTo, type PageLink } from './page-link.ts';
 
 /** A stuck advert must not hold up work on the page around it. */
@@ -92,7 +92,7 @@ export class Visit {
 }
 
 function refuseUnusable(tab: Tab): void {
-  if (tab.discarded) {
+  if (isUnloaded(tab)) {
     throw new TabshotError(
       'TAB_DISCARDED',
       'The browser unloaded this tab to save memory. Load it again with page_navigate {history: "reload"}.',

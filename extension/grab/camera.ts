@@ -8,10 +8,16 @@ import { visibleGrabber } from './visible.ts';
 
 type Wishes = Pick<CaptureRequest, 'transparent' | 'preferDebugger'>;
 
-async function openGrabber({ tab, signal }: Visit, wishes: Wishes, onScreen: boolean): Promise<Grabber> {
+async function openGrabber(visit: Visit, wishes: Wishes, onScreen: boolean): Promise<Grabber> {
+  const { tab, signal } = visit;
   const via = chooseVia({ firefox: import.meta.env.FIREFOX, onScreen, ...wishes });
   if (import.meta.env.FIREFOX) return captureTabGrabber(tab, signal);
   if (via === 'visible') return visibleGrabber(tab, signal);
+  // If the page cannot be reached, the job finds that out for itself.
+  visit
+    .link()
+    .then((link) => link.call('muteBlur', null))
+    .catch(() => {});
   try {
     return await debuggerGrabber(tab, wishes.transparent, signal);
   } catch (error) {

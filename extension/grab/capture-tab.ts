@@ -11,7 +11,7 @@ const REWARM_MS = 500;
 
 /** Firefox draws any tab on request, at any scale. */
 export function captureTabGrabber({ id }: Tab, signal: AbortSignal): Grabber {
-  let zoom: number | undefined;
+  const zoom = browser.tabs.getZoom(id).catch(() => 1);
   let warmedAt = -Infinity;
   return {
     via: 'captureTab',
@@ -27,9 +27,8 @@ export function captureTabGrabber({ id }: Tab, signal: AbortSignal): Grabber {
           "tabshot's access to all sites is switched off. Ask the user to open its popup and allow it.",
         );
       }
-      // Firefox multiplies the scale by the zoom, which the page's ratio holds already.
-      if (density < 1) zoom ??= await browser.tabs.getZoom(id);
-      const scale = density < 1 ? (dpr * density) / (zoom ?? 1) : undefined;
+      // Firefox multiplies the scale by the zoom. Its default is off too: the page's own ratio is rounded.
+      const scale = (dpr * density) / (await zoom);
       const dataUrl = await withDeadline({ ms: GRAB_MS, late: unresponsive, signal }, () =>
         browser.tabs.captureTab(id, { format, quality, scale }).catch((error) => {
           throw new TabshotError('PAGE_CHANGED', `Firefox could not draw the tab (${messageOf(error)}). Try again.`);

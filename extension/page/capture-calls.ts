@@ -1,6 +1,8 @@
 import { TabshotError } from '../../protocol/errors.ts';
 import { tellClock } from './clock-events.ts';
+import { outsideDialog } from './dialog-guard.ts';
 import { type Glance, glance } from './glance.ts';
+import { muteBlur } from './mute-blur.ts';
 import { nextFrame } from './next-frame.ts';
 import { type PanelSearch, searchPanels } from './panel.ts';
 import { pickElement } from './picker.ts';
@@ -19,8 +21,10 @@ export function captureCalls(closed: AbortSignal) {
   closed.addEventListener('abort', strike);
 
   return {
+    outsideDialog: (_: null): Promise<void> => outsideDialog(),
     glance: (_: null): Glance => glance(),
     nextFrame: (_: null): Promise<void> => nextFrame(),
+    muteBlur: (_: null): void => muteBlur(closed),
     searchPanels: (_: null): PanelSearch => searchPanels(),
     pickElement: (_: null): Promise<string | null> => pickElement(closed),
     stage(spec: StageSpec): View {

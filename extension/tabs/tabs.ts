@@ -30,12 +30,17 @@ export async function frontTab(): Promise<Tab | undefined> {
   return others.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))[0];
 }
 
+/** Chrome goes on calling a tab discarded after it has loaded again, until the user looks at it. */
+export function isUnloaded(tab: Tab): boolean {
+  return import.meta.env.FIREFOX ? tab.discarded === true : tab.status === 'unloaded';
+}
+
 export function infoOf(tab: Tab): TabInfo {
   return {
     tab: tab.id,
     title: tab.title ?? '',
     url: tab.url || tab.pendingUrl || '',
     active: tab.active,
-    discarded: tab.discarded ?? false,
+    discarded: isUnloaded(tab),
   };
 }

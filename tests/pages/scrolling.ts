@@ -118,6 +118,7 @@ export const scrolling = {
     without: RED,
   },
   'an element in a frame from another site, in a shadow root': {
+    warns: true,
     request: ELEMENT,
     html: (site) =>
       html(

@@ -49,6 +49,27 @@ export async function startChrome(desk, { dir, dpr, extension, args = [], size =
       await page.goto(extensionUrl(name));
       return page;
     },
+    /** The tabs on which tabshot has a debugger session: those where its commands are taken. */
+    async debuggedTabs() {
+      const page = await this.openExtensionPage('popup.html');
+      const tabs = await page.evaluate(async () => {
+        const ask = ({ id }) =>
+          chrome.debugger.sendCommand({ tabId: id }, 'Page.getFrameTree').then(
+            () => [id],
+            () => [],
+          );
+        return (await Promise.all((await chrome.tabs.query({})).map(ask))).flat();
+      });
+      await page.close();
+      return tabs;
+    },
+    async stopBackground() {
+      const session = await driver.target().createCDPSession();
+      const { targetInfos } = await session.send('Target.getTargets');
+      const { targetId } = targetInfos.find(({ url }) => url === extensionUrl('background.js'));
+      await session.send('Target.closeTarget', { targetId });
+    },
+    openPrivateWindow: (url) => desk.start('chromium', [...QUIET, `--user-data-dir=${dir}`, '--incognito', url]),
     kill: () => desk.kill(child),
   };
 }

@@ -46,7 +46,7 @@ export async function startFirefox(desk, { dir, dpr, extension, prefs = {}, size
   const child = desk.start(command, [
     '--remote-debugging-port=0',
     '--remote-allow-system-access',
-    '--no-remote',
+
     '--profile',
     dir,
     'about:blank',
@@ -63,6 +63,17 @@ export async function startFirefox(desk, { dir, dpr, extension, prefs = {}, size
   await hands('windows.update', window.id, { left: 0, top: 0, width: size[0], height: size[1] });
   await driver.installExtension(extension);
   const extensionUrl = (page) => `moz-extension://${UUID}/${page}`;
+  /** Runs a script in the browser's own window, for what a user does with its menus. */
+  async function inBrowserWindow(expression) {
+    const { result: tree } = await driver.connection.send('browsingContext.getTree', { 'moz:scope': 'chrome' });
+    const { result } = await driver.connection.send('script.evaluate', {
+      expression,
+      target: { context: tree.contexts[0].context },
+      awaitPromise: true,
+    });
+    if (result.type === 'exception') throw new Error(result.exceptionDetails.text);
+    return result.result.value;
+  }
   return {
     driver,
     hands,
@@ -77,6 +88,13 @@ export async function startFirefox(desk, { dir, dpr, extension, prefs = {}, size
       );
       return page;
     },
+    inBrowserWindow,
+    stopBackground: () =>
+      inBrowserWindow(
+        `WebExtensionPolicy.getByID('${FIREFOX_EXTENSION_ID}').extension.terminateBackground({ disableResetIdleForTest: true })`,
+      ),
+    openPrivateWindow: (url) =>
+      inBrowserWindow(`openTrustedLinkIn(${JSON.stringify(url)}, 'window', { private: true })`),
     kill: () => desk.kill(child),
   };
 }

@@ -52,11 +52,11 @@ export async function makeHands(desk, profileDir, firefox) {
     manifest_version: 3,
     name: 'hands',
     version: '1',
-    permissions: ['tabs', 'tabGroups', ...(firefox ? [] : ['debugger'])],
+    permissions: ['tabs', 'tabGroups', 'nativeMessaging'],
     background: firefox ? { scripts: ['main.js'] } : { service_worker: 'main.js' },
     content_security_policy: { extension_pages: "script-src 'self'" },
     web_accessible_resources: [{ resources: ['frame.html'], matches: ['<all_urls>'] }],
-    ...(firefox && { browser_specific_settings: { gecko: { id: 'hands@tabshot.test' } } }),
+    ...(firefox && { browser_specific_settings: { gecko: { id: `hands-${server.address().port}@tabshot.test` } } }),
   };
   writeFileSync(join(dir, 'manifest.json'), JSON.stringify(manifest));
   writeFileSync(join(dir, 'frame.html'), '<p>Another extension');
@@ -65,6 +65,7 @@ export async function makeHands(desk, profileDir, firefox) {
   const hands = (name, ...args) =>
     new Promise((resolve, reject) => {
       const id = ++lastId;
+      setTimeout(() => reject(new Error(`${name}: the browser does not answer`)), 15_000).unref();
       waiting.set(id, ({ result, error }) => (error ? reject(new Error(`${name}: ${error}`)) : resolve(result)));
       orders.push({ id, name, args });
       flush();

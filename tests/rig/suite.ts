@@ -1,4 +1,4 @@
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { desktop } from './desktop.ts';
 import { serve } from './site.ts';
 
@@ -10,6 +10,13 @@ export function useBrowser(name, { windowManager, ...options } = {}) {
     world.site = await serve();
     world.user = await world.desk.browser(name, options);
     world.agent = await world.desk.agent();
+    /** Opens a page as the agent, behind unless `inFront`, until the test ends. */
+    world.open = async (route, { inFront = false } = {}) => {
+      const url = world.site.add(route);
+      const { tab } = await world.agent.call('tab_open', { url, background: !inFront });
+      onTestFinished(() => world.user.hands('tabs.remove', tab).catch(() => {}));
+      return { tab, url, page: () => world.user.page(url) };
+    };
   });
   afterAll(async () => {
     await world.desk?.close();
