@@ -42,7 +42,7 @@ const admit: Admit = async (claim, closed) => {
     closed.addEventListener('abort', stop);
     await listener.close();
   }
-  return admitClient(browser, claim);
+  return admitClient(browser, claim, closed);
 };
 
 const peer = nativePeer(process.stdin, process.stdout, {

@@ -1,6 +1,7 @@
 import '../zod-config.ts';
 import { defineBackground } from 'wxt/utils/define-background';
 import { trailCalls } from '../../protocol/trail-calls.ts';
+import { actRoutes } from '../act/serve.ts';
 import { captureRoutes } from '../capture/serve.ts';
 import { detachLeftovers } from '../grab/debugger-session.ts';
 import { trackFocus } from '../link/greeting.ts';
@@ -16,5 +17,5 @@ export default defineBackground(() => {
   stayAwake();
   trackFocus();
   serveUi(host, startToolbar(host), Object.keys(trailCalls));
-  host.start({ ...tabRoutes, ...captureRoutes });
+  host.start({ ...tabRoutes, ...captureRoutes, ...actRoutes });
 });

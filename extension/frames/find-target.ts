@@ -3,6 +3,9 @@ import type { Target } from '../../protocol/target.ts';
 import type { PageLink } from './page-link.ts';
 import type { Visit } from './visit.ts';
 
+/** Longer than other calls get: a search reads the whole page. */
+const SEARCH_MS = 9000;
+
 export interface Match {
   link: PageLink;
   ref: string;
@@ -13,7 +16,7 @@ export async function findAll(visit: Visit, target: Target): Promise<Match[]> {
   const found = await Promise.all(
     (await visit.allLinks()).map(async (link) => {
       try {
-        return { link, ...(await link.call('find', target)) };
+        return { link, ...(await link.call('find', target, { ms: SEARCH_MS })) };
       } catch (error) {
         if (link.frameId === 0 || hasCode(error, 'INVALID_INPUT')) throw error;
         return { link, refs: [], exact: false };

@@ -1,10 +1,11 @@
-import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import { TabshotError } from '../../protocol/errors.ts';
 import type { Target } from '../../protocol/target.ts';
+import { collapsed, namer, roleOf } from './naming.ts';
+import { elementsShowing } from './page-text.ts';
 import { lookUp, refOf } from './refs.ts';
-import { ancestorsOf, isVisible, walk } from './tree.ts';
+import { isVisible, parentOf, walk } from './tree.ts';
 
-const folded = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
+const folded = (text: string): string => collapsed(text).toLowerCase();
 
 function matching(selector: string | undefined): Element[] {
   const found: Element[] = [];
@@ -16,24 +17,31 @@ function matching(selector: string | undefined): Element[] {
   return found;
 }
 
-function textsOf(element: Element, named: boolean): string[] {
-  const labelled = named || element.matches('input, select, textarea, img, [aria-label], [aria-labelledby], [title]');
-  const own = element.matches('textarea, select') ? '' : element.textContent;
-  return [own, labelled ? computeAccessibleName(element) : '', element.getAttribute('placeholder')].map((text) =>
-    folded(text ?? ''),
-  );
-}
+const LABELLED = 'input, select, textarea, img, svg, [aria-label], [aria-labelledby], [title]';
 
 /** The innermost elements that have the text, preferring those that have nothing else. */
 function withText(elements: Element[], text: string, named: boolean): { elements: Element[]; exact: boolean } {
   const wanted = folded(text);
-  const hits = elements
-    .map((element) => ({ element, texts: textsOf(element, named) }))
-    .filter(({ element, texts }) => texts.some((own) => own.includes(wanted)) && isVisible(element));
-  const whole = hits.filter(({ texts }) => texts.includes(wanted));
-  const best = (whole.length ? whole : hits).map(({ element }) => element);
-  const outer = new Set(best.flatMap((element) => [...ancestorsOf(element)]));
-  return { elements: best.filter((element) => !outer.has(element)), exact: whole.length > 0 };
+  const showing = elementsShowing(wanted);
+  const nameOf = namer();
+  const hits = elements.flatMap((element) => {
+    const labelled = named || element.matches(LABELLED);
+    const names = labelled ? [nameOf(element), element.getAttribute('placeholder') ?? ''].map(folded) : [];
+    const hit = (showing.has(element) || names.some((name) => name.includes(wanted))) && isVisible(element);
+    return hit ? [{ element, whole: showing.get(element) === 'whole' || names.includes(wanted) }] : [];
+  });
+  const exact = hits.some(({ whole }) => whole);
+  const best = new Set(hits.filter(({ whole }) => whole === exact).map(({ element }) => element));
+  const outer = new Set<Element>();
+  for (const element of best) {
+    for (let at = parentOf(element); at && !outer.has(at); at = parentOf(at)) outer.add(at);
+  }
+  // A label and its field are one thing to the caller.
+  const labelsAHit = (element: Element): boolean => {
+    const control = element.closest('label')?.control;
+    return !!control && control !== element && best.has(control);
+  };
+  return { elements: [...best].filter((element) => !outer.has(element) && !labelsAHit(element)), exact };
 }
 
 /** The visible elements of this document that match, `nth` aside. */
@@ -41,7 +49,7 @@ export function find({ ref, selector, text, role }: Target): { refs: string[]; e
   const byRef = ref === undefined ? undefined : lookUp(ref);
   if (ref !== undefined && !byRef) return { refs: [], exact: false };
   const candidates = (byRef && !selector ? [byRef] : matching(selector)).filter(
-    (element) => (!byRef || element === byRef) && (!role || getRole(element) === role.toLowerCase()),
+    (element) => (!byRef || element === byRef) && (!role || roleOf(element) === role.toLowerCase()),
   );
   const { elements, exact } = text
     ? withText(candidates, text, role !== undefined)

@@ -38,6 +38,13 @@ export interface Session {
   closeTab: Method<'tab_close'>;
   navigate: Method<'page_navigate'>;
   screenshot: Method<'page_screenshot', { image: Uint8Array }>;
+  snapshot: Method<'page_snapshot'>;
+  click: Method<'page_click'>;
+  fill: Method<'page_fill'>;
+  press: Method<'page_press'>;
+  scroll: Method<'page_scroll'>;
+  count: Method<'page_count'>;
+  waitForSelector: Method<'page_wait'>;
   /** Ends this session and starts another. */
   start: Method<'session_start'>;
   /** Ends the session, which lets the program exit. */
@@ -67,6 +74,13 @@ export async function connect({ agent = 'library', ...start }: ConnectOptions = 
     closeTab: method('tab_close'),
     navigate: method('page_navigate'),
     screenshot: method('page_screenshot'),
+    snapshot: method('page_snapshot'),
+    click: method('page_click'),
+    fill: method('page_fill'),
+    press: method('page_press'),
+    scroll: method('page_scroll'),
+    count: method('page_count'),
+    waitForSelector: method('page_wait'),
     start: method('session_start'),
     end: method('session_end'),
   };

@@ -7,9 +7,14 @@ import { gate } from './gate.ts';
 import { openSession } from './session.ts';
 
 /** Gives a client that has proved itself its session, and the gate as its only way in. */
-export async function admitClient(browser: Browser, claim: SessionClaim | undefined): Promise<Admitted> {
+export async function admitClient(
+  browser: Browser,
+  claim: SessionClaim | undefined,
+  closed: AbortSignal,
+): Promise<Admitted> {
   const { extension, run } = browser.greeting;
   const session = await openSession(browser, extension.protocol === PROTOCOL_VERSION ? claim : undefined);
+  closed.addEventListener('abort', () => void session.recorder?.flush());
   return {
     status: {
       browser: browser.greeting.browser,

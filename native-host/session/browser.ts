@@ -1,3 +1,4 @@
+import { actCalls } from '../../protocol/act-calls.ts';
 import { captureCalls } from '../../protocol/capture-calls.ts';
 import { type Caller, caller } from '../../protocol/contract.ts';
 import type { BrowserState, Greeting } from '../../protocol/host-calls.ts';
@@ -9,6 +10,7 @@ import { TabQueues } from './tab-queues.ts';
 export class Browser {
   readonly tabs: Caller<typeof tabCalls>;
   readonly pixels: Caller<typeof captureCalls>;
+  readonly pages: Caller<typeof actCalls>;
   readonly queues = new TabQueues();
   /** The calls of agents that are under way. Pausing stops them. */
   readonly running = new Set<AbortController>();
@@ -21,6 +23,7 @@ export class Browser {
   ) {
     this.tabs = caller(tabCalls, peer);
     this.pixels = caller(captureCalls, peer);
+    this.pages = caller(actCalls, peer);
     this.state = greeting.state;
   }
 }

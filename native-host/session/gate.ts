@@ -26,7 +26,14 @@ function admit(browser: Browser, session: Session, name: string): HostTool {
 }
 
 async function run(tool: HostTool, given: unknown, context: Context): Promise<Outcome> {
-  if (tool.reach === 'browser') return tool.run(parseInput(tool.input, given), context);
+  const endTyping = async (): Promise<void> => {
+    if (!tool.readOnly && !tool.recordsItself) await context.session.recorder?.flush();
+  };
+  if (tool.reach === 'browser') {
+    const input = parseInput(tool.input, given);
+    await endTyping();
+    return tool.run(input, context);
+  }
 
   const input = parseInput(tool.input, given);
   const { browser, session, config, signal } = context;
@@ -40,6 +47,7 @@ async function run(tool: HostTool, given: unknown, context: Context): Promise<Ou
   try {
     return await browser.queues.run(tab, signal, async () => {
       await check();
+      await endTyping();
       const outcome = await tool.run(input, { ...context, tab, checkTab: check });
       return { ...outcome, answer: { ...outcome.answer, tab } };
     });

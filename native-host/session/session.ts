@@ -1,11 +1,14 @@
 import { TabshotError } from '../../protocol/errors.ts';
 import type { SessionClaim } from '../link/client-calls.ts';
+import { Recorder } from '../recording/recorder.ts';
 import type { Browser } from './browser.ts';
 
 /** One caller's standing with the host. It lasts as long as the caller's connection. */
 export interface Session {
   /** Absent for a terminal command and for the popup, which belong to no session. */
   claim?: SessionClaim;
+  /** Present with a claim: only a session's calls are recorded. */
+  recorder?: Recorder;
   /** The user at the browser itself, whom the pause switch and `blockedHosts` do not bind. */
   inPerson: boolean;
   /** Where a call goes when it names no tab. It stays put when the user moves on. */
@@ -16,6 +19,11 @@ export interface Session {
 
 export async function openSession(browser: Browser, claim: SessionClaim | undefined): Promise<Session> {
   const session: Session = { claim, inPerson: false };
+  if (claim) {
+    const { id, agent } = claim;
+    const place = { browser: browser.greeting.browser.name, private: browser.isPrivate };
+    session.recorder = new Recorder(browser, { id, agent, ...place, source: 'agent' });
+  }
   if (claim?.resume?.run === browser.greeting.run) session.tab = claim.resume.tab;
   else if (claim?.resume) session.lostTab = true;
   else if (claim) session.tab = (await browser.tabs.frontTab({})) ?? undefined;

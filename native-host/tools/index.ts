@@ -1,3 +1,5 @@
+import { pageClick, pageFill, pagePress, pageScroll } from './actions.ts';
+import { pageCount, pageSnapshot, pageWait } from './reading.ts';
 import { pageScreenshot } from './screenshot.ts';
 import { browserList, sessionEnd, sessionStart } from './sessions.ts';
 import { pageNavigate, tabClose, tabList, tabOpen } from './tabs.ts';
@@ -11,6 +13,13 @@ export const TOOLS = [
   tabClose,
   pageNavigate,
   pageScreenshot,
+  pageSnapshot,
+  pageClick,
+  pageFill,
+  pagePress,
+  pageScroll,
+  pageCount,
+  pageWait,
   sessionStart,
   sessionEnd,
 ] as const;

@@ -37,7 +37,10 @@ export const tabOpen = browserTool({
     if (isBlocked(opened.url, config)) await browser.tabs.closeTab({ tab: opened.tab });
     refuseBlocked([opened.url], config);
     session.tab = opened.tab;
-    return { answer: { tab: opened.tab, ...publicPage(opened), warnings: stillLoading(opened.complete) } };
+    const unrecorded = (await session.recorder?.pageRead('tab_open', opened.tab, opened, config)) ?? [];
+    return {
+      answer: { tab: opened.tab, ...publicPage(opened), warnings: [...stillLoading(opened.complete), ...unrecorded] },
+    };
   },
 });
 
@@ -63,10 +66,11 @@ export const pageNavigate = tabTool({
     .refine(({ url, history }) => (url === undefined) !== (history === undefined), 'give either url or history'),
   readOnly: false,
   reach: 'tab',
-  async run({ url, history = 'reload' }, { browser, tab, config, signal }) {
+  async run({ url, history = 'reload' }, { browser, session, tab, config, signal }) {
     if (url) refuseBlocked([url], config);
     const arrived = await browser.tabs.navigate({ tab, to: url ? { url } : { history } }, { signal });
     refuseBlocked([arrived.url], config);
-    return { answer: { ...publicPage(arrived), warnings: stillLoading(arrived.complete) } };
+    const unrecorded = (await session.recorder?.pageRead('page_navigate', tab, arrived, config)) ?? [];
+    return { answer: { ...publicPage(arrived), warnings: [...stillLoading(arrived.complete), ...unrecorded] } };
   },
 });

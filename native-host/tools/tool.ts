@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Scope } from '../../protocol/act-calls.ts';
 import { tabId } from '../../protocol/tab-calls.ts';
 import type { Picture } from '../capture/picture.ts';
 import type { Route } from '../client/route.ts';
@@ -40,6 +41,8 @@ interface Described<Name extends string, Input extends z.ZodType> {
   input: Input;
   /** Whether it leaves the browser and its pages as they are. */
   readOnly: boolean;
+  /** It ends a stretch of typing by itself, or types on. Before any other tool that changes things, the gate does. */
+  recordsItself?: true;
 }
 
 /** Chooses a browser or a session, so it runs in the client. */
@@ -95,6 +98,8 @@ export function tabTool<Name extends string, Input extends TakesTab, Answer exte
 ): typeof tool {
   return tool;
 }
+
+export const scopeOf = ({ tab, config }: TabContext): Scope => ({ tab, blockedHosts: config.blockedHosts });
 
 export const tabArgument = z.union([tabId, z.literal('active')], 'expected a tab id or "active"').optional();
 

@@ -1,0 +1,40 @@
+import browser from 'webextension-polyfill';
+import type { Scope } from '../../protocol/act-calls.ts';
+import { type ErrorCode, hasCode } from '../../protocol/errors.ts';
+import { refuseSites } from '../../protocol/sites.ts';
+import { sleep } from '../../protocol/waiting.ts';
+import { type Visit, visit } from '../frames/visit.ts';
+
+const POLL_MS = 100;
+/** What a page that is still loading or drawing itself can put right. */
+const PASSING: ErrorCode[] = ['TARGET_NOT_FOUND', 'TARGET_NOT_ACTIONABLE', 'PAGE_CHANGED'];
+
+export async function refuseBlockedTab({ tab, blockedHosts }: Scope): Promise<void> {
+  if (blockedHosts.length === 0) return;
+  const frames = (await browser.webNavigation.getAllFrames({ tabId: tab })) ?? [];
+  refuseSites(
+    frames.map(({ url }) => url),
+    blockedHosts,
+  );
+}
+
+/** Tries `attempt` until it works or `ms` have passed. Each try is a visit of its own, as the page may be another. */
+export async function patiently<T>(
+  scope: Scope,
+  { ms, signal }: { ms: number; signal: AbortSignal },
+  attempt: (visit: Visit) => Promise<T>,
+): Promise<T> {
+  const deadline = performance.now() + ms;
+  for (; ; await sleep(POLL_MS, signal)) {
+    try {
+      return await visit(scope.tab, signal, async (current) => {
+        // Linked first, so that the check is of the document that the attempt will get.
+        await current.link();
+        await refuseBlockedTab(scope);
+        return attempt(current);
+      });
+    } catch (error) {
+      if (performance.now() >= deadline || !PASSING.some((code) => hasCode(error, code))) throw error;
+    }
+  }
+}

@@ -1,0 +1,106 @@
+// Roles and accessible names. The standard's algorithm puts the values of fields into names, so this one differs there.
+import { getRole } from 'dom-accessibility-api';
+import { holdsValue, isEditable, isInput, isInputButton, isInValue } from './fields.ts';
+
+const MAX_NAME = 300;
+/** Bounds the work for one name, so that naming every element of a page stays linear. */
+const MAX_NAME_NODES = 300;
+
+const NAMED_BY_CONTENT =
+  /^(button|link|heading|checkbox|radio|switch|tab|option|menuitem\w*|treeitem|tooltip|cell|gridcell|\w+header|row)$/;
+
+export const collapsed = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+export function roleOf(element: Element): string | null {
+  const role = getRole(element);
+  if (element.hasAttribute('role')) return role;
+  if (element.hasAttribute('contenteditable') && isEditable(element)) return 'textbox';
+  if (element instanceof HTMLInputElement) return role ?? (isInput(element, 'file', 'color') ? 'button' : 'textbox');
+  return role;
+}
+
+/** The children as they are rendered: through open shadow roots and slots. */
+export function shownChildren(element: Element): Node[] {
+  const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  if (slotted.length) return slotted;
+  const folded = element instanceof HTMLDetailsElement && !element.open;
+  const children: Node[] = [];
+  for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) {
+    if (!folded || child.nodeName === 'SUMMARY') children.push(child);
+  }
+  return children;
+}
+
+/** Whether the element or anything in it can show. */
+export function isRendered(element: Element): boolean {
+  if (element.localName === 'noscript') return false;
+  return element.checkVisibility() || getComputedStyle(element).display === 'contents';
+}
+
+export const breaksLine = (element: Element, { display }: CSSStyleDeclaration): boolean =>
+  element.localName === 'br' || (display !== 'inline' && display !== 'contents');
+
+function statedName(element: Element): string {
+  const own = element.getAttribute('aria-label')?.trim() || element.getAttribute('alt');
+  if (own) return own;
+  if (element instanceof SVGSVGElement) return element.querySelector(':scope > title')?.textContent ?? '';
+  if (!isInputButton(element)) return '';
+  return element.getAttribute('value') ?? (isInput(element, 'submit', 'reset') ? element.type : '');
+}
+
+/** The start of the words in an element, without the value of any field. */
+export function wordingOf(root: Element): string {
+  if (isInValue(root)) return collapsed(statedName(root));
+  // A hidden element can still be another's label.
+  const shown = isRendered(root);
+  const stack: (Node | string)[] = shownChildren(root).reverse();
+  let text = '';
+  for (let left = MAX_NAME_NODES; left > 0 && text.length < MAX_NAME; left--) {
+    const node = stack.pop();
+    if (node === undefined) break;
+    if (typeof node === 'string') text += node;
+    else if (node instanceof Text) text += node.data.replace(/\s+/g, ' ');
+    else if (node instanceof Element && !node.matches('script, style, [aria-hidden="true"]')) {
+      if ((shown && !isRendered(node)) || (holdsValue(node) && !isInputButton(node))) continue;
+      const stated = statedName(node);
+      const gap = stated || breaksLine(node, getComputedStyle(node)) ? ' ' : '';
+      stack.push(gap, ...(stated ? [stated] : shownChildren(node).slice(0, left).reverse()), gap);
+    }
+  }
+  return collapsed(text).slice(0, MAX_NAME);
+}
+
+export type Namer = (element: Element) => string;
+
+/** Names elements during one call. It indexes labels once, because each `labels` list costs a search of the page. */
+export function namer(): Namer {
+  const indexed = new Set<Node>();
+  const labels = new Map<Element | null, Element[]>();
+  const labelsOf = (element: Element, root: Document | ShadowRoot): Element[] => {
+    if (!indexed.has(root)) {
+      for (const label of root.querySelectorAll('label')) {
+        const { control } = label;
+        if (control) labels.set(control, [...(labels.get(control) ?? []), label]);
+      }
+    }
+    indexed.add(root);
+    return labels.get(element) ?? [];
+  };
+  const joined = (sources: (Element | null)[]): string =>
+    collapsed(sources.map((source) => (source ? statedName(source) || wordingOf(source) : '')).join(' '));
+
+  return (element) => {
+    const root = element.getRootNode();
+    if (!(root instanceof ShadowRoot || root instanceof Document)) return '';
+    const ids = element.getAttribute('aria-labelledby')?.match(/\S+/g) ?? [];
+    const caption = element.matches('fieldset, table, figure') && ':scope > :is(legend, caption, figcaption)';
+    const name =
+      joined(ids.map((id) => root.getElementById(id))) ||
+      statedName(element) ||
+      joined(caption ? [element.querySelector(caption)] : labelsOf(element, root)) ||
+      (NAMED_BY_CONTENT.test(roleOf(element) ?? '') && wordingOf(element)) ||
+      element.getAttribute('title') ||
+      element.getAttribute('placeholder');
+    return collapsed(name ?? '').slice(0, MAX_NAME);
+  };
+}

@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { TARGET_WAIT_MS } from '../../protocol/act-calls.ts';
+import { targetSchema } from '../../protocol/target.ts';
+import { publicPage } from '../session/public-tab.ts';
+import { scopeOf, tabArgument, tabTool } from './tool.ts';
+
+const MAX_WAIT_MS = 120_000;
+
+export const pageSnapshot = tabTool({
+  name: 'page_snapshot',
+  description:
+    "Read the page as text: roles, names, states and refs to use as targets, through frames, never a field's value. Use it before acting. Up to 10,000 tokens; a target limits it to that element.",
+  input: z.strictObject({ tab: tabArgument, target: targetSchema.optional() }),
+  readOnly: true,
+  reach: 'page',
+  async run({ target }, context) {
+    const { browser, signal, checkTab } = context;
+    const { page, ...snapshot } = await browser.pages.snapshot({ ...scopeOf(context), target }, { signal });
+    await checkTab();
+    return { answer: { ...publicPage(page), ...snapshot } };
+  },
+});
+
+export const pageCount = tabTool({
+  name: 'page_count',
+  description: 'Count the visible elements that match, without waiting. The cheapest way to check a page.',
+  input: z.strictObject({ tab: tabArgument, target: targetSchema }),
+  readOnly: true,
+  reach: 'page',
+  async run({ target }, context) {
+    const count = await context.browser.pages.count({ ...scopeOf(context), target }, { signal: context.signal });
+    await context.checkTab();
+    return { answer: { count } };
+  },
+});
+
+export const pageWait = tabTool({
+  name: 'page_wait',
+  description: 'Wait until a target is visible or hidden, also across page loads. Cheaper than repeated screenshots.',
+  input: z.strictObject({
+    tab: tabArgument,
+    target: targetSchema,
+    state: z.enum(['visible', 'hidden']).default('visible'),
+    timeoutMs: z.int().min(0).max(MAX_WAIT_MS).default(TARGET_WAIT_MS),
+  }),
+  readOnly: true,
+  reach: 'page',
+  async run({ target, state, timeoutMs: ms }, context) {
+    const request = { ...scopeOf(context), target, ms, visible: state === 'visible' };
+    await context.browser.pages.waitFor(request, { signal: context.signal });
+    return { answer: { state } };
+  },
+});

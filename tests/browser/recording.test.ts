@@ -1,0 +1,154 @@
+import { beforeEach, describe, expect, test } from 'vitest';
+import { BROWSERS } from '../rig/desktop.ts';
+import { decode } from '../rig/pixels.ts';
+import { until } from '../rig/until.ts';
+import { useStage } from './acting-stage.ts';
+
+const [RED, GREEN, BLUE] = [
+  [255, 0, 0],
+  [0, 255, 0],
+  [0, 0, 255],
+];
+const DPR = 2.5;
+const frameOf = ({ dataUrl }) => decode(Buffer.from(dataUrl.split(',')[1], 'base64'));
+const kinds = (events) => events.map(({ eventDetails }) => eventDetails.actionType);
+
+describe.each(BROWSERS)('recording in %s', (name) => {
+  const stage = useStage(name, { dpr: DPR, size: [640, 520] });
+  const { open, call, click, fill, press } = stage;
+  let session;
+  const trail = async () => JSON.parse((await stage.desk.cli(['audit', 'export', `${session}`, '-o', '-'])).stdout);
+  beforeEach(async () => {
+    stage.desk.configure();
+    ({ session } = await call('session_start'));
+  });
+
+  test.each([false, true])(
+    'a pair shows the target, then the end of a fade beside a spinner (behind: %s)',
+    async (background) => {
+      await open(
+        `<style>@keyframes spin { to { rotate: 1turn } }</style><body style="margin:0;height:4000px">
+      <div style="position:fixed;width:20px;height:20px;background:#000;animation:spin 1s infinite"></div>
+      <button id="b" class="big" name="n" type="button" onclick="this.style.background = '#0f0'" aria-label="Fade"
+        style="position:absolute;top:2000px;width:200px;height:100px;border:0;background:#f00;transition:background .6s linear"></button>`,
+        { background },
+      );
+      await click('#b');
+      const [read, before, after] = await trail();
+      expect(read).toMatchObject({ reason: 'page_read', dataUrl: null });
+      expect(before.eventDetails.element).toEqual({
+        tag: 'button',
+        id: 'b',
+        className: 'big',
+        text: 'Fade',
+        type: 'button',
+        name: 'n',
+      });
+      expect(after.eventDetails).toMatchObject({ actionType: 'click_result', actionId: before.id });
+      const { x, y } = before.eventDetails.coordinates;
+      expect(x).toBe(100 * DPR);
+      expect([(await frameOf(before)).at(x, y), (await frameOf(after)).at(x, y)]).toEqual([RED, GREEN]);
+    },
+  );
+
+  test('a click lands where a capture shows the button', async () => {
+    const { read } = await open(
+      `<button style="position:absolute;left:301px;top:143px;width:9px;height:9px;padding:0;border:0;background:#0f0"
+      onclick="document.title = 'hit'"></button>`,
+      { background: false },
+    );
+    const picture = await decode((await call('page_screenshot', { format: 'png' })).image);
+    expect(picture.at(305, 147)).toEqual(GREEN);
+    await call('page_click', { point: { x: 305, y: 147 } });
+    expect(await read('document.title')).toBe('hit');
+    expect(kinds(await trail())).toEqual(['page_read', 'click', 'click_result']);
+  });
+
+  test('no frame shows the tab that the user switched to', async () => {
+    const blue = await open('<body style="background:#00f">');
+    const switching = stage.site.add((_request, response) =>
+      stage.user.hands('tabs.update', blue.tab, { active: true }).then(() => response.end()),
+    );
+    await open(`<body style="background:#f00"><button onclick="fetch('${switching}')">Go</button>`, {
+      background: false,
+    });
+    await click('button');
+    await click('button', { button: 'right' });
+    const events = (await trail()).slice(2);
+    expect(kinds(events)).toEqual(['click', 'click_result', 'rightclick', 'rightclick_result']);
+    for (const event of events) {
+      const frame = await frameOf(event);
+      expect([frame.count(BLUE), frame.at(500, 300)]).toEqual([0, RED]);
+    }
+  });
+
+  test('five quick clicks and a twenty-screen capture all get their pixels', async () => {
+    await open('<body style="margin:0;height:2000vh"><button onclick="this.textContent++">0</button>', {
+      background: false,
+    });
+    await Promise.all(Array.from({ length: 5 }, () => click('button')));
+    expect((await call('page_screenshot', { fullPage: true })).truncated).toBe(false);
+    const frames = (await trail()).slice(1).map(({ dataUrl }) => dataUrl);
+    expect(frames).toEqual(Array(10).fill(expect.stringMatching(/^data:image\/png/)));
+  });
+
+  test('typing is one record, whose frame comes later or before the next action', async () => {
+    await open(`<body style="background:#00f"><input id="a" oninput="document.body.style.background = '#f00'">
+      <input id="b" oninput="document.body.style.background = '#0f0'">`);
+    await fill('#a', 'h');
+    await press('i');
+    await fill('#b', 'there');
+    const [, first, second] = await until('the frame', async () => {
+      const events = await trail();
+      return events[2].dataUrl && events;
+    });
+    expect(first.eventDetails).toMatchObject({
+      actionType: 'input_result',
+      inputValue: 'hi',
+      inputValues: ['h', 'hi'],
+    });
+    expect([(await frameOf(first)).at(500, 300), (await frameOf(second)).at(500, 300)]).toEqual([RED, GREEN]);
+    await fill('#a', 'last');
+    await call('page_navigate', { history: 'reload' });
+    expect((await frameOf((await trail())[3])).at(500, 300)).toEqual(RED);
+  });
+
+  test('secrets in fields and URLs are not stored', async () => {
+    const done = stage.site.add('');
+    await open(`<form action="${done}"><p><input type="password" name="w" id="w"></p><p><input type="password" id="x"></p>
+      <p><input id="m" style="-webkit-text-security:disc"></p><p><input id="o" autocomplete="one-time-code"></p>
+      <p><input id="u"><button type="button">Hide password</button></p><p><input id="n"><input name="page" value="2"></p>
+      <button type="button" id="t" onclick="w.type = 'text'; x.outerHTML = '<input id=y>'">Eye</button><button>Send</button></form>`);
+    await click('#t');
+    for (const field of ['#y', '#m', '#o', '#u', '#w']) await fill(field, 'hunter');
+    await press('§');
+    await fill('#n', 'card 4242 4242 4242 4242');
+    await press('Enter');
+    const events = (await trail()).map(({ dataUrl: _frame, ...event }) => event);
+    expect(JSON.stringify(events)).not.toMatch(/hunter|§|4242 /);
+    expect(kinds(events).slice(3)).toEqual([...Array(6).fill('input_result'), 'key_result', 'page_read']);
+    expect(events.at(-1).url).toBe(`${done}?w=…&page=2`);
+  });
+
+  test('a click that leads to a blocked site leaves no frame or name of it', async () => {
+    stage.desk.configure({ blockedHosts: ['localhost'] });
+    await open(`<a href="${stage.site.add('<title>Bank</title>', stage.site.other)}">Go</a>`);
+    expect(await click('a')).toMatchObject({ warnings: [expect.stringContaining('blockedHosts')] });
+    const events = await trail();
+    expect(events.at(-1)).toMatchObject({ dataUrl: null, frameMissing: 'BLOCKED_BY_USER' });
+    expect(events.map(({ title, url }) => title + url).join()).not.toMatch(/Bank|localhost/);
+  });
+
+  test('nothing is recorded while the trail is off, and an answered click outlives the host', async () => {
+    const next = stage.site.add('<body style="background:#0f0">');
+    await open(`<button>Stay</button><a href="${next}">Go</a>`);
+    stage.desk.configure({ audit: { enabled: false } });
+    await click('button');
+    stage.desk.configure();
+    await click('a');
+    process.kill(stage.user.hostPid(), 'SIGKILL');
+    const events = await trail();
+    expect(kinds(events)).toEqual(['page_read', 'click', 'click_result', 'page_read']);
+    expect((await frameOf(events[2])).at(500, 300)).toEqual(GREEN);
+  });
+});
