@@ -8,7 +8,7 @@ export const ERROR_CODES = {
   PERMISSION_MISSING: "The extension's access to all sites is switched off.",
   BLOCKED_BY_USER: 'Agent access is paused in the popup, or the site is in `blockedHosts`.',
   TAB_NOT_FOUND: 'The tab does not exist, or was closed during the call.',
-  TAB_DISCARDED: 'The browser unloaded the tab to save memory. Reload it.',
+  TAB_DISCARDED: 'The browser unloaded the tab to save memory.',
   NAVIGATION_FAILED: 'The page could not be loaded.',
   PAGE_CHANGED: 'The page navigated or kept moving during the call.',
   PAGE_UNRESPONSIVE: 'The page is stuck in a loop or shows a dialog.',

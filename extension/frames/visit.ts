@@ -92,11 +92,12 @@ export class Visit {
 }
 
 function refuseUnusable(tab: Tab): void {
-  if (isUnloaded(tab)) {
-    throw new TabshotError(
-      'TAB_DISCARDED',
-      'The browser unloaded this tab to save memory. Load it again with page_navigate {history: "reload"}.',
-    );
+  // A Chrome tab that was discarded has no size, and gives no pixels by any means, until it is shown again.
+  if (isUnloaded(tab) || (!import.meta.env.FIREFOX && tab.width === 0 && !tab.active)) {
+    const remedy = import.meta.env.FIREFOX
+      ? 'Load it again with page_navigate {history: "reload"}'
+      : 'Open its URL with tab_open, or ask the user to show it';
+    throw new TabshotError('TAB_DISCARDED', `The browser unloaded this tab to save memory. ${remedy}.`);
   }
   if (!/^https?:/.test(tab.url ?? '')) {
     throw new TabshotError(

@@ -39,6 +39,7 @@ function failed(error: string): TabshotError {
 export async function loadPage(
   begin: () => Promise<number>,
   signal: AbortSignal,
+  unloaded = false,
 ): Promise<{ tab: Tab; complete: boolean }> {
   // Events can come before `begin` has told which tab is ours.
   const tabs = new Map<number, Progress>();
@@ -52,8 +53,10 @@ export async function loadPage(
   };
   const isFinal = (progress?: Progress): boolean =>
     progress?.failure !== undefined && !isDropped(progress.failure.error);
-  const { onCommitted, onReferenceFragmentUpdated, onHistoryStateUpdated, onErrorOccurred } = browser.webNavigation;
-  const arrivals = [onCommitted, onReferenceFragmentUpdated, onHistoryStateUpdated];
+  const { onCommitted, onCompleted, onReferenceFragmentUpdated, onHistoryStateUpdated, onErrorOccurred } =
+    browser.webNavigation;
+  // Firefox commits an empty stand-in first when it brings back a discarded tab.
+  const arrivals = unloaded ? [onCompleted] : [onCommitted, onReferenceFragmentUpdated, onHistoryStateUpdated];
   for (const event of arrivals) event.addListener(onArrival);
   onErrorOccurred.addListener(onError);
 

@@ -5,7 +5,7 @@ import type { Routes } from '../../protocol/peer.ts';
 import { tabCalls } from '../../protocol/tab-calls.ts';
 import { withDeadline } from '../../protocol/waiting.ts';
 import { loadPage } from './loading.ts';
-import { frontTab, getTab, infoOf, queryTabs } from './tabs.ts';
+import { frontTab, getTab, infoOf, isUnloaded, queryTabs } from './tabs.ts';
 
 const CLOSE_MS = 8000;
 
@@ -68,11 +68,15 @@ export const tabRoutes: Routes = routes(tabCalls, {
   },
 
   async navigate({ tab: id, to }, { signal }) {
-    await getTab(id);
-    const { tab, complete } = await loadPage(async () => {
-      await ('url' in to ? browser.tabs.update(id, { url: to.url }) : travel(id, to.history));
-      return id;
-    }, signal);
+    const unloaded = isUnloaded(await getTab(id));
+    const { tab, complete } = await loadPage(
+      async () => {
+        await ('url' in to ? browser.tabs.update(id, { url: to.url }) : travel(id, to.history));
+        return id;
+      },
+      signal,
+      unloaded,
+    );
     return { ...infoOf(tab), complete };
   },
 });

@@ -105,6 +105,8 @@ describe.each(BROWSERS)('%s', (name) => {
     }
     const { image } = await captureExactly(world.agent, { fullPage: true });
     expect(wrongRow(image, 9, [[BLUE, 100], ...tones(14, 100, 1), [LIME, 300]])).toBeUndefined();
+    await world.open(flat(LIME));
+    expect((await look()).at(9, 9)).toEqual(LIME);
     expect((await hands('windows.get', windowId)).state).toBe('minimized');
   });
 
@@ -217,7 +219,7 @@ describe.each(BROWSERS)('%s', (name) => {
       expect((await world.agent.fails('page_screenshot', { tab })).code).toBe('TAB_NOT_FOUND');
   });
 
-  test('a discarded tab is named as such, and reloading brings it back', async () => {
+  test('a discarded tab is named as such, with a remedy that works', async () => {
     // Chrome loads a discarded tab again for an attached driver, which is why this test is the last.
     if (name === 'chrome') await world.user.driver.disconnect();
     const { url, tab: opened } = await world.open(flat(LIME));
@@ -227,6 +229,13 @@ describe.each(BROWSERS)('%s', (name) => {
     );
     expect((await world.agent.fails('page_screenshot', { tab })).code).toBe('TAB_DISCARDED');
     await world.agent.call('page_navigate', { tab, history: 'reload' });
+    if (name === 'chrome') {
+      expect(await world.agent.fails('page_screenshot')).toEqual({
+        code: 'TAB_DISCARDED',
+        message: expect.stringContaining('tab_open'),
+      });
+      await world.agent.call('tab_open', { url });
+    }
     expect((await look()).at(9, 9)).toEqual(LIME);
   });
 });
