@@ -103,7 +103,7 @@ export async function launchPrivate(options: PrivateOptions, signal?: AbortSigna
   const late = (): TabshotError =>
     new TabshotError(
       'TIMEOUT',
-      `The private ${title} did not connect. A policy may forbid extensions or native hosts.`,
+      `The private ${title} did not connect. Try again; if it never does, a policy may forbid extensions or native hosts.`,
     );
   try {
     return { listing: await withDeadline({ ms: START_MS, late, signal }, () => listed), close };

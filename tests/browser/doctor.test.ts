@@ -1,14 +1,4 @@
-import {
-  copyFileSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { CLI, desktop } from '../rig/desktop.ts';
@@ -82,10 +72,12 @@ describe('Chromium with a bare PATH, in a long home with spaces and accents', ()
 
   test('when the Node that ran set-up is removed, the host starts on another and the doctor names the dead path', async () => {
     const [removed, other] = [join(desk.root, 'node'), join(desk.home, '.nvm/versions/node/v99/bin/node')];
-    copyFileSync(process.execPath, removed);
+    symlinkSync(process.execPath, removed);
     mkdirSync(dirname(other), { recursive: true });
     symlinkSync(process.execPath, other);
-    expect((await desk.run(removed, [CLI, 'setup', '--browser', 'chromium'])).code).toBe(0);
+    // Node resolves the link, and a copy of a Node with shared libraries would not start.
+    const asRemoved = `--import=data:text/javascript,process.execPath=${JSON.stringify(removed)}`;
+    expect((await desk.run(removed, [asRemoved, CLI, 'setup', '--browser', 'chromium'])).code).toBe(0);
     rmSync(removed);
     const host = user.hostPid();
     process.kill(host);

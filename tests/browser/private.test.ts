@@ -21,7 +21,7 @@ let privateRoot;
 const callsOut = [];
 
 beforeAll(async () => {
-  desk = await desktop({ homeName: `Zoë's ${'very long '.repeat(10)}home` });
+  desk = await desktop({ windowManager: true, homeName: `Zoë's ${'very long '.repeat(10)}home` });
   site = await serve({ '/': PAGE });
   privateRoot = join(desk.home, '.tabshot/private');
   proxy = createServer((socket) =>
@@ -58,6 +58,8 @@ function processes() {
 const pidOf = (script) => processes().find(({ command }) => command.includes(script)).pid;
 const allGone = () =>
   until('the browser and its folder to go', () => !processes().length && !readdirSync(privateRoot).length);
+const outsideTabshot = () =>
+  readdirSync(desk.home, { recursive: true }).filter((path) => !/^(\.tabshot|pictures|\.cache\/openbox)/.test(path));
 const filesWith = async (text) => (await desk.run('grep', ['-rlaD', 'skip', text, desk.root])).stdout;
 
 async function expectViewport(agent, width, height) {
@@ -76,6 +78,7 @@ async function privateAgent(options) {
 describe.each(BROWSERS)('a private %s', (browser) => {
   test('needs no set-up, is not listed, downloads nothing, and leaves nothing when the session ends', async () => {
     desk.configure({ screenshotDir: '~/pictures' });
+    const before = outsideTabshot();
     const agent = await privateAgent({ browser });
     await expectViewport(agent, 1280, 800);
     await agent.call('tab_open', { url: site.origin });
@@ -102,7 +105,7 @@ describe.each(BROWSERS)('a private %s', (browser) => {
     expect(readdirSync(privateRoot)).toEqual([]);
     await allGone();
     expect([await filesWith(MARK), readdirSync(desk.env.TMPDIR)]).toEqual(['', []]);
-    expect(readdirSync(desk.home).sort()).toEqual(['.tabshot', 'pictures']);
+    expect(outsideTabshot()).toEqual(before);
   });
 
   test('has the viewport asked for, takes no other client, and goes when its owner is killed', async () => {

@@ -42,5 +42,9 @@ export async function prepareSurroundings(machine: Machine, plan: Plan, profile:
       await writeRegistration(machine, place, launcher);
     }
   }
-  return { XAUTHORITY: join(machine.home, '.Xauthority'), ...machine.env, ...moved, ...own };
+  // A browser with no window has no business with the display or its clipboard.
+  const display = plan.headed
+    ? { XAUTHORITY: machine.env.XAUTHORITY ?? join(machine.home, '.Xauthority') }
+    : { DISPLAY: undefined, WAYLAND_DISPLAY: undefined };
+  return { ...machine.env, ...display, ...moved, ...own };
 }
