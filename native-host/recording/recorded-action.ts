@@ -49,7 +49,7 @@ export async function recordedAction(recorder: Recorder, action: Action, context
   const earlier = recorder.typing;
   const framing = recorder.framing(config);
   // Only the extension can tell whether this action types on in the same field, so it takes that frame if not.
-  const carried = framing && earlier?.isOpen && earlier.tab === tab ? earlier : undefined;
+  const carried = framing && earlier?.isOpen && earlier.tab === tab && (await earlier.isStored()) ? earlier : undefined;
   if (carried) carried.hold();
   else await recorder.flush();
 

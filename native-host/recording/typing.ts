@@ -22,6 +22,11 @@ export class Typing {
     private readonly shoot: () => Promise<Frame>,
   ) {}
 
+  /** Whether more typing can join this record. */
+  async isStored(): Promise<boolean> {
+    return (await this.id) !== undefined;
+  }
+
   get isOpen(): boolean {
     return this.#ended === undefined;
   }

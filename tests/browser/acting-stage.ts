@@ -8,10 +8,9 @@ export function useStage(name, options) {
   return Object.assign(world, {
     call,
     /** Opens the HTML in a new tab. `read` runs a function in that page. */
-    async open(html, { background = true } = {}) {
-      const url = world.site.add(`<!doctype html>${html}`);
-      const { tab } = await call('tab_open', { url, background });
-      return { tab, url, read: async (code) => (await world.user.page(url)).evaluate(code) };
+    async show(html, { background = true } = {}) {
+      const { tab, page } = await world.open(`<!doctype html>${html}`, { inFront: !background });
+      return { tab, read: async (code) => (await page()).evaluate(code) };
     },
     click: (target, rest) => call('page_click', { target: targetOf(target), ...rest }),
     fill: (target, text) => call('page_fill', { target: targetOf(target), text }),

@@ -11,7 +11,7 @@ const shadow = (html) => `<div><template shadowrootmode="open">${html}</template
 
 describe.each(BROWSERS)('acting in %s', (name) => {
   const stage = useStage(name);
-  const { open, call, click, fill, press, tree } = stage;
+  const { show, call, click, fill, press, tree } = stage;
   const fails = (tool, args) => stage.agent.fails(tool, args);
   const frame = (html, style = '') =>
     `<iframe style="${style}" src="${stage.site.add(html, stage.site.other)}"></iframe>`;
@@ -20,7 +20,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
   test.each([true, false])('sends what a mouse and keyboard send, once each (behind: %s)', async (background) => {
     const types =
       'pointerdown mousedown pointerup mouseup click dblclick contextmenu focus blur beforeinput input change';
-    const { read } = await open(`<input id="a"><button id="b">Go</button>${logging(types)}`, { background });
+    const { read } = await show(`<input id="a"><button id="b">Go</button>${logging(types)}`, { background });
     await fill('#a', 'x');
     await click('#b');
     expect((await read('log.splice(0)')).join(' ')).toBe(
@@ -34,7 +34,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
   });
 
   test('fills tracked inputs, selects, checkboxes, dates and editable content', async () => {
-    const { read } = await open(`<label for="n">Name</label><input id="n" value="old">
+    const { read } = await show(`<label for="n">Name</label><input id="n" value="old">
       <select id="s"><option>One<option value="2">Two</select><label><input type="checkbox" id="c"> Agree</label>
       <input type="date" id="d"><input type="number" id="q"><div id="e" contenteditable><p>old <b>words</b></p></div>
       <script>
@@ -65,7 +65,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
 
   test('keys edit, toggle, choose, close and submit', async () => {
     const done = stage.site.add('<title>Done</title>');
-    const { read } = await open(`<form action="${done}"><input id="a" name="a"><input type="checkbox" id="c">
+    const { read } = await show(`<form action="${done}"><input id="a" name="a"><input type="checkbox" id="c">
       <select id="s"><option>One<option>Two</select><button type="button" onclick="d.showModal()">Open</button><button>Send</button>
       </form><dialog id="d"><button>In</button></dialog>`);
     await fill('#a', 'gone');
@@ -78,7 +78,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
 
   test('Tab goes through shadow roots and frames, both ways', async () => {
     const field = (label) => `<input aria-label="${label}">`;
-    await open(field('A') + shadow(field('B')) + frame(field('C') + field('D')) + field('E'));
+    await show(field('A') + shadow(field('B')) + frame(field('C') + field('D')) + field('E'));
     await click({ text: 'A' });
     let order = '';
     for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Shift+Tab']) {
@@ -91,7 +91,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
   test('reaches into a frame far below, by target and by point', async () => {
     const inner = `<body style="margin:0"><button style="width:100px;height:50px" onclick="this.textContent += '!'">Hit</button>
       <input oninput="out.textContent = 'Got ' + this.value.length"><p id="out"></p>`;
-    await open(
+    await show(
       `<body style="margin:0"><div style="height:3000px"></div>${frame(inner, 'border:10px solid;margin-left:200px')}<div style="height:3000px"></div>`,
     );
     await click({ role: 'button', text: 'Hit' });
@@ -103,7 +103,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
   });
 
   test('waits for a target, and refuses one that is ambiguous or covered', async () => {
-    const { read } = await open(`<button>Same</button><button>Same</button><p id="late" hidden>Ready</p>
+    const { read } = await show(`<button>Same</button><button>Same</button><p id="late" hidden>Ready</p>
       <button id="go" onclick="setTimeout(() => { late.hidden = false; veil.hidden = false; }, 500)">Go</button>
       <div id="veil" hidden style="position:fixed;inset:0">Cookies <textarea>private</textarea></div>`);
     expect((await call('page_count', { target: { text: 'Same' } })).count).toBe(2);
@@ -124,7 +124,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
   });
 
   test('a snapshot has roles, names, states and text, and no value', async () => {
-    await open(`<h1>Title</h1><p>Some <b>words</b></p><p hidden>unseen</p>
+    await show(`<h1>Title</h1><p>Some <b>words</b></p><p hidden>unseen</p>
       <label><input type="checkbox" checked> Send <input id="v" value="VALUE1"> copies</label>
       <button aria-labelledby="v t" disabled></button><textarea id="t">VALUE2</textarea>
       <h2>Note <span contenteditable>VALUE3</span></h2><div role="textbox">VALUE4</div>
@@ -146,16 +146,12 @@ describe.each(BROWSERS)('acting in %s', (name) => {
   });
 
   test('a page of 50,000 elements is searched whole, and its snapshot is cut', async () => {
-    const rows = Array.from(
-      { length: 12_500 },
-      (_, i) => `<div><label for="f${i}">Row <b>${i}</b></label><input id="f${i}"></div>`,
-    );
-    const { tab } = await open(`${'<div>'.repeat(30)}${rows.join('')}`);
-    expect((await call('page_count', { target: { text: 'Row 12499' } })).count).toBe(1);
+    const row = (i) => `<div><label for="f${i}">Row ${i}</label><input id="f${i}">${'<b>word </b>'.repeat(47)}</div>`;
+    await show('<div>'.repeat(30) + Array.from({ length: 1000 }, (_, i) => row(i)).join(''));
+    expect((await call('page_count', { target: { text: 'Row 999' } })).count).toBe(1);
     const snapshot = await call('page_snapshot');
     expect(snapshot.truncated).toBe(true);
     expect(snapshot.tree.length).toBeLessThan(41_000);
-    await call('tab_close', { tab });
   });
 
   test('links and forms that ask for a tab get one behind', async () => {
@@ -164,7 +160,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
         .writeHead(200, { 'content-type': 'text/html' })
         .end(`<title>${request.method} ${await text(request)}</title>`);
     });
-    const { tab } = await open(
+    const { tab } = await show(
       `<a href="${echo}" target="_blank" onclick="event.stopPropagation()">Link</a>
       <form action="${echo}" method="post" target="_blank"><input name="q" value="1"><button>Post</button></form>`,
       { background: false },
@@ -177,7 +173,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
   test('a click says that it navigated, closed the tab or met a dialog', async () => {
     const slow = stage.site.add(slowly(700, 'text/html', '<title>Slow</title><button onclick="alert(1)">Ask</button>'));
     const closing = stage.site.add('<button onclick="window.close()">Close</button>');
-    const { tab } = await open(`<a id="a" href="${slow}">On</a><a id="b" target="_blank" href="${closing}">New</a>`, {
+    const { tab } = await show(`<a id="a" href="${slow}">On</a><a id="b" target="_blank" href="${closing}">New</a>`, {
       background: false,
     });
     const { opened } = await click('#b');

@@ -15,7 +15,7 @@ const kinds = (events) => events.map(({ eventDetails }) => eventDetails.actionTy
 
 describe.each(BROWSERS)('recording in %s', (name) => {
   const stage = useStage(name, { dpr: DPR, size: [640, 520] });
-  const { open, call, click, fill, press } = stage;
+  const { show, call, click, fill, press } = stage;
   let session;
   const trail = async () => JSON.parse((await stage.desk.cli(['audit', 'export', `${session}`, '-o', '-'])).stdout);
   beforeEach(async () => {
@@ -26,7 +26,7 @@ describe.each(BROWSERS)('recording in %s', (name) => {
   test.each([false, true])(
     'a pair shows the target, then the end of a fade beside a spinner (behind: %s)',
     async (background) => {
-      await open(
+      await show(
         `<style>@keyframes spin { to { rotate: 1turn } }</style><body style="margin:0;height:4000px">
       <div style="position:fixed;width:20px;height:20px;background:#000;animation:spin 1s infinite"></div>
       <button id="b" class="big" name="n" type="button" onclick="this.style.background = '#0f0'" aria-label="Fade"
@@ -52,7 +52,7 @@ describe.each(BROWSERS)('recording in %s', (name) => {
   );
 
   test('a click lands where a capture shows the button', async () => {
-    const { read } = await open(
+    const { read } = await show(
       `<button style="position:absolute;left:301px;top:143px;width:9px;height:9px;padding:0;border:0;background:#0f0"
       onclick="document.title = 'hit'"></button>`,
       { background: false },
@@ -65,11 +65,11 @@ describe.each(BROWSERS)('recording in %s', (name) => {
   });
 
   test('no frame shows the tab that the user switched to', async () => {
-    const blue = await open('<body style="background:#00f">');
+    const blue = await show('<body style="background:#00f">');
     const switching = stage.site.add((_request, response) =>
       stage.user.hands('tabs.update', blue.tab, { active: true }).then(() => response.end()),
     );
-    await open(`<body style="background:#f00"><button onclick="fetch('${switching}')">Go</button>`, {
+    await show(`<body style="background:#f00"><button onclick="fetch('${switching}')">Go</button>`, {
       background: false,
     });
     await click('button');
@@ -83,7 +83,7 @@ describe.each(BROWSERS)('recording in %s', (name) => {
   });
 
   test('five quick clicks and a twenty-screen capture all get their pixels', async () => {
-    await open('<body style="margin:0;height:2000vh"><button onclick="this.textContent++">0</button>', {
+    await show('<body style="margin:0;height:2000vh"><button onclick="this.textContent++">0</button>', {
       background: false,
     });
     await Promise.all(Array.from({ length: 5 }, () => click('button')));
@@ -93,7 +93,7 @@ describe.each(BROWSERS)('recording in %s', (name) => {
   });
 
   test('typing is one record, whose frame comes later or before the next action', async () => {
-    await open(`<body style="background:#00f"><input id="a" oninput="document.body.style.background = '#f00'">
+    await show(`<body style="background:#00f"><input id="a" oninput="document.body.style.background = '#f00'">
       <input id="b" oninput="document.body.style.background = '#0f0'">`);
     await fill('#a', 'h');
     await press('i');
@@ -113,9 +113,21 @@ describe.each(BROWSERS)('recording in %s', (name) => {
     expect((await frameOf((await trail())[3])).at(500, 300)).toEqual(RED);
   });
 
+  test('typing gets its frame when the tab closes and when the session ends', async () => {
+    const html = `<input oninput="document.body.style.background = '#0f0'">`;
+    const { tab } = await show(html);
+    await fill('input', 'one');
+    await call('tab_close', { tab });
+    await show(html);
+    await fill('input', 'two');
+    await call('session_end');
+    const events = await until('the frame', () => trail().then((all) => all[3].dataUrl && all));
+    for (const event of [events[1], events[3]]) expect((await frameOf(event)).at(500, 300)).toEqual(GREEN);
+  });
+
   test('secrets in fields and URLs are not stored', async () => {
     const done = stage.site.add('');
-    await open(`<form action="${done}"><p><input type="password" name="w" id="w"></p><p><input type="password" id="x"></p>
+    await show(`<form action="${done}"><p><input type="password" name="w" id="w"></p><p><input type="password" id="x"></p>
       <p><input id="m" style="-webkit-text-security:disc"></p><p><input id="o" autocomplete="one-time-code"></p>
       <p><input id="u"><button type="button">Hide password</button></p><p><input id="n"><input name="page" value="2"></p>
       <button type="button" id="t" onclick="w.type = 'text'; x.outerHTML = '<input id=y>'">Eye</button><button>Send</button></form>`);
@@ -132,7 +144,7 @@ describe.each(BROWSERS)('recording in %s', (name) => {
 
   test('a click that leads to a blocked site leaves no frame or name of it', async () => {
     stage.desk.configure({ blockedHosts: ['localhost'] });
-    await open(`<a href="${stage.site.add('<title>Bank</title>', stage.site.other)}">Go</a>`);
+    await show(`<a href="${stage.site.add('<title>Bank</title>', stage.site.other)}">Go</a>`);
     expect(await click('a')).toMatchObject({ warnings: [expect.stringContaining('blockedHosts')] });
     const events = await trail();
     expect(events.at(-1)).toMatchObject({ dataUrl: null, frameMissing: 'BLOCKED_BY_USER' });
@@ -141,7 +153,7 @@ describe.each(BROWSERS)('recording in %s', (name) => {
 
   test('nothing is recorded while the trail is off, and an answered click outlives the host', async () => {
     const next = stage.site.add('<body style="background:#0f0">');
-    await open(`<button>Stay</button><a href="${next}">Go</a>`);
+    await show(`<button>Stay</button><a href="${next}">Go</a>`);
     stage.desk.configure({ audit: { enabled: false } });
     await click('button');
     stage.desk.configure();
