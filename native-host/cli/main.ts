@@ -7,6 +7,7 @@ import { addAuditCommands } from './audit.ts';
 import { addBrowserCommands } from './browsers.ts';
 import { addCaptureCommand } from './capture.ts';
 import { addConfigCommand } from './config.ts';
+import { addRecordCommands } from './record.ts';
 import { addSetupCommands } from './setup.ts';
 import { printJson, tell } from './terminal.ts';
 import { addVaultCommands } from './vault.ts';
@@ -19,6 +20,7 @@ const program = new Command('tabshot')
 addCaptureCommand(program);
 addBrowserCommands(program);
 addSetupCommands(program);
+addRecordCommands(program);
 addAuditCommands(program);
 addVaultCommands(program);
 addConfigCommand(program);
