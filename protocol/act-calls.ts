@@ -10,8 +10,8 @@ export const TARGET_WAIT_MS = 5000;
 export const pointSchema = z.strictObject({ x: z.number(), y: z.number() });
 
 /** A page can move while a call waits, so the extension checks `blockedHosts` again each time it looks. */
-const scope = z.object({ tab: tabId, blockedHosts: z.array(z.string()) });
-export type Scope = z.infer<typeof scope>;
+export const scopeSchema = z.object({ tab: tabId, blockedHosts: z.array(z.string()) });
+export type Scope = z.infer<typeof scopeSchema>;
 
 const framing = z.object({ preferDebugger: z.boolean() });
 export type Framing = z.infer<typeof framing>;
@@ -36,7 +36,7 @@ const action = z.discriminatedUnion('kind', [
 export type Action = z.infer<typeof action>;
 
 /** The element that an action goes to. It never holds a field's value. */
-const control = z.object({
+export const controlSchema = z.object({
   ref: z.string(),
   element: elementSchema,
   purpose: z.string().optional(),
@@ -44,13 +44,13 @@ const control = z.object({
   sensitive: z.boolean(),
   takesText: z.boolean(),
 });
-export type Control = z.infer<typeof control>;
+export type Control = z.infer<typeof controlSchema>;
 
 const sent = z.object({
   kind: z.literal('sent'),
   at: z.number(),
   page,
-  control,
+  control: controlSchema,
   /** The action edits a field's value. */
   typing: z.boolean(),
   /** Of a click, in device pixels. */
@@ -74,7 +74,7 @@ const acted = z.object({
 });
 export type Acted = z.infer<typeof acted>;
 
-const actRequest = scope.extend({
+const actRequest = scopeSchema.extend({
   action,
   /** Left out when no frames are wanted. */
   framing: framing.optional(),
@@ -83,18 +83,18 @@ const actRequest = scope.extend({
 });
 export type ActRequest = z.infer<typeof actRequest>;
 
-const aimed = scope.extend({ target: targetSchema });
+const aimed = scopeSchema.extend({ target: targetSchema });
 
 /** What the host asks of the extension to read a page and act on it. */
 export const actCalls = {
   act: { params: actRequest, note: actNote, result: acted },
-  takeFrame: { params: scope.extend({ framing }), result: shot },
+  takeFrame: { params: scopeSchema.extend({ framing }), result: shot },
   snapshot: {
-    params: scope.extend({ target: targetSchema.optional() }),
+    params: scopeSchema.extend({ target: targetSchema.optional() }),
     result: z.object({ tree: z.string(), truncated: z.boolean(), page }),
   },
   scrollToTarget: { params: aimed, result: pointSchema },
-  scrollToPoint: { params: scope.extend({ to: pointSchema }), result: pointSchema },
+  scrollToPoint: { params: scopeSchema.extend({ to: pointSchema }), result: pointSchema },
   count: { params: aimed, result: z.int() },
   waitFor: { params: aimed.extend({ visible: z.boolean(), ms: z.number() }), result: z.void() },
 };

@@ -109,7 +109,7 @@ export class Aftermath {
         Promise.all(links.map((link) => link.call('isMoving', since, { ms: ANSWER_MS }))),
         framer?.wake(top),
       ]);
-      return loading || (framer !== undefined && (moving.includes(true) || this.#requests.open));
+      return loading || moving.includes(true) || this.#requests.open;
     } catch (error) {
       if (hasCode(error, 'PAGE_CHANGED')) return true;
       if (hasCode(error, 'CAPTURE_UNSUPPORTED')) return loading;

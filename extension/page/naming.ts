@@ -49,13 +49,13 @@ function statedName(element: Element): string {
 }
 
 /** The start of the words in an element, without the value of any field. */
-export function wordingOf(root: Element): string {
+export function wordingOf(root: Element, limit: number = MAX_NAME): string {
   if (isInValue(root)) return collapsed(statedName(root));
   // A hidden element can still be another's label.
   const shown = isRendered(root);
   const stack: (Node | string)[] = shownChildren(root).reverse();
   let text = '';
-  for (let left = MAX_NAME_NODES; left > 0 && text.length < MAX_NAME; left--) {
+  for (let left = MAX_NAME_NODES; left > 0 && text.length < limit; left--) {
     const node = stack.pop();
     if (node === undefined) break;
     if (typeof node === 'string') text += node;
@@ -67,13 +67,13 @@ export function wordingOf(root: Element): string {
       stack.push(gap, ...(stated ? [stated] : shownChildren(node).slice(0, left).reverse()), gap);
     }
   }
-  return collapsed(text).slice(0, MAX_NAME);
+  return collapsed(text).slice(0, limit);
 }
 
 export type Namer = (element: Element) => string;
 
 /** Names elements during one call. It indexes labels once, because each `labels` list costs a search of the page. */
-export function namer(): Namer {
+export function namer(limit: number = MAX_NAME): Namer {
   const indexed = new Set<Node>();
   const labels = new Map<Element | null, Element[]>();
   const labelsOf = (element: Element, root: Document | ShadowRoot): Element[] => {
@@ -87,7 +87,7 @@ export function namer(): Namer {
     return labels.get(element) ?? [];
   };
   const joined = (sources: (Element | null)[]): string =>
-    collapsed(sources.map((source) => (source ? statedName(source) || wordingOf(source) : '')).join(' '));
+    collapsed(sources.map((source) => (source ? statedName(source) || wordingOf(source, limit) : '')).join(' '));
 
   return (element) => {
     const root = element.getRootNode();
@@ -98,9 +98,9 @@ export function namer(): Namer {
       joined(ids.map((id) => root.getElementById(id))) ||
       statedName(element) ||
       joined(caption ? [element.querySelector(caption)] : labelsOf(element, root)) ||
-      (NAMED_BY_CONTENT.test(roleOf(element) ?? '') && wordingOf(element)) ||
+      (NAMED_BY_CONTENT.test(roleOf(element) ?? '') && wordingOf(element, limit)) ||
       element.getAttribute('title') ||
       element.getAttribute('placeholder');
-    return collapsed(name ?? '').slice(0, MAX_NAME);
+    return collapsed(name ?? '').slice(0, limit);
   };
 }

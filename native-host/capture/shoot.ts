@@ -1,5 +1,6 @@
 import type { CaptureRequest, captureCalls, Stitched, Subject } from '../../protocol/capture-calls.ts';
 import type { Caller } from '../../protocol/contract.ts';
+import type { Size } from '../../protocol/geometry.ts';
 import { type Sizing, shrinkFor, shrunk } from '../../protocol/sizing.ts';
 import { encode, inspect } from './codec.ts';
 import type { Format, Picture } from './picture.ts';
@@ -27,6 +28,10 @@ export interface Shot extends Omit<Stitched, 'bounds' | 'shrink'> {
 interface Run {
   signal: AbortSignal;
   progress?: (fraction: number) => void;
+}
+
+export function blackPicture({ width, height }: Size): Promise<Picture> {
+  return encode({ width: 1, height: 1, channels: 3, data: Buffer.alloc(3) }, { width, height }, 'png', 100);
 }
 
 /** Gets the pixels from the browser and makes the picture of them. */

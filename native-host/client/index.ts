@@ -1,5 +1,6 @@
 // The library: `import { connect } from 'tabshot'`.
 import type * as z from 'zod';
+import type { Observation } from '../blackout/observation.ts';
 import type { TOOLS } from '../tools/index.ts';
 import { Route, type StartOptions } from './route.ts';
 
@@ -11,7 +12,12 @@ type Named<Name extends ToolName> = Extract<(typeof TOOLS)[number], { name: Name
 
 export type Input<Name extends ToolName> = z.input<Named<Name>['input']>;
 export type Answer<Name extends ToolName> = Awaited<ReturnType<Named<Name>['run']>>['answer'] &
-  (Named<Name>['reach'] extends 'tab' | 'page' ? { tab: number } : unknown) & { browser?: string };
+  (Named<Name>['reach'] extends 'tab' | 'page' ? { tab: number } : unknown) & {
+    browser?: string;
+    /** In a blackout, what an action led to. Titles and URLs are left out then. */
+    observation?: Observation;
+    securityCodeAuthorizationReleased?: true;
+  };
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -45,6 +51,11 @@ export interface Session {
   scroll: Method<'page_scroll'>;
   count: Method<'page_count'>;
   waitForSelector: Method<'page_wait'>;
+  observe: Method<'page_observe'>;
+  listTokens: Method<'vault_list'>;
+  fillToken: Method<'vault_fill'>;
+  handOff: Method<'session_handoff'>;
+  recordOutcome: Method<'session_outcome'>;
   /** Ends this session and starts another. */
   start: Method<'session_start'>;
   /** Ends the session, which lets the program exit. */
@@ -81,6 +92,11 @@ export async function connect({ agent = 'library', ...start }: ConnectOptions = 
     scroll: method('page_scroll'),
     count: method('page_count'),
     waitForSelector: method('page_wait'),
+    observe: method('page_observe'),
+    listTokens: method('vault_list'),
+    fillToken: method('vault_fill'),
+    handOff: method('session_handoff'),
+    recordOutcome: method('session_outcome'),
     start: method('session_start'),
     end: method('session_end'),
   };

@@ -1,7 +1,15 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
+import { withoutCardNumbers } from '../vault/scrubber.ts';
 import { logPath } from './paths.ts';
 
 const MAX_LOG_BYTES = 256 * 1024;
+
+let scrub = (line: string): string => line;
+
+/** From a fill on, lines pass through the scrubber as well. */
+export function scrubLogWith(scrubber: (line: string) => string): void {
+  scrub = scrubber;
+}
 
 /**
  * Adds a line to the host's log. Callers pass fixed words, tool names, error codes and numbers only: an error's
@@ -11,7 +19,9 @@ export function log(line: string): void {
   const path = logPath();
   try {
     if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES) renameSync(path, `${path}.1`);
-    appendFileSync(path, `${new Date().toISOString()} [${process.pid}] ${line}\n`, { mode: 0o600 });
+    appendFileSync(path, `${new Date().toISOString()} [${process.pid}] ${withoutCardNumbers(scrub(line))}\n`, {
+      mode: 0o600,
+    });
   } catch {
     // A full or read-only disk must not stop captures.
   }

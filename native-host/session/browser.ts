@@ -3,7 +3,10 @@ import { captureCalls } from '../../protocol/capture-calls.ts';
 import { type Caller, caller } from '../../protocol/contract.ts';
 import type { BrowserState, Greeting } from '../../protocol/host-calls.ts';
 import type { Peer } from '../../protocol/peer.ts';
+import { secretCalls } from '../../protocol/secret-calls.ts';
 import { tabCalls } from '../../protocol/tab-calls.ts';
+import type { Blackout } from '../blackout/blackout.ts';
+import { Turnstile } from '../blackout/turnstile.ts';
 import { TabQueues } from './tab-queues.ts';
 
 /** The browser that started this host. */
@@ -11,6 +14,12 @@ export class Browser {
   readonly tabs: Caller<typeof tabCalls>;
   readonly pixels: Caller<typeof captureCalls>;
   readonly pages: Caller<typeof actCalls>;
+  readonly secrets: Caller<typeof secretCalls>;
+  readonly turnstile = new Turnstile();
+  /** Whether a private browser has a window that the user can see. */
+  readonly isHeaded = process.env.TABSHOT_PRIVATE_HEADED === '1';
+  /** It is the browser's and not a session's, so that it holds for the popup too. */
+  blackout: Blackout | undefined;
   readonly queues = new TabQueues();
   /** The calls of agents that are under way. Pausing stops them. */
   readonly running = new Set<AbortController>();
@@ -24,6 +33,7 @@ export class Browser {
     this.tabs = caller(tabCalls, peer);
     this.pixels = caller(captureCalls, peer);
     this.pages = caller(actCalls, peer);
+    this.secrets = caller(secretCalls, peer);
     this.state = greeting.state;
   }
 }

@@ -4,10 +4,12 @@ import { PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
 import type { Serving } from '../../protocol/peer.ts';
 import { releaseMismatch } from '../../protocol/releases.ts';
 import { withDeadline } from '../../protocol/waiting.ts';
+import { fixedError } from '../blackout/fixed-errors.ts';
+import { admitInBlackout, withObservation } from '../blackout/rules.ts';
 import { readConfig } from '../home/config.ts';
 import { log, logFault } from '../home/log.ts';
 import { HOST_TOOLS } from '../tools/index.ts';
-import type { Call, Context, HostTool, Outcome } from '../tools/tool.ts';
+import type { BrowserTool, Call, Context, HostTool, Outcome, TabTool } from '../tools/tool.ts';
 import { pausedError, refuseBlockedTab } from './blocked.ts';
 import type { Browser } from './browser.ts';
 import { type Session, tabFor } from './session.ts';
@@ -25,31 +27,47 @@ function admit(browser: Browser, session: Session, name: string): HostTool {
   return tool;
 }
 
-async function run(tool: HostTool, given: unknown, context: Context): Promise<Outcome> {
-  const endTyping = async (): Promise<void> => {
-    if (!tool.readOnly && !tool.recordsItself) await context.session.recorder?.flush();
-  };
-  if (tool.reach === 'browser') {
-    const input = parseInput(tool.input, given);
-    await endTyping();
-    return tool.run(input, context);
-  }
+async function endTyping(tool: HostTool, { session }: Context): Promise<void> {
+  if (!tool.readOnly && !tool.recordsItself) await session.recorder?.flush();
+}
 
+async function runInBrowser(tool: BrowserTool, given: unknown, context: Context): Promise<Outcome> {
+  const input = parseInput(tool.input, given);
+  const { browser, session } = context;
+  const { blackout } = browser;
+  if (blackout) admitInBlackout(tool, {}, blackout);
+  await endTyping(tool, context);
+  if (!blackout || typeof tool.inBlackout !== 'object') return tool.run(input, context);
+  const outcome = await tool.inBlackout.run(input, { ...context, blackout });
+  return tool.readOnly ? outcome : withObservation(outcome, context, session.tab);
+}
+
+async function runInTab(tool: TabTool, given: unknown, context: Context): Promise<Outcome> {
   const input = parseInput(tool.input, given);
   const { browser, session, config, signal } = context;
+  const { blackout } = browser;
+  if (blackout) admitInBlackout(tool, input, blackout);
+  const dark = blackout && typeof tool.inBlackout === 'object' ? tool.inBlackout : undefined;
   const tab = await tabFor(browser, session, input.tab);
-  const check = async (): Promise<void> => {
-    if (!session.inPerson) await refuseBlockedTab(browser, tab, config, tool.reach === 'page');
+  const checkTab = async (): Promise<void> => {
+    if (!session.inPerson && !dark?.leavesPageAlone)
+      await refuseBlockedTab(browser, tab, config, tool.reach === 'page');
   };
+  const acts = !tool.readOnly && !tool.leavesSessionTab;
+
   // Calls that overlap move the session in the order they were made, so this comes before any waiting.
   const previous = session.tab;
   if (!tool.leavesSessionTab) session.tab = tab;
   try {
     return await browser.queues.run(tab, signal, async () => {
-      await check();
-      await endTyping();
-      const outcome = await tool.run(input, { ...context, tab, checkTab: check });
-      return { ...outcome, answer: { ...outcome.answer, tab } };
+      await checkTab();
+      await endTyping(tool, context);
+      // Without frames nothing wakes a hidden tab, and nobody's view is taken in a private browser.
+      if (blackout && acts) await browser.secrets.showTab({ tab });
+      const inTab = { ...context, tab, checkTab };
+      const outcome = await (blackout && dark ? dark.run(input, { ...inTab, blackout }) : tool.run(input, inTab));
+      const named = { ...outcome, answer: { ...outcome.answer, tab } };
+      return browser.blackout && acts ? withObservation(named, context, tab) : named;
     });
   } catch (error) {
     if (hasCode(error, 'TAB_NOT_FOUND') && session.tab === tab) session.tab = previous;
@@ -69,14 +87,23 @@ export async function gate(browser: Browser, session: Session, call: Call, servi
   };
   try {
     const config = await readConfig();
-    return await withDeadline(limit, (signal) =>
-      run(tool, call.input ?? {}, { browser, session, config, signal, progress: serving.note, image: call.image }),
+    const run = (signal: AbortSignal): Promise<Outcome> => {
+      const context = { browser, session, config, signal, progress: serving.note, image: call.image };
+      return tool.reach === 'browser'
+        ? runInBrowser(tool, call.input ?? {}, context)
+        : runInTab(tool, call.input ?? {}, context);
+    };
+    const kind = tool.startsBlackout ? 'alone' : tool.readOnly ? 'looks' : 'changes';
+    const outcome = await withDeadline(limit, (signal) =>
+      browser.isPrivate ? browser.turnstile.pass(kind, signal, run) : run(signal),
     );
+    const released = browser.blackout?.cardCode.takeReleased();
+    return released ? { ...outcome, answer: { ...outcome.answer, securityCodeAuthorizationReleased: true } } : outcome;
   } catch (error) {
     const { code } = failureOf(error);
     if (code === 'INTERNAL') logFault(`${tool.name} failed`, error);
     else log(`${tool.name} failed: ${code}`);
-    throw error;
+    throw browser.blackout ? fixedError(error) : error;
   } finally {
     browser.running.delete(pause);
   }

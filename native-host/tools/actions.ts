@@ -2,6 +2,8 @@ import * as z from 'zod';
 import { type Action, type PageName, pointSchema } from '../../protocol/act-calls.ts';
 import { parseKeystroke } from '../../protocol/keys.ts';
 import { targetSchema } from '../../protocol/target.ts';
+import { refusal } from '../blackout/fixed-errors.ts';
+import { resolved, resolvedFill } from '../blackout/targets.ts';
 import { isBlocked } from '../session/blocked.ts';
 import { publicPage } from '../session/public-tab.ts';
 import { type Outcome, scopeOf, type TabContext, tabArgument, tabTool } from './tool.ts';
@@ -37,6 +39,14 @@ async function act(action: Action, context: TabContext): Promise<Outcome<ActionA
   };
 }
 
+const KEYS_IN_BLACKOUT = ['Enter', 'Tab', 'Escape'];
+
+/** Titles, URLs and warnings can all quote the page, so only the bare facts stay. */
+async function actInBlackout(action: Action, context: TabContext): Promise<Outcome> {
+  const { navigated, opened, closed } = (await act(action, context)).answer;
+  return { answer: { navigated: navigated && true, opened: opened?.map(({ tab }) => ({ tab })), closed } };
+}
+
 export const pageClick = tabTool({
   name: 'page_click',
   description:
@@ -55,6 +65,13 @@ export const pageClick = tabTool({
   recordsItself: true,
   run: ({ target, point = { x: 0, y: 0 }, button, count }, context) =>
     act({ kind: 'click', at: target ? { target } : { point }, button, count }, context),
+  inBlackout: {
+    async run({ target, button, count }, context) {
+      if (!target) throw refusal('SELECTOR_REFUSED');
+      if (button !== 'left' || count !== 1) throw refusal('READ_REFUSED');
+      return actInBlackout({ kind: 'click', at: { target: await resolved(target, context) }, button, count }, context);
+    },
+  },
 });
 
 export const pageFill = tabTool({
@@ -66,6 +83,10 @@ export const pageFill = tabTool({
   reach: 'page',
   recordsItself: true,
   run: ({ target, text }, context) => act({ kind: 'fill', target, text }, context),
+  inBlackout: {
+    run: async ({ target, text }, context) =>
+      actInBlackout({ kind: 'fill', ...(await resolvedFill(target, text, context)) }, context),
+  },
 });
 
 export const pagePress = tabTool({
@@ -83,6 +104,14 @@ export const pagePress = tabTool({
   reach: 'page',
   recordsItself: true,
   run: ({ key }, context) => act({ kind: 'press', key }, context),
+  inBlackout: {
+    async run({ key }, context) {
+      const stroke = parseKeystroke(key);
+      const plain = stroke && !stroke.ctrlKey && !stroke.altKey && !stroke.metaKey && !stroke.shiftKey;
+      if (!plain || !KEYS_IN_BLACKOUT.includes(stroke.key)) throw refusal('READ_REFUSED');
+      return actInBlackout({ kind: 'press', key }, context);
+    },
+  },
 });
 
 export const pageScroll = tabTool({
@@ -100,5 +129,14 @@ export const pageScroll = tabTool({
       ? await browser.pages.scrollToTarget({ ...scopeOf(context), target }, { signal })
       : await browser.pages.scrollToPoint({ ...scopeOf(context), to }, { signal });
     return { answer: { position } };
+  },
+  inBlackout: {
+    // The position is not told: it depends on how much room a page gives to a value.
+    async run({ target: given }, context) {
+      if (!given) throw refusal('SELECTOR_REFUSED');
+      const target = await resolved(given, context);
+      await context.browser.pages.scrollToTarget({ ...scopeOf(context), target }, { signal: context.signal });
+      return { answer: {} };
+    },
   },
 });

@@ -1,6 +1,7 @@
 import { pageClick, pageFill, pagePress, pageScroll } from './actions.ts';
 import { pageCount, pageSnapshot, pageWait } from './reading.ts';
 import { pageScreenshot } from './screenshot.ts';
+import { pageObserve, sessionHandoff, sessionOutcome, vaultFill, vaultList } from './secrets.ts';
 import { browserList, sessionEnd, sessionStart } from './sessions.ts';
 import { pageNavigate, tabClose, tabList, tabOpen } from './tabs.ts';
 import type { HostTool, Tool } from './tool.ts';
@@ -20,7 +21,12 @@ export const TOOLS = [
   pageScroll,
   pageCount,
   pageWait,
+  pageObserve,
+  vaultList,
+  vaultFill,
   sessionStart,
+  sessionHandoff,
+  sessionOutcome,
   sessionEnd,
 ] as const;
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { TARGET_WAIT_MS } from '../../protocol/act-calls.ts';
 import { targetSchema } from '../../protocol/target.ts';
+import { countOf, waitForCount } from '../blackout/targets.ts';
 import { publicPage } from '../session/public-tab.ts';
 import { scopeOf, tabArgument, tabTool } from './tool.ts';
 
@@ -13,6 +14,7 @@ export const pageSnapshot = tabTool({
   input: z.strictObject({ tab: tabArgument, target: targetSchema.optional() }),
   readOnly: true,
   reach: 'page',
+  inBlackout: 'refused',
   async run({ target }, context) {
     const { browser, signal, checkTab } = context;
     const { page, ...snapshot } = await browser.pages.snapshot({ ...scopeOf(context), target }, { signal });
@@ -32,6 +34,7 @@ export const pageCount = tabTool({
     await context.checkTab();
     return { answer: { count } };
   },
+  inBlackout: { run: async ({ target }, context) => ({ answer: { count: await countOf(target, context) } }) },
 });
 
 export const pageWait = tabTool({
@@ -49,5 +52,11 @@ export const pageWait = tabTool({
     const request = { ...scopeOf(context), target, ms, visible: state === 'visible' };
     await context.browser.pages.waitFor(request, { signal: context.signal });
     return { answer: { state } };
+  },
+  inBlackout: {
+    async run({ target, state, timeoutMs }, context) {
+      await waitForCount(target, state === 'visible', timeoutMs, context);
+      return { answer: { state } };
+    },
   },
 });

@@ -1,11 +1,14 @@
 import * as z from 'zod';
 import type { Subject, Via } from '../../protocol/capture-calls.ts';
-import type { Rect } from '../../protocol/geometry.ts';
+import { isEmpty, type Rect } from '../../protocol/geometry.ts';
 import { DEFAULT_LONG_SIDE, DEFAULT_QUALITY, MAX_SIDE, MAX_WEBP_SIDE } from '../../protocol/limits.ts';
 import type { Sizing } from '../../protocol/sizing.ts';
 import { targetSchema } from '../../protocol/target.ts';
-import { FORMATS, type Format, formatNamedBy } from '../capture/picture.ts';
+import { refusal } from '../blackout/fixed-errors.ts';
+import { FORMATS, type Format, formatNamedBy, type Picture } from '../capture/picture.ts';
 import { savePicture } from '../capture/save.ts';
+import type { Shot } from '../capture/shoot.ts';
+import type { Config } from '../home/config.ts';
 import { fromHome } from '../home/paths.ts';
 import { type Outcome, tabArgument, tabTool } from './tool.ts';
 
@@ -84,6 +87,43 @@ export interface Screenshot {
 
 const rounded = (value: number, digits: number): number => Number(value.toFixed(digits));
 
+const BLACKOUT_REASON =
+  'A secret was filled in this session, so every screenshot is black. The page has not failed: do not repeat your last action. Use page_observe.';
+
+/** Saves the picture if that was asked for, and says what it is. */
+async function answerFor(
+  shot: Omit<Shot, 'dpr' | 'via'> & { via?: Via },
+  sent: Picture | undefined,
+  input: Input,
+  config: Config,
+): Promise<Screenshot> {
+  const { picture, region, scale, truncated, via, parts, warnings } = shot;
+  return {
+    redaction: 'none',
+    format: picture.format,
+    width: picture.width,
+    height: picture.height,
+    region: {
+      x: rounded(region.x, 2),
+      y: rounded(region.y, 2),
+      width: rounded(region.width, 2),
+      height: rounded(region.height, 2),
+    },
+    scale: rounded(scale, 6),
+    truncated,
+    via,
+    savedTo: input.save ? await savePicture(picture, fromHome(config.screenshotDir), input.filename) : undefined,
+    parts,
+    inline: sent && {
+      format: sent.format,
+      width: sent.width,
+      height: sent.height,
+      scale: rounded(scale * (Math.max(sent.width, sent.height) / Math.max(picture.width, picture.height)), 6),
+    },
+    warnings,
+  };
+}
+
 export const pageScreenshot = tabTool({
   name: 'page_screenshot',
   description:
@@ -107,37 +147,31 @@ export const pageScreenshot = tabTool({
       transparent,
       preferDebugger: browser.isPrivate || config.foregroundCapture === 'debugger',
     };
-    const { picture, region, scale, truncated, via, parts, warnings } = await shoot(browser.pixels, order, {
+    const shot = await shoot(browser.pixels, order, {
       signal,
       progress,
     });
+    const { picture } = shot;
     await checkTab();
     const sent = image === 'inline' ? await fitInline(picture, quality, transparent) : undefined;
     signal.throwIfAborted();
-    const answer: Screenshot = {
-      redaction: 'none',
-      format: picture.format,
-      width: picture.width,
-      height: picture.height,
-      region: {
-        x: rounded(region.x, 2),
-        y: rounded(region.y, 2),
-        width: rounded(region.width, 2),
-        height: rounded(region.height, 2),
-      },
-      scale: rounded(scale, 6),
-      truncated,
-      via,
-      savedTo: input.save ? await savePicture(picture, fromHome(config.screenshotDir), input.filename) : undefined,
-      parts,
-      inline: sent && {
-        format: sent.format,
-        width: sent.width,
-        height: sent.height,
-        scale: rounded(scale * (Math.max(sent.width, sent.height) / Math.max(picture.width, picture.height)), 6),
-      },
-      warnings,
-    };
+    const answer = await answerFor(shot, sent, input, config);
     return { answer, picture: sent ?? picture };
+  },
+  inBlackout: {
+    leavesPageAlone: true,
+    async run(input, { blackout: { viewport }, config, image }): Promise<Outcome<Screenshot>> {
+      if (isEmpty(viewport)) throw refusal('SCREENSHOT_WITHHELD');
+      const { blackPicture, fitInline } = await import('../capture/shoot.ts');
+      const picture = await blackPicture(viewport);
+      const sent = image === 'inline' ? await fitInline(picture, DEFAULT_QUALITY, false) : undefined;
+      const shot = { picture, region: { x: 0, y: 0, ...viewport }, scale: 1, truncated: false, warnings: [] };
+      const answer = {
+        ...(await answerFor(shot, sent, input, config)),
+        redaction: 'blackout',
+        reason: BLACKOUT_REASON,
+      } as const;
+      return { answer, picture: sent ?? picture };
+    },
   },
 });

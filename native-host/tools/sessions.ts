@@ -7,6 +7,7 @@ export const browserList = clientTool({
   input: z.strictObject({}),
   readOnly: true,
   reach: 'client',
+  inBlackout: 'same',
   run: async (_input, route) => ({ answer: { browsers: await route.browsers() } }),
 });
 
@@ -29,6 +30,7 @@ export const sessionStart = clientTool({
     ),
   readOnly: false,
   reach: 'client',
+  inBlackout: 'same',
   run: async (input, route, signal) => ({ answer: await route.start(input, signal) }),
 });
 
@@ -38,6 +40,7 @@ export const sessionEnd = clientTool({
   input: z.strictObject({}),
   readOnly: false,
   reach: 'client',
+  inBlackout: 'same',
   async run(_input, route) {
     await route.end();
     return { answer: {} };

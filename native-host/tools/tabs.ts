@@ -1,11 +1,47 @@
 import * as z from 'zod';
-import { historyStep, tabId } from '../../protocol/tab-calls.ts';
+import { historyStep, type TabInfo, tabId } from '../../protocol/tab-calls.ts';
 import { isBlocked, refuseBlocked } from '../session/blocked.ts';
 import { publicPage } from '../session/public-tab.ts';
-import { browserTool, tabArgument, tabTool, urlArgument } from './tool.ts';
+import { browserTool, type Context, type TabContext, tabArgument, tabTool, urlArgument } from './tool.ts';
 
 const stillLoading = (complete: boolean): string[] =>
   complete ? [] : ['The page shows, but parts of it are still loading.'];
+
+export interface Arrival {
+  title: string;
+  url: string;
+  warnings: string[];
+}
+
+async function allowedTabs({ browser, config, signal }: Context): Promise<TabInfo[]> {
+  return (await browser.tabs.listTabs({}, { signal })).filter(({ url }) => !isBlocked(url, config));
+}
+
+async function openTab(
+  url: string,
+  background: boolean,
+  { browser, session, config, signal }: Context,
+): Promise<Arrival & { tab: number }> {
+  refuseBlocked([url], config);
+  const opened = await browser.tabs.openTab({ url, background }, { signal });
+  // A redirect can lead to a blocked site.
+  if (isBlocked(opened.url, config)) await browser.tabs.closeTab({ tab: opened.tab });
+  refuseBlocked([opened.url], config);
+  session.tab = opened.tab;
+  const unrecorded = (await session.recorder?.pageRead('tab_open', opened.tab, opened, config)) ?? [];
+  return { tab: opened.tab, ...publicPage(opened), warnings: [...stillLoading(opened.complete), ...unrecorded] };
+}
+
+async function navigate(
+  { url, history = 'reload' }: { url?: string; history?: z.infer<typeof historyStep> },
+  { browser, session, tab, config, signal }: TabContext,
+): Promise<Arrival> {
+  if (url) refuseBlocked([url], config);
+  const arrived = await browser.tabs.navigate({ tab, to: url ? { url } : { history } }, { signal });
+  refuseBlocked([arrived.url], config);
+  const unrecorded = (await session.recorder?.pageRead('page_navigate', tab, arrived, config)) ?? [];
+  return { ...publicPage(arrived), warnings: [...stillLoading(arrived.complete), ...unrecorded] };
+}
 
 export const tabList = browserTool({
   name: 'tab_list',
@@ -13,10 +49,13 @@ export const tabList = browserTool({
   input: z.strictObject({}),
   readOnly: true,
   reach: 'browser',
-  async run(_input, { browser, config, signal }) {
-    const tabs = await browser.tabs.listTabs({}, { signal });
-    const allowed = tabs.filter(({ url }) => !isBlocked(url, config));
-    return { answer: { tabs: allowed.map((tab) => ({ ...tab, ...publicPage(tab) })) } };
+  run: async (_input, context) => ({
+    answer: { tabs: (await allowedTabs(context)).map((tab) => ({ ...tab, ...publicPage(tab) })) },
+  }),
+  inBlackout: {
+    run: async (_input, context) => ({
+      answer: { tabs: (await allowedTabs(context)).map(({ tab, active, discarded }) => ({ tab, active, discarded })) },
+    }),
   },
 });
 
@@ -30,18 +69,8 @@ export const tabOpen = browserTool({
   }),
   readOnly: false,
   reach: 'browser',
-  async run({ url, background }, { browser, session, config, signal }) {
-    refuseBlocked([url], config);
-    const opened = await browser.tabs.openTab({ url, background }, { signal });
-    // A redirect can lead to a blocked site.
-    if (isBlocked(opened.url, config)) await browser.tabs.closeTab({ tab: opened.tab });
-    refuseBlocked([opened.url], config);
-    session.tab = opened.tab;
-    const unrecorded = (await session.recorder?.pageRead('tab_open', opened.tab, opened, config)) ?? [];
-    return {
-      answer: { tab: opened.tab, ...publicPage(opened), warnings: [...stillLoading(opened.complete), ...unrecorded] },
-    };
-  },
+  run: async ({ url, background }, context) => ({ answer: await openTab(url, background, context) }),
+  inBlackout: { run: async ({ url }, context) => ({ answer: { tab: (await openTab(url, false, context)).tab } }) },
 });
 
 export const tabClose = tabTool({
@@ -51,6 +80,7 @@ export const tabClose = tabTool({
   readOnly: false,
   reach: 'tab',
   leavesSessionTab: true,
+  inBlackout: 'same',
   async run(_input, { browser, tab, signal }) {
     await browser.tabs.closeTab({ tab }, { signal });
     return { answer: {} };
@@ -66,11 +96,11 @@ export const pageNavigate = tabTool({
     .refine(({ url, history }) => (url === undefined) !== (history === undefined), 'give either url or history'),
   readOnly: false,
   reach: 'tab',
-  async run({ url, history = 'reload' }, { browser, session, tab, config, signal }) {
-    if (url) refuseBlocked([url], config);
-    const arrived = await browser.tabs.navigate({ tab, to: url ? { url } : { history } }, { signal });
-    refuseBlocked([arrived.url], config);
-    const unrecorded = (await session.recorder?.pageRead('page_navigate', tab, arrived, config)) ?? [];
-    return { answer: { ...publicPage(arrived), warnings: [...stillLoading(arrived.complete), ...unrecorded] } };
+  run: async (input, context) => ({ answer: await navigate(input, context) }),
+  inBlackout: {
+    async run(input, context) {
+      await navigate(input, context);
+      return { answer: {} };
+    },
   },
 });

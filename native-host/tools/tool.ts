@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import type { Scope } from '../../protocol/act-calls.ts';
 import { tabId } from '../../protocol/tab-calls.ts';
+import type { Target } from '../../protocol/target.ts';
+import type { Blackout } from '../blackout/blackout.ts';
 import type { Picture } from '../capture/picture.ts';
 import type { Route } from '../client/route.ts';
 import type { Config } from '../home/config.ts';
@@ -29,6 +31,23 @@ export interface TabContext extends Context {
   checkTab: () => Promise<void>;
 }
 
+export interface DarkContext extends TabContext {
+  blackout: Blackout;
+}
+
+/**
+ * What a tool may do once a secret has been filled: nothing; the same as before, because its answer never has text
+ * or pixels of a page; or what a handler of its own allows.
+ */
+type InBlackout<Input, Ctx> =
+  | 'refused'
+  | 'same'
+  | {
+      /** It never looks at the page, so any target will do. */
+      leavesPageAlone?: true;
+      run(input: Input, context: Ctx & { blackout: Blackout }): Promise<Outcome>;
+    };
+
 export interface Outcome<Answer extends object = object> {
   answer: Answer;
   picture?: Picture;
@@ -43,6 +62,10 @@ interface Described<Name extends string, Input extends z.ZodType> {
   readOnly: boolean;
   /** It ends a stretch of typing by itself, or types on. Before any other tool that changes things, the gate does. */
   recordsItself?: true;
+  /** No other call may be under way while it runs. */
+  startsBlackout?: true;
+  /** It may run while the user has the page, like the tools that only look. */
+  duringHandoff?: true;
 }
 
 /** Chooses a browser or a session, so it runs in the client. */
@@ -52,6 +75,7 @@ export interface ClientTool<
   Answer extends object = object,
 > extends Described<Name, Input> {
   reach: 'client';
+  inBlackout: 'same';
   run(input: z.output<Input>, route: Route, signal?: AbortSignal): Promise<Outcome<Answer>>;
 }
 
@@ -61,10 +85,11 @@ export interface BrowserTool<
   Answer extends object = object,
 > extends Described<Name, Input> {
   reach: 'browser';
+  inBlackout: InBlackout<z.output<Input>, Context>;
   run(input: z.output<Input>, context: Context): Promise<Outcome<Answer>>;
 }
 
-type TakesTab = z.ZodType<{ tab?: number | 'active' | undefined }>;
+type TakesTab = z.ZodType<{ tab?: number | 'active' | undefined; target?: Target | undefined }>;
 
 /** Runs in its tab's queue. With `page` it uses the content of the tab and its frames; with `tab`, only the tab. */
 export interface TabTool<
@@ -73,6 +98,7 @@ export interface TabTool<
   Answer extends object = object,
 > extends Described<Name, Input> {
   reach: 'tab' | 'page';
+  inBlackout: InBlackout<z.output<Input>, TabContext>;
   /** Naming a tab makes it the session's, unless this is set. */
   leavesSessionTab?: true;
   run(input: z.output<Input>, context: TabContext): Promise<Outcome<Answer>>;

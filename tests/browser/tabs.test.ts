@@ -203,6 +203,12 @@ describe.each(BROWSERS)('%s', (name) => {
     }
   });
 
+  test("no secret is filled in the user's own browser", async () => {
+    await world.open(html('<input type="password">'));
+    const { code } = await world.agent.fails('vault_fill', { token: 'any', target: { selector: 'input' } });
+    expect(code).toBe('PRIVATE_SESSION_REQUIRED');
+  });
+
   test('a private window does not exist to an agent', async () => {
     const url = world.site.add(flat(BLUE));
     let asked = false;

@@ -122,7 +122,7 @@ export async function desktop({ windowManager = false, homeName = 'home' } = {})
     },
   };
 
-  const display = desk.start('Xvfb', ['-displayfd', '1', '-screen', '0', '2880x2100x24'], {
+  const display = desk.start('Xvfb', ['-displayfd', '1', '-noreset', '-screen', '0', '2880x2100x24'], {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   env.DISPLAY = `:${String(await once(display.stdout, 'data')).trim()}`;

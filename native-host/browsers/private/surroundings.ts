@@ -32,7 +32,7 @@ export async function prepareSurroundings(machine: Machine, plan: Plan, profile:
     await mkdir(dir, { recursive: true, mode: 0o700 });
   }
   const moved = redirected(machine, plan.dir);
-  const own = { TABSHOT_PRIVATE_DIR: listingDir(plan) };
+  const own = { TABSHOT_PRIVATE_DIR: listingDir(plan), TABSHOT_PRIVATE_HEADED: plan.headed ? '1' : '' };
   // Windows finds hosts through the registry alone, so there the usual launcher serves.
   if (machine.platform === 'win32') await register(machine, { browsers: [plan.browser] });
   else {
