@@ -41,11 +41,13 @@ export async function handOff(id: number, signal: AbortSignal): Promise<void> {
     width = 0,
   } = await browser.windows.update(windowId, { focused: true, drawAttention: true });
   const corner = { left: Math.max(0, left + width - NOTICE.width - 20), top: Math.max(0, top + 100) };
-  const { tabs } = await browser.windows.create({
+  const { id: notice = -1, tabs } = await browser.windows.create({
     url: browser.runtime.getURL('/handoff.html'),
     type: 'popup',
     ...NOTICE,
     ...corner,
   });
+  // Chrome's --window-size overrides the size of every new window.
+  await browser.windows.update(notice, NOTICE);
   await untilLeft(tabs?.[0]?.id ?? -1, undefined, signal);
 }

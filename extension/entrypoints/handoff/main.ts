@@ -4,4 +4,4 @@ import browser from 'webextension-polyfill';
 
 document
   .querySelector('button')
-  ?.addEventListener('click', () => browser.windows.remove(browser.windows.WINDOW_ID_CURRENT));
+  ?.addEventListener('click', async () => browser.tabs.remove((await browser.tabs.getCurrent()).id ?? []));
