@@ -1,10 +1,11 @@
 // The native host. The browser starts it, and it lives as long as the extension's port.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { routes } from '../protocol/contract.ts';
+import { caller, routes } from '../protocol/contract.ts';
 import { TabshotError } from '../protocol/errors.ts';
 import { hostCalls } from '../protocol/host-calls.ts';
 import { PROTOCOL_VERSION, VERSION } from '../protocol/identity.ts';
+import { watchCalls } from '../protocol/watch-calls.ts';
 import { trailRoutes } from './audit/serve.ts';
 import { log, logFault } from './home/log.ts';
 import { runDir } from './home/paths.ts';
@@ -14,6 +15,9 @@ import { admitClient } from './session/admit.ts';
 import { pausedError } from './session/blocked.ts';
 import { Browser } from './session/browser.ts';
 import { gate } from './session/gate.ts';
+import { record } from './watch/record-call.ts';
+import { followConfig, type Watcher } from './watch/rules.ts';
+import { watchedTrailRoutes } from './watch/watched-trail.ts';
 
 /** Set for a private browser's host, which lists itself there and serves one client, once. */
 const privateDir = process.env.TABSHOT_PRIVATE_DIR;
@@ -42,17 +46,19 @@ const admit: Admit = async (claim, closed) => {
     closed.addEventListener('abort', stop);
     await listener.close();
   }
-  return admitClient(browser, claim, closed);
+  return { ...(await admitClient(browser, claim, closed)), record: (request) => record(browser, watcher, request) };
 };
 
 const peer = nativePeer(process.stdin, process.stdout, {
   ...trailRoutes,
+  ...(privateDir ? {} : watchedTrailRoutes(() => greeted().browser)),
   ...routes(hostCalls, {
     async greet(greeting) {
       if (connected) throw new TabshotError('INVALID_INPUT', 'The extension has greeted the host already.');
       const browser = new Browser(peer, greeting, privateDir !== undefined);
       connected = { browser, listener: await listen(privateDir ?? runDir(), greeting.browser, admit) };
       await connected.listener.publish(greeting.state.focusedAt);
+      if (!privateDir) followConfig(watcher);
       log(`started ${VERSION} for ${greeting.browser.name}`);
       return { host: { version: VERSION, protocol: PROTOCOL_VERSION }, private: browser.isPrivate };
     },
@@ -69,6 +75,8 @@ const peer = nativePeer(process.stdin, process.stdout, {
     },
   }),
 });
+
+const watcher: Watcher = caller(watchCalls, peer);
 
 // Clients get the errors of their calls first.
 peer.closed.addEventListener('abort', () => setTimeout(stop, 20));

@@ -10,12 +10,16 @@ import { stayAwake } from '../link/stay-awake.ts';
 import { serveUi } from '../link/ui-relay.ts';
 import { tabRoutes } from '../tabs/serve.ts';
 import { startToolbar } from '../toolbar/toolbar.ts';
+import { notingOwnWork } from '../watch/own-work.ts';
+import { serveWatch } from '../watch/serve.ts';
+import { Watch } from '../watch/watch.ts';
 
 export default defineBackground(() => {
   const host = new HostLink();
+  const watch = new Watch(host);
   if (!import.meta.env.FIREFOX) void detachLeftovers();
   stayAwake();
   trackFocus();
-  serveUi(host, startToolbar(host), Object.keys(trailCalls));
-  host.start({ ...tabRoutes, ...captureRoutes, ...actRoutes });
+  serveUi(host, startToolbar(host, watch), Object.keys(trailCalls));
+  host.start(notingOwnWork({ ...tabRoutes, ...captureRoutes, ...actRoutes, ...serveWatch(watch) }));
 });

@@ -18,6 +18,17 @@ const lastCapture = z.discriminatedUnion('state', [
 ]);
 export type LastCapture = z.infer<typeof lastCapture>;
 
+const watched = z.object({
+  tab: z.int(),
+  title: z.string(),
+  byGroup: z.boolean(),
+  /** The tab is on a site in `blockedHosts` just now. */
+  blocked: z.boolean(),
+  leftOut: z.int(),
+  fault: z.string().optional(),
+});
+export type Watched = z.infer<typeof watched>;
+
 const status = z.object({
   link: z.discriminatedUnion('state', [
     z.object({ state: z.literal('connecting') }),
@@ -27,6 +38,7 @@ const status = z.object({
   paused: z.boolean(),
   allSites: z.boolean(),
   capture: lastCapture.optional(),
+  watched: z.array(watched),
 });
 export type Status = z.infer<typeof status>;
 
@@ -36,6 +48,8 @@ export const uiCalls = {
   watchStatus: { params: z.object({}), note: status, result: z.void() },
   /** Answers at once, as the popup may close. The outcome comes with the status. */
   startCapture: { params: z.object({ kind: z.enum(CAPTURE_KINDS) }), result: z.void() },
+  /** Starts or stops recording a tab: by default the one in front. */
+  record: { params: z.object({ on: z.boolean(), tab: z.int().optional() }), result: z.void() },
 };
 
 /** A line from an extension page to the background, which opens again after the background restarted. */

@@ -5,8 +5,9 @@ import type { Size } from '../../protocol/geometry.ts';
 import type { BrowserInfo } from '../../protocol/host-calls.ts';
 import { MAX_REQUEST_BYTES } from '../../protocol/limits.ts';
 import type { CallOptions } from '../../protocol/peer.ts';
+import type { RecordedTab } from '../../protocol/watch-calls.ts';
 import { readConfig } from '../home/config.ts';
-import type { SessionClaim, WireReply } from '../link/client-calls.ts';
+import type { RecordRequest, SessionClaim, WireReply } from '../link/client-calls.ts';
 import { ALL_TOOLS } from '../tools/index.ts';
 import type { Call } from '../tools/tool.ts';
 import { type Connection, dial } from './connection.ts';
@@ -29,6 +30,8 @@ interface Bound {
   named: boolean;
   closePrivate?: () => Promise<void>;
 }
+
+const LEAVE_MS = 3000;
 
 const newSessionId = (): number => randomInt(1e11, 1e12);
 
@@ -56,6 +59,11 @@ export class Route {
     const { answer, image, tab } = await calls.tool(call, { signal, onNote });
     if (tab !== undefined) bound.resume = { tab, run: status.run };
     return { answer: bound.named ? { ...answer, browser: status.browser.id } : answer, image };
+  }
+
+  async record(request: RecordRequest, signal?: AbortSignal): Promise<RecordedTab[]> {
+    const { connection } = await this.#inOrder(() => this.#connected(signal));
+    return connection.calls.record(request, { signal });
   }
 
   async browsers(): Promise<BrowserInfo[]> {
@@ -126,6 +134,8 @@ export class Route {
   async #release(): Promise<void> {
     const bound = this.#bound;
     this.#bound = undefined;
+    // Typing gets its frame while the page is still there. Without it the record stays, and says so.
+    await bound?.connection.calls.leave({}, { signal: AbortSignal.timeout(LEAVE_MS) }).catch(() => {});
     bound?.connection.close();
     await bound?.closePrivate?.();
   }

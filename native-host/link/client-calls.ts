@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { browserSchema, browserStateSchema } from '../../protocol/host-calls.ts';
 import { tabId } from '../../protocol/tab-calls.ts';
+import { recordedTabSchema } from '../../protocol/watch-calls.ts';
 
 const sessionSchema = z.object({
   id: z.int(),
@@ -31,6 +32,9 @@ const replySchema = z.object({
 });
 export type WireReply = z.infer<typeof replySchema>;
 
+const recordRequest = z.object({ action: z.enum(['start', 'stop']), tab: tabId.optional() });
+export type RecordRequest = z.infer<typeof recordRequest>;
+
 /** What a client asks of the host. The host says nothing until `hello` has brought its token. */
 export const clientCalls = {
   hello: {
@@ -48,4 +52,8 @@ export const clientCalls = {
     note: z.number(),
     result: replySchema,
   },
+  /** Starts or stops recording a tab that something else drives. */
+  record: { params: recordRequest, result: z.array(recordedTabSchema) },
+  /** The session is about to end. Answers once its typing has its frame. */
+  leave: { params: z.object({}), result: z.void() },
 };

@@ -15,9 +15,8 @@ const MAX_CLIENTS = 256;
 const HELLO_MS = 5000;
 
 /** The host's side of one client. */
-export interface Admitted {
+export interface Admitted extends Omit<Handlers<typeof clientCalls>, 'hello'> {
   status: HostStatus;
-  tool: Handlers<typeof clientCalls>['tool'];
 }
 
 export type Admit = (claim: SessionClaim | undefined, closed: AbortSignal) => Promise<Admitted>;
@@ -45,6 +44,8 @@ function serveClient(socket: Socket, token: string, admit: Admit): void {
       return (await admitted).status;
     },
     tool: async (call, serving) => (await (admitted ?? refuse())).tool(call, serving),
+    record: async (request, serving) => (await (admitted ?? refuse())).record(request, serving),
+    leave: async (nothing, serving) => (await (admitted ?? refuse())).leave(nothing, serving),
   });
   const peer: Peer = socketPeer(socket, {
     maxBytes: MAX_REQUEST_BYTES,

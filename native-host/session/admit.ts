@@ -11,7 +11,7 @@ export async function admitClient(
   browser: Browser,
   claim: SessionClaim | undefined,
   closed: AbortSignal,
-): Promise<Admitted> {
+): Promise<Omit<Admitted, 'record'>> {
   const { extension, run } = browser.greeting;
   const session = await openSession(browser, extension.protocol === PROTOCOL_VERSION ? claim : undefined);
   closed.addEventListener('abort', () => void session.recorder?.flush());
@@ -25,6 +25,7 @@ export async function admitClient(
       mismatch: releaseMismatch({ version: VERSION, protocol: PROTOCOL_VERSION }, extension),
       tab: session.tab,
     },
+    leave: async () => session.recorder?.flush(),
     async tool(call, serving) {
       const { answer, picture } = await gate(browser, session, call, serving);
       const wanted = call.image === 'none' ? undefined : picture;

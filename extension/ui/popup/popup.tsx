@@ -7,11 +7,17 @@ import { setPaused } from '../../link/greeting.ts';
 import { type CaptureKind, followStatus, type Status, uiCalls } from '../../link/ui-link.ts';
 import { Capture } from './capture.tsx';
 import { Problems } from './problems.tsx';
+import { Recording } from './recording.tsx';
 
 const LINK_WORDS = { connecting: 'Connecting…', connected: 'Connected', lost: 'Not connected' };
 
 export function Popup({ ui }: { ui: Pick<Peer, 'call'> }): JSX.Element {
-  const [status, setStatus] = useState<Status>({ link: { state: 'connecting' }, paused: false, allSites: true });
+  const [status, setStatus] = useState<Status>({
+    link: { state: 'connecting' },
+    paused: false,
+    allSites: true,
+    watched: [],
+  });
   useEffect(() => {
     const shown = new AbortController();
     void followStatus(ui, setStatus, shown.signal);
@@ -40,6 +46,7 @@ export function Popup({ ui }: { ui: Pick<Peer, 'call'> }): JSX.Element {
       </header>
       <Problems status={status} />
       <Capture ready={status.link.state === 'connected'} capture={status.capture} onStart={start} />
+      <Recording ui={ui} status={status} />
       <section aria-label="Agents">
         <label class="row">
           <svg viewBox="0 0 24 24" aria-hidden="true">

@@ -1,0 +1,63 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { caller } from '../../../protocol/contract.ts';
+import { messageOf } from '../../../protocol/errors.ts';
+import type { Peer } from '../../../protocol/peer.ts';
+import { type Status, uiCalls, type Watched } from '../../link/ui-link.ts';
+import { frontTab } from '../../tabs/tabs.ts';
+
+function noteOn({ blocked, byGroup, leftOut }: Watched, inFront: boolean): string {
+  const state = blocked ? 'Not recorded on this blocked site' : inFront ? 'Recording this tab' : 'Recording';
+  return [state, byGroup && 'marked group', leftOut > 0 && 'some events left out'].filter(Boolean).join(' · ');
+}
+
+export function Recording({ ui, status }: { ui: Pick<Peer, 'call'>; status: Status }): JSX.Element {
+  const { link, watched } = status;
+  const [front, setFront] = useState<number>();
+  const [refusal, setRefusal] = useState<string>();
+  useEffect(() => void frontTab().then((tab) => setFront(tab?.id)), [watched]);
+
+  async function record(on: boolean, tab?: number): Promise<void> {
+    setRefusal(undefined);
+    await caller(uiCalls, ui)
+      .record({ on, tab })
+      .catch((error) => setRefusal(messageOf(error)));
+  }
+
+  const fault = refusal ?? watched.find((one) => one.fault)?.fault;
+  return (
+    <section aria-label="Recording">
+      {!watched.some(({ tab }) => tab === front) && (
+        <button
+          type="button"
+          class="row"
+          disabled={link.state !== 'connected' || link.private}
+          onClick={() => record(true)}
+        >
+          <svg viewBox="0 0 24 24" aria-hidden="true">
+            <circle cx="12" cy="12" r="9" />
+            <circle cx="12" cy="12" r="3.500" />
+          </svg>
+          <span>
+            Record this tab
+            <small>Keep a trail of what another agent does</small>
+          </span>
+        </button>
+      )}
+      <ul class="recorded">
+        {watched.map((one) => (
+          <li key={one.tab}>
+            <span>
+              <bdi title={one.title}>{one.title}</bdi>
+              <small>{noteOn(one, one.tab === front)}</small>
+            </span>
+            <button type="button" aria-label={`Stop recording ${one.title}`} onClick={() => record(false, one.tab)}>
+              Stop
+            </button>
+          </li>
+        ))}
+      </ul>
+      <div role="status">{fault && <p class="notice bad">{fault}</p>}</div>
+    </section>
+  );
+}
