@@ -21,6 +21,12 @@ const TITLE_MS = 2000;
 
 type Click = Extract<Sighting, { count: number }>;
 
+interface Outcome {
+  at: number;
+  taken: Promise<Taken>;
+  page: Promise<PageName | undefined>;
+}
+
 export class TabStory {
   readonly #frames: TimelyFrames;
   #stretch: Stretch | undefined;
@@ -44,7 +50,7 @@ export class TabStory {
     const { at, origin, scripted } = sighting;
     if (sighting.kind === 'press') {
       // A script's press is no record yet, so it would get frames outside the limits.
-      if (!scripted && !this.#repeats(sighting.point)) this.#press = { at, taken: this.#turn(sighting) };
+      if (!scripted && !this.#repeats(sighting)) this.#press = { at, taken: this.#turn(sighting) };
       return;
     }
     const { kind: eventType, control } = sighting;
@@ -52,11 +58,7 @@ export class TabStory {
     const stretch = this.#stretch;
     if (sighting.kind === 'input' && stretch?.isOpen && stretch.event.control?.ref === control.ref) {
       stretch.add(sighting.value);
-    } else if (
-      'count' in sighting &&
-      this.#repeats(sighting.point) &&
-      (eventType === 'dblclick' || sighting.count > 1)
-    ) {
+    } else if ('count' in sighting && this.#repeats(sighting) && (eventType === 'dblclick' || sighting.count > 1)) {
       if (eventType === 'dblclick') this.#single?.double();
     } else if (this.recording.admits(scripted ? 'script' : 'input')) {
       this.named();
@@ -109,9 +111,10 @@ export class TabStory {
     return this.#isOpenSite(url) ? { url, title } : undefined;
   }
 
-  #repeats({ x, y }: Point): boolean {
-    const first = this.#single?.click.point;
-    return first !== undefined && Math.hypot(first.x - x, first.y - y) <= DOUBLE_PX;
+  /** Whether it is at the spot of the latest click. A script cannot turn a real click into a double one. */
+  #repeats({ point: { x, y }, scripted }: Seen & { point: Point }): boolean {
+    const first = this.#single?.click;
+    return first?.scripted === scripted && Math.hypot(first.point.x - x, first.point.y - y) <= DOUBLE_PX;
   }
 
   /** Ends whatever still waits for a frame, with one frame for all. */
@@ -134,16 +137,17 @@ export class TabStory {
     return taken;
   }
 
-  #after(at: number): Promise<Taken> {
+  /** Resolves when the page rests after an action, or when the next one begins. */
+  #after(at: number): Promise<Outcome> {
     const waiting = new AbortController();
     return new Promise((resolve) => {
-      const finish = (taken: Taken | Promise<Taken>): void => {
+      const finish = (shoot: () => Promise<Taken>): void => {
         if (waiting.signal.aborted) return;
         waiting.abort();
-        resolve(taken);
+        resolve({ at: Date.now(), taken: shoot(), page: this.#page() });
       };
-      this.#cutShort = (shoot) => waiting.signal.aborted || finish(shoot());
-      void this.#frames.settled(at, waiting.signal).then(finish);
+      this.#cutShort = finish;
+      void this.#frames.settled(at, waiting.signal).then((taken) => finish(async () => taken));
     });
   }
 
@@ -159,7 +163,7 @@ export class TabStory {
     const after = this.#after(event.at);
     void this.recording.store(async (trail) => {
       const id = await trail.addWatched(event);
-      if (id) await trail.addWatchedFrame({ id, ...(await after) });
+      if (id) await trail.addWatchedFrame({ id, ...(await (await after).taken) });
     });
   }
 
@@ -169,9 +173,7 @@ export class TabStory {
     const before = press && click.at - press.at < PRESS_MS ? press.taken : this.#turn(click);
     this.#conclude(() => before);
     const point = topPoint(this.tab, frameId, click.point, click.dpr);
-    const outcomeOf = (at: number): Promise<{ taken: Taken; at: number; page: PageName }> =>
-      this.#after(at).then(async (taken) => ({ taken, at: Date.now(), page: (await this.#page()) ?? event.page }));
-    let outcome = outcomeOf(click.at);
+    let outcome = this.#after(click.at);
     let { eventType } = event;
 
     const sealed = new Promise<void>((resolve) => {
@@ -182,7 +184,7 @@ export class TabStory {
       const double = (): void => {
         eventType = 'dblclick';
         this.#cutShort?.(() => before);
-        outcome = outcomeOf(Date.now());
+        outcome = this.#after(Date.now());
         seal();
       };
       if (eventType === 'click') this.#single = { click, double, seal };
@@ -196,8 +198,8 @@ export class TabStory {
       if (!actionId) return;
       await trail.addWatchedFrame({ id: actionId, ...(await before) });
       const { taken, at, page } = await outcome;
-      const id = await trail.addWatched({ ...record, at, page, actionId });
-      if (id) await trail.addWatchedFrame({ id, ...taken });
+      const id = await trail.addWatched({ ...record, at, page: (await page) ?? event.page, actionId });
+      if (id) await trail.addWatchedFrame({ id, ...(await taken) });
     });
   }
 }

@@ -88,6 +88,7 @@ describe.each(BROWSERS)('watching in %s', (name) => {
     expect(events.slice(7, 10).map(({ eventDetails }) => eventDetails.inputValue)).toEqual(['tea', 'Enter', null]);
     expect(events[7].eventDetails.inputValues).toEqual(['t', 'te', 'tea']);
     expect(deeds(events).every(({ dataUrl, frameMissing }) => dataUrl || frameMissing)).toBe(true);
+    expect(JSON.stringify(events.map(({ eventDetails }) => eventDetails))).not.toContain('hunt');
     expect(await watchers(other.tab)).toEqual([false]);
 
     await badge('');
