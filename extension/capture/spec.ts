@@ -10,8 +10,8 @@ export function viewportSpec({ format, quality }: CaptureRequest, shrink: number
   return { format, quality: final ? quality : Math.max(quality, INTERMEDIATE_QUALITY), density: shrink, dpr };
 }
 
-/** Tiles that will be shrunk a lot need not be grabbed in full. Halves and quarters keep their edges on whole pixels. */
+/** Tiles that will be shrunk a lot need not be grabbed in full. */
 export function tileSpec({ format, quality }: CaptureRequest, shrink: number, dpr: number): GrabSpec {
-  const density = shrink > 1 / 3 ? 1 : shrink > 1 / 4 ? 1 / 2 : 1 / 4;
-  return { format, quality: Math.max(quality, shrink > 1 / 3 ? INTERMEDIATE_QUALITY : 85), density, dpr };
+  const density = shrink > 1 / 3 ? 1 : 1 / Math.min(8, Math.floor(0.9 / shrink));
+  return { format, quality: Math.max(quality, INTERMEDIATE_QUALITY), density, dpr };
 }

@@ -5,6 +5,7 @@ import {
   bottom,
   isEmpty,
   moved,
+  type Point,
   type Rect,
   right,
   type Size,
@@ -12,14 +13,11 @@ import {
   snapped,
 } from '../../protocol/geometry.ts';
 import { shrinkFor } from '../../protocol/sizing.ts';
-import type { Camera } from '../grab/camera.ts';
 import type { Report, View } from '../page/stage.ts';
+import { expose, type Studio } from './exposure.ts';
 import { Extent } from './extent.ts';
 import { type Placement, place, shellOf } from './layout.ts';
 import { retakeFrom, Sweep } from './plan.ts';
-import type { Requests } from './requests.ts';
-import type { Scene } from './scene.ts';
-import type { Settler } from './settler.ts';
 import { patchesWithin, shellPatches } from './shell.ts';
 import { tileSpec } from './spec.ts';
 import { WARNINGS } from './warnings.ts';
@@ -27,15 +25,11 @@ import { WARNINGS } from './warnings.ts';
 /** Tries at one tile while the page, or the user, keeps moving it. */
 const ATTEMPTS = 4;
 
-export interface Shoot {
+export interface Shoot extends Studio {
   request: CaptureRequest & { subject: Subject };
   dpr: number;
   /** Whether an app's panel scrolls, and not the document. */
   inPanel: boolean;
-  scene: Scene;
-  camera: Camera;
-  settler: Settler;
-  requests: Requests;
   warnings: Set<string>;
   send: (tile: Tile) => void;
 }
@@ -54,6 +48,9 @@ export class Tiler {
   /** Rows above this have had their second look. */
   #retaken = -Infinity;
   #sent = 0;
+  /** The document's scroll position at the last grab, and the scrolls since. */
+  #grabbedAt: Point | undefined;
+  #stops = 0;
 
   constructor(private readonly shoot: Shoot) {}
 
@@ -71,7 +68,7 @@ export class Tiler {
     const extent = new Extent(request, dpr, view, shell);
     const sweep = new Sweep(extent.area, view.fromRight);
 
-    const around = shell && (await this.#grab(extent));
+    const around = shell && (await this.#grab(extent, view, false));
     if (opening && !sweep.continues(place(opening.view, dpr).shown)) opening = undefined;
     while (!isEmpty(sweep.wanted)) {
       await this.#nextTile(sweep, extent, opening);
@@ -115,7 +112,7 @@ export class Tiler {
 
       const isLast = !sweep.midRow && extent.endsIn(placed.shown);
       const footers = isLast ? await scene.showFooters() : undefined;
-      const grabbed = await this.#grab(extent);
+      const grabbed = await this.#grab(extent, report.view, !report.stirred && !report.drawn && footers === undefined);
       const after = place(grabbed.report.view, dpr);
       const held = samePlace(placed, after) && !(isLast && after.box.height !== placed.box.height);
       if (!held && attempt < ATTEMPTS) continue;
@@ -153,31 +150,22 @@ export class Tiler {
     const want = between(wanted.x - slack, wanted.y - slack, right(wanted) + slack, bottom(wanted));
     const first = this.#sent === 0 && this.shoot.request.subject.kind === 'element';
     await scene.aim({ want: scaled(want, 1 / dpr), fit: extent.fit, fromRight: extent.fromRight, first });
+    this.#stops++;
     const report = await settler.settle();
     extent.follow(place(report.view, dpr), this.#sent === 0);
     sweep.area = extent.area;
     return report;
   }
 
-  /** Grabs, and grabs again if the page changed or loaded something meanwhile. */
-  async #grab(extent: Extent): Promise<{ image: string; report: Report }> {
-    const { request, dpr, scene, camera, settler, requests } = this.shoot;
-    const spec = tileSpec(request, shrinkFor(extent.bounds, dpr, request.sizing), dpr);
-    for (let tries = 1; ; tries++) {
-      const image = await camera.grab(spec);
-      let report = await scene.report({ afterFrame: false, mark: true });
-      const lost = !image || (report.view.hidden && camera.via === 'visible');
-      const busy = report.stirred || requests.open || requests.takeEnded();
-      if (lost || (busy && tries === 1)) {
-        if (report.view.hidden) await camera.wake();
-        const stirred = report.stirred;
-        report = await settler.settle();
-        if (tries > ATTEMPTS)
-          throw new TabshotError('PAGE_CHANGED', 'The tab kept going in and out of sight. Try again.');
-        if (lost || stirred || report.stirred) continue;
-      }
-      if (image) return { image, report };
-    }
+  /** `still` says that nothing in view has changed since the one scroll that led here. */
+  #grab(extent: Extent, { scroll, viewport }: View, still: boolean): ReturnType<typeof expose> {
+    const { request, dpr } = this.shoot;
+    const isNew =
+      this.#grabbedAt !== undefined && Math.hypot(scroll.x - this.#grabbedAt.x, scroll.y - this.#grabbedAt.y) > 4;
+    const tile = { width: viewport.width * dpr, stillAt: still && isNew && this.#stops === 1 ? scroll : undefined };
+    this.#grabbedAt = scroll;
+    this.#stops = 0;
+    return expose(this.shoot, { ...tileSpec(request, shrinkFor(extent.bounds, dpr, request.sizing), dpr), tile });
   }
 
   #send(image: string, view: View, patches: Patch[], { bounds }: Extent, progress: number): void {

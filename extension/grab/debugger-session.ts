@@ -26,6 +26,7 @@ function refusal(error: unknown): TabshotError {
 
 export interface DebuggerSession {
   send: (method: string, params?: Record<string, unknown>) => Promise<unknown>;
+  on: (event: string, listener: (params: unknown) => void) => void;
   detach: () => Promise<void>;
 }
 
@@ -38,8 +39,14 @@ export async function attachDebugger(tabId: number, signal: AbortSignal): Promis
   const onDetach = (from: chrome.debugger.Debuggee, reason: string): void => {
     cancelled ||= from.tabId === tabId && reason === 'canceled_by_user';
   };
+  const listeners = new Map<string, (params: unknown) => void>();
+  const onEvent = (from: chrome.debugger.Debuggee, event: string, params: unknown): void => {
+    if (from.tabId === tabId) listeners.get(event)?.(params);
+  };
   chrome.debugger.onDetach.addListener(onDetach);
+  chrome.debugger.onEvent.addListener(onEvent);
   return {
+    on: (event, listener) => void listeners.set(event, listener),
     send: (method, params) =>
       withDeadline({ ms: COMMAND_MS, late: unresponsive, signal }, () =>
         chrome.debugger.sendCommand(target, method, params).catch((error) => {
@@ -48,6 +55,7 @@ export async function attachDebugger(tabId: number, signal: AbortSignal): Promis
       ),
     detach() {
       chrome.debugger.onDetach.removeListener(onDetach);
+      chrome.debugger.onEvent.removeListener(onEvent);
       return detach();
     },
   };

@@ -1,23 +1,26 @@
+import browser from 'webextension-polyfill';
 import * as z from 'zod';
 import { within } from '../../protocol/waiting.ts';
 import type { Tab } from '../tabs/tabs.ts';
 import { attachDebugger } from './debugger-session.ts';
-import type { Grabber } from './grabber.ts';
+import type { Grabber, GrabSpec } from './grabber.ts';
+import { Screencast } from './screencast.ts';
 
 /** A hidden tab can sit on a request for ever, and answers when asked again. */
 const ASK_AGAIN_MS = 300;
 
-const screenshot = z.object({ data: z.string() });
+const screenshotSchema = z.object({ data: z.string() });
 
 /** Any Chrome tab, through the DevTools protocol. */
 export async function debuggerGrabber(tab: Tab, transparent: boolean, signal: AbortSignal): Promise<Grabber> {
-  const { send, detach } = await attachDebugger(tab.id, signal);
+  const session = await attachDebugger(tab.id, signal);
+  const { send, detach } = session;
+  const cast = new Screencast(session);
   try {
     await Promise.all([
       // Without this a hidden page gets no animation frames, and so loads and draws nothing.
       send('Emulation.setFocusEmulationEnabled', { enabled: true }),
-      // Without this about half of the screenshots of a hidden tab never come.
-      send('Page.startScreencast', { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 }),
+      cast.idle(),
       transparent && send('Emulation.setDefaultBackgroundColorOverride', { color: { r: 0, g: 0, b: 0, a: 0 } }),
     ]);
   } catch (error) {
@@ -25,17 +28,25 @@ export async function debuggerGrabber(tab: Tab, transparent: boolean, signal: Ab
     throw error;
   }
 
-  return {
-    via: 'debugger',
-    wake: async () => {},
-    async grab({ format, quality }) {
-      const asked: Promise<unknown>[] = [];
-      for (let patience = ASK_AGAIN_MS; ; patience *= 2) {
-        asked.push(send('Page.captureScreenshot', { format, quality, optimizeForSpeed: true }));
-        const answer = await within(patience, Promise.race(asked));
-        if (answer) return screenshot.parse(answer).data;
-      }
-    },
-    close: detach,
-  };
+  async function screenshot({ format, quality }: GrabSpec): Promise<string> {
+    const asked: Promise<unknown>[] = [];
+    for (let patience = ASK_AGAIN_MS; ; patience *= 2) {
+      asked.push(send('Page.captureScreenshot', { format, quality, optimizeForSpeed: true }));
+      const answer = await within(patience, Promise.race(asked));
+      if (answer) return screenshotSchema.parse(answer).data;
+    }
+  }
+
+  let zoom: number | undefined;
+  async function grab(spec: GrabSpec): Promise<string> {
+    const { tile, density, format } = spec;
+    if (!tile || density === 1 || transparent) return screenshot(spec);
+    zoom ??= await browser.tabs.getZoom(tab.id);
+    const drawn = tile.stillAt && (await cast.frameAt({ x: tile.stillAt.x * zoom, y: tile.stillAt.y * zoom }));
+    const image = drawn ?? (await screenshot(spec));
+    await cast.expect(Math.round(tile.width * density), format);
+    return image;
+  }
+
+  return { via: 'debugger', wake: async () => {}, grab, close: detach };
 }

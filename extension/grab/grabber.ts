@@ -1,4 +1,5 @@
 import type { Via } from '../../protocol/capture-calls.ts';
+import type { Point } from '../../protocol/geometry.ts';
 
 export interface GrabSpec {
   format: 'jpeg' | 'png';
@@ -6,6 +7,13 @@ export interface GrabSpec {
   /** Image pixels per device pixel that would do. A grabber may give more. */
   density: number;
   dpr: number;
+  /** Set for one of a series. */
+  tile?: {
+    /** Of the viewport, in device pixels. */
+    width: number;
+    /** The document's scroll position, if that is new and nothing in view has changed since the scroll. */
+    stillAt?: Point;
+  };
 }
 
 /** One way to get the pixels of a tab's viewport. */

@@ -25,9 +25,11 @@ export class Activity {
   readonly #hopeless = new WeakSet<object>();
   readonly #decoded = new WeakMap<HTMLImageElement, boolean>();
   #awaited: object[] = [];
+  #unloaded: HTMLImageElement[] = [];
 
   constructor(private readonly survey: Survey) {
     this.#observeRoots();
+    this.#noteImages();
   }
 
   stop(): void {
@@ -38,6 +40,7 @@ export class Activity {
   /** The elements that changed since the last call, and of those the ones that were only moved. */
   takeChanges(): { changed: Element[]; moved: Element[] } {
     this.#note(this.#observer.takeRecords());
+    this.#noteImages();
     const touched = [...this.#touched].filter(([element]) => element.isConnected);
     this.#touched = new Map();
     for (const root of this.#stale) if (root.isConnected) this.survey.add(root);
@@ -91,6 +94,12 @@ export class Activity {
       image.decode().then(done, done);
     }
     return this.#decoded.get(image) === true;
+  }
+
+  /** An image from the cache can come and go between two looks, with no trace in the markup. */
+  #noteImages(): void {
+    for (const image of this.#unloaded) if (image.complete) this.#touched.set(image, false);
+    this.#unloaded = [...this.survey.images].filter(({ complete }) => !complete);
   }
 
   #observeRoots(): void {

@@ -1,4 +1,4 @@
-import { bottom, intersect, overlaps, type Rect, right, type Size } from '../../protocol/geometry.ts';
+import { bottom, intersect, overlaps, type Point, type Rect, right, type Size } from '../../protocol/geometry.ts';
 import { Activity, isDue, type Pending } from './activity.ts';
 import { tellClock } from './clock-events.ts';
 import { Drift } from './drift.ts';
@@ -43,6 +43,8 @@ export interface View {
   zoom: number;
   fromRight: boolean;
   hidden: boolean;
+  /** Of the document. */
+  scroll: Point;
 }
 
 export interface Report {
@@ -113,6 +115,7 @@ export class Stage {
       zoom: isDocument ? 1 : zoomOf(element),
       fromRight: this.#subject.fromRight,
       hidden: document.hidden,
+      scroll: { x: scrollX, y: scrollY },
     };
   }
 

@@ -1,5 +1,15 @@
 import type { Patch, Stitched, Tile } from '../../protocol/capture-calls.ts';
-import { between, bottom, intersect, isEmpty, moved, type Rect, right, snapped } from '../../protocol/geometry.ts';
+import {
+  between,
+  bottom,
+  intersect,
+  isEmpty,
+  moved,
+  type Rect,
+  right,
+  type Size,
+  snapped,
+} from '../../protocol/geometry.ts';
 import { shrunk } from '../../protocol/sizing.ts';
 import { inspect, toRaster } from './codec.ts';
 import { blankRaster, paste, type Raster, usualColours } from './raster.ts';
@@ -9,12 +19,16 @@ function placed(to: Rect, { bounds, shrink }: Pick<Tile, 'bounds' | 'shrink'>): 
   return snapped(moved(to, -bounds.x, -bounds.y), shrink);
 }
 
-/** The pixels of a grab that lie wholly inside `from`, so that no scrollbar bleeds in from a grab at a lower density. */
-function inGrab(from: Rect, density: number, grab: Rect): Rect {
+/** The pixels of a grab that lie wholly inside `part`, so that no scrollbar bleeds in from a grab at a lower density. */
+function inGrab(part: Rect, viewport: Size, grab: Rect): Rect {
   const slack = 0.05;
-  const [left, top] = [Math.ceil(from.x * density - slack), Math.ceil(from.y * density - slack)];
+  // At full density the two can differ by the rounding of the viewport's size.
+  const full = Math.abs(grab.width - viewport.width) <= 2;
+  const [across, down] = full ? [1, 1] : [grab.width / viewport.width, grab.height / viewport.height];
+  const from = { x: part.x * across, y: part.y * down, width: part.width * across, height: part.height * down };
+  const [left, top] = [Math.ceil(from.x - slack), Math.ceil(from.y - slack)];
   const [x, y] = [Math.min(left, grab.width - 1), Math.min(top, grab.height - 1)];
-  const edges = between(x, y, Math.floor(right(from) * density + slack), Math.floor(bottom(from) * density + slack));
+  const edges = between(x, y, Math.floor(right(from) + slack), Math.floor(bottom(from) + slack));
   return intersect({ x, y, width: Math.max(1, edges.width), height: Math.max(1, edges.height) }, grab);
 }
 
@@ -50,9 +64,8 @@ export class Stitcher {
   async #decode(tile: Tile): Promise<void> {
     const bytes = Buffer.from(tile.image, 'base64');
     const { width, height } = await inspect(bytes);
-    const density = Math.abs(width - tile.viewport.width) <= 2 ? 1 : width / tile.viewport.width;
     const cut = async ({ from, to, spread }: Patch): Promise<Raster> => {
-      const crop = inGrab(from, density, { x: 0, y: 0, width, height });
+      const crop = inGrab(from, tile.viewport, { x: 0, y: 0, width, height });
       if (spread) return usualColours(await toRaster(bytes, crop, this.channels, crop), spread);
       return toRaster(bytes, shrunk(placed(to, tile), 1), this.channels, crop);
     };
