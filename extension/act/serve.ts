@@ -5,7 +5,6 @@ import type { Routes } from '../../protocol/peer.ts';
 import type { Target } from '../../protocol/target.ts';
 import { findAll } from '../frames/find-target.ts';
 import { type Visit, visit } from '../frames/visit.ts';
-import { secretRoutes } from '../secrets/serve.ts';
 import { infoOf } from '../tabs/tabs.ts';
 import { findOne, rendered, scrollTo } from './aim.ts';
 import { missing, withFramer } from './framer.ts';
@@ -20,7 +19,7 @@ async function count(current: Visit, target: Target): Promise<number> {
   return target.nth === undefined ? length : Number(target.nth < length);
 }
 
-const own: Routes = routes(actCalls, {
+export const actRoutes: Routes = routes(actCalls, {
   act: perform,
 
   takeFrame: ({ framing, ...scope }, { signal }) =>
@@ -66,5 +65,3 @@ const own: Routes = routes(actCalls, {
     });
   },
 });
-
-export const actRoutes: Routes = { ...own, ...secretRoutes };

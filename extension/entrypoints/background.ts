@@ -8,6 +8,7 @@ import { trackFocus } from '../link/greeting.ts';
 import { HostLink } from '../link/host-link.ts';
 import { stayAwake } from '../link/stay-awake.ts';
 import { serveUi } from '../link/ui-relay.ts';
+import { secretRoutes } from '../secrets/serve.ts';
 import { tabRoutes } from '../tabs/serve.ts';
 import { startToolbar } from '../toolbar/toolbar.ts';
 import { notingOwnWork } from '../watch/own-work.ts';
@@ -21,5 +22,5 @@ export default defineBackground(() => {
   stayAwake();
   trackFocus();
   serveUi(host, startToolbar(host, watch), Object.keys(trailCalls));
-  host.start(notingOwnWork({ ...tabRoutes, ...captureRoutes, ...actRoutes, ...serveWatch(watch) }));
+  host.start(notingOwnWork({ ...tabRoutes, ...captureRoutes, ...secretRoutes, ...actRoutes, ...serveWatch(watch) }));
 });

@@ -1,25 +1,13 @@
-// How the dashboard and the exports fare with a large trail. Alone: `npx tsx scripts/bench/trail.ts`, after a build.
+// How the dashboard and the exports fare with a large trail.
 import { statSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import type { Page } from 'puppeteer-core';
 import * as z from 'zod';
 import type { ExportFormat } from '../../protocol/trail-calls.ts';
 import { sleep } from '../../protocol/waiting.ts';
+import { median } from './measure.ts';
+import { CLI, type Desk, onDesktop } from './rig.ts';
 import { seedTrail } from './trail-seed.ts';
-
-/** What is used here of the test rig, which has no types of its own. */
-interface Desk {
-  home: string;
-  browser(name: string): Promise<{ openExtensionPage(name: string): Promise<Page> }>;
-  run(command: string, args: string[]): Promise<{ code: number; stderr: string }>;
-  close(): Promise<void>;
-}
-interface Rig {
-  CLI: string;
-  desktop(): Promise<Desk>;
-}
 
 /** Medians, in milliseconds. */
 export interface Opening {
@@ -43,8 +31,6 @@ export interface TrailFigures {
 
 const ROUNDS = 7;
 const SETTLE_MS = 1000;
-
-const median = (values: number[]): number => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN);
 
 /** Page code that gives the page's clock at the first frame in which `condition` holds. */
 const when = (condition: string): string => `new Promise(function look(done) {
@@ -75,17 +61,16 @@ async function timeDashboard(desk: Desk, browser: string): Promise<Opening> {
   return { list: medianOf('list'), session: medianOf('session'), frames: medianOf('frames') };
 }
 
-async function exportPeak(rig: Rig, desk: Desk, session: number, format: ExportFormat): Promise<number> {
+async function exportPeak(desk: Desk, session: number, format: ExportFormat): Promise<number> {
   const tellPeak = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-  const command = [rig.CLI, 'audit', 'export', `${session}`, '--format', format, '-o', devNull];
+  const command = [CLI, 'audit', 'export', `${session}`, '--format', format, '-o', devNull];
   const { code, stderr } = await desk.run(process.execPath, ['--import', tellPeak, ...command]);
   if (code !== 0) throw new Error(`The export failed: ${stderr}`);
   return Math.round((Number(stderr) * 1024) / 1e6);
 }
 
-async function measure(rig: Rig, sessions: number): Promise<TrailFigures> {
-  const desk = await rig.desktop();
-  try {
+const measure = (sessions: number): Promise<TrailFigures> =>
+  onDesktop(async (desk) => {
     const home = join(desk.home, '.tabshot');
     const newest = await seedTrail(home, sessions);
     return {
@@ -94,19 +79,13 @@ async function measure(rig: Rig, sessions: number): Promise<TrailFigures> {
       chrome: await timeDashboard(desk, 'chrome'),
       firefox: await timeDashboard(desk, 'firefox'),
       exportMb: {
-        json: await exportPeak(rig, desk, newest, 'json'),
-        html: await exportPeak(rig, desk, newest, 'html'),
+        json: await exportPeak(desk, newest, 'json'),
+        html: await exportPeak(desk, newest, 'html'),
       },
     };
-  } finally {
-    await desk.close();
-  }
-}
+  });
 
 /** Measures 100,000 events and 2,000 frames twice: spread over 500 sessions, and all in one. */
 export async function benchTrail(): Promise<TrailFigures[]> {
-  const rig: Rig = await import(new URL('../../tests/rig/desktop.ts', import.meta.url).href);
-  return [await measure(rig, 500), await measure(rig, 1)];
+  return [await measure(500), await measure(1)];
 }
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(JSON.stringify(await benchTrail(), null, 2));
