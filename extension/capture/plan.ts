@@ -99,13 +99,24 @@ export class Sweep {
   }
 }
 
+export interface Hints {
+  changed: Rect[];
+  waiting: Rect[];
+  /** Whether the changes may be answers to loads or timers that the last tile set off. */
+  waited: boolean;
+}
+
 /**
- * The top of what an earlier tile may have caught too soon, if anything: content that changed after the scroll away
- * from it, or that sat at that tile's bottom edge, where pages have not revealed it yet. `from` is where it ended.
+ * Where to start again, if the tile that ended at `from` may have caught something too soon: content that came late,
+ * or that sat at that tile's bottom edge, where pages have not revealed it yet.
  */
-export function retakeFrom(from: number, tileHeight: number, changed: Rect[], waiting: Rect[]): number | undefined {
-  const reachable = ({ y, height }: Rect): boolean => y < from && y >= from - tileHeight * 0.7 && height <= tileHeight;
-  const atEdge = (box: Rect): boolean => bottom(box) > from - tileHeight * 0.3;
-  const tops = [...changed, ...waiting].filter((box) => reachable(box) && atEdge(box)).map(({ y }) => y);
-  return tops.length ? tops.reduce((a, b) => Math.min(a, b)) : undefined;
+export function retakeFrom(from: number, tileHeight: number, { changed, waiting, waited }: Hints): number | undefined {
+  const inLastTile = (box: Rect): boolean =>
+    box.y < from && bottom(box) > from - tileHeight && box.height <= tileHeight;
+  const atEdge = (box: Rect): boolean => box.y >= from - tileHeight * 0.7 && bottom(box) > from - tileHeight * 0.3;
+  const boxes = [...changed.filter((box) => waited || atEdge(box)), ...waiting.filter(atEdge)].filter(inLastTile);
+  if (boxes.length === 0) return undefined;
+  const top = boxes.reduce((highest, { y }) => Math.min(highest, y), from);
+  // Entrances often rise into place, and observers often ignore the viewport's edges.
+  return Math.round(Math.max(top - tileHeight / 8, from - tileHeight));
 }

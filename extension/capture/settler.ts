@@ -14,6 +14,12 @@ const SHORT_MS = 400;
 /** A hidden window that has not rendered in this time is taken not to render at all. */
 export const FRAME_MS = 1500;
 
+/** The first quiet report. Its `stirred` says whether anything happened before it. */
+export interface Settled extends Report {
+  /** Whether a load or a timer was waited for. */
+  waited: boolean;
+}
+
 /** Waits, tile by tile, for the page to finish answering a scroll. A page that does nothing costs one frame. */
 export class Settler {
   #wasted = 0;
@@ -33,20 +39,22 @@ export class Settler {
     this.#hidden = hidden;
   }
 
-  /** The first quiet report. Its `stirred` says whether anything happened before it. */
-  async settle(): Promise<Report> {
+  async settle(): Promise<Settled> {
     const { scene, requests, warnings } = this.parts;
     const began = performance.now();
     const [loadsMs, changesMs] = this.#wasted > PATIENCE_MS ? [SHORT_MS, SHORT_MS] : [LOADS_MS, CHANGES_MS];
     let lastLoad = began;
     let stirred = false;
+    let waited = false;
     for (let grace = 0; ; grace--) {
       const report = await this.#afterFrame();
       // The page hears of a finished load a little after the extension does.
       if (requests.takeEnded()) grace = 2;
-      stirred ||= report.stirred || report.pending.length > 0 || grace > 0;
+      stirred ||= report.stirred;
+      waited ||= report.pending.length > 0 || grace > 0;
       const loading = requests.open || report.pending.some((kind) => kind !== 'timers');
-      if (!loading && !report.stirred && !report.pending.length && grace <= 0) return { ...report, stirred };
+      if (!loading && !report.stirred && !report.pending.length && grace <= 0)
+        return { ...report, stirred: stirred || waited, waited };
 
       const now = performance.now();
       if (loading) lastLoad = now;
@@ -56,7 +64,7 @@ export class Settler {
         this.#wasted += now - began;
         requests.giveUp();
         await scene.giveUp();
-        return { ...report, stirred };
+        return { ...report, stirred: stirred || waited, waited };
       }
     }
   }

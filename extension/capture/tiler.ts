@@ -5,7 +5,6 @@ import {
   bottom,
   isEmpty,
   moved,
-  type Point,
   type Rect,
   right,
   type Size,
@@ -13,11 +12,13 @@ import {
   snapped,
 } from '../../protocol/geometry.ts';
 import { shrinkFor } from '../../protocol/sizing.ts';
+import type { GrabSpec } from '../grab/grabber.ts';
 import type { Report, View } from '../page/stage.ts';
-import { expose, type Studio } from './exposure.ts';
+import { Exposer, type Studio } from './exposer.ts';
 import { Extent } from './extent.ts';
 import { type Placement, place, shellOf } from './layout.ts';
 import { retakeFrom, Sweep } from './plan.ts';
+import type { Settled } from './settler.ts';
 import { patchesWithin, shellPatches } from './shell.ts';
 import { tileSpec } from './spec.ts';
 import { WARNINGS } from './warnings.ts';
@@ -48,11 +49,11 @@ export class Tiler {
   /** Rows above this have had their second look. */
   #retaken = -Infinity;
   #sent = 0;
-  /** The document's scroll position at the last grab, and the scrolls since. */
-  #grabbedAt: Point | undefined;
-  #stops = 0;
+  readonly #exposer: Exposer;
 
-  constructor(private readonly shoot: Shoot) {}
+  constructor(private readonly shoot: Shoot) {
+    this.#exposer = new Exposer(shoot);
+  }
 
   async run(staged: View): Promise<Pick<Stitched, 'bounds' | 'shrink' | 'truncated' | 'parts'>> {
     const { request, dpr, inPanel, scene, settler } = this.shoot;
@@ -68,7 +69,7 @@ export class Tiler {
     const extent = new Extent(request, dpr, view, shell);
     const sweep = new Sweep(extent.area, view.fromRight);
 
-    const around = shell && (await this.#grab(extent, view, false));
+    const around = shell && (await this.#exposer.expose(this.#spec(extent), view, false));
     if (opening && !sweep.continues(place(opening.view, dpr).shown)) opening = undefined;
     while (!isEmpty(sweep.wanted)) {
       await this.#nextTile(sweep, extent, opening);
@@ -112,7 +113,11 @@ export class Tiler {
 
       const isLast = !sweep.midRow && extent.endsIn(placed.shown);
       const footers = isLast ? await scene.showFooters() : undefined;
-      const grabbed = await this.#grab(extent, report.view, !report.stirred && !report.drawn && footers === undefined);
+      const grabbed = await this.#exposer.expose(
+        this.#spec(extent),
+        report.view,
+        !report.stirred && !report.drawn && footers === undefined,
+      );
       const after = place(grabbed.report.view, dpr);
       const held = samePlace(placed, after) && !(isLast && after.box.height !== placed.box.height);
       if (!held && attempt < ATTEMPTS) continue;
@@ -134,38 +139,32 @@ export class Tiler {
     const from = sweep.wanted.y;
     if (sweep.midRow || this.#sent === 0 || from <= this.#retaken) return report;
     const inSubject = (boxes: Rect[]): Rect[] => boxes.map((rect) => moved(snapped(rect, dpr), -box.x, -box.y));
-    const top = retakeFrom(from, window.height, inSubject(report.changed), inSubject(report.waiting));
+    const hints = { changed: inSubject(report.changed), waiting: inSubject(report.waiting), waited: report.waited };
+    const top = retakeFrom(from, window.height, hints);
     if (top === undefined) return report;
     this.#retaken = from;
-    // Entrances often rise into place, and observers often ignore the viewport's edges.
-    const margin = Math.min(window.height / 8, window.height * 0.8 - (from - top));
-    sweep.backUpTo(Math.round(top - margin));
+    // The first screen has the headers, which a second look would paint over.
+    sweep.backUpTo(Math.max(top, Math.round(window.height / 6)));
     return this.#show(sweep, extent);
   }
 
-  async #show(sweep: Sweep, extent: Extent): Promise<Report> {
+  async #show(sweep: Sweep, extent: Extent): Promise<Settled> {
     const { dpr, scene, settler } = this.shoot;
     const { wanted } = sweep;
     const slack = this.#slack;
     const want = between(wanted.x - slack, wanted.y - slack, right(wanted) + slack, bottom(wanted));
     const first = this.#sent === 0 && this.shoot.request.subject.kind === 'element';
-    await scene.aim({ want: scaled(want, 1 / dpr), fit: extent.fit, fromRight: extent.fromRight, first });
-    this.#stops++;
+    const aimed = await scene.aim({ want: scaled(want, 1 / dpr), fit: extent.fit, fromRight: extent.fromRight, first });
+    this.#exposer.scrolled(this.#spec(extent), aimed);
     const report = await settler.settle();
     extent.follow(place(report.view, dpr), this.#sent === 0);
     sweep.area = extent.area;
     return report;
   }
 
-  /** `still` says that nothing in view has changed since the one scroll that led here. */
-  #grab(extent: Extent, { scroll, viewport }: View, still: boolean): ReturnType<typeof expose> {
+  #spec({ bounds }: Extent): GrabSpec {
     const { request, dpr } = this.shoot;
-    const isNew =
-      this.#grabbedAt !== undefined && Math.hypot(scroll.x - this.#grabbedAt.x, scroll.y - this.#grabbedAt.y) > 4;
-    const tile = { width: viewport.width * dpr, stillAt: still && isNew && this.#stops === 1 ? scroll : undefined };
-    this.#grabbedAt = scroll;
-    this.#stops = 0;
-    return expose(this.shoot, { ...tileSpec(request, shrinkFor(extent.bounds, dpr, request.sizing), dpr), tile });
+    return tileSpec(request, shrinkFor(bounds, dpr, request.sizing), dpr);
   }
 
   #send(image: string, view: View, patches: Patch[], { bounds }: Extent, progress: number): void {

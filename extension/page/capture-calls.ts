@@ -3,7 +3,7 @@ import { tellClock } from './clock-events.ts';
 import { outsideDialog } from './dialog-guard.ts';
 import { type Glance, glance } from './glance.ts';
 import { muteBlur } from './mute-blur.ts';
-import { nextFrame } from './next-frame.ts';
+import { nextFrame, nextTask } from './next-frame.ts';
 import { type PanelSearch, searchPanels } from './panel.ts';
 import { pickElement } from './picker.ts';
 import { type Aim, type Report, Stage, type StageSpec, type View } from './stage.ts';
@@ -36,6 +36,8 @@ export function captureCalls(closed: AbortSignal) {
     aim: (aim: Aim): View => stage().aim(aim),
     async report({ afterFrame, mark }: { afterFrame: boolean; mark?: boolean }): Promise<Report> {
       if (afterFrame) await nextFrame();
+      // A hidden page's animation frames are run by the clock, and should be part of this report.
+      if (afterFrame && document.hidden && tellClock('poll')) await nextTask();
       const report = stage().report();
       if (mark) stage().mark();
       return report;

@@ -1,4 +1,4 @@
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   // Timers are throttled in a hidden tab; messages are not.
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {

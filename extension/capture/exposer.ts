@@ -1,0 +1,71 @@
+import { TabshotError } from '../../protocol/errors.ts';
+import type { Point } from '../../protocol/geometry.ts';
+import type { Camera } from '../grab/camera.ts';
+import type { GrabSpec } from '../grab/grabber.ts';
+import type { Report, View } from '../page/stage.ts';
+import type { Requests } from './requests.ts';
+import type { Scene } from './scene.ts';
+import type { Settler } from './settler.ts';
+
+const ATTEMPTS = 5;
+
+export interface Studio {
+  scene: Scene;
+  camera: Camera;
+  settler: Settler;
+  requests: Requests;
+}
+
+const apart = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+
+/**
+ * Gets each tile's pixels. Where a page did nothing after the one scroll that led to a tile, pixels from right after
+ * that scroll are as good as later ones, and come sooner.
+ */
+export class Exposer {
+  /** The document's scroll position at the last grab. */
+  #grabbedAt: Point | undefined;
+  /** The scrolls since. */
+  #stops: { view: View; early?: Promise<string | undefined> }[] = [];
+  #wasStill = true;
+
+  constructor(private readonly studio: Studio) {}
+
+  scrolled(spec: GrabSpec, view: View): void {
+    const { camera } = this.studio;
+    // Firefox needs no frame to draw a page, so it can do so while the frame is waited for.
+    const worthIt = camera.via === 'captureTab' && this.#wasStill && this.#stops.length === 0;
+    this.#stops.push({ view, early: worthIt ? camera.grab(spec).catch(() => undefined) : undefined });
+  }
+
+  /**
+   * Grabs the settled `view`, and grabs again if the page changed or loaded something meanwhile. `still` says that
+   * nothing in view changed while it settled. The report is from afterwards.
+   */
+  async expose(spec: GrabSpec, view: View, still: boolean): Promise<{ image: string; report: Report }> {
+    const { scene, camera, settler, requests } = this.studio;
+    const [stop, another] = this.#stops.splice(0);
+    const direct = still && stop && !another && apart(stop.view.box, view.box) === 0 ? stop : undefined;
+    const isNew = this.#grabbedAt !== undefined && apart(this.#grabbedAt, view.scroll) > 4;
+    this.#grabbedAt = view.scroll;
+    this.#wasStill = still;
+    const grab = (stillAt?: Point): Promise<string | undefined> =>
+      camera.grab({ ...spec, tile: { width: view.viewport.width * spec.dpr, stillAt } });
+
+    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+      const image =
+        attempt === 1 && direct
+          ? ((await direct.early) ?? (await grab(isNew ? view.scroll : undefined)))
+          : await grab();
+      const report = await scene.report({ afterFrame: false, mark: true });
+      const lost = !image || (report.view.hidden && camera.via === 'visible');
+      // A page that never rests gets one more try, not five.
+      const busy = attempt === 1 && (report.stirred || requests.open || requests.takeEnded());
+      if (!lost && !busy) return { image, report };
+      if (report.view.hidden) await camera.wake();
+      const settled = await settler.settle();
+      if (!lost && !report.stirred && !settled.stirred) return { image, report: settled };
+    }
+    throw new TabshotError('PAGE_CHANGED', 'The tab kept going in and out of sight. Try again.');
+  }
+}
