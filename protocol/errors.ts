@@ -27,7 +27,7 @@ export const ERROR_CODES = {
   CODE_NOT_AUTHORIZED: "A card's security code needs that card's number filled first.",
   ALREADY_FILLED: 'A card number is already filled and waits for its code.',
   READ_REFUSED: 'The call is not allowed after a secret was filled.',
-  SELECTOR_REFUSED: 'The target is of a form that is not allowed after a secret was filled.',
+  SELECTOR_REFUSED: 'The target is of a form that could read a secret.',
   SCREENSHOT_WITHHELD: 'Screenshots are blacked out and the viewport could not be measured.',
   BUSY: 'Too many calls are waiting.',
   TIMEOUT: 'Something did not happen in time. The message says what.',

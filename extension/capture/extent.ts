@@ -41,6 +41,7 @@ export class Extent {
   /** The content that can be scrolled to. */
   #reach: Rect = between(-FAR, -FAR, FAR, FAR);
   #refills = 0;
+  #firstWidth: number;
 
   constructor(
     private readonly request: CaptureRequest & { subject: Subject },
@@ -55,6 +56,7 @@ export class Extent {
     this.fit = subject.kind === 'page' && !subject.part ? 'end' : 'center';
     this.#tile = { width: Math.round(view.client.width * dpr), height: Math.round(view.client.height * dpr) };
     if (shell && view.beyond > MARGIN) this.#cuts.add(WARNINGS.belowPanel);
+    this.#firstWidth = placed.box.width;
     this.#resize(placed.box);
   }
 
@@ -82,6 +84,9 @@ export class Extent {
       this.#reach = intersect(this.#reach, between(-FAR, -FAR, FAR, height));
       this.#cuts.add(WARNINGS.endless);
     }
+    if (!untouched && this.fit === 'end' && box.width > this.#firstWidth + ROUNDING * this.dpr)
+      this.#cuts.add(WARNINGS.widened);
+    if (untouched) this.#firstWidth = box.width;
     // Fractional sizes round differently from stop to stop.
     const settled = !untouched && Math.abs(box.height - height) <= 1 && box.height > height;
     this.#resize({ width: untouched ? box.width : width, height: settled ? height : box.height });

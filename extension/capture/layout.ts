@@ -26,7 +26,7 @@ export interface Placement {
 }
 
 /** Only pixels that lie wholly inside count, so a border or a scrollbar never leaks in. */
-export function inward(rect: Rect, dpr: number): Rect {
+function inward(rect: Rect, dpr: number): Rect {
   const up = (edge: number): number => Math.ceil(edge * dpr - 0.3);
   const down = (edge: number): number => Math.floor(edge * dpr + 0.3);
   return between(up(rect.x), up(rect.y), down(right(rect)), down(bottom(rect)));

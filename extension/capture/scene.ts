@@ -31,6 +31,7 @@ function nestReport(outer: Report, inner: Report): Report {
     stirred: outer.stirred || inner.stirred,
     pending: [...outer.pending, ...inner.pending],
     drawn: true,
+    pinned: [...outer.pinned, ...inner.pinned.map((box) => outward(box, outer.view))],
     changed: inner.changed.map((box) => outward(box, outer.view)),
     waiting: inner.waiting.map((box) => outward(box, outer.view)),
   };

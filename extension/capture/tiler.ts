@@ -5,6 +5,7 @@ import {
   bottom,
   isEmpty,
   moved,
+  overlaps,
   type Rect,
   right,
   type Size,
@@ -49,6 +50,8 @@ export class Tiler {
   /** Rows above this have had their second look. */
   #retaken = -Infinity;
   #sent = 0;
+  /** Kept to put its pins back, should a second look cover them. */
+  #firstTile: { image: string; view: View; pins: Patch[]; covered: boolean } | undefined;
   readonly #exposer: Exposer;
 
   constructor(private readonly shoot: Shoot) {
@@ -75,6 +78,8 @@ export class Tiler {
       await this.#nextTile(sweep, extent, opening);
       opening = undefined;
     }
+    const first = this.#firstTile;
+    if (first?.covered) this.#send(first.image, first.view, first.pins, extent, 1);
     // Only now is the panel's size known, on which the place of everything below and beside it depends.
     if (shell && around)
       this.#send(around.image, view, patchesWithin(shellPatches(shell, extent.content), extent.bounds), extent, 1);
@@ -126,6 +131,11 @@ export class Tiler {
       if (footers !== undefined) sweep.backUpTo(Math.max(placed.shown.y, Math.floor(footers * dpr) - placed.box.y));
       const got = sweep.take(placed.shown);
       const patch = { from: moved(got, placed.box.x, placed.box.y), to: moved(got, extent.offset.x, extent.offset.y) };
+      const pins = report.pinned.flatMap((box) =>
+        patchesWithin([patch], moved(snapped(box, dpr), patch.to.x - patch.from.x, patch.to.y - patch.from.y)),
+      );
+      this.#firstTile ??= { image: grabbed.image, view: report.view, pins, covered: false };
+      this.#firstTile.covered ||= this.#sent > 0 && this.#firstTile.pins.some(({ to }) => overlaps(to, patch.to));
       this.#send(grabbed.image, report.view, [patch], extent, sweep.progress);
       return;
     }
@@ -143,8 +153,7 @@ export class Tiler {
     const top = retakeFrom(from, window.height, hints);
     if (top === undefined) return report;
     this.#retaken = from;
-    // The first screen has the headers, which a second look would paint over.
-    sweep.backUpTo(Math.max(top, Math.round(window.height / 6)));
+    sweep.backUpTo(top);
     return this.#show(sweep, extent);
   }
 
@@ -153,7 +162,7 @@ export class Tiler {
     const { wanted } = sweep;
     const slack = this.#slack;
     const want = between(wanted.x - slack, wanted.y - slack, right(wanted) + slack, bottom(wanted));
-    const first = this.#sent === 0 && this.shoot.request.subject.kind === 'element';
+    const first = this.#sent === 0 && (wanted.y === 0 || this.shoot.request.subject.kind === 'element');
     const aimed = await scene.aim({ want: scaled(want, 1 / dpr), fit: extent.fit, fromRight: extent.fromRight, first });
     this.#exposer.scrolled(this.#spec(extent), aimed);
     const report = await settler.settle();

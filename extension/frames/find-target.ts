@@ -18,7 +18,7 @@ export async function findAll(visit: Visit, target: Target): Promise<Match[]> {
       try {
         return { link, ...(await link.call('find', target, { ms: SEARCH_MS })) };
       } catch (error) {
-        if (link.frameId === 0 || hasCode(error, 'INVALID_INPUT')) throw error;
+        if (link.frameId === 0 || hasCode(error, 'INVALID_INPUT') || hasCode(error, 'SELECTOR_REFUSED')) throw error;
         return { link, refs: [], exact: false };
       }
     }),

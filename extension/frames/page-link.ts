@@ -13,6 +13,12 @@ export const unresponsive = (): TabshotError =>
     'The page does not answer: it shows a dialog or its script is stuck. Ask the user to dismiss the dialog, or close the tab.',
   );
 
+export const noSiteAccess = (): TabshotError =>
+  new TabshotError(
+    'PERMISSION_MISSING',
+    "tabshot's access to all sites is switched off. Ask the user to open its popup and allow it.",
+  );
+
 export const pageChanged = (): TabshotError =>
   new TabshotError('PAGE_CHANGED', 'The page navigated during the call. Try again.');
 
@@ -32,10 +38,7 @@ export interface PageLink {
 async function refusal(error: unknown): Promise<TabshotError> {
   if (/frame.*(was removed|no frame)|No frame with|Invalid frame/i.test(messageOf(error))) return pageChanged();
   if (!(await browser.permissions.contains({ origins: ['<all_urls>'] }))) {
-    return new TabshotError(
-      'PERMISSION_MISSING',
-      "tabshot's access to all sites is switched off. Ask the user to open its popup and allow it.",
-    );
+    return noSiteAccess();
   }
   return new TabshotError(
     'CAPTURE_UNSUPPORTED',

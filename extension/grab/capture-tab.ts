@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { messageOf, TabshotError } from '../../protocol/errors.ts';
 import { withDeadline } from '../../protocol/waiting.ts';
-import { unresponsive } from '../frames/page-link.ts';
+import { noSiteAccess, unresponsive } from '../frames/page-link.ts';
 import type { Tab } from '../tabs/tabs.ts';
 import { base64Of, type Grabber } from './grabber.ts';
 
@@ -22,10 +22,7 @@ export function captureTabGrabber({ id }: Tab, signal: AbortSignal): Grabber {
     },
     async grab({ format, quality, density, dpr }) {
       if (!browser.tabs.captureTab) {
-        throw new TabshotError(
-          'PERMISSION_MISSING',
-          "tabshot's access to all sites is switched off. Ask the user to open its popup and allow it.",
-        );
+        throw noSiteAccess();
       }
       // Firefox multiplies the scale by the zoom. Its default is off too: the page's own ratio is rounded.
       const scale = (dpr * density) / (await zoom);

@@ -22,7 +22,7 @@ interface Job {
  */
 export function startClock(): void {
   const page: Window = window;
-  const { setTimeout, clearTimeout, requestAnimationFrame, cancelAnimationFrame } = page;
+  const { setTimeout, clearTimeout, clearInterval, requestAnimationFrame, cancelAnimationFrame } = page;
   const timers = new Map<number | undefined, Job>();
   const frames = new Map<number, Job>();
   const life = new AbortController();
@@ -72,6 +72,7 @@ export function startClock(): void {
       timers.delete(id);
       clearTimeout(id);
     },
+    clearInterval: (id?: number): void => watched.clearTimeout(id),
     requestAnimationFrame(callback: FrameRequestCallback): number {
       if (life.signal.aborted) return requestAnimationFrame(callback);
       let time: number | undefined;
@@ -126,6 +127,7 @@ export function startClock(): void {
     for (const [name, original] of Object.entries({
       setTimeout,
       clearTimeout,
+      clearInterval,
       requestAnimationFrame,
       cancelAnimationFrame,
     })) {

@@ -3,11 +3,25 @@ import type { Target } from '../../protocol/target.ts';
 import { collapsed, namer, roleOf } from './naming.ts';
 import { elementsShowing } from './page-text.ts';
 import { lookUp, refOf } from './refs.ts';
+import { isSensitive } from './sensitive.ts';
 import { isVisible, parentOf, walk } from './tree.ts';
 
 const folded = (text: string): string => collapsed(text).toLowerCase();
 
-function matching(selector: string | undefined): Element[] {
+/** React copies what is typed into the `value` attribute, where a selector could read it a letter at a time. */
+function refuseValueProbe(selector: string): void {
+  if (!/\[[^\]]*(value|\\)/i.test(selector)) return;
+  walk(document.documentElement, (element) => {
+    if (!element.getAttribute('value') || !isSensitive(element)) return true;
+    throw new TabshotError(
+      'SELECTOR_REFUSED',
+      'A selector may not test `value` while a password or card field holds one. Use a ref or text.',
+    );
+  });
+}
+
+export function matching(selector: string | undefined): Element[] {
+  refuseValueProbe(selector ?? '');
   const found: Element[] = [];
   try {
     walk(document.documentElement, (element) => void ((!selector || element.matches(selector)) && found.push(element)));

@@ -87,11 +87,11 @@ function rowOf(amount: Element): string {
   const term = amount.closest('dd')?.previousElementSibling;
   if (term) return `${textOf(term)} ${textOf(amount.closest('dd') ?? amount)}`;
   const box = [amount, ...ancestorsOf(amount)].slice(0, 5).find((outer) => /\p{Ll}{3}|\p{L}{4}/u.test(textOf(outer)));
-  // Neighbouring spans may have no space between them.
+  // Tabs part the cells, which may have no space between them.
   return box instanceof HTMLElement
     ? [...box.childNodes]
         .map((node) => (node instanceof Element ? textOf(node) : node instanceof Text ? node.data : ''))
-        .join(' ')
+        .join('\t')
     : '';
 }
 

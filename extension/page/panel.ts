@@ -1,6 +1,6 @@
 import { refOf } from './refs.ts';
 import { boxOf, documentScroller, isLocked, shareOfViewport, viewportSource } from './scrollers.ts';
-import { anyShadowRoot, isFrame, isVisible, walk } from './tree.ts';
+import { anyShadowRoot, holds, isFrame, isVisible, walk } from './tree.ts';
 
 /** Overflow that rounding or a stray margin can explain. */
 const TRIFLE = 4;
@@ -42,9 +42,16 @@ export function searchPanels(): PanelSearch {
     },
     anyShadowRoot,
   );
+  // An app's wrapper often overflows by the height of its header, around the panel that has the content.
+  const overflowOf = (element: Element): number =>
+    isFrame(element) ? Infinity : element.scrollHeight - element.clientHeight;
+  const wraps = ({ element }: (typeof found)[number]): boolean =>
+    overflowOf(element) < element.clientHeight / 4 &&
+    found.some((inner) => holds(element, inner.element) && overflowOf(inner.element) > overflowOf(element));
   found.sort((a, b) => b.share - a.share);
+  const ranked = [...found.filter((one) => !wraps(one)), ...found.filter(wraps)];
   return {
-    candidates: found.map(({ element }) => ({ ref: refOf(element), isFrame: isFrame(element) })),
+    candidates: ranked.map(({ element }) => ({ ref: refOf(element), isFrame: isFrame(element) })),
     documentScrolls,
   };
 }

@@ -60,6 +60,14 @@ export class Pins {
     return changed;
   }
 
+  /** Where the pins of the first tile are. A wrapper over the whole viewport says nothing of that. */
+  picturedBoxes(): Rect[] {
+    return this.#all()
+      .filter(({ pictured, unhide }) => pictured && !unhide)
+      .map(pinBox)
+      .filter((box) => shareOfViewport(box) < 0.6);
+  }
+
   /** Shows the pins of the last tile, and gives the top of the highest. */
   showFooters(window: Rect): number | undefined {
     const footers = this.#all().filter((pin) => !pin.pictured && this.#belongs(pin) && isFooter(pin, window));

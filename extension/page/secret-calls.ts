@@ -3,10 +3,10 @@ import type { SeenDocument } from '../../protocol/secret-calls.ts';
 import type { TokenKind } from '../../protocol/token-kinds.ts';
 import { controlOf } from './describe.ts';
 import { fieldFor } from './fill.ts';
+import { matching } from './find.ts';
 import { observe, wordings } from './observe.ts';
 import { elementOf } from './refs.ts';
 import { checkSecretField, type Destination, refuseFaint, refuseOtherPurpose, writeSecret } from './secret-field.ts';
-import { walk } from './tree.ts';
 
 export const secretCalls = {
   observe: (_: null): SeenDocument => observe(),
@@ -17,14 +17,7 @@ export const secretCalls = {
     return { origin, purpose: field && controlOf(field).purpose, options: options?.map(({ label }) => label) };
   },
   /** Whether anything matches, visible or not. */
-  has(selector: string): boolean {
-    let found = false;
-    walk(document.documentElement, (element) => {
-      found ||= element.matches(selector);
-      return !found;
-    });
-    return found;
-  },
+  has: (selector: string): boolean => matching(selector).length > 0,
   /** The field that `ref` is or labels, if it is for this kind of token. */
   secretFieldFor({ ref, kind }: { ref: string; kind: TokenKind }): Control {
     const field = fieldFor(elementOf(ref)) ?? elementOf(ref);

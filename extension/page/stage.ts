@@ -57,6 +57,8 @@ export interface Report {
   /** Boxes that changed since the last aim, and boxes that may be waiting for a better look. */
   changed: Rect[];
   waiting: Rect[];
+  /** The pins that show in the first tile. */
+  pinned: Rect[];
 }
 
 /** A document made ready for a capture in tiles. `strike` leaves it as it was found. */
@@ -158,6 +160,7 @@ export class Stage {
       pending: this.#activity.pending(window, stirring),
       drawn: drawn.some(inView),
       changed: boxesOf(this.#changed),
+      pinned: this.#pins.picturedBoxes(),
       waiting: boxesOf([...this.#survey.faded, ...drawn].filter(mayBeWaiting)),
     };
   }

@@ -27,6 +27,11 @@ export class Steady {
       if (scrollSnapType !== 'none')
         overrides.set(element, { 'scroll-snap-type': 'none' }, { check: ['scroll-snap-type'] });
     }
+    // Dialogs lock the page behind them by fixing its body.
+    const { body } = document;
+    const isLocked = body && getComputedStyle(body).position === 'fixed' && body.scrollHeight > innerHeight + 1;
+    if (isLocked && scrollers[0]?.element === document.documentElement)
+      overrides.set(body, { position: 'static' }, { check: ['position'] });
     // Classic scrollbars of the viewport are cropped off. Overlay ones take no room, so they can go.
     const { width, height } = viewportRect();
     const root = document.documentElement;

@@ -63,8 +63,11 @@ export async function loadPage(
   try {
     const began = Date.now();
     const id = await begin();
-    for (; ; await sleep(POLL_MS, signal)) {
+    for (let blank = false; ; await sleep(POLL_MS, signal)) {
       const tab = await getTab(id);
+      // A busy Firefox can drop the events of a new tab.
+      blank ||= tab.url === 'about:blank';
+      if (blank && !tabs.has(id) && /^http/.test(tab.url ?? '')) tabs.set(id, { arrivedAt: Date.now() });
       const progress = tabs.get(id);
       const { arrivedAt, failure } = progress ?? {};
       const complete = tab.status === 'complete';

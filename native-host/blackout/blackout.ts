@@ -1,22 +1,26 @@
 import type { Size } from '../../protocol/geometry.ts';
 import { Scrubber } from '../vault/scrubber.ts';
 import type { Token } from '../vault/token.ts';
-import { reduceText } from '../vault/vocabulary.ts';
+import { reduceText, withoutPlaces } from '../vault/vocabulary.ts';
 import { CardCode } from './card-code.ts';
 
 /** The state of a private browser from its first fill or handoff on. Nothing ends it but the browser's end. */
 export class Blackout {
   readonly cardCode = new CardCode();
   readonly scrubber = new Scrubber();
-  handoff: 'pending' | 'returned' | undefined;
+  handoff: 'pending' | 'returned' | 'failed' | undefined;
   /** The origins that have been given a value. */
   readonly #trusted = new Set<string>();
+
+  /** A page may spell a filled "DE" as "Germany", so then no such name shows. */
+  #hidesPlaces = false;
 
   /** `viewport` is measured once, before any value is sent, so that no page has a say in the black picture's size. */
   constructor(readonly viewport: Size) {}
 
-  hold({ value, origins, frameOrigins }: Token): void {
+  hold({ kind, value, origins, frameOrigins }: Token): void {
     this.scrubber.add(value);
+    this.#hidesPlaces ||= kind === 'country' || kind === 'address-level1';
     for (const origin of [...origins, ...frameOrigins]) this.#trusted.add(origin);
   }
 
@@ -25,6 +29,7 @@ export class Blackout {
    * agent's own page, and what the scrubber took out of it would tell which of its guesses is right.
    */
   reduce(text: string, origin: string): string {
-    return reduceText(text, this.#trusted.has(origin) ? this.scrubber : undefined);
+    const reduced = reduceText(text, this.#trusted.has(origin) ? this.scrubber : undefined);
+    return this.#hidesPlaces ? withoutPlaces(reduced) : reduced;
   }
 }

@@ -1,7 +1,7 @@
 import { TabshotError } from '../../protocol/errors.ts';
 import type { TokenFacts } from '../vault/token.ts';
 
-export const codeNotAuthorized = (): TabshotError =>
+const codeNotAuthorized = (): TabshotError =>
   new TabshotError(
     'CODE_NOT_AUTHORIZED',
     "A security code is filled once, after its card's number and in the same tab. Fill the number first.",

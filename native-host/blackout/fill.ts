@@ -1,3 +1,4 @@
+import { hasCode } from '../../protocol/errors.ts';
 import type { Target } from '../../protocol/target.ts';
 import { scopeOf, type TabContext } from '../tools/tool.ts';
 import { readToken } from '../vault/store.ts';
@@ -18,13 +19,15 @@ export async function fillToken(name: string, given: Target, context: TabContext
 
   const blackout = await startBlackout(context);
   blackout.hold(token);
-  blackout.cardCode.refuseOutOfTurn(token, tab);
   // Not cancellable: once the value is on its way, the fill must be counted and recorded.
   signal.throwIfAborted();
-  await browser.secrets.writeSecret({ ...place, ref: control.ref, value });
+  const warnings: string[] = [];
+  await browser.secrets.writeSecret({ ...place, ref: control.ref, value }).catch((error) => {
+    if (!hasCode(error, 'PAGE_UNRESPONSIVE')) throw error;
+    warnings.push('The page has not answered since the fill: it shows a dialog or is busy. Do not repeat the fill.');
+  });
   blackout.cardCode.noteFill(token, tab, (watch) => browser.secrets.untilLeft({ tab, origins }, { signal: watch }));
 
-  const warnings: string[] = [];
   for (const eventType of kind === 'cc-number' ? (['token_fill', 'spend'] as const) : (['token_fill'] as const)) {
     const entry = { tool: 'vault_fill', tab, control, eventType, page: { url: origin, title: '' } };
     if (config.audit.enabled)

@@ -1,10 +1,10 @@
-import { isMoney } from '../../protocol/money.ts';
 import type { SeenControl, SeenDocument } from '../../protocol/secret-calls.ts';
 import { scopeOf, type TabContext } from '../tools/tool.ts';
-import { isTotalLabel, type PageEvidence, pageEvidence } from '../vault/page-evidence.ts';
+import { type PageEvidence, pageEvidence } from '../vault/page-evidence.ts';
 import { listTokens } from '../vault/store.ts';
 import { reduceText } from '../vault/vocabulary.ts';
 import { optionWords } from './targets.ts';
+import { totalOf } from './total.ts';
 
 const LABEL_WORDS = 24;
 const ERROR_WORDS = 60;
@@ -18,29 +18,10 @@ export interface Observation {
   errorText?: string;
   controls: SeenControl[];
   /** After session_handoff: whether the user still has the page. */
-  handoff?: 'pending' | 'returned';
+  handoff?: 'pending' | 'returned' | 'failed';
 }
 
 const firstWords = (reduced: string, count: number): string => reduced.split(' ').slice(0, count).join(' ');
-
-/** The longest run of a row's words that is money, and the rest as its label. */
-function amountIn(row: string): { amount: string; label: string } | undefined {
-  const words = row.split(/\s+/).filter(Boolean).slice(0, LABEL_WORDS);
-  for (const length of [4, 3, 2, 1]) {
-    for (let start = words.length - length; start >= 0; start--) {
-      const amount = words.slice(start, start + length).join(' ');
-      if (isMoney(amount)) return { amount, label: words.toSpliced(start, length).join(' ') };
-    }
-  }
-  return undefined;
-}
-
-function totalOf({ rows }: SeenDocument, reduce: (text: string) => string): string | undefined {
-  const totals = rows.flatMap((row) => amountIn(row) ?? []).filter(({ label }) => isTotalLabel(reduce(label)));
-  // The amount is not scrubbed, or an agent could test a security code by changing the basket. So one that has the
-  // shape of a code is left out, whatever the code is.
-  return totals.map(({ amount }) => amount).findLast((amount) => !/^\D*\d{3,}\D*$/.test(amount));
-}
 
 function kindOf(evidence: PageEvidence[], controls: SeenControl[], captcha: boolean): Observation['page'] {
   if (captcha || evidence.includes('challenge') || controls.some(({ purpose }) => purpose === 'one-time-code'))
@@ -89,7 +70,7 @@ export async function observe(context: TabContext): Promise<Observation> {
       controls,
       documents.some(({ captcha }) => captcha),
     ),
-    total: listed && totalOf(listed, reducerFor(listed)),
+    total: listed && totalOf(listed.rows, reducerFor(listed)),
     errorText: errors.length ? firstWords([...new Set(errors)].join('; '), ERROR_WORDS) : undefined,
     controls,
     handoff: browser.blackout?.handoff,

@@ -82,7 +82,9 @@ async function capture(route: Route, url: string | undefined, flags: Flags, sign
       input: screenshotInput(flags),
       image: flags.output ? 'full' : 'none',
     } as const;
-    return await withProgressBar((onNote) => route.call(call, { signal, onNote }));
+    const { answer, image } = await withProgressBar((onNote) => route.call(call, { signal, onNote }));
+    const warnings = [opened ? opened.answer.warnings : [], answer.warnings].flat();
+    return { answer: { ...answer, warnings }, image };
   } finally {
     if (opened && !flags.private) {
       // The user may have closed it already, and the picture or the capture's own error matters more.
@@ -92,6 +94,7 @@ async function capture(route: Route, url: string | undefined, flags: Flags, sign
 }
 
 async function run(address: string | undefined, flags: Flags, command: Command): Promise<void> {
+  if (address === '' || flags.output === '') command.error('error: an argument is empty');
   const url = address && withScheme(address);
   if (url && flags.tab !== undefined) command.error('error: give a URL or --tab, not both');
   if (!url && flags.private) command.error('error: --private needs a URL');

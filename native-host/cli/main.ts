@@ -3,27 +3,25 @@ import { Command, CommanderError } from 'commander';
 import { failureOf } from '../../protocol/errors.ts';
 import { VERSION } from '../../protocol/identity.ts';
 import { errnoOf } from '../home/files.ts';
-import { addAuditCommands } from './audit.ts';
-import { addBrowserCommands } from './browsers.ts';
-import { addCaptureCommand } from './capture.ts';
-import { addConfigCommand } from './config.ts';
-import { addRecordCommands } from './record.ts';
-import { addSetupCommands } from './setup.ts';
 import { printJson, tell } from './terminal.ts';
-import { addVaultCommands } from './vault.ts';
 
 const program = new Command('tabshot')
   .description('Screenshots of any tab in your own Chrome or Firefox')
   .version(VERSION)
   .exitOverride();
 
-addCaptureCommand(program);
-addBrowserCommands(program);
-addSetupCommands(program);
-addRecordCommands(program);
-addAuditCommands(program);
-addVaultCommands(program);
-addConfigCommand(program);
+/** Each group of commands is loaded only when it may be meant, as loading them all would double the start-up time. */
+const GROUPS: [names: string[], load: () => Promise<(program: Command) => void>][] = [
+  [['capture'], async () => (await import('./capture.ts')).addCaptureCommand],
+  [['browsers', 'tabs'], async () => (await import('./browsers.ts')).addBrowserCommands],
+  [['setup', 'doctor'], async () => (await import('./setup.ts')).addSetupCommands],
+  [['record'], async () => (await import('./record.ts')).addRecordCommands],
+  [['audit'], async () => (await import('./audit.ts')).addAuditCommands],
+  [['vault'], async () => (await import('./vault.ts')).addVaultCommands],
+  [['config'], async () => (await import('./config.ts')).addConfigCommand],
+];
+const named = GROUPS.filter(([names]) => names.includes(process.argv[2] ?? ''));
+for (const [, load] of named.length ? named : GROUPS) (await load())(program);
 program
   .command('mcp')
   .description('serve an agent over MCP, on stdio')

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 
 /** Text from a page, a file or an error, with nothing left that a terminal would act on. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, ' ');
 }
 

@@ -38,6 +38,7 @@ const newSessionId = (): number => randomInt(1e11, 1e12);
 /** Takes calls to the right host. MCP, the CLI and the library each hold one. */
 export class Route {
   #bound: Bound | undefined;
+  #startFailed = false;
   /** Changes of session and connection, in order. */
   #changes: Promise<unknown> = Promise.resolve();
 
@@ -73,7 +74,9 @@ export class Route {
   start(options: StartOptions, signal?: AbortSignal): Promise<{ session: number; browser: string; private: boolean }> {
     return this.#inOrder(async () => {
       await this.#release();
+      this.#startFailed = Boolean(options.private || options.browser);
       const { id, connection } = await this.#bind(options, signal);
+      this.#startFailed = false;
       return { session: id, browser: connection.status.browser.id, private: options.private ?? false };
     });
   }
@@ -93,9 +96,14 @@ export class Route {
   }
 
   async #connected(signal?: AbortSignal): Promise<Bound> {
+    // Calls meant for a private or a named browser must never drift to another.
+    if (this.#startFailed)
+      throw new TabshotError(
+        'NO_BROWSER',
+        'session_start failed. Call it again, or session_end to use the usual browser.',
+      );
     const bound = this.#bound ?? (await this.#bind({}, signal));
     if (!bound.connection.closed.aborted) return bound;
-    // Calls meant for a private browser must never drift to the user's own.
     if (bound.closePrivate) {
       throw new TabshotError('NO_BROWSER', 'The private browser has ended. Use session_start for a new one.');
     }
@@ -134,6 +142,7 @@ export class Route {
   async #release(): Promise<void> {
     const bound = this.#bound;
     this.#bound = undefined;
+    this.#startFailed = false;
     // Typing gets its frame while the page is still there. Without it the record stays, and says so.
     await bound?.connection.calls.leave({}, { signal: AbortSignal.timeout(LEAVE_MS) }).catch(() => {});
     bound?.connection.close();

@@ -11,7 +11,7 @@ const MAX_RECEIPT_BYTES = 800_000;
 async function takeReceipt({ browser, config, signal }: Context, tab: number): Promise<Frame> {
   if (browser.blackout) return 'blackout';
   try {
-    const preferDebugger = browser.isPrivate || config.foregroundCapture === 'debugger';
+    const preferDebugger = browser.prefersDebugger(config);
     for (const maxLongSide of RECEIPT_SIDES) {
       const sizing = { basis: 'css', maxLongSide, maxSide: MAX_SIDE } as const;
       const order = {

@@ -49,7 +49,7 @@ export class Recorder {
   /** How frames are to be taken, or undefined when none may be. */
   framing(config: Config): Framing | undefined {
     if (this.#blackout || !config.audit.enabled) return undefined;
-    return { preferDebugger: this.browser.isPrivate || config.foregroundCapture === 'debugger' };
+    return { preferDebugger: this.browser.prefersDebugger(config) };
   }
 
   /** A frame for the store. One that was in flight when the blackout began is dropped here. */

@@ -7,6 +7,7 @@ import { secretCalls } from '../../protocol/secret-calls.ts';
 import { tabCalls } from '../../protocol/tab-calls.ts';
 import type { Blackout } from '../blackout/blackout.ts';
 import { Turnstile } from '../blackout/turnstile.ts';
+import type { Config } from '../home/config.ts';
 import { TabQueues } from './tab-queues.ts';
 
 /** The browser that started this host. */
@@ -35,5 +36,10 @@ export class Browser {
     this.pages = caller(actCalls, peer);
     this.secrets = caller(secretCalls, peer);
     this.state = greeting.state;
+  }
+
+  /** A private browser shows no bar, so there the debugger costs nothing. */
+  prefersDebugger(config: Config): boolean {
+    return this.isPrivate || config.foregroundCapture === 'debugger';
   }
 }

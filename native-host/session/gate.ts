@@ -53,13 +53,15 @@ async function runInTab(tool: TabTool, given: unknown, context: Context): Promis
     if (!session.inPerson && !dark?.leavesPageAlone)
       await refuseBlockedTab(browser, tab, config, tool.reach === 'page');
   };
+  const inTurn = (work: () => Promise<Outcome>): Promise<Outcome> =>
+    tool.unqueued ? work() : browser.queues.run(tab, signal, work);
   const acts = !tool.readOnly && !tool.leavesSessionTab;
 
   // Calls that overlap move the session in the order they were made, so this comes before any waiting.
   const previous = session.tab;
   if (!tool.leavesSessionTab) session.tab = tab;
   try {
-    return await browser.queues.run(tab, signal, async () => {
+    return await inTurn(async () => {
       await checkTab();
       await endTyping(tool, context);
       // Without frames nothing wakes a hidden tab, and nobody's view is taken in a private browser.

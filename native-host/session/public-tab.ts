@@ -1,7 +1,7 @@
 import type { TabInfo } from '../../protocol/tab-calls.ts';
 
 /** A URL without its query, fragment or user. Of a URL that is its own content, such as `data:`, only the scheme. */
-export function bareUrl(text: string): string {
+function bareUrl(text: string): string {
   const url = URL.parse(text);
   if (!url) return '';
   if (url.host) return `${url.protocol}//${url.host}${url.pathname.replace(/;.*/, '')}`;

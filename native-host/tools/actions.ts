@@ -3,7 +3,7 @@ import { type Action, type PageName, pointSchema } from '../../protocol/act-call
 import { parseKeystroke } from '../../protocol/keys.ts';
 import { targetSchema } from '../../protocol/target.ts';
 import { refusal } from '../blackout/fixed-errors.ts';
-import { resolved, resolvedFill } from '../blackout/targets.ts';
+import { darkTargets } from '../blackout/lazy.ts';
 import { isBlocked } from '../session/blocked.ts';
 import { publicPage } from '../session/public-tab.ts';
 import { type Outcome, scopeOf, type TabContext, tabArgument, tabTool } from './tool.ts';
@@ -69,7 +69,10 @@ export const pageClick = tabTool({
     async run({ target, button, count }, context) {
       if (!target) throw refusal('SELECTOR_REFUSED');
       if (button !== 'left' || count !== 1) throw refusal('READ_REFUSED');
-      return actInBlackout({ kind: 'click', at: { target: await resolved(target, context) }, button, count }, context);
+      return actInBlackout(
+        { kind: 'click', at: { target: await (await darkTargets()).resolved(target, context) }, button, count },
+        context,
+      );
     },
   },
 });
@@ -85,7 +88,7 @@ export const pageFill = tabTool({
   run: ({ target, text }, context) => act({ kind: 'fill', target, text }, context),
   inBlackout: {
     run: async ({ target, text }, context) =>
-      actInBlackout({ kind: 'fill', ...(await resolvedFill(target, text, context)) }, context),
+      actInBlackout({ kind: 'fill', ...(await (await darkTargets()).resolvedFill(target, text, context)) }, context),
   },
 });
 
@@ -134,7 +137,7 @@ export const pageScroll = tabTool({
     // The position is not told: it depends on how much room a page gives to a value.
     async run({ target: given }, context) {
       if (!given) throw refusal('SELECTOR_REFUSED');
-      const target = await resolved(given, context);
+      const target = await (await darkTargets()).resolved(given, context);
       await context.browser.pages.scrollToTarget({ ...scopeOf(context), target }, { signal: context.signal });
       return { answer: {} };
     },

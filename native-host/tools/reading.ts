@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { TARGET_WAIT_MS } from '../../protocol/act-calls.ts';
 import { targetSchema } from '../../protocol/target.ts';
-import { countOf, waitForCount } from '../blackout/targets.ts';
+import { darkTargets } from '../blackout/lazy.ts';
 import { publicPage } from '../session/public-tab.ts';
 import { scopeOf, tabArgument, tabTool } from './tool.ts';
 
@@ -34,7 +34,9 @@ export const pageCount = tabTool({
     await context.checkTab();
     return { answer: { count } };
   },
-  inBlackout: { run: async ({ target }, context) => ({ answer: { count: await countOf(target, context) } }) },
+  inBlackout: {
+    run: async ({ target }, context) => ({ answer: { count: await (await darkTargets()).countOf(target, context) } }),
+  },
 });
 
 export const pageWait = tabTool({
@@ -48,6 +50,7 @@ export const pageWait = tabTool({
   }),
   readOnly: true,
   reach: 'page',
+  unqueued: true,
   async run({ target, state, timeoutMs: ms }, context) {
     const request = { ...scopeOf(context), target, ms, visible: state === 'visible' };
     await context.browser.pages.waitFor(request, { signal: context.signal });
@@ -55,7 +58,7 @@ export const pageWait = tabTool({
   },
   inBlackout: {
     async run({ target, state, timeoutMs }, context) {
-      await waitForCount(target, state === 'visible', timeoutMs, context);
+      await (await darkTargets()).waitForCount(target, state === 'visible', timeoutMs, context);
       return { answer: { state } };
     },
   },

@@ -145,7 +145,7 @@ export const pageScreenshot = tabTool({
       format: formatOf(input),
       quality,
       transparent,
-      preferDebugger: browser.isPrivate || config.foregroundCapture === 'debugger',
+      preferDebugger: browser.prefersDebugger(config),
     };
     const shot = await shoot(browser.pixels, order, {
       signal,

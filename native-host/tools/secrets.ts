@@ -70,11 +70,14 @@ export const sessionHandoff = tabTool({
     }
     const page = await browser.tabs.getTab({ tab });
     const blackout = await startBlackout(context);
-    const returned = (): void => {
-      blackout.handoff = 'returned';
-    };
     blackout.handoff = 'pending';
-    browser.secrets.handOff({ tab }).then(returned, returned);
+    void browser.secrets
+      .handOff({ tab })
+      .then(
+        () => 'returned' as const,
+        () => 'failed' as const,
+      )
+      .then((end) => Object.assign(blackout, { handoff: end }));
     const entry = {
       tool: 'session_handoff',
       tab,

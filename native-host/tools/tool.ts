@@ -101,6 +101,8 @@ export interface TabTool<
   inBlackout: InBlackout<z.output<Input>, TabContext>;
   /** Naming a tab makes it the session's, unless this is set. */
   leavesSessionTab?: true;
+  /** It only watches, so it stays out of the queue: what it waits for may be another call's doing. */
+  unqueued?: true;
   run(input: z.output<Input>, context: TabContext): Promise<Outcome<Answer>>;
 }
 

@@ -17,6 +17,17 @@ const WORDS = new Set(
 /** Capitals often lose their accents, and ß. */
 const BY_FOLDING = new Map([...WORDS].reverse().map((word) => [fold(word), word]));
 
+const PLACES = new Set(WORDS);
+for (const groups of Object.values(data.words)) {
+  const others = Object.entries(groups).filter(([name]) => name !== 'countries' && name !== 'regions');
+  for (const word of others.flatMap(([, lines]) => lines.flatMap((line) => line.split(' ')))) PLACES.delete(word);
+}
+
+/** Reduced text without the names of countries and regions. */
+export function withoutPlaces(reduced: string): string {
+  return reduced.replace(/\S+/g, (word) => (PLACES.has(word) ? GAP : word)).replace(/… (?=…)/g, '');
+}
+
 function lookUp(word: string): string | undefined {
   return WORDS.has(word) ? word : BY_FOLDING.get(fold(word));
 }

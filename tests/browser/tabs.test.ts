@@ -203,6 +203,21 @@ describe.each(BROWSERS)('%s', (name) => {
     }
   });
 
+  test('a selector cannot read a password that the page mirrors in its markup', async () => {
+    await world.open(html('<p><input type="password" value="hunter">'));
+    for (const selector of ['[value^=h]', 'p:has([VALUE^=x])', '[v\\61 lue^=h]']) {
+      expect((await world.agent.fails('page_count', { target: { selector } })).code).toBe('SELECTOR_REFUSED');
+    }
+  });
+
+  test('after a failed start for another browser, no call drifts to this one', async () => {
+    const agent = await world.desk.agent();
+    await agent.fails('session_start', { private: true, browser: 'vivaldi' });
+    expect((await agent.fails('tab_list')).code).toBe('NO_BROWSER');
+    await agent.call('session_end');
+    await agent.call('tab_list');
+  });
+
   test("no secret is filled in the user's own browser", async () => {
     await world.open(html('<input type="password">'));
     const { code } = await world.agent.fails('vault_fill', { token: 'any', target: { selector: 'input' } });

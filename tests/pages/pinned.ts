@@ -74,6 +74,13 @@ export const pinned = {
     once: [[100, PINK, 200]],
     lastRows: body.slice(10),
   },
+  'a fixed sidebar beside content that needs a second look': {
+    html: html(
+      `${bar('position:fixed;top:0;bottom:0;width:200px')}<div style="margin-left:200px">${stack(tones(6))}<canvas style="display:block;height:400px"></canvas>${stack(body)}</div>`,
+    ),
+    columns: { 100: [[PINK, 780]], 500: [...tones(6), [WHITE, 400], ...body] },
+    anyHeight: true,
+  },
   'a fixed backdrop, which stays': {
     html: html(`${bar('position:fixed;inset:0;z-index:-1', LIME)}<div style="width:400px">${stack(body)}</div>`),
     columns: { 200: body, 800: [[LIME, 2400]] },

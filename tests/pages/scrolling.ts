@@ -72,6 +72,16 @@ export const scrolling = {
       `<frameset rows="70,*" border="0"><frame scrolling="no" src="${site.add(html(head))}"><frame src="${site.add(html(stack(body)))}"></frameset>`,
     columns: { 600: [[PINK, 70], ...body] },
   },
+  'a panel in a wrapper that scrolls a little too': {
+    html: html(
+      `<div style="height:100vh;overflow:auto">${head}<main style="height:100%;overflow:auto">${stack(body)}</main></div>`,
+    ),
+    columns: { 600: [[PINK, 70], ...body] },
+  },
+  'a page that is locked by fixing its body': {
+    html: html(stack(body), 'body{position:fixed;top:-500px;width:100%;overflow-y:scroll}'),
+    columns: { 600: body },
+  },
   'a page in quirks mode': { html: `<body style="margin:0">${stack(body)}`, columns: { 600: body } },
   'a page that is locked against scrolling': {
     html: html(stack(body), 'html{overflow:hidden}'),

@@ -25,7 +25,7 @@ async function recording() {
     },
     takeFrame: async () => shot,
   };
-  const browser = { pages, state: { paused: false }, isPrivate: false };
+  const browser = { pages, state: { paused: false }, prefersDebugger: () => false };
   const recorder = new Recorder(browser, session(1));
   const context = { browser, tab: 7, config: configSchema.parse({}), signal: new AbortController().signal };
   const act = (action) => recorder.act(action, context);
