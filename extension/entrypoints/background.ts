@@ -1,4 +1,4 @@
-import '../zod-config.ts';
+import '../../protocol/zod-config.ts';
 import { defineBackground } from 'wxt/utils/define-background';
 import { trailCalls } from '../../protocol/trail-calls.ts';
 import { actRoutes } from '../act/serve.ts';

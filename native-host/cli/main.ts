@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import '../../protocol/zod-config.ts';
 import { Command, CommanderError } from 'commander';
 import { failureOf } from '../../protocol/errors.ts';
 import { VERSION } from '../../protocol/identity.ts';

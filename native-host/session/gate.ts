@@ -12,6 +12,7 @@ import { HOST_TOOLS } from '../tools/index.ts';
 import type { BrowserTool, Call, Context, HostTool, Outcome, TabTool } from '../tools/tool.ts';
 import { pausedError, refuseBlockedTab } from './blocked.ts';
 import type { Browser } from './browser.ts';
+import { collectWhenIdle } from './idle.ts';
 import { type Session, tabFor } from './session.ts';
 
 /** Above the longest honest call: 48 tiles under Chrome's quota, on a page that loads as it goes. */
@@ -108,5 +109,6 @@ export async function gate(browser: Browser, session: Session, call: Call, servi
     throw browser.blackout ? fixedError(error) : error;
   } finally {
     browser.running.delete(pause);
+    collectWhenIdle();
   }
 }

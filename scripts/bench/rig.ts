@@ -22,6 +22,7 @@ export interface User {
   page(urlPart: string): Promise<Page>;
   openExtensionPage(name: string): Promise<Page>;
   hostPid(): number;
+  debuggedTabs(): Promise<number[]>;
   kill(): void;
 }
 

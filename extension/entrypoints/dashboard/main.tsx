@@ -1,4 +1,4 @@
-import '../../zod-config.ts';
+import '../../../protocol/zod-config.ts';
 import { render } from 'preact';
 import '../../ui/theme.css';
 import '../../ui/dashboard/styles/base.css';

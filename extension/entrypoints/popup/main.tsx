@@ -1,4 +1,4 @@
-import '../../zod-config.ts';
+import '../../../protocol/zod-config.ts';
 import '../../ui/theme.css';
 import '../../ui/popup/popup.css';
 import { render } from 'preact';
