@@ -2,34 +2,45 @@
 // `host` or `extension` as an argument builds only that half.
 import { execFileSync } from 'node:child_process';
 import { chmod, cp, rm, writeFile } from 'node:fs/promises';
-import { build as bundle } from 'esbuild';
+import { type BuildOptions, build as bundle, type Plugin } from 'esbuild';
 import manifest from '../package.json';
 import { BUILD_STAMP, sourcesDigest } from './sources.mjs';
 
+const FOR_NODE: BuildOptions = {
+  outdir: 'dist',
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  // zod is a dependency for the library's types. Bundled, it loads several times faster.
+  external: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
+  // commander is CommonJS and requires Node's own modules.
+  banner: {
+    js: "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url);",
+  },
+};
+
+/** The MCP SDK is larger than all of the CLI, and only one command needs it. */
+const mcpApart: Plugin = {
+  name: 'mcp-apart',
+  setup: (build) =>
+    build.onResolve({ filter: /^\.\.\/mcp\/server\.ts$/ }, () => ({ path: './mcp.js', external: true })),
+};
+
 async function buildHost(): Promise<void> {
   await rm('dist/chunks', { recursive: true, force: true });
+  // The CLI is one file, as Node takes a millisecond or two for each that it loads.
+  await bundle({ ...FOR_NODE, entryPoints: { cli: 'native-host/cli/main.ts' }, minify: true, plugins: [mcpApart] });
   await bundle({
+    ...FOR_NODE,
     entryPoints: {
-      cli: 'native-host/cli/main.ts',
+      mcp: 'native-host/mcp/server.ts',
       host: 'native-host/host.ts',
       keeper: 'native-host/browsers/private/keeper.ts',
       index: 'native-host/client/index.ts',
     },
-    outdir: 'dist',
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
     splitting: true,
-    minifyWhitespace: true,
-    minifySyntax: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    // zod is a dependency for the library's types. Bundled, it loads several times faster.
-    external: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
-    // commander is CommonJS and requires Node's own modules.
-    banner: {
-      js: "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url);",
-    },
+    chunkNames: 'chunks/[name]-[hash]',
   });
   await chmod('dist/cli.js', 0o755);
   await rm('dist/types', { recursive: true, force: true });

@@ -1,8 +1,10 @@
-import sharp, { type Sharp } from 'sharp';
+import type { Sharp } from 'sharp';
 import type { Rect, Size } from '../../protocol/geometry.ts';
 import type { Format, Picture } from './picture.ts';
 import type { Raster } from './raster.ts';
 
+// A plain import would move to the top of the bundle, and load sharp in programs that never come here.
+const { default: sharp } = await import('sharp');
 // No image is read twice, so a cache would only keep pixels in an idle host.
 sharp.cache(false);
 

@@ -13,6 +13,9 @@ import { until } from './until.ts';
 export const CLI = resolve(import.meta.dirname, '../../dist/cli.js');
 export const BROWSERS = ['chrome', 'firefox'];
 
+// What a desktop starts is in groups of its own, and is ended by the exit handler.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+
 /** `windowManager` is needed for minimising, focus and real key presses. */
 export async function desktop({ windowManager = false, homeName = 'home' } = {}) {
   const root = mkdtempSync(join(tmpdir(), 'tabshot-test-'));
