@@ -66,7 +66,7 @@ export async function loadPage(
     for (let blank = false; ; await sleep(POLL_MS, signal)) {
       const tab = await getTab(id);
       // A busy Firefox can drop the events of a new tab.
-      blank ||= tab.url === 'about:blank';
+      blank ||= !unloaded && tab.url === 'about:blank';
       if (blank && !tabs.has(id) && /^http/.test(tab.url ?? '')) tabs.set(id, { arrivedAt: Date.now() });
       const progress = tabs.get(id);
       const { arrivedAt, failure } = progress ?? {};

@@ -20,6 +20,7 @@ const virtual = (schedule, scroller = 'window', top = 'scrollY') =>
 
 export const lazy = {
   'a lazy image that has no size until it loads': {
+    shrunkToo: true,
     inFrontToo: true,
     html: (site) =>
       html(
@@ -33,6 +34,7 @@ export const lazy = {
     columns: expected,
   },
   'content fetched on sight': {
+    shrunkToo: true,
     changes: true,
     html: (site) =>
       around(
@@ -64,6 +66,7 @@ export const lazy = {
     columns: { 500: [...tones(60), [LIME, 200], ...after] },
   },
   'a canvas drawn on sight, in an animation frame': {
+    shrunkToo: true,
     html: around(
       '<canvas id="slot" style="display:block;width:100%;height:200px"></canvas>',
       onSight(
@@ -73,6 +76,7 @@ export const lazy = {
     columns: expected,
   },
   'sections that fade in only well inside the viewport, and out again': {
+    shrunkToo: true,
     inFrontToo: true,
     changes: true,
     html: html(
@@ -93,6 +97,7 @@ export const lazy = {
     columns: { 500: tones(48) },
   },
   'a virtual list drawn in an animation frame': {
+    shrunkToo: true,
     changes: true,
     html: html(virtual('requestAnimationFrame(draw)')),
     columns: { 500: tones(60, 50) },

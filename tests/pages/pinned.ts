@@ -8,6 +8,7 @@ const under = (height) => [[PINK, height], ...body.slice(height / 100)];
 
 export const pinned = {
   'a fixed header and a footer': {
+    shrunkToo: true,
     inFrontToo: true,
     html: html(bar(topBar) + bar('position:fixed;bottom:0;left:0;right:0;height:100px', LIME) + stack(body)),
     columns: { 500: [...under(100).slice(0, -1), [LIME, 100]] },
@@ -41,6 +42,7 @@ export const pinned = {
     columns: { 500: [[PINK, 100], ...body] },
   },
   'a box that a script keeps on screen': {
+    shrunkToo: true,
     changes: true,
     html: html(
       `${bar('position:absolute;top:0px;width:600px;height:100px')}${stack(body)}<script>onscroll=()=>bar.style.top=scrollY+'px'</script>`,

@@ -12,6 +12,7 @@ const red = (height) => stack([[RED, height]]);
 
 export const scrolling = {
   'a panel between a header, a sidebar and a footer': {
+    shrunkToo: true,
     inFrontToo: true,
     html: html(
       `${head}<section style="display:flex;flex:1;min-height:0"><nav style="width:200px;background:${rgb(tone(90))}">Menu<br>Inbox</nav><main style="flex:1;overflow:auto">${stack(body)}</main></section>${foot}<script>document.querySelector('main').scrollTop=555</script>`,

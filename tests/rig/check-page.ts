@@ -9,6 +9,23 @@ export async function captureExactly(agent, request) {
   return { ...answer, image: await decode(answer.savedTo) };
 }
 
+/** The same at a fifth of the size, where tiles are grabbed small and by the quickest route. */
+export async function checkPageShrunk({ agent, site }, page) {
+  const url = site.add(typeof page.html === 'function' ? page.html(site) : page.html);
+  const { tab } = await agent.call('tab_open', { url });
+  const height = heightOf(Object.values(page.columns)[0]);
+  const { image, scale, region } = await agent.call('page_screenshot', {
+    fullPage: true,
+    format: 'png',
+    maxLongSide: Math.round(height / 5),
+  });
+  await agent.call('tab_close', { tab });
+  expect(Math.abs(region.height - height)).toBeLessThanOrEqual(1);
+  const pixels = await decode(image);
+  for (const [x, stripes] of Object.entries(page.columns))
+    expect(wrongRow(pixels, Number(x), stripes, scale, 3)).toBeUndefined();
+}
+
 /** Opens one of the cases in tests/pages, captures it, and checks the picture and that the page is as it was. */
 export async function checkPage({ agent, site, user }, page, { background, scale = 1 }) {
   const url = site.add(typeof page.html === 'function' ? page.html(site) : page.html);

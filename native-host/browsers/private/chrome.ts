@@ -29,6 +29,8 @@ const FLAGS = [
   '--disable-default-apps',
   '--disable-domain-reliability',
   '--disable-sync',
+  // Chrome asks Google who is signed in whatever else is off. It refuses port 1 before it connects.
+  '--gaia-url=http://127.0.0.1:1',
   '--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate',
 ];
 
