@@ -1,4 +1,4 @@
-// Injected into a document only when a call needs it. It does nothing until the background connects.
+// Injected into a document only when a call needs it. It changes nothing until the background connects.
 import browser from 'webextension-polyfill';
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
 import { TabshotError } from '../../protocol/errors.ts';
@@ -6,6 +6,7 @@ import type { Routes } from '../../protocol/peer.ts';
 import { portPeer } from '../link/port-peer.ts';
 import { pageCalls } from '../page/calls.ts';
 import { PAGE_PORT } from '../page/port-name.ts';
+import { noteChange } from '../page/presented.ts';
 
 declare global {
   /** Lives in the extension's own world. A copy left by an earlier load of the extension answers false. */
@@ -16,6 +17,8 @@ export default defineUnlistedScript(() => {
   if (globalThis.tabshotIsListening?.()) return;
   const { runtime } = browser;
   globalThis.tabshotIsListening = () => Boolean(runtime.id);
+
+  for (const name of ['scroll', 'input']) addEventListener(name, noteChange, { capture: true, passive: true });
 
   runtime.onConnect.addListener((port) => {
     if (port.name !== PAGE_PORT) return;

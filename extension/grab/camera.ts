@@ -59,6 +59,12 @@ export class Camera {
 
   /** Undefined means that the grabber changed, and the page with it maybe: measure again, then grab again. */
   async grab(spec: GrabSpec): Promise<string | undefined> {
+    // After a navigation the line is to the old document, and the new one has had its frame.
+    if (this.via === 'visible')
+      await this.visit
+        .link()
+        .then((link) => link.call('presented', null))
+        .catch(() => {});
     const image = await this.grabber.grab(spec);
     if (!image) await this.wake();
     return image;

@@ -6,6 +6,7 @@ import { muteBlur } from './mute-blur.ts';
 import { nextFrame, nextTask } from './next-frame.ts';
 import { type PanelSearch, searchPanels } from './panel.ts';
 import { pickElement } from './picker.ts';
+import { noteChange, presented } from './presented.ts';
 import { type Aim, type Report, Stage, type StageSpec, type View } from './stage.ts';
 
 export function captureCalls(closed: AbortSignal) {
@@ -15,6 +16,7 @@ export function captureCalls(closed: AbortSignal) {
     return current;
   };
   const strike = (): void => {
+    if (current) noteChange();
     current?.strike();
     current = undefined;
   };
@@ -25,6 +27,7 @@ export function captureCalls(closed: AbortSignal) {
     glance: (_: null): Glance => glance(),
     nextFrame: (_: null): Promise<void> => nextFrame(),
     muteBlur: (_: null): void => muteBlur(closed),
+    presented: (_: null): Promise<void> => presented(),
     searchPanels: (_: null): PanelSearch => searchPanels(),
     pickElement: (_: null): Promise<string | null> => pickElement(closed),
     stage(spec: StageSpec): View {
@@ -38,6 +41,7 @@ export function captureCalls(closed: AbortSignal) {
       if (afterFrame) await nextFrame();
       // A hidden page's animation frames are run by the clock, and should be part of this report.
       if (afterFrame && document.hidden && tellClock('poll')) await nextTask();
+      noteChange();
       const report = stage().report();
       if (mark) stage().mark();
       return report;

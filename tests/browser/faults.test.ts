@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -167,6 +167,21 @@ describe.each(BROWSERS)('%s', (name) => {
       world.user.extensionUrl('popup.html'),
     );
     expect(reach).toEqual(['undefined', 'undefined', 'refused']);
+  });
+
+  test('a damaged audit trail is kept and reported, and stops neither captures nor actions', async () => {
+    const path = join(world.desk.home, '.tabshot/audit.db');
+    await world.open(flat(LIME));
+    const pid = world.user.hostPid();
+    process.kill(pid, 'SIGKILL');
+    await until('a new host', () => (world.user.hostPid() ?? pid) !== pid);
+    for (const journal of ['-wal', '-shm']) rmSync(path + journal, { force: true });
+    writeFileSync(path, 'damaged '.repeat(999));
+    expect((await world.agent.call('page_click', { point: { x: 5, y: 5 } })).warnings.join()).toContain('audit.db');
+    expect(await sees(LIME)).toBe(true);
+    const { checks } = JSON.parse((await world.desk.cli(['doctor', '--json'])).stdout);
+    expect(checks).toContainEqual(expect.objectContaining({ name: 'Audit trail', fix: expect.stringContaining(path) }));
+    expect(readFileSync(path, 'utf8')).toBe('damaged '.repeat(999));
   });
 
   test('the log has the failures and nothing of any page', () => {

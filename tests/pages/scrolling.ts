@@ -83,6 +83,14 @@ export const scrolling = {
     html: html(stack(body), 'body{position:fixed;top:-500px;width:100%;overflow-y:scroll}'),
     columns: { 600: body },
   },
+  'a scrolled page that is slow to draw': {
+    inFrontToo: true,
+    html: html(
+      `${stack(tones(15))}${'<p></p>'.repeat(40)}<script>scrollTo(0,600)</script>`,
+      'p{position:absolute;top:0;left:700px;width:400px;height:1300px;box-shadow:0 0 90px 9px #0001;border-radius:99px;background:radial-gradient(#0001,#fff1)}',
+    ),
+    columns: { 100: tones(15) },
+  },
   'a page in quirks mode': { html: `<body style="margin:0">${stack(body)}`, columns: { 600: body } },
   'a page that is locked against scrolling': {
     html: html(stack(body), 'html{overflow:hidden}'),

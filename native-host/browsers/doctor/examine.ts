@@ -3,6 +3,8 @@ import { dirname } from 'node:path';
 import { messageOf } from '../../../protocol/errors.ts';
 import { VERSION } from '../../../protocol/identity.ts';
 import { sleep } from '../../../protocol/waiting.ts';
+import { trailFile, trailPath } from '../../audit/database.ts';
+import { listSessions } from '../../audit/sessions.ts';
 import { hostStatuses } from '../../client/find-host.ts';
 import { type Config, readConfig } from '../../home/config.ts';
 import { errnoOf, withDraft } from '../../home/files.ts';
@@ -39,6 +41,12 @@ async function checkScreenshotDir({ screenshotDir }: Config): Promise<Check> {
     return failed('Screenshot folder', `${dir} cannot be written (${errnoOf(error)}).`, fix);
   }
 }
+
+const checkTrail = (): Promise<Check> =>
+  listSessions({}, 0, 1).then(
+    () => passed('Audit trail', trailFile() ? trailPath() : 'nothing recorded yet'),
+    (error) => warned('Audit trail', 'Actions are not recorded. Captures still work.', messageOf(error)),
+  );
 
 async function connectedHosts(patience: number): Promise<HostStatus[]> {
   for (const began = Date.now(); ; await sleep(100)) {
@@ -102,6 +110,7 @@ export async function* examine(machine: Machine): AsyncGenerator<Check> {
     yield checkVersions(host);
   }
   if (config) yield await checkScreenshotDir(config);
+  yield await checkTrail();
   const wanted = config?.browser;
   if (
     wanted &&
