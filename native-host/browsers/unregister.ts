@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { BROWSER_NAMES } from '../../protocol/identity.ts';
 import { sleep } from '../../protocol/waiting.ts';
 import { dial } from '../client/connection.ts';
-import { isRunning, readListings, sweepListings } from '../link/listing.ts';
+import { HOST_FILE, isRunning, readListings } from '../link/listing.ts';
 import { forgetVaultKey } from '../vault/key.ts';
 import { extensionDirs, removeExtension } from './extension-copy.ts';
 import { launcherIn, type Registration, registrationsFor } from './host-manifest.ts';
@@ -16,8 +16,8 @@ import { deleteKey, keyHolds } from './registry.ts';
 import { hostDir, readRecord, recordPath, writeRecord } from './setup-record.ts';
 
 /** The files that tabshot keeps at the top of its home. Anything else there is the user's. */
-const OWN_FILE =
-  /^(config\.json|host\.log(\.1)?|audit\.db(-wal|-shm|-journal)?|vault(\.(key|lock|bus))?|\.tabshot-[\da-f-]+\.tmp)$/;
+const OWN_FILE = /^(config\.json|host\.log(\.1)?|audit\.db(-wal|-shm|-journal)?|vault(\.(key|lock|bus))?)$/;
+const DRAFT = /^\.tabshot-[\da-f-]+\.tmp$/;
 const HOST_EXIT_MS = 2000;
 
 const removeIfEmpty = (dir: string): Promise<void> => rmdir(dir).catch(() => {});
@@ -71,7 +71,13 @@ async function stopHosts(runDir: string): Promise<void> {
     process.kill(listing.pid);
     for (const began = Date.now(); isRunning(listing.pid) && Date.now() - began < HOST_EXIT_MS; ) await sleep(20);
   }
-  await sweepListings(runDir);
+}
+
+async function removeFiles(dir: string, isOwn: (name: string) => boolean): Promise<void> {
+  for (const entry of await readdir(dir, { withFileTypes: true }).catch(() => [])) {
+    if ((isOwn(entry.name) || DRAFT.test(entry.name)) && !entry.isDirectory())
+      await rm(join(dir, entry.name), { force: true });
+  }
 }
 
 /** Deletes the config, the trail, the vault and its key, and the log. Gives what is left in the tabshot home. */
@@ -81,9 +87,8 @@ export async function purge(machine: Machine): Promise<string[]> {
   await forgetVaultKey();
   await stopHosts(runDir);
   await sweep(machine);
-  for (const entry of await readdir(home, { withFileTypes: true }).catch(() => [])) {
-    if (OWN_FILE.test(entry.name) && !entry.isDirectory()) await rm(join(home, entry.name), { force: true });
-  }
+  await removeFiles(runDir, (name) => HOST_FILE.test(name));
+  await removeFiles(home, (name) => OWN_FILE.test(name));
   for (const dir of [runDir, privateRoot(machine), home]) await removeIfEmpty(dir);
   return (await readdir(home).catch(() => [])).map((name) => join(home, name));
 }

@@ -17,6 +17,7 @@ const listingSchema = z.object({
 /** The file in `run/` by which clients find a host. */
 export type Listing = z.infer<typeof listingSchema>;
 
+export const HOST_FILE = /^(\d+)\.(?:json|sock)$/;
 const listingPath = (dir: string, pid: number): string => join(dir, `${pid}.json`);
 export const socketPath = (dir: string, pid: number): string => join(dir, `${pid}.sock`);
 
@@ -51,9 +52,10 @@ export function isRunning(pid: number): boolean {
   }
 }
 
-/** Removes the listings of hosts that were killed. */
+/** Removes what killed hosts left, also one that was killed before it had a listing. */
 export async function sweepListings(dir: string): Promise<void> {
-  for (const { pid } of await readListings(dir)) {
-    if (!isRunning(pid)) await removeListing(dir, pid);
+  for (const name of await readdir(dir).catch((): string[] => [])) {
+    const pid = Number(HOST_FILE.exec(name)?.[1]);
+    if (pid && !isRunning(pid)) await removeListing(dir, pid);
   }
 }

@@ -113,6 +113,8 @@ describe('Chromium with a bare PATH, in a long home with spaces and accents', ()
     const token = ['vault', 'add', 'login', '--kind', 'username', '--origin', site.origin];
     expect((await desk.cli(token, { input: 'a-name' })).code).toBe(0);
     writeFileSync(join(home, 'notes.txt'), 'mine');
+    // What a host leaves that is killed as it starts, once its process id is another's.
+    writeFileSync(join(home, `run/${process.pid}.sock`), '');
 
     expect((await desk.cli(['setup', '--purge'])).code).toBe(2);
     const { kept } = JSON.parse((await desk.cli(['setup', '--remove', '--purge', '--json'])).stdout);

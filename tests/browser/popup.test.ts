@@ -35,6 +35,17 @@ describe.each(BROWSERS)('%s', (name) => {
     return { path, ...(await decode(path)) };
   }
 
+  // This comes first, as every capture opens the popup, and a key is lost while that takes the focus.
+  test('the shortcut saves the full page', async () => {
+    const page = await (await world.open(html(stack(tones(25))), { inFront: true })).page();
+    await until('the page to hear keys', async () => {
+      await page.evaluate('onkeydown = () => (window.heard = true)');
+      await world.desk.run('xdotool', ['mousemove', '600', '500', 'click', '1', 'key', 'a']);
+      return page.evaluate('window.heard');
+    });
+    expect((await pictureFrom(() => key('alt+shift+g'))).height).toBe(1600);
+  });
+
   test('the popup captures the tab in front and shows the path', async () => {
     const popup = await world.user.openExtensionPage('popup.html');
     await world.open(html(stack(tones(20))), { inFront: true });
@@ -59,12 +70,6 @@ describe.each(BROWSERS)('%s', (name) => {
     });
     expect([picture.width, picture.height]).toEqual([500, 200]);
     expect(await page.evaluate("[location.hash, document.querySelectorAll('[popover]').length]")).toEqual(['', 0]);
-  });
-
-  test('the shortcut saves the full page', async () => {
-    await world.open(html(stack(tones(25))), { inFront: true });
-    await key('Escape');
-    expect((await pictureFrom(() => key('alt+shift+g'))).height).toBe(1600);
   });
 
   test('the switch pauses every agent call, also one under way, but not the person', async () => {
