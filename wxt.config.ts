@@ -61,7 +61,7 @@ export default defineConfig({
       : {
           permissions: [...PERMISSIONS, 'debugger', 'offscreen'],
           key: CHROME_PUBLIC_KEY,
-          minimum_chrome_version: '128',
+          minimum_chrome_version: '132',
         }),
   }),
 });

@@ -12,7 +12,7 @@ const ATTEMPTS = 5;
 export interface Studio {
   scene: Scene;
   camera: Camera;
-  settler: Settler;
+  settler: Settler<Report>;
   requests: Requests;
 }
 
@@ -34,7 +34,7 @@ export class Exposer {
   scrolled(spec: GrabSpec, view: View): void {
     const { camera } = this.studio;
     // Firefox needs no frame to draw a page, so it can do so while the frame is waited for.
-    const worthIt = camera.via === 'captureTab' && this.#wasStill && this.#stops.length === 0;
+    const worthIt = camera.via === 'captureTab' && this.#wasStill && !view.drawn && this.#stops.length === 0;
     this.#stops.push({ view, early: worthIt ? camera.grab(spec).catch(() => undefined) : undefined });
   }
 
@@ -58,11 +58,11 @@ export class Exposer {
           ? ((await direct.early) ?? (await grab(isNew ? view.scroll : undefined)))
           : await grab();
       const report = await scene.report({ afterFrame: false, mark: true });
-      const lost = !image || (report.view.hidden && camera.via === 'visible');
+      const lost = !image || (report.hidden && camera.via === 'visible');
       // A page that never rests gets one more try, not five.
       const busy = attempt === 1 && (report.stirred || requests.open || requests.takeEnded());
       if (!lost && !busy) return { image, report };
-      if (report.view.hidden) await camera.wake();
+      if (report.hidden) await camera.wake();
       const settled = await settler.settle();
       if (!lost && !report.stirred && !settled.stirred) return { image, report: settled };
     }

@@ -22,6 +22,7 @@ function nestView(outer: View, inner: View): View {
     outline: intersect(outer.window, outward(isDocument ? { x: 0, y: 0, ...inner.viewport } : inner.outline, outer)),
     zoom: outer.zoom * inner.zoom,
     fromRight: inner.fromRight,
+    drawn: true,
   };
 }
 
@@ -30,7 +31,9 @@ function nestReport(outer: Report, inner: Report): Report {
     view: nestView(outer.view, inner.view),
     stirred: outer.stirred || inner.stirred,
     pending: [...outer.pending, ...inner.pending],
-    drawn: true,
+    unfilled: outer.unfilled || inner.unfilled,
+    hidden: outer.hidden,
+
     pinned: [...outer.pinned, ...inner.pinned.map((box) => outward(box, outer.view))],
     changed: inner.changed.map((box) => outward(box, outer.view)),
     waiting: inner.waiting.map((box) => outward(box, outer.view)),

@@ -1,11 +1,12 @@
 import { sleep, within } from '../../protocol/waiting.ts';
 import type { Camera } from '../grab/camera.ts';
-import type { Report } from '../page/stage.ts';
+import type { Stirrings } from '../page/activity.ts';
 import type { Requests } from './requests.ts';
-import type { Scene } from './scene.ts';
+
 import { WARNINGS } from './warnings.ts';
 
-/** How long one tile waits for loads, and for a page that keeps changing. */
+/** How long one tile waits for timers, then for loads, then for a page that keeps changing. */
+const TIMERS_MS = 5000;
 const LOADS_MS = 2500;
 const CHANGES_MS = 1200;
 /** After a capture has waited this long in vain, as on a page full of adverts, each tile gets only a short wait. */
@@ -15,20 +16,26 @@ const SHORT_MS = 400;
 export const FRAME_MS = 1500;
 
 /** The first quiet report. Its `stirred` says whether anything happened before it. */
-export interface Settled extends Report {
+export type Settled<Report> = Report & {
   /** Whether a load or a timer was waited for. */
   waited: boolean;
+};
+
+interface Watched<Report> {
+  report: (options: { afterFrame: boolean }) => Promise<Report>;
+  nudge: () => Promise<void>;
+  giveUp: () => Promise<void>;
 }
 
 /** Waits, tile by tile, for the page to finish answering a scroll. A page that does nothing costs one frame. */
-export class Settler {
+export class Settler<Report extends Stirrings> {
   #wasted = 0;
   #renders = true;
   #hidden: boolean;
 
   constructor(
     private readonly parts: {
-      scene: Scene;
+      scene: Watched<Report>;
       camera: Camera;
       requests: Requests;
       warnings: Set<string>;
@@ -39,11 +46,11 @@ export class Settler {
     this.#hidden = hidden;
   }
 
-  async settle(): Promise<Settled> {
+  async settle(): Promise<Settled<Report>> {
     const { scene, requests, warnings } = this.parts;
     const began = performance.now();
-    const [loadsMs, changesMs] = this.#wasted > PATIENCE_MS ? [SHORT_MS, SHORT_MS] : [LOADS_MS, CHANGES_MS];
-    let lastLoad = began;
+    const limit = (ms: number): number => (this.#wasted > PATIENCE_MS ? SHORT_MS : ms);
+    let [lastTimer, lastLoad] = [began, began];
     let stirred = false;
     let waited = false;
     for (let grace = 0; ; grace--) {
@@ -52,13 +59,20 @@ export class Settler {
       if (requests.takeEnded()) grace = 2;
       stirred ||= report.stirred;
       waited ||= report.pending.length > 0 || grace > 0;
-      const loading = requests.open || report.pending.some((kind) => kind !== 'timers');
-      if (!loading && !report.stirred && !report.pending.length && grace <= 0)
-        return { ...report, stirred: stirred || waited, waited };
+      if (report.unfilled && report.hidden) warnings.add(WARNINGS.slowScripts);
+      const loading = requests.open || report.pending.length > 0;
+      if (!loading && !report.stirred && grace <= 0) return { ...report, stirred: stirred || waited, waited };
 
       const now = performance.now();
+      const timing = report.pending.includes('timers');
+      if (timing) lastTimer = now;
       if (loading) lastLoad = now;
-      if (loading ? now - began > loadsMs : now - lastLoad > changesMs) {
+      const deadline = timing
+        ? began + limit(TIMERS_MS)
+        : loading
+          ? lastTimer + limit(LOADS_MS)
+          : lastLoad + limit(CHANGES_MS);
+      if (now > deadline) {
         for (const kind of report.pending) if (kind !== 'timers') warnings.add(WARNINGS[kind]);
         if (requests.open && !report.pending.length) warnings.add(WARNINGS.loading);
         this.#wasted += now - began;
@@ -78,12 +92,12 @@ export class Settler {
       report = await scene.report({ afterFrame: false });
       // Only a page that was woken in vain counts. This one may just have been hidden, or be slow.
       report.stirred ||= this.#renders;
-      if (this.#hidden && report.view.hidden) {
+      if (this.#hidden && report.hidden) {
         this.#renders = false;
         warnings.add(WARNINGS.noFrames);
       }
     }
-    this.#hidden = report.view.hidden;
+    this.#hidden = report.hidden;
     return report;
   }
 }

@@ -121,7 +121,7 @@ export class Tiler {
       const grabbed = await this.#exposer.expose(
         this.#spec(extent),
         report.view,
-        !report.stirred && !report.drawn && footers === undefined,
+        !report.stirred && !report.view.drawn && footers === undefined,
       );
       const after = place(grabbed.report.view, dpr);
       const held = samePlace(placed, after) && !(isLast && after.box.height !== placed.box.height);
@@ -157,7 +157,7 @@ export class Tiler {
     return this.#show(sweep, extent);
   }
 
-  async #show(sweep: Sweep, extent: Extent): Promise<Settled> {
+  async #show(sweep: Sweep, extent: Extent): Promise<Settled<Report>> {
     const { dpr, scene, settler } = this.shoot;
     const { wanted } = sweep;
     const slack = this.#slack;

@@ -10,6 +10,7 @@ import { Scene } from './scene.ts';
 import { Settler } from './settler.ts';
 import { Tiler } from './tiler.ts';
 import { grabViewport } from './viewport.ts';
+import { wakeUp } from './wake-up.ts';
 
 type Request = CaptureRequest & { subject: Subject };
 
@@ -53,9 +54,8 @@ export async function grabTiles(
   if (subject.kind === 'clip' && contains({ ...page.region, ...page.client }, subject.clip)) {
     return clipOnScreen(visit, camera, request, subject.clip, send);
   }
-  if (page.hidden) await camera.wake();
-
   const warnings = new Set<string>();
+  if (page.hidden) await wakeUp(visit, camera);
   const inDocument = subject.kind === 'clip' && contains({ x: 0, y: 0, ...page.content }, subject.clip);
   const layers = await layersOf(visit, subject, inDocument, warnings);
   const whole = subject.kind !== 'element';

@@ -8,6 +8,7 @@ import type { Camera } from '../grab/camera.ts';
 import type { Glance } from '../page/glance.ts';
 import { FRAME_MS } from './settler.ts';
 import { viewportSpec } from './spec.ts';
+import { wakeUp } from './wake-up.ts';
 import { WARNINGS } from './warnings.ts';
 
 const FONTS_MS = 2000;
@@ -19,8 +20,7 @@ async function whenReady(visit: Visit, camera: Camera, warnings: Set<string>): P
   const link = await visit.link();
   const began = performance.now();
   for (; ; await sleep(20, visit.signal)) {
-    let glance = await link.call('glance', null);
-    if (glance.hidden) await camera.wake();
+    let glance = await wakeUp(visit, camera, warnings);
     // Chrome renders a frame for the grab by itself. Firefox draws the page as its last frame left it.
     if (glance.hidden && import.meta.env.FIREFOX && (glance.canvas || glance.loadingImages)) {
       await within(FRAME_MS, link.call('nextFrame', null));

@@ -5,6 +5,7 @@ import { TabshotError } from '../../protocol/errors.ts';
 import type { Routes } from '../../protocol/peer.ts';
 import { portPeer } from '../link/port-peer.ts';
 import { pageCalls } from '../page/calls.ts';
+import { fallBehind } from '../page/catch-up.ts';
 import { PAGE_PORT } from '../page/port-name.ts';
 import { noteChange } from '../page/presented.ts';
 
@@ -19,6 +20,8 @@ export default defineUnlistedScript(() => {
   globalThis.tabshotIsListening = () => Boolean(runtime.id);
 
   for (const name of ['scroll', 'input']) addEventListener(name, noteChange, { capture: true, passive: true });
+  for (const name of ['scroll', 'input', 'click', 'keydown'])
+    addEventListener(name, fallBehind, { capture: true, passive: true });
 
   runtime.onConnect.addListener((port) => {
     if (port.name !== PAGE_PORT) return;

@@ -1,6 +1,7 @@
 import browser from 'webextension-polyfill';
 import { TabshotError } from '../../protocol/errors.ts';
 import { sleep } from '../../protocol/waiting.ts';
+import { thaw } from '../grab/debugger-session.ts';
 import { getTab, isUnloaded, type Tab } from '../tabs/tabs.ts';
 import { linkTo, type PageLink } from './page-link.ts';
 
@@ -114,6 +115,7 @@ export function visit<T>(tabId: number, signal: AbortSignal, work: (visit: Visit
     refuseUnusable(tab);
     const current = new Visit(tab, signal);
     try {
+      if (!import.meta.env.FIREFOX && tab.frozen) await thaw(tabId, signal);
       return await work(current);
     } catch (error) {
       throw await explained(tabId, error, signal);

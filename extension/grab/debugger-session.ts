@@ -61,6 +61,12 @@ export async function attachDebugger(tabId: number, signal: AbortSignal): Promis
   };
 }
 
+/** A tab that Chrome froze to save power runs no script, ours included, until it counts as visible for a moment. */
+export async function thaw(tabId: number, signal: AbortSignal): Promise<void> {
+  const { send, detach } = await attachDebugger(tabId, signal);
+  await send('Emulation.setFocusEmulationEnabled', { enabled: true }).finally(detach);
+}
+
 /** Chrome keeps a session attached when the service worker that opened it is stopped. */
 export async function detachLeftovers(): Promise<void> {
   const attached = (await chrome.debugger.getTargets()).filter(

@@ -16,13 +16,14 @@ export async function debuggerGrabber(tab: Tab, transparent: boolean, signal: Ab
   const session = await attachDebugger(tab.id, signal);
   const { send, detach } = session;
   const cast = new Screencast(session);
+  let woken: Promise<unknown> | undefined;
+  async function wake(): Promise<void> {
+    // Without focus emulation a hidden page gets no animation frames, and so loads and draws nothing.
+    woken ??= Promise.all([send('Emulation.setFocusEmulationEnabled', { enabled: true }), cast.idle()]);
+    await woken;
+  }
   try {
-    await Promise.all([
-      // Without this a hidden page gets no animation frames, and so loads and draws nothing.
-      send('Emulation.setFocusEmulationEnabled', { enabled: true }),
-      cast.idle(),
-      transparent && send('Emulation.setDefaultBackgroundColorOverride', { color: { r: 0, g: 0, b: 0, a: 0 } }),
-    ]);
+    if (transparent) await send('Emulation.setDefaultBackgroundColorOverride', { color: { r: 0, g: 0, b: 0, a: 0 } });
   } catch (error) {
     await detach();
     throw error;
@@ -34,6 +35,7 @@ export async function debuggerGrabber(tab: Tab, transparent: boolean, signal: Ab
       asked.push(send('Page.captureScreenshot', { format, quality, optimizeForSpeed: true }));
       const answer = await within(patience, Promise.race(asked));
       if (answer) return screenshotSchema.parse(answer).data;
+      await wake();
     }
   }
 
@@ -48,5 +50,5 @@ export async function debuggerGrabber(tab: Tab, transparent: boolean, signal: Ab
     return image;
   }
 
-  return { via: 'debugger', wake: async () => {}, grab, close: detach };
+  return { via: 'debugger', wake, grab, close: detach };
 }

@@ -36,6 +36,7 @@ export class Screencast {
 
   /** Without a screencast about half of the screenshots of a hidden tab never come. Its frames need no answer. */
   async idle(): Promise<void> {
+    if (this.#width) return;
     await this.session.send('Page.startScreencast', { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 });
   }
 

@@ -1,17 +1,36 @@
 import { overlaps, type Rect } from '../../protocol/geometry.ts';
-import { tellClock } from './clock-events.ts';
+import { HEARSAY_MS, tellClock } from './clock-events.ts';
 import { OVERRIDE_ID } from './overrides.ts';
-import { boxOf, shareOfViewport } from './scrollers.ts';
+import { Placeholders } from './placeholders.ts';
+import { boxOf, isDue, shareOfViewport } from './scrollers.ts';
 import type { Survey } from './survey.ts';
 
 /** An animation that would end within this is an entrance, and is skipped to its end. */
 const ENTRANCE_MS = 2500;
+/** Pages reveal things only some way inside the viewport. What is lower than this share of it gets a second look. */
+const INNER_SHARE = 0.7;
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
 const PLACEMENT = /(^|;)\s*(top|bottom|left|right|inset|margin-top|transform|translate|position)\s*:[^;]*/g;
 
 export type Pending = 'images' | 'fonts' | 'timers';
 
+/** How far a page is from being at rest. */
+export interface Stirrings {
+  /** Whether anything in the window changed since the last report. */
+  stirred: boolean;
+  pending: Pending[];
+  /** Whether a placeholder was waited for in vain. */
+  unfilled: boolean;
+  hidden: boolean;
+}
+
 const apartFromPlacement = (style: string | null): string => (style ?? '').replace(PLACEMENT, '').replace(/[\s;]/g, '');
+
+/** Scrollbar libraries mark their box as scrolling for a while, and fade a thin bar. */
+function mayBeContent(element: Element): boolean {
+  const { width, height } = boxOf(element);
+  return width > 20 && height > 12 && element.scrollHeight < element.clientHeight + innerHeight / 2;
+}
 
 /** What a page does in answer to being scrolled. */
 export class Activity {
@@ -21,15 +40,26 @@ export class Activity {
   #touched = new Map<Element, boolean>();
   /** Roots of the parts of the page that the survey must see again. */
   readonly #stale = new Set<Element>();
-  /** Things that never came to rest, and are no longer waited for. */
-  readonly #hopeless = new WeakSet<object>();
+  readonly #hopeless: WeakSet<object>;
+  readonly #placeholders: Placeholders;
   readonly #decoded = new WeakMap<HTMLImageElement, boolean>();
   #awaited: object[] = [];
   #unloaded: HTMLImageElement[] = [];
+  #newBackgroundAt = -Infinity;
 
-  constructor(private readonly survey: Survey) {
+  /** `hopeless` has the things that never came to rest, and are no longer waited for. */
+  constructor(
+    private readonly survey: Survey,
+    hopeless = new WeakSet<object>(),
+  ) {
+    this.#hopeless = hopeless;
+    this.#placeholders = new Placeholders(survey);
     this.#observeRoots();
     this.#noteImages();
+  }
+
+  get unfilled(): boolean {
+    return this.#placeholders.missed;
   }
 
   stop(): void {
@@ -43,7 +73,9 @@ export class Activity {
     this.#noteImages();
     const touched = [...this.#touched].filter(([element]) => element.isConnected);
     this.#touched = new Map();
+    const known = this.survey.backgrounds.size;
     for (const root of this.#stale) if (root.isConnected) this.survey.add(root);
+    if (this.survey.backgrounds.size > known) this.#newBackgroundAt = performance.now();
     this.#stale.clear();
     this.#observeRoots();
     const changed = touched.map(([element]) => element).filter((element) => !this.#hopeless.has(element));
@@ -59,7 +91,7 @@ export class Activity {
         const target = effect instanceof KeyframeEffect ? effect.target : null;
         if (!target || id === OVERRIDE_ID || this.#hopeless.has(target)) return [];
         // One that follows the scroll position shows its element in full only away from the viewport's edges.
-        if (timeline !== document.timeline) this.survey.faded.add(target);
+        if (timeline !== document.timeline) this.survey.unseen.add(target);
         if (timeline !== document.timeline || playState !== 'running' || !animation.playbackRate) return [];
         const left = Number(effect?.getComputedTiming().endTime) - Number(animation.currentTime);
         if (!(left <= ENTRANCE_MS) || !overlaps(boxOf(target), { ...window, height: window.height * 1.25 })) return [];
@@ -68,14 +100,21 @@ export class Activity {
       });
   }
 
-  /** What is still to come in `window`. `stirring` are the elements that have just changed there. */
-  pending(window: Rect, stirring: Element[]): Pending[] {
+  /**
+   * What is still to come in `window`. `stirring` are the elements that have just changed there. `isEnd` says
+   * that what is low in the window cannot be scrolled any higher.
+   */
+  pending(window: Rect, stirring: Element[], isEnd: boolean): Pending[] {
+    const inner = isEnd ? window : { ...window, height: window.height * INNER_SHARE };
+    if (stirring.some(mayBeContent)) tellClock('changed');
     const images = [...this.survey.images].filter(
       (image) => !this.#hopeless.has(image) && !this.#isReady(image, window) && isDue(image, window),
     );
     const fonts = document.fonts.status === 'loading' && !this.#hopeless.has(document.fonts);
     this.#awaited = [...images, ...stirring, ...(fonts ? [document.fonts] : [])];
-    const waits = { images: images.length > 0, fonts, timers: tellClock('poll') };
+    const timers = tellClock('poll') || performance.now() < this.#newBackgroundAt + HEARSAY_MS;
+    const waits = { images: images.length > 0, fonts, timers };
+    if (this.#awaited.length === 0) waits.timers ||= this.#placeholders.pending(window, inner);
     return (['images', 'fonts', 'timers'] as const).filter((name) => waits[name]);
   }
 
@@ -123,10 +162,4 @@ export class Activity {
       for (const node of addedNodes) if (node instanceof Element) this.#stale.add(node);
     }
   }
-}
-
-/** An image without a size has an empty box until it loads. */
-export function isDue(image: Element, window: Rect): boolean {
-  const box = boxOf(image);
-  return overlaps({ ...box, width: box.width || 1, height: box.height || 1 }, window) && image.checkVisibility();
 }

@@ -4,9 +4,14 @@ export const CLOCK = {
   listen: 'tabshot:listen',
   /** Runs what is overdue. The clock cancels the event while such answers are still to come. */
   poll: 'tabshot:poll',
+  /** Something in view has changed, so the wait was worth it. */
+  changed: 'tabshot:changed',
   forget: 'tabshot:forget',
   stop: 'tabshot:stop',
 } as const;
+
+/** On a busy machine the extension hears of a request some frames after the page has made it, and within this. */
+export const HEARSAY_MS = 200;
 
 /** True when the clock cancelled the event. */
 export function tellClock(message: keyof typeof CLOCK): boolean {

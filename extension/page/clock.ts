@@ -1,23 +1,31 @@
-import { CLOCK } from './clock-events.ts';
+import { CLOCK, HEARSAY_MS } from './clock-events.ts';
+import { watchErrands } from './errands.ts';
+import { StrayJobs } from './stray-jobs.ts';
 
-/** Debounced loaders wait less than this. A longer timer is not about the scroll. */
-const LONGEST_TIMER_MS = 600;
-/** A chain that goes on longer than this is a loop, and no answer. */
+/** Debounced loaders wait less than this. */
+const SHORT_TIMER_MS = 600;
+/** A timer up to this long is waited for, unless the first with its delay changed nothing. A longer one never is. */
+const LONGEST_TIMER_MS = 1500;
+/** A chain that has more links than this, and is older too, is a loop and no answer. */
 const LONGEST_CHAIN = 3;
+const CHAIN_MS = 400;
 /** In case the page script could not say stop. */
 const ABANDONED_MS = 30_000;
 
 interface Job {
   run: () => void;
   cancel: () => void;
+  delay: number;
   due: number;
   /** How many callbacks lie between the scroll and this one. */
   depth: number;
+  /** Until when its chain counts, however long. */
+  youngUntil: number;
 }
 
 /**
- * Watches the timers and animation frames that a page schedules when it is scrolled, so that a capture waits for a
- * debounced loader and for nothing on a page that has none. In a hidden tab it also runs them when they are due,
+ * Watches the timers, animation frames and errands that a page starts when it is scrolled, so that a capture waits
+ * for a debounced loader and for nothing on a page that has none. In a hidden tab it also runs them when they are due,
  * where the browser would hold them back for a second or more.
  */
 export function startClock(): void {
@@ -26,6 +34,12 @@ export function startClock(): void {
   const timers = new Map<number | undefined, Job>();
   const frames = new Map<number, Job>();
   const life = new AbortController();
+  const strays = new StrayJobs();
+  /** For each long delay that has run, whether something came of it. */
+  const fruitful = new Map<number, boolean>();
+  /** The one that ran last since the scroll. */
+  let onTrial: number | undefined;
+  let scrolls = 0;
   let listening = false;
   let running: Job | undefined;
 
@@ -38,11 +52,18 @@ export function startClock(): void {
   ): Id {
     const job: Job = {
       depth: running ? running.depth + 1 : listening ? 1 : Infinity,
+      // At the first scroll, a loop that was running already looks like an answer.
+      youngUntil: running?.youngUntil ?? (listening && scrolls > 1 ? performance.now() + CHAIN_MS : 0),
+      delay,
       due: performance.now() + delay,
       cancel: () => unbook(id),
       run() {
         jobs.delete(id);
         running = job;
+        if (delay > SHORT_TIMER_MS && job.depth <= LONGEST_CHAIN) {
+          fruitful.set(delay, fruitful.get(delay) ?? false);
+          onTrial = delay;
+        }
         try {
           callback();
         } finally {
@@ -57,6 +78,7 @@ export function startClock(): void {
 
   const watched = {
     setTimeout(handler: TimerHandler, delay = 0, ...rest: unknown[]): number {
+      strays.account('timer');
       if (life.signal.aborted || typeof handler !== 'function' || delay > LONGEST_TIMER_MS)
         return setTimeout(handler, delay, ...rest);
       const id = track(
@@ -74,6 +96,7 @@ export function startClock(): void {
     },
     clearInterval: (id?: number): void => watched.clearTimeout(id),
     requestAnimationFrame(callback: FrameRequestCallback): number {
+      strays.account('frame');
       if (life.signal.aborted) return requestAnimationFrame(callback);
       let time: number | undefined;
       const book = (run: () => void): number =>
@@ -89,8 +112,14 @@ export function startClock(): void {
     },
   };
   Object.assign(page, watched);
+  let sentAt = -Infinity;
+  watchErrands(() => {
+    if (running ? running.depth <= LONGEST_CHAIN : listening) sentAt = performance.now();
+  }, life.signal);
 
   const pending = (): Job[] => [...timers.values(), ...frames.values()];
+  const isAnswer = ({ depth, delay, due, youngUntil }: Job): boolean =>
+    (depth <= LONGEST_CHAIN || due < youngUntil) && fruitful.get(delay) !== false;
   let watchdog = 0;
   const keepAlive = (): void => {
     clearTimeout(watchdog);
@@ -101,12 +130,19 @@ export function startClock(): void {
 
   on(CLOCK.listen, () => {
     listening = true;
+    scrolls++;
+    onTrial = undefined;
+    strays.listen();
+  });
+  on(CLOCK.changed, () => {
+    if (onTrial) fruitful.set(onTrial, true);
   });
   on(CLOCK.poll, (event) => {
     listening = false;
+    strays.stopListening();
     keepAlive();
     // Those run below count too: the page script has yet to see what they did.
-    if (pending().some(({ depth }) => depth <= LONGEST_CHAIN)) event.preventDefault();
+    if (performance.now() < sentAt + HEARSAY_MS || strays.pending || pending().some(isAnswer)) event.preventDefault();
     for (const job of document.hidden ? pending() : []) {
       if (job.due > performance.now() || !pending().includes(job)) continue;
       job.cancel();
@@ -118,7 +154,8 @@ export function startClock(): void {
     }
   });
   on(CLOCK.forget, () => {
-    for (const job of pending()) job.depth = Infinity;
+    for (const job of pending()) Object.assign(job, { depth: Infinity, youngUntil: 0 });
+    strays.forget();
   });
   on(CLOCK.stop, () => life.abort());
   life.signal.addEventListener('abort', () => {

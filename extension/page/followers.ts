@@ -1,20 +1,33 @@
-import { boxOf, shareOfViewport } from './scrollers.ts';
+import { boxOf, clippersOf, shareOfViewport } from './scrollers.ts';
 import type { Survey } from './survey.ts';
 import { holds } from './tree.ts';
 
 /** More siblings than this moving at once are the recycled rows of a list. */
 const MAX_MOVING_SIBLINGS = 3;
 
-/** Of the elements that a script has just moved, those that it keeps at one spot on screen, as pages once pinned things. */
-export function followersAmong(moved: Element[], changed: Element[], { firstBoxes }: Survey): Element[] {
-  return moved.filter((element) => {
-    const [before, now] = [firstBoxes.get(element), boxOf(element)];
-    return (
-      before !== undefined &&
-      Math.abs(before.y - now.y) < 2 &&
-      shareOfViewport(now) < 0.6 &&
-      moved.filter(({ parentNode }) => parentNode === element.parentNode).length <= MAX_MOVING_SIBLINGS &&
-      !changed.some((other) => other !== element && holds(element, other))
-    );
-  });
+/** The elements that a script keeps at one spot on screen, as pages once pinned things. It has just `moved` some. */
+export function followersAmong(moved: Element[], changed: Element[], { firstBoxes, floating }: Survey): Element[] {
+  /** Not a number for an element that was not in view at first. */
+  const travel = (element: Element | null): number => {
+    const before = element && firstBoxes.get(element);
+    return before ? Math.abs(before.y - boxOf(element).y) : Number.NaN;
+  };
+  // A class or a custom property on an ancestor can move an element too. It then stays while its container goes.
+  const steered = changed.length
+    ? [...floating].filter(
+        (element) =>
+          element instanceof HTMLElement &&
+          travel(element) < 2 &&
+          travel(element.offsetParent) >= 2 &&
+          clippersOf(element).inDocument,
+      )
+    : [];
+  const candidates = [...new Set([...moved, ...steered])];
+  return candidates.filter(
+    (element) =>
+      travel(element) < 2 &&
+      shareOfViewport(boxOf(element)) < 0.6 &&
+      candidates.filter(({ parentNode }) => parentNode === element.parentNode).length <= MAX_MOVING_SIBLINGS &&
+      !changed.some((other) => other !== element && holds(element, other)),
+  );
 }

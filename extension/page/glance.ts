@@ -1,7 +1,7 @@
 import type { Rect, Size } from '../../protocol/geometry.ts';
 import { overlaps } from '../../protocol/geometry.ts';
-import { isDue } from './activity.ts';
-import { boxOf, documentScroller, viewportRect } from './scrollers.ts';
+import { isBehind } from './catch-up.ts';
+import { boxOf, documentScroller, isDue, viewportRect } from './scrollers.ts';
 
 /** The state of a document, read without touching it. */
 export interface Glance {
@@ -14,6 +14,8 @@ export interface Glance {
   /** The pinch zoom. */
   magnified: number;
   hidden: boolean;
+  /** Whether it has not caught up at the place where it stands. */
+  behind: boolean;
   /** A PDF: the document is only a shell around the viewer. */
   embedded: boolean;
   loadingFonts: boolean;
@@ -33,6 +35,7 @@ export function glance(): Glance {
     dpr: devicePixelRatio,
     magnified: scale,
     hidden: document.hidden,
+    behind: isBehind(),
     embedded: document.contentType === 'application/pdf',
     // After the measurements above, as fonts are asked for during layout.
     loadingFonts: document.fonts.status === 'loading',

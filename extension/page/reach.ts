@@ -1,6 +1,7 @@
-// Where an element can be pointed at, within one document.
 import { TabshotError } from '../../protocol/errors.ts';
 import { intersect, isEmpty, type Point, type Rect } from '../../protocol/geometry.ts';
+import { fallBehind } from './catch-up.ts';
+// Where an element can be pointed at, within one document.
 import { mention } from './describe.ts';
 import { holds, isVisible } from './tree.ts';
 
@@ -57,6 +58,7 @@ export function freeSpotOn(element: Element): Point {
 
 export function scrollToMiddle(element: Element): void {
   element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  fallBehind();
 }
 
 /** Where a frame's viewport starts in this document's, and how much it is scaled. */

@@ -1,4 +1,4 @@
-import { area, intersect, type Point, type Rect, type Size } from '../../protocol/geometry.ts';
+import { area, intersect, overlaps, type Point, type Rect, type Size } from '../../protocol/geometry.ts';
 import { ancestorsOf } from './tree.ts';
 
 /** The viewport, or an element that cuts off what overflows it. Positions count from the top left of the content. */
@@ -178,4 +178,10 @@ export function clippersOf(element: Element): { boxes: Element[]; inDocument: bo
 export function shareOfViewport(box: Rect): number {
   const viewport = viewportRect();
   return area(intersect(box, viewport)) / Math.max(1, area(viewport));
+}
+
+/** Whether an element is laid out in `window`. An image without a size has an empty box until it loads. */
+export function isDue(element: Element, window: Rect): boolean {
+  const box = boxOf(element);
+  return overlaps({ ...box, width: box.width || 1, height: box.height || 1 }, window) && element.checkVisibility();
 }

@@ -1,4 +1,5 @@
 import type { Point } from '../../protocol/geometry.ts';
+import { fallBehind } from './catch-up.ts';
 import { elementAt } from './reach.ts';
 import { parentOf, walk } from './tree.ts';
 
@@ -33,6 +34,9 @@ export function scrollerAround(element: Element): Element {
 /** Scrolls the page if `to` is given, and tells where it stands. */
 export function scrollPage(to: Point | null): Point {
   const scroller = mainScroller();
-  if (to) scroller.scrollTo({ left: to.x, top: to.y, behavior: 'instant' });
+  if (to) {
+    scroller.scrollTo({ left: to.x, top: to.y, behavior: 'instant' });
+    fallBehind();
+  }
   return { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop) };
 }

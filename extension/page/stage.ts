@@ -1,11 +1,12 @@
 import { bottom, intersect, overlaps, type Point, type Rect, right, type Size } from '../../protocol/geometry.ts';
-import { Activity, isDue, type Pending } from './activity.ts';
+import { Activity, type Stirrings } from './activity.ts';
 import { tellClock } from './clock-events.ts';
 import { Drift } from './drift.ts';
 import { followersAmong } from './followers.ts';
 import { Overrides } from './overrides.ts';
 import { Pins } from './pins.ts';
-import { boxOf, viewportRect, zoomOf } from './scrollers.ts';
+import { isPlaceholder } from './placeholders.ts';
+import { boxOf, isDue, viewportRect, zoomOf } from './scrollers.ts';
 import { Steady } from './steady.ts';
 import { type Fit, Subject, type SubjectSpec } from './subject.ts';
 import { Survey } from './survey.ts';
@@ -42,18 +43,15 @@ export interface View {
   /** How much a frame's content is enlarged. */
   zoom: number;
   fromRight: boolean;
-  hidden: boolean;
+  /** Whether a canvas, a video or a frame is in the window. */
+  drawn: boolean;
   /** Of the document. */
   scroll: Point;
 }
 
-export interface Report {
+export interface Report extends Stirrings {
   view: View;
-  /** Whether anything in the window changed since the last report. */
-  stirred: boolean;
-  pending: Pending[];
-  /** Whether a canvas, a video or a frame is in the window. */
-  drawn: boolean;
+
   /** Boxes that changed since the last aim, and boxes that may be waiting for a better look. */
   changed: Rect[];
   waiting: Rect[];
@@ -116,9 +114,15 @@ export class Stage {
       beyond: isDocument ? 0 : reach - Math.max(client.height, bottom(boxOf(element))),
       zoom: isDocument ? 1 : zoomOf(element),
       fromRight: this.#subject.fromRight,
-      hidden: document.hidden,
+      drawn: this.#drawn().some((drawn) => overlaps(boxOf(drawn), window) && !this.#pins.isHidden(drawn)),
       scroll: { x: scrollX, y: scrollY },
     };
+  }
+
+  #drawn(): Element[] {
+    return [...this.#survey.drawn].filter(
+      (element) => element !== this.#subject.element || element.localName === 'canvas',
+    );
   }
 
   aim({ want, fit, fromRight, first }: Aim): View {
@@ -151,17 +155,19 @@ export class Stage {
     const near = { ...window, y: window.y - window.height, height: window.height * 2 };
     const boxesOf = (elements: Iterable<Element>): Rect[] =>
       [...elements].filter((element) => overlaps(boxOf(element), near) && !this.#pins.isHidden(element)).map(boxOf);
-    const drawn = [...this.#survey.drawn].filter(
-      (element) => element !== this.#subject.element || element.localName === 'canvas',
-    );
+
+    const isEnd = bottom(this.#subject.box()) <= bottom(window) + 2;
+    const blanks = [...this.#survey.images].filter((image) => overlaps(boxOf(image), near) && isPlaceholder(image));
     return {
       view: this.view(),
+      hidden: document.hidden,
       stirred: stirring.length > 0 || steadied || rearranged || this.#drift.check(),
-      pending: this.#activity.pending(window, stirring),
-      drawn: drawn.some(inView),
+      pending: this.#activity.pending(window, stirring, isEnd),
+      unfilled: this.#activity.unfilled,
+
       changed: boxesOf(this.#changed),
       pinned: this.#pins.picturedBoxes(),
-      waiting: boxesOf([...this.#survey.faded, ...drawn].filter(mayBeWaiting)),
+      waiting: boxesOf([...blanks, ...[...this.#survey.unseen, ...this.#drawn()].filter(mayBeWaiting)]),
     };
   }
 
@@ -206,9 +212,10 @@ function withScrollbars(element: Element, window: Rect): Rect {
   );
 }
 
-/** Tooltips and hover buttons are transparent too, but they float. */
+/** That is a placeholder, a canvas, or something half faded in. Tooltips are transparent too, but they float. */
 function mayBeWaiting(element: Element): boolean {
   const { opacity, position } = getComputedStyle(element);
   if (element.localName === 'canvas') return position !== 'fixed' && position !== 'sticky';
+  if (isPlaceholder(element)) return true;
   return Number(opacity) < 1 && position !== 'fixed' && position !== 'absolute' && boxOf(element).width >= 40;
 }

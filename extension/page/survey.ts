@@ -6,6 +6,13 @@ import { anyShadowRoot, walk } from './tree.ts';
 const PSEUDO_HOSTS = 'html, body, body > *, body > * > *';
 const MAX_PSEUDO_HOSTS = 200;
 
+/** A fade that is held up has often taken its first step. */
+export const isTransparent = ({ opacity }: CSSStyleDeclaration): boolean => Number(opacity) < 0.05;
+
+/** What is inside an invisible element is invisible too, by inheritance. */
+const startsInvisibility = ({ parentElement }: Element, { visibility }: CSSStyleDeclaration): boolean =>
+  visibility === 'hidden' && (!parentElement || getComputedStyle(parentElement).visibility === 'visible');
+
 /** The elements that a capture must attend to. One pass finds them, and later passes cover only what changed. */
 export class Survey {
   /** Fixed and absolute. */
@@ -15,8 +22,10 @@ export class Survey {
   readonly images = new Set<HTMLImageElement>();
   /** Pixels that change with no trace in the markup: canvases, videos and frames. */
   readonly drawn = new Set<Element>();
-  /** Transparent, and so perhaps waiting to be scrolled to. */
-  readonly faded = new Set<Element>();
+  /** Transparent or invisible, and so perhaps waiting to be scrolled to. */
+  readonly unseen = new Set<Element>();
+  /** Each `background-image` that names a file. */
+  readonly backgrounds = new Set<string>();
   readonly scrollBoxes = new Set<Element>();
   /** Laid out only near the viewport. */
   readonly deferred = new Set<Element>();
@@ -53,7 +62,8 @@ export class Survey {
     if (element instanceof HTMLImageElement) this.images.add(element);
     else if (/^(canvas|video|iframe|frame|embed|object)$/.test(element.localName)) this.drawn.add(element);
     if (display !== 'inline') {
-      if (style.opacity === '0') this.faded.add(element);
+      if (isTransparent(style) || startsInvisibility(element, style)) this.unseen.add(element);
+      if (style.backgroundImage.includes('url(')) this.backgrounds.add(style.backgroundImage);
       if (/auto|scroll/.test(style.overflow)) this.scrollBoxes.add(element);
       if (style.contentVisibility === 'auto') this.deferred.add(element);
       if (!this.firstBoxes.has(element)) {

@@ -2,7 +2,7 @@ import browser, { type Tabs } from 'webextension-polyfill';
 import { TabshotError } from '../../protocol/errors.ts';
 import type { TabInfo } from '../../protocol/tab-calls.ts';
 
-export type Tab = Tabs.Tab & { id: number; windowId: number };
+export type Tab = Tabs.Tab & { id: number; windowId: number; frozen?: boolean };
 
 function isOrdinary(tab: Tabs.Tab | undefined): tab is Tab {
   return tab?.id !== undefined && tab.id >= 0 && tab.windowId !== undefined && !tab.incognito;

@@ -219,6 +219,18 @@ describe.each(BROWSERS)('%s', (name) => {
     expect((await shoot()).warnings).toEqual([expect.stringContaining('font')]);
   });
 
+  test('a look at a tab behind has what loads and fades in on sight, also after a scroll', async () => {
+    const colour = world.site.add(slowly(200, 'text/plain', rgb(LIME)));
+    const load = `fetch('${colour}').then(r=>r.text()).then(c=>target.style.cssText='opacity:1;background:'+c)`;
+    const script = `const observer=new IntersectionObserver(all=>all.forEach(({isIntersecting,target})=>isIntersecting&&${load}));document.querySelectorAll('div').forEach(e=>observer.observe(e))`;
+    const css = 'div{height:1000px;opacity:0;transition:opacity 1s}';
+    await world.open(html(`${'<div></div>'.repeat(4)}<script>${script}</script>`, css));
+    const look = async () => (await decode((await shoot({ format: 'png' })).image)).at(500, 300);
+    expect(await look()).toEqual(LIME);
+    await world.agent.call('page_scroll', { to: { x: 0, y: 3000 } });
+    expect(await look()).toEqual(LIME);
+  });
+
   test('a hidden canvas that is redrawn each frame is fresh, or said to be possibly stale', async () => {
     const script =
       "let colour='red';(function draw(){const c=view.getContext('2d');c.fillStyle=colour;c.fillRect(0,0,300,150);requestAnimationFrame(draw)})()";

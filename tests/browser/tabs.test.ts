@@ -240,6 +240,17 @@ describe.each(BROWSERS)('%s', (name) => {
       expect((await world.agent.fails('page_screenshot', { tab })).code).toBe('TAB_NOT_FOUND');
   });
 
+  if (name === 'chrome') {
+    test('a tab that the browser froze can be read and captured', async () => {
+      const { tab } = await world.open(`${flat(LIME)}<p>Dormant</p><script>document.title='Dormant'</script>`);
+      await world.user.freeze('Dormant');
+      await until('the tab to freeze', async () => (await hands('tabs.get', tab)).frozen);
+      expect((await world.agent.call('page_snapshot')).tree).toContain('Dormant');
+      expect((await look()).at(9, 99)).toEqual(LIME);
+      expect(await world.user.debuggedTabs()).toEqual([]);
+    });
+  }
+
   test('a discarded tab is named as such, with a remedy that works', async () => {
     // Chrome loads a discarded tab again for an attached driver, which is why this test is the last.
     if (name === 'chrome') await world.user.driver.disconnect();

@@ -12,6 +12,11 @@ const onSight = (code, options = '{}') =>
 const paint = `slot.style.background='${rgb(LIME)}'`;
 const picture = (site, width, height) => site.add(slowly(250, 'image/svg+xml', swatch(LIME, width, height)));
 
+const ifInView = (code) => `const{top,bottom}=slot.getBoundingClientRect();if(top<innerHeight&&bottom>0){${code}}`;
+/** As old pages do: the listener only sets a flag, and a timer that was there all along does the work. */
+const polling = (code) =>
+  `let due;onscroll=()=>due=true;setInterval(()=>{if(!due)return;due=false;${ifInView(code)}},250)`;
+
 /** A list that has only the rows near the viewport, and draws them when `schedule` says. */
 const virtual = (schedule, scroller = 'window', top = 'scrollY') =>
   `<div id="list" style="position:relative;height:3000px"></div><script>const tone=${tone};` +
@@ -52,10 +57,50 @@ export const lazy = {
   },
   'a loader that waits for scrolling to stop': {
     changes: true,
+    html: around(slot, `let timer;onscroll=()=>{clearTimeout(timer);timer=setTimeout(()=>{${ifInView(paint)}},150)}`),
+    columns: expected,
+  },
+  'content shown most of a second after sight': {
+    changes: true,
+    html: around(slot, onSight(`setTimeout(()=>{${paint}},900)`)),
+    columns: expected,
+  },
+  'a loader that kept setTimeout in a variable': {
+    changes: true,
+    html: around(slot, `const later=setTimeout;${onSight(`later(()=>{${paint}},200)`)}`),
+    columns: expected,
+  },
+  'a loader that counts animation frames': {
+    changes: true,
     html: around(
       slot,
-      `let timer;onscroll=()=>{clearTimeout(timer);timer=setTimeout(()=>{const{top,bottom}=slot.getBoundingClientRect();if(top<innerHeight&&bottom>0)${paint}},150)}`,
+      onSight(
+        `const began=Date.now();(function wait(){if(Date.now()-began<200)requestAnimationFrame(wait);else ${paint}})()`,
+      ),
     ),
+    columns: expected,
+  },
+  'content that a worker makes on sight': {
+    changes: true,
+    html: (site) =>
+      around(
+        slot,
+        `const worker=new Worker('${site.add(slowly(0, 'text/javascript', 'onmessage=()=>setTimeout(postMessage,50,0)'))}');worker.onmessage=()=>${paint};${onSight('worker.postMessage(0)')}`,
+      ),
+    columns: expected,
+  },
+  'an image whose loader polls': {
+    changes: true,
+    html: (site) =>
+      around(
+        `<img id="slot" data-src="${picture(site)}" style="display:block;width:100%;height:200px">`,
+        polling('slot.src||=slot.dataset.src'),
+      ),
+    columns: expected,
+  },
+  'an invisible section whose revealer polls': {
+    changes: true,
+    html: around(slot, polling("slot.style.visibility='visible'"), `#slot{visibility:hidden;background:${rgb(LIME)}}`),
     columns: expected,
   },
   'a lazy frame from another site': {

@@ -12,6 +12,7 @@ export function pageState() {
     width: document.documentElement.clientWidth,
     overrides: document.getAnimations().filter((animation) => animation.constructor === Animation).length,
     sheets: document.adoptedStyleSheets.length,
-    timers: [setTimeout, requestAnimationFrame].map((timer) => /native code/.test(timer)),
+    // A proxy of a native function prints as native too, but without the name.
+    natives: [setTimeout, requestAnimationFrame, fetch, Worker.prototype.postMessage].map(String),
   };
 }

@@ -49,6 +49,13 @@ export const pinned = {
     ),
     columns: { 500: under(100) },
   },
+  'a box that a script keeps on screen through a custom property': {
+    changes: true,
+    html: html(
+      `${bar('position:absolute;top:var(--y,0);width:600px;height:100px')}${stack(body)}<script>onscroll=()=>document.documentElement.style.setProperty('--y',scrollY+'px')</script>`,
+    ),
+    columns: { 500: under(100) },
+  },
   'sticky headings and a sticky footer': {
     html: html(
       `${stack(tones(9))}${bar('position:sticky;top:0!important;height:50px')}${stack(tones(12, 100, 9))}${bar('position:sticky;bottom:0;height:70px', LIME)}`,

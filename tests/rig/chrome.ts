@@ -63,6 +63,27 @@ export async function startChrome(desk, { dir, dpr, extension, args = [], size =
       await page.close();
       return tabs;
     },
+    /** Freezes the tab with this title, as Chrome's energy saver does, from Chrome's page for that. */
+    async freeze(title) {
+      const page = await driver.newPage();
+      await page.goto('chrome://chrome-urls');
+      await (await page.waitForSelector('pierce/cr-button')).click();
+      await until('the link that freezes', async () => {
+        if (!(await page.$('discards-main'))) await page.goto('chrome://discards');
+        return page.$$eval(
+          'pierce/[is=action-link]',
+          (links, wanted) => {
+            const link = links.find(
+              (one) => one.textContent.includes('Freeze') && one.closest('tr').textContent.includes(wanted),
+            );
+            link?.click();
+            return link !== undefined;
+          },
+          title,
+        );
+      });
+      await page.close();
+    },
     async stopBackground() {
       const session = await driver.target().createCDPSession();
       const { targetInfos } = await session.send('Target.getTargets');
