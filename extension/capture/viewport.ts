@@ -23,6 +23,7 @@ async function whenReady(visit: Visit, camera: Camera, warnings: Set<string>): P
     let glance = await wakeUp(visit, camera, warnings);
     // Chrome renders a frame for the grab by itself. Firefox draws the page as its last frame left it.
     if (glance.hidden && import.meta.env.FIREFOX && (glance.canvas || glance.loadingImages)) {
+      await camera.wake();
       await within(FRAME_MS, link.call('nextFrame', null));
       glance = await link.call('glance', null);
       if (glance.canvas) warnings.add(WARNINGS.staleCanvas);

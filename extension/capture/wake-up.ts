@@ -36,9 +36,9 @@ export async function wakeUp(visit: Visit, camera: Camera, warnings = new Set<st
   const glance = await link.call('glance', null);
   if (glance.behind && glance.hidden) {
     await catchUp(visit, camera, warnings);
-    await camera.wake();
     return link.call('glance', null);
   }
-  if (glance.hidden) await camera.wake();
+  // Firefox draws a hidden page without being woken.
+  if (glance.hidden && !import.meta.env.FIREFOX) await camera.wake();
   return glance;
 }

@@ -1,7 +1,7 @@
 // What the CLI, the host's memory, a longer page and recording cost.
 import { sleep } from '../../protocol/waiting.ts';
 import { article } from './article.ts';
-import { median, memoryMb, timed } from './measure.ts';
+import { median, memoryMb, timed, untilQuiet } from './measure.ts';
 import { type Agent, onDesktop, type Site } from './rig.ts';
 
 const IDLE_MS = 5000;
@@ -13,12 +13,15 @@ export const cliAndGrowth = (site: Site): Promise<Row[]> =>
     await desk.browser('chrome');
     const agent = await desk.agent();
     const { tab } = await agent.call('tab_open', { url: site.add(article(10)), background: false });
-    const direct = await timed(15, 550, () => agent.call('page_screenshot', { save: true }));
-    const command = await timed(15, 550, () => desk.cli(['capture', '--tab', `${tab}`]));
+    await untilQuiet();
+    const [direct = NaN, command = NaN] = await timed(21, 550, [
+      () => agent.call('page_screenshot', { save: true }),
+      () => desk.cli(['capture', '--tab', `${tab}`]),
+    ]);
     const rows: Row[] = [['`tabshot capture`, over the same capture by MCP', `${command - direct} ms`, '150 ms']];
     for (const screens of [12, 24, 48]) {
       await agent.call('tab_open', { url: site.add(article(screens)) });
-      const ms = await timed(3, 500, () => agent.call('page_screenshot', { fullPage: true }));
+      const [ms = NaN] = await timed(3, 500, [() => agent.call('page_screenshot', { fullPage: true })]);
       rows.push([
         `${screens} screens, Chrome behind`,
         `${ms} ms, ${Math.round(ms / screens)} a screen`,
@@ -69,6 +72,7 @@ export const recordingDelay = (site: Site, browser: string): Promise<Row[]> =>
       response.end();
     });
     const url = site.add(`${article(10)}<script>like.onclick = () => fetch('${ear}')</script>`);
+    await untilQuiet();
     const rows: Row[] = [];
     for (const background of [false, true]) {
       await agent.call('tab_open', { url, background });

@@ -3,24 +3,13 @@ import { cpus } from 'node:os';
 import { article } from './article.ts';
 import { cliAndGrowth, hostMemory, recordingDelay } from './costs.ts';
 import { printTable } from './measure.ts';
-import { timePeers } from './peers.ts';
 import { serve } from './rig.ts';
-import { timeChrome, timeFirefox } from './speed.ts';
+import { compareSpeed } from './speed.ts';
 import { benchTrail } from './trail.ts';
 
 const site = await serve();
 
-async function speed(): Promise<void> {
-  const url = site.add(article(10));
-  const peers = await timePeers(url);
-  const best = (kind: 'viewport' | 'page'): number => Math.min(...peers.map((peer) => peer[kind]));
-  const ours = [...(await timeChrome(url)), ...(await timeFirefox(url))];
-  const cell = (ms: number, kind: 'viewport' | 'page'): string => `${ms} ms (${(ms / best(kind)).toFixed(2)})`;
-  printTable(
-    ['', 'Viewport', 'Ten screens'],
-    [...peers, ...ours].map(({ name, viewport, page }) => [name, cell(viewport, 'viewport'), cell(page, 'page')]),
-  );
-}
+const speed = (): Promise<void> => compareSpeed(site.add(article(10)));
 
 async function costs(): Promise<void> {
   const rows = [

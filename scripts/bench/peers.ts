@@ -5,18 +5,19 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import * as z from 'zod';
-import { timed } from './measure.ts';
-import { type Desk, onDesktop, QUIET } from './rig.ts';
+import { type Desk, QUIET } from './rig.ts';
 
 /** The peers are installed on demand, outside the project. */
 const PEERS_DIR = join(homedir(), '.cache', 'tabshot-bench');
 const manifest = z.object({ version: z.string(), bin: z.record(z.string(), z.string()) });
 
-export interface Timing {
+/** A tool with the page open, ready to be timed. */
+export interface Contestant {
   name: string;
-  viewport: number;
-  page: number;
+  shoot: (fullPage: boolean) => Promise<unknown>;
 }
+
+export type Entrant = (desk: Desk, url: string) => Promise<Contestant>;
 
 interface Peer {
   name: string;
@@ -62,7 +63,7 @@ function install(name: string): { version: string; bin: string } {
   return { version, bin: join(dir, Object.values(bin)[0] ?? '') };
 }
 
-async function timePeer(desk: Desk, peer: Peer, url: string, headless: boolean): Promise<Timing> {
+async function startPeer(desk: Desk, peer: Peer, url: string, headless: boolean): Promise<Contestant> {
   const { version, bin } = install(peer.package);
   const chromium = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
   const env = { ...desk.env, CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1', CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1' };
@@ -71,26 +72,22 @@ async function timePeer(desk: Desk, peer: Peer, url: string, headless: boolean):
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args, env, cwd: desk.home, stderr: 'ignore' }),
   );
+  desk.onClose(() => client.close());
   const call = async ([name, input]: ReturnType<Peer['open']>): Promise<void> => {
     const { isError, content } = await client.callTool({ name, arguments: input });
     if (isError) throw new Error(`${peer.name}: ${JSON.stringify(content).slice(0, 500)}`);
   };
-  try {
-    await call(peer.open(url));
-    return {
-      name: `${peer.name} ${version}, ${headless ? 'headless' : 'headed'}`,
-      viewport: await timed(15, 550, () => call(peer.shoot(false))),
-      page: await timed(7, 1100, () => call(peer.shoot(true))),
-    };
-  } finally {
-    await client.close();
-  }
+  await call(peer.open(url));
+  return {
+    name: `${peer.name} ${version}, ${headless ? 'headless' : 'headed'}`,
+    shoot: (fullPage) => call(peer.shoot(fullPage)),
+  };
 }
 
-export async function timePeers(url: string): Promise<Timing[]> {
-  const timings: Timing[] = [];
-  for (const peer of PEERS) {
-    for (const headless of [false, true]) timings.push(await onDesktop((desk) => timePeer(desk, peer, url, headless)));
-  }
-  return timings;
-}
+export const peerEntrants: Entrant[] = PEERS.flatMap((peer) =>
+  [false, true].map(
+    (headless): Entrant =>
+      (desk, url) =>
+        startPeer(desk, peer, url, headless),
+  ),
+);

@@ -36,6 +36,7 @@ export interface Desk {
   configure(config?: object): void;
   browser(name: string, options?: { dpr?: number; size?: [number, number] }): Promise<User>;
   agent(): Promise<Agent>;
+  onClose(closer: () => Promise<void>): void;
   close(): Promise<void>;
 }
 
