@@ -10,6 +10,9 @@ export const OLDEST_NODE: string = engines.node.replace('>=', '');
 const [MAJOR, MINOR] = OLDEST_NODE.split('.');
 const IS_SUITABLE = `v=process.versions.node.split('.');process.exit(Math.sign(v[0]-${MAJOR}||v[1]-${MINOR})===-1?1:0)`;
 
+/** Left to itself, glibc keeps the memory of image work: in an arena for each thread, and ever larger blocks on the heap. */
+const GIVE_MEMORY_BACK = { MALLOC_ARENA_MAX: '2', MALLOC_MMAP_THRESHOLD_: '262144' };
+
 const USUAL_NODES = [
   '"$(command -v node)"',
   '"$HOME"/.nvm/versions/node/*/bin/node',
@@ -65,8 +68,7 @@ export function launcherPath({ platform }: Machine, dir: string): string {
 
 /** Writes the launcher into `dir` and gives its path. The host gets `env` on top of the browser's environment. */
 export async function writeLauncher(machine: Machine, dir: string, env: Record<string, string> = {}): Promise<string> {
-  // With glibc's arena for each thread, the memory of image work is never given back.
-  const variables = Object.entries({ TABSHOT_HOME: machine.tabshotHome, MALLOC_ARENA_MAX: '2', ...env });
+  const variables = Object.entries({ TABSHOT_HOME: machine.tabshotHome, ...GIVE_MEMORY_BACK, ...env });
   const script = machine.platform === 'win32' ? batchScript : shellScript;
   const path = launcherPath(machine, dir);
   await replaceFile(path, script(machine.node, join(machine.dist, 'host.js'), variables));

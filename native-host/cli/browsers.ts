@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { tabCalls } from '../../protocol/tab-calls.ts';
 import { Route } from '../client/route.ts';
+import { tabList } from '../tools/tabs.ts';
 import { printJson, printTable, tell } from './terminal.ts';
 import { withRoute } from './with-route.ts';
 
@@ -22,7 +23,7 @@ export function addBrowserCommands(program: Command): void {
     .option('--browser <name>', 'a name or id from `tabshot browsers`')
     .option('--json', 'print JSON')
     .action(async ({ browser, json }: { browser?: string; json?: boolean }) => {
-      const { answer } = await withRoute({ browser }, (route) => route.call({ name: 'tab_list', image: 'none' }));
+      const { answer } = await withRoute({ browser }, (route) => route.call(tabList, { image: 'none' }));
       if (json) return printJson(answer);
       const tabs = tabCalls.listTabs.result.parse(answer.tabs);
       printTable(tabs.map(({ tab, active, title, url }) => [tab, active ? '*' : '', title.slice(0, 50), url]));

@@ -8,7 +8,7 @@ import { formatNamedBy } from '../capture/picture.ts';
 import type { Route } from '../client/route.ts';
 import type { WireReply } from '../link/client-calls.ts';
 import { pageScreenshot } from '../tools/screenshot.ts';
-import { tabOpen } from '../tools/tabs.ts';
+import { tabClose, tabOpen } from '../tools/tabs.ts';
 import { writeOutput } from './output-file.ts';
 import { print, printJson, tell, wholeNumber, withProgressBar } from './terminal.ts';
 import { withRoute } from './with-route.ts';
@@ -74,21 +74,18 @@ function screenshotInput(flags: Flags): object {
 
 async function capture(route: Route, url: string | undefined, flags: Flags, signal: AbortSignal): Promise<WireReply> {
   const opened =
-    url &&
-    (await route.call({ name: 'tab_open', input: { url, background: !flags.private }, image: 'none' }, { signal }));
+    url && (await route.call(tabOpen, { input: { url, background: !flags.private }, image: 'none' }, { signal }));
   try {
-    const call = {
-      name: 'page_screenshot',
-      input: screenshotInput(flags),
-      image: flags.output ? 'full' : 'none',
-    } as const;
-    const { answer, image } = await withProgressBar((onNote) => route.call(call, { signal, onNote }));
+    const request = { input: screenshotInput(flags), image: flags.output ? 'full' : 'none' } as const;
+    const { answer, image } = await withProgressBar((onNote) =>
+      route.call(pageScreenshot, request, { signal, onNote }),
+    );
     const warnings = [opened ? opened.answer.warnings : [], answer.warnings].flat();
     return { answer: { ...answer, warnings }, image };
   } finally {
     if (opened && !flags.private) {
       // The user may have closed it already, and the picture or the capture's own error matters more.
-      await route.call({ name: 'tab_close', input: { tab: opened.answer.tab }, image: 'none' }).catch(() => {});
+      await route.call(tabClose, { input: { tab: opened.answer.tab }, image: 'none' }).catch(() => {});
     }
   }
 }

@@ -1,4 +1,5 @@
 import { Route, type StartOptions } from '../client/route.ts';
+import { sessionStart } from '../tools/sessions.ts';
 
 /** Connects for one command, outside any session. Ctrl-C aborts the signal, so the command can tidy up. */
 export async function withRoute<T>(
@@ -10,7 +11,7 @@ export async function withRoute<T>(
   const interrupt = (): void => interrupted.abort();
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
   try {
-    await route.call({ name: 'session_start', input: options, image: 'none' }, { signal: interrupted.signal });
+    await route.call(sessionStart, { input: options, image: 'none' }, { signal: interrupted.signal });
     return await work(route, interrupted.signal);
   } finally {
     await route.end();

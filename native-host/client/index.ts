@@ -1,7 +1,7 @@
 // The library: `import { connect } from 'tabshot'`.
 import type * as z from 'zod';
 import type { Observation } from '../blackout/observation.ts';
-import type { TOOLS } from '../tools/index.ts';
+import { ALL_TOOLS, type TOOLS, toolNamed } from '../tools/index.ts';
 import { Route, type StartOptions } from './route.ts';
 
 export { type ErrorCode, TabshotError } from '../../protocol/errors.ts';
@@ -67,7 +67,11 @@ export async function connect({ agent = 'library', ...start }: ConnectOptions = 
   let id = 0;
   function method<Name extends ToolName, Extra>(name: Name): Method<Name, Extra> {
     const call = async (input: unknown, { signal, onProgress }: CallOptions = {}): Promise<unknown> => {
-      const { answer, image } = await route.call({ name, input, image: 'full' }, { signal, onNote: onProgress });
+      const { answer, image } = await route.call(
+        toolNamed(name, ALL_TOOLS),
+        { input, image: 'full' },
+        { signal, onNote: onProgress },
+      );
       if (name === 'session_start') id = Number(answer.session);
       return image ? { ...answer, image: Buffer.from(image.data, 'base64') } : answer;
     };

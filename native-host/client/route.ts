@@ -8,8 +8,7 @@ import type { CallOptions } from '../../protocol/peer.ts';
 import type { RecordedTab } from '../../protocol/watch-calls.ts';
 import { readConfig } from '../home/config.ts';
 import type { RecordRequest, SessionClaim, WireReply } from '../link/client-calls.ts';
-import { ALL_TOOLS } from '../tools/index.ts';
-import type { Call } from '../tools/tool.ts';
+import type { Call, Tool } from '../tools/tool.ts';
 import { type Connection, dial } from './connection.ts';
 import { findHost, hostStatuses } from './find-host.ts';
 
@@ -45,9 +44,13 @@ export class Route {
   /** `agent` gives the client's name for the trail. Without it, calls belong to no session. */
   constructor(private readonly agent?: () => string) {}
 
-  async call(call: Call, { signal, onNote }: CallOptions<number> = {}): Promise<Omit<WireReply, 'tab'>> {
-    const tool = ALL_TOOLS.find(({ name }) => name === call.name);
-    if (!tool) throw new TabshotError('INVALID_INPUT', `There is no tool ${JSON.stringify(call.name.slice(0, 80))}.`);
+  /** It takes the tool and not its name, so that a command loads only the tools that it uses. */
+  async call(
+    tool: Tool,
+    request: Omit<Call, 'name'>,
+    { signal, onNote }: CallOptions<number> = {},
+  ): Promise<Omit<WireReply, 'tab'>> {
+    const call = { name: tool.name, ...request };
     // The gate parses it again; here a mistake is named even when no browser is connected.
     const input = parseInput(tool.input, call.input ?? {});
     if (tool.reach === 'client') return { answer: { ...(await tool.run(input, this, signal)).answer } };

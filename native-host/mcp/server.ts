@@ -3,6 +3,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { failureOf } from '../../protocol/errors.ts';
 import { VERSION } from '../../protocol/identity.ts';
 import { Route } from '../client/route.ts';
+import { ALL_TOOLS, toolNamed } from '../tools/index.ts';
 import { INSTRUCTIONS, listedTools } from './listing.ts';
 
 function progressReporter({ mcpReq }: ServerContext): ((fraction: number) => void) | undefined {
@@ -32,7 +33,8 @@ function createServer(): Server {
   server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult> => {
     try {
       const { answer, image } = await route.call(
-        { name: params.name, input: params.arguments, image: 'inline' },
+        toolNamed(params.name, ALL_TOOLS),
+        { input: params.arguments, image: 'inline' },
         { signal: context.mcpReq.signal, onNote: progressReporter(context) },
       );
       const text = { type: 'text', text: JSON.stringify(answer) } as const;

@@ -8,7 +8,7 @@ import { fixedError } from '../blackout/fixed-errors.ts';
 import { admitInBlackout, withObservation } from '../blackout/rules.ts';
 import { readConfig } from '../home/config.ts';
 import { log, logFault } from '../home/log.ts';
-import { HOST_TOOLS } from '../tools/index.ts';
+import { HOST_TOOLS, toolNamed } from '../tools/index.ts';
 import type { BrowserTool, Call, Context, HostTool, Outcome, TabTool } from '../tools/tool.ts';
 import { pausedError, refuseBlockedTab } from './blocked.ts';
 import type { Browser } from './browser.ts';
@@ -19,8 +19,7 @@ import { type Session, tabFor } from './session.ts';
 const CALL_DEADLINE_MS = 180_000;
 
 function admit(browser: Browser, session: Session, name: string): HostTool {
-  const tool = HOST_TOOLS.find((candidate) => candidate.name === name);
-  if (!tool) throw new TabshotError('INVALID_INPUT', `There is no tool ${JSON.stringify(name.slice(0, 80))}.`);
+  const tool = toolNamed(name, HOST_TOOLS);
   const { extension } = browser.greeting;
   const mismatch = releaseMismatch({ version: VERSION, protocol: PROTOCOL_VERSION }, extension);
   if (mismatch && extension.protocol !== PROTOCOL_VERSION) throw new TabshotError('VERSION_MISMATCH', mismatch);

@@ -1,3 +1,4 @@
+import { TabshotError } from '../../protocol/errors.ts';
 import { pageClick, pageFill, pagePress, pageScroll } from './actions.ts';
 import { pageCount, pageSnapshot, pageWait } from './reading.ts';
 import { pageScreenshot } from './screenshot.ts';
@@ -32,3 +33,9 @@ export const TOOLS = [
 
 export const ALL_TOOLS: readonly Tool[] = TOOLS;
 export const HOST_TOOLS: readonly HostTool[] = ALL_TOOLS.filter((tool) => tool.reach !== 'client');
+
+export function toolNamed<Kind extends Tool>(name: string, among: readonly Kind[]): Kind {
+  const tool = among.find((candidate) => candidate.name === name);
+  if (!tool) throw new TabshotError('INVALID_INPUT', `There is no tool ${JSON.stringify(name.slice(0, 80))}.`);
+  return tool;
+}

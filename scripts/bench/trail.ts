@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { ExportFormat } from '../../protocol/trail-calls.ts';
 import { sleep } from '../../protocol/waiting.ts';
-import { median } from './measure.ts';
+import { median, untilQuiet } from './measure.ts';
 import { CLI, type Desk, onDesktop } from './rig.ts';
 import { seedTrail } from './trail-seed.ts';
 
@@ -29,7 +29,7 @@ export interface TrailFigures {
   exportMb: Record<ExportFormat, number>;
 }
 
-const ROUNDS = 7;
+const ROUNDS = 11;
 const SETTLE_MS = 1000;
 
 /** Page code that gives the page's clock at the first frame in which `condition` holds. */
@@ -47,6 +47,7 @@ const sessionTimes = z.object({ session: z.number(), frames: z.number() });
 
 async function timeDashboard(desk: Desk, browser: string): Promise<Opening> {
   const user = await desk.browser(browser);
+  await untilQuiet();
   const rounds: Opening[] = [];
   while (rounds.length < ROUNDS) {
     await sleep(SETTLE_MS);
@@ -57,6 +58,7 @@ async function timeDashboard(desk: Desk, browser: string): Promise<Opening> {
     rounds.push({ list, ...sessionTimes.parse(await page.evaluate(OPEN_SESSION)) });
     await page.close();
   }
+  user.kill();
   const medianOf = (key: keyof Opening): number => median(rounds.map((round) => round[key]));
   return { list: medianOf('list'), session: medianOf('session'), frames: medianOf('frames') };
 }

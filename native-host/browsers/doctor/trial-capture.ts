@@ -4,6 +4,8 @@ import { createServer } from 'node:http';
 import * as z from 'zod';
 import { TabshotError } from '../../../protocol/errors.ts';
 import { Route } from '../../client/route.ts';
+import { pageScreenshot } from '../../tools/screenshot.ts';
+import { tabClose, tabOpen } from '../../tools/tabs.ts';
 
 /** A display's colour profile shifts a capture's colours. */
 const TOLERANCE = 60;
@@ -19,11 +21,11 @@ async function capture(browser: string, url: string): Promise<{ answer: unknown;
   const route = new Route();
   await route.start({ browser });
   try {
-    const opened = await route.call({ name: 'tab_open', input: { url }, image: 'none' });
+    const opened = await route.call(tabOpen, { input: { url }, image: 'none' });
     const { tab } = opened.answer;
     const { answer, image } = await route
-      .call({ name: 'page_screenshot', input: { tab, format: 'png' }, image: 'full' })
-      .finally(() => route.call({ name: 'tab_close', input: { tab }, image: 'none' }).catch(() => {}));
+      .call(pageScreenshot, { input: { tab, format: 'png' }, image: 'full' })
+      .finally(() => route.call(tabClose, { input: { tab }, image: 'none' }).catch(() => {}));
     return { answer, bytes: Buffer.from(image?.data ?? '', 'base64') };
   } finally {
     await route.end();
