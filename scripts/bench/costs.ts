@@ -50,12 +50,12 @@ export const hostMemory = (site: Site): Promise<Row[]> =>
     ];
   });
 
-/** The time from the call until the page has the click, which it reports by a request. */
+/** The time from the call until the page has the click. It reports its clock at that moment by a request. */
 async function untilClicked(agent: Agent, heard: number[]): Promise<number> {
   const times: number[] = [];
   for (let round = 0; round < 11; round++) {
     await sleep(1100);
-    const began = performance.now();
+    const began = Date.now();
     await agent.call('page_click', { target: { selector: '#like' } });
     times.push((heard.pop() ?? NaN) - began);
   }
@@ -67,11 +67,11 @@ export const recordingDelay = (site: Site, browser: string): Promise<Row[]> =>
     await desk.browser(browser);
     const agent = await desk.agent();
     const heard: number[] = [];
-    const ear = site.add((_request, response) => {
-      heard.push(performance.now());
+    const ear = site.add(({ url }, response) => {
+      heard.push(Number(url?.split('?')[1]));
       response.end();
     });
-    const url = site.add(`${article(10)}<script>like.onclick = () => fetch('${ear}')</script>`);
+    const url = site.add(`${article(10)}<script>like.onclick = () => fetch('${ear}?' + Date.now())</script>`);
     await untilQuiet();
     const rows: Row[] = [];
     for (const background of [false, true]) {

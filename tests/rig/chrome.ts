@@ -53,12 +53,11 @@ export async function startChrome(desk, { dir, dpr, extension, args = [], size =
     async debuggedTabs() {
       const page = await this.openExtensionPage('popup.html');
       const tabs = await page.evaluate(async () => {
-        const ask = ({ id }) =>
-          chrome.debugger.sendCommand({ tabId: id }, 'Page.getFrameTree').then(
-            () => [id],
-            () => [],
-          );
-        return (await Promise.all((await chrome.tabs.query({})).map(ask))).flat();
+        const ids = (await chrome.tabs.query({})).map(({ id }) => id);
+        const asked = await Promise.allSettled(
+          ids.map((tabId) => chrome.debugger.sendCommand({ tabId }, 'Page.getFrameTree')),
+        );
+        return ids.filter((_, index) => asked[index].status === 'fulfilled');
       });
       await page.close();
       return tabs;
