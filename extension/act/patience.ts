@@ -3,9 +3,12 @@ import type { Scope } from '../../protocol/act-calls.ts';
 import { type ErrorCode, hasCode } from '../../protocol/errors.ts';
 import { refuseSites } from '../../protocol/sites.ts';
 import { sleep } from '../../protocol/waiting.ts';
+import { letRender } from '../capture/wake-up.ts';
 import { type Visit, visit } from '../frames/visit.ts';
 
 const POLL_MS = 100;
+/** The longest that a hidden page is left to render between two tries, and the first pause before it is again. */
+export const RENDER_MS = 1500;
 /** What a page that is still loading or drawing itself can put right. */
 const PASSING: ErrorCode[] = ['TARGET_NOT_FOUND', 'TARGET_NOT_ACTIONABLE', 'PAGE_CHANGED'];
 
@@ -24,7 +27,9 @@ export async function patiently<T>(
   { ms, signal }: { ms: number; signal: AbortSignal },
   attempt: (visit: Visit) => Promise<T>,
 ): Promise<T> {
-  const deadline = performance.now() + ms;
+  const began = performance.now();
+  const deadline = began + ms;
+  let renderAt = began;
   for (; ; await sleep(POLL_MS, signal)) {
     try {
       return await visit(scope.tab, signal, async (current) => {
@@ -36,5 +41,10 @@ export async function patiently<T>(
     } catch (error) {
       if (performance.now() >= deadline || !PASSING.some((code) => hasCode(error, code))) throw error;
     }
+    // What is waited for may need a frame, which a hidden page does not get. Chrome's page hears of each, so they thin out.
+    const now = performance.now();
+    if (now < renderAt) continue;
+    await letRender(scope.tab, { ms: Math.max(0, Math.min(RENDER_MS, deadline - now)), signal, anyway: true });
+    renderAt = performance.now() + Math.max(RENDER_MS, (now - began) / 2);
   }
 }

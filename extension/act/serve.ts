@@ -3,12 +3,13 @@ import { routes } from '../../protocol/contract.ts';
 import { hasCode, TabshotError } from '../../protocol/errors.ts';
 import type { Routes } from '../../protocol/peer.ts';
 import type { Target } from '../../protocol/target.ts';
+import { letRender } from '../capture/wake-up.ts';
 import { findAll } from '../frames/find-target.ts';
 import { type Visit, visit } from '../frames/visit.ts';
 import { infoOf } from '../tabs/tabs.ts';
 import { findOne, rendered, scrollTo } from './aim.ts';
 import { missing, withFramer } from './framer.ts';
-import { patiently } from './patience.ts';
+import { patiently, RENDER_MS } from './patience.ts';
 import { perform } from './perform.ts';
 import { snapshot } from './snapshot.ts';
 
@@ -32,11 +33,13 @@ export const actRoutes: Routes = routes(actCalls, {
       });
     }).catch(missing),
 
-  snapshot: ({ target, ...scope }, { signal }) =>
-    patiently(scope, usually(signal), async (current) => ({
+  async snapshot({ target, ...scope }, { signal }) {
+    await letRender(scope.tab, { ms: RENDER_MS, signal });
+    return patiently(scope, usually(signal), async (current) => ({
       ...(await snapshot(current, target && (await findOne(current, target)))),
       page: infoOf(current.tab),
-    })),
+    }));
+  },
 
   scrollToTarget: ({ target, ...scope }, { signal }) =>
     patiently(scope, usually(signal), async (current) => {

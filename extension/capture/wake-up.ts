@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { inject } from '../frames/page-link.ts';
-import type { Visit } from '../frames/visit.ts';
-import type { Camera } from '../grab/camera.ts';
+import { type Visit, visit } from '../frames/visit.ts';
+import { Camera } from '../grab/camera.ts';
 import type { Glance } from '../page/glance.ts';
 import { Requests } from './requests.ts';
 import { Settler } from './settler.ts';
@@ -41,4 +41,21 @@ export async function wakeUp(visit: Visit, camera: Camera, warnings = new Set<st
   // Firefox draws a hidden page without being woken.
   if (glance.hidden && !import.meta.env.FIREFOX) await camera.wake();
   return glance;
+}
+
+/**
+ * The same for a call that reads the page and takes no picture, for `ms` at most. With `anyway`, also where the page
+ * has caught up before. It never fails: what is wrong with the tab, the call finds out for itself.
+ */
+export async function letRender(
+  tab: number,
+  { ms, signal, anyway = false }: { ms: number; signal: AbortSignal; anyway?: boolean },
+): Promise<void> {
+  await visit(tab, AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(ms))]), async (current) => {
+    const { hidden, behind } = await (await current.link()).call('glance', null);
+    if (!hidden || !(behind || anyway)) return;
+    await Camera.use(current, { preferDebugger: true, transparent: false }, (camera) =>
+      catchUp(current, camera, new Set()),
+    );
+  }).catch(() => {});
 }

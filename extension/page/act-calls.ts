@@ -8,6 +8,7 @@ import { fieldFor, planFill } from './fill.ts';
 import { focused, moveFocus } from './focus.ts';
 import { press } from './keyboard.ts';
 import { Motion } from './motion.ts';
+import { refocus } from './mute-blur.ts';
 import { catchingNewTabs, type Opening, post } from './new-tabs.ts';
 import { type Line, outline } from './outline.ts';
 import { type Click, click } from './pointer.ts';
@@ -102,6 +103,7 @@ export function actCalls(closed: AbortSignal) {
     },
     press(stroke: Keystroke): Effect {
       const element = focused();
+      refocus(element);
       let tabStep: TabStep | undefined;
       const openings = catchingNewTabs(element, () => {
         tabStep = press(stroke);

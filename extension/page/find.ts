@@ -58,12 +58,16 @@ function withText(elements: Element[], text: string, named: boolean): { elements
   return { elements: [...best].filter((element) => !outer.has(element) && !labelsAHit(element)), exact };
 }
 
+/** Widgets keep the native control that they stand in for, hidden from screen readers. */
+const hasRole = (element: Element, role: string): boolean =>
+  roleOf(element) === role.toLowerCase() && element.getAttribute('aria-hidden') !== 'true';
+
 /** The visible elements of this document that match, `nth` aside. */
 export function find({ ref, selector, text, role }: Target): { refs: string[]; exact: boolean } {
   const byRef = ref === undefined ? undefined : lookUp(ref);
   if (ref !== undefined && !byRef) return { refs: [], exact: false };
   const candidates = (byRef && !selector ? [byRef] : matching(selector)).filter(
-    (element) => (!byRef || element === byRef) && (!role || roleOf(element) === role.toLowerCase()),
+    (element) => (!byRef || element === byRef) && (!role || hasRole(element, role)),
   );
   const { elements, exact } = text
     ? withText(candidates, text, role !== undefined)

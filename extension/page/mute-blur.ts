@@ -3,10 +3,19 @@ const LINGER_MS = 500;
 
 let mutedUntil = 0;
 let jobs = 0;
+let windowBlurred = false;
 
 function mute(event: Event): void {
   const muted = jobs > 0 || performance.now() < mutedUntil;
-  if (muted && event.isTrusted && !document.hasFocus()) event.stopImmediatePropagation();
+  if (!muted || !event.isTrusted || document.hasFocus()) return;
+  event.stopImmediatePropagation();
+  windowBlurred ||= event.target === window;
+}
+
+/** An editor that heard the window's blur all the same would ignore keys until its field has the focus again. */
+export function refocus(field: Element): void {
+  if (windowBlurred && field.matches(':read-write')) field.dispatchEvent(new FocusEvent('focus'));
+  windowBlurred = false;
 }
 
 /**

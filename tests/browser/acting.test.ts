@@ -154,6 +154,34 @@ describe.each(BROWSERS)('acting in %s', (name) => {
     expect(snapshot.tree.length).toBeLessThan(41_000);
   });
 
+  test('a tab behind renders for a snapshot and for a wait', async () => {
+    const { read } = await show(`<p id="top"></p><div style="height:3000px"></div><p id="end">End</p><script>
+      requestAnimationFrame(() => requestAnimationFrame(() => document.querySelector('#top').append('Drawn in a frame')));
+      new IntersectionObserver(([{ isIntersecting }]) => {
+        if (isIntersecting) end.innerHTML = '<button onclick="window.more = true">More</button>';
+      }).observe(end)</script>`);
+    expect(await tree()).toContain('Drawn in a frame');
+    await call('page_scroll', { to: { x: 0, y: 3000 } });
+    await click({ text: 'More' });
+    expect(await read('window.more')).toBe(true);
+  });
+
+  test('a role finds a widget and not the native control behind it', async () => {
+    await show('<select aria-hidden="true" style="width:1px;height:1px"></select><div role="combobox">Apple</div>');
+    expect((await call('page_count', { target: { role: 'combobox' } })).count).toBe(1);
+  });
+
+  test('an editor that minds the window losing the focus still takes keys after a capture', async () => {
+    const { read } = await show(`<textarea id="field"></textarea><script>var active, text = '';
+      addEventListener('blur', () => (active = false));
+      field.onfocus = () => (active = true);
+      field.oninput = () => active && (text = field.value)</script>`);
+    await click('#field');
+    await call('page_screenshot');
+    await press('a');
+    expect(await read('text')).toBe('a');
+  });
+
   test('links and forms that ask for a tab get one behind', async () => {
     const echo = stage.site.add(async (request, response) => {
       response
