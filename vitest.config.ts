@@ -1,4 +1,15 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** Vitest takes a large file for a slow one. These are small and slow, and would run alone at the end. */
+const SLOW = /hard-pages|display-scale|checkout|idle/;
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isSlow = ({ moduleId }: TestSpecification): number => Number(SLOW.test(moduleId.replace(/.*\//, '')));
+    return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -8,7 +19,8 @@ export default defineConfig({
         test: { name: 'browser', include: ['tests/browser/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
       },
     ],
-    // Browser tests mostly wait, so two files at a time suit even two cores.
-    maxWorkers: 2,
+    sequence: { sequencer: SlowFirst },
+    // Browser tests mostly wait, so three files at a time suit even two cores.
+    maxWorkers: 3,
   },
 });
