@@ -127,7 +127,7 @@ async function answerFor(
 export const pageScreenshot = tabTool({
   name: 'page_screenshot',
   description:
-    'See a tab, in front or behind, without taking focus. The default is the viewport (about 0.1 s, 1,500 tokens), where a position is a page_click point. fullPage scrolls through the page (up to 0.5 s a screen) and fits 1600 px; when the answer has `parts`, the text is too small, so ask for part 1, 2, … to read it. Nothing is saved unless you set save.',
+    'See a tab, in front or behind, without taking focus. The default is the viewport (about 0.1 s, 1,500 tokens), where a position is a page_click point. fullPage scrolls through the page (0.05 to 0.5 s a screen, more if it loads on sight) and fits 1600 px; when the answer has `parts`, the text is too small, so ask for part 1, 2, … to read it. Nothing is saved unless you set save.',
   input: fields.superRefine((input, context) => {
     const message = conflictIn(input);
     if (message) context.addIssue({ code: 'custom', message });
