@@ -20,7 +20,7 @@ export default defineConfig({
       },
     ],
     sequence: { sequencer: SlowFirst },
-    // Browser tests mostly wait, so three files at a time suit even two cores.
-    maxWorkers: 3,
+    // Browser tests mostly wait, so two files at a time suit even two cores. A third would starve the browsers.
+    maxWorkers: 2,
   },
 });

@@ -78,8 +78,11 @@ const peer = nativePeer(process.stdin, process.stdout, {
 
 const watcher: Watcher = caller(watchCalls, peer);
 
-// Clients get the errors of their calls first.
-peer.closed.addEventListener('abort', () => setTimeout(stop, 20));
+peer.closed.addEventListener('abort', () => {
+  // No client comes any more, and those that are here get the errors of their calls first.
+  connected?.listener.close().catch(() => {});
+  setTimeout(stop, 20);
+});
 process.on('SIGTERM', stop).on('SIGINT', stop);
 process.on('unhandledRejection', (error) => logFault('unhandled rejection', error));
 process.on('uncaughtExceptionMonitor', (error) => logFault('crashed', error));

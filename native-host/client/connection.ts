@@ -18,15 +18,18 @@ export interface Connection {
 
 export async function dial({ address, token }: Listing, session?: SessionClaim): Promise<Connection> {
   const socket = await connectTo(address);
-  const peer = socketPeer(socket, {
-    maxBytes: MAX_REPLY_BYTES,
-    lost: () => new TabshotError('NO_BROWSER', 'The connection to the browser was lost during the call. Try again.'),
-  });
+  const lost = (): TabshotError =>
+    new TabshotError('NO_BROWSER', 'The connection to the browser was lost during the call. Try again.');
+  const peer = socketPeer(socket, { maxBytes: MAX_REPLY_BYTES, lost });
+  const close = (): void => {
+    peer.close(lost());
+    socket.destroy();
+  };
   const calls = caller(clientCalls, peer);
   const late = (): TabshotError => new TabshotError('TIMEOUT', 'The host did not answer. Run `tabshot doctor`.');
   try {
     const status = await withDeadline({ ms: HELLO_MS, late }, (signal) => calls.hello({ token, session }, { signal }));
-    return { status, calls, closed: peer.closed, close: () => socket.destroy() };
+    return { status, calls, closed: peer.closed, close };
   } catch (error) {
     socket.destroy();
     throw error;

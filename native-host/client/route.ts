@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { parseInput } from '../../protocol/contract.ts';
-import { TabshotError } from '../../protocol/errors.ts';
+import { hasCode, TabshotError } from '../../protocol/errors.ts';
 import type { Size } from '../../protocol/geometry.ts';
 import type { BrowserInfo } from '../../protocol/host-calls.ts';
 import { MAX_REQUEST_BYTES } from '../../protocol/limits.ts';
@@ -59,8 +59,12 @@ export class Route {
     }
 
     const bound = await this.#inOrder(() => this.#connected(signal));
-    const { calls, status } = bound.connection;
-    const { answer, image, tab } = await calls.tool(call, { signal, onNote });
+    const { calls, status, close } = bound.connection;
+    const { answer, image, tab } = await calls.tool(call, { signal, onNote }).catch((error) => {
+      // That host is about to exit, and the next call must look for its successor.
+      if (hasCode(error, 'NO_BROWSER')) close();
+      throw error;
+    });
     if (tab !== undefined) bound.resume = { tab, run: status.run };
     return { answer: bound.named ? { ...answer, browser: status.browser.id } : answer, image };
   }

@@ -56,6 +56,9 @@ describe.each(BROWSERS)('%s', (name) => {
     const pid = world.user.hostPid();
     const { error, restored } = await interrupt(() => world.user.stopBackground());
     expect(error.code).toBe('NO_BROWSER');
+    // The very next call waits for the new host, unless a busy machine takes too long to start one.
+    const began = Date.now();
+    await world.agent.call('tab_list').catch(() => expect(Date.now() - began).toBeGreaterThan(3000));
     await until('a new host', () => (world.user.hostPid() ?? pid) !== pid, 20);
     await restored();
     expect(await sees(tone(5))).toBe(true);

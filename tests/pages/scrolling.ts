@@ -84,6 +84,8 @@ export const scrolling = {
     columns: { 600: body },
   },
   'a scrolled page that is slow to draw': {
+    // On a busy machine a hidden Firefox tab can take so long over a frame that it is said not to render.
+    warns: true,
     inFrontToo: true,
     html: html(
       `${stack(tones(15))}${'<p></p>'.repeat(40)}<script>scrollTo(0,600)</script>`,
