@@ -33,7 +33,6 @@ function nestReport(outer: Report, inner: Report): Report {
     pending: [...outer.pending, ...inner.pending],
     unfilled: outer.unfilled || inner.unfilled,
     hidden: outer.hidden,
-
     pinned: [...outer.pinned, ...inner.pinned.map((box) => outward(box, outer.view))],
     changed: inner.changed.map((box) => outward(box, outer.view)),
     waiting: inner.waiting.map((box) => outward(box, outer.view)),

@@ -2,7 +2,6 @@ import { sleep, within } from '../../protocol/waiting.ts';
 import type { Camera } from '../grab/camera.ts';
 import type { Stirrings } from '../page/activity.ts';
 import type { Requests } from './requests.ts';
-
 import { WARNINGS } from './warnings.ts';
 
 /** How long one tile waits for timers, then for loads, then for a page that keeps changing. */

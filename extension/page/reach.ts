@@ -1,7 +1,7 @@
+// Where an element can be pointed at, within one document.
 import { TabshotError } from '../../protocol/errors.ts';
 import { intersect, isEmpty, type Point, type Rect } from '../../protocol/geometry.ts';
 import { fallBehind } from './catch-up.ts';
-// Where an element can be pointed at, within one document.
 import { mention } from './describe.ts';
 import { holds, isVisible } from './tree.ts';
 

@@ -51,7 +51,6 @@ export interface View {
 
 export interface Report extends Stirrings {
   view: View;
-
   /** Boxes that changed since the last aim, and boxes that may be waiting for a better look. */
   changed: Rect[];
   waiting: Rect[];
@@ -164,7 +163,6 @@ export class Stage {
       stirred: stirring.length > 0 || steadied || rearranged || this.#drift.check(),
       pending: this.#activity.pending(window, stirring, isEnd),
       unfilled: this.#activity.unfilled,
-
       changed: boxesOf(this.#changed),
       pinned: this.#pins.picturedBoxes(),
       waiting: boxesOf([...blanks, ...[...this.#survey.unseen, ...this.#drawn()].filter(mayBeWaiting)]),

@@ -85,7 +85,7 @@ export const scrolling = {
   },
   'a scrolled page that is slow to draw': {
     // On a busy machine a hidden Firefox tab can take so long over a frame that it is said not to render.
-    warns: true,
+    mayWarn: 'Firefox does not render',
     inFrontToo: true,
     html: html(
       `${stack(tones(15))}${'<p></p>'.repeat(40)}<script>scrollTo(0,600)</script>`,

@@ -36,7 +36,8 @@ export async function checkPage({ agent, site, user }, page, { background, scale
     const { image, truncated, warnings } = await captureExactly(agent, page.request ?? { fullPage: true });
 
     expect(truncated).toBe(false);
-    if (!page.warns) expect(warnings).toEqual([]);
+    const unexpected = warnings.filter((warning) => !(page.mayWarn && warning.startsWith(page.mayWarn)));
+    if (!page.warns) expect(unexpected).toEqual([]);
     expect(Math.abs(image.width - (page.width ?? before.width) * scale)).toBeLessThanOrEqual(scale === 1 ? 0 : 2);
     for (const [x, stripes] of Object.entries(page.columns ?? {})) {
       expect(wrongRow(image, Number(x), stripes, scale, page.margin)).toBeUndefined();
