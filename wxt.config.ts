@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import sharp from 'sharp';
 import { defineConfig } from 'wxt';
-import { CHROME_PUBLIC_KEY, FIREFOX_EXTENSION_ID } from './protocol/identity.ts';
+import { CHROME_PUBLIC_KEY, FIREFOX_EXTENSION_ID } from './protocol/model/identity.ts';
 
 // docs/install.md gives the reason for each permission.
 const PERMISSIONS = [

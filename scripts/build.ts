@@ -30,21 +30,28 @@ const mcpApart: Plugin = {
 async function buildHost(): Promise<void> {
   await rm('dist/chunks', { recursive: true, force: true });
   // The CLI is one file, as Node takes a millisecond or two for each that it loads.
-  await bundle({ ...FOR_NODE, entryPoints: { cli: 'native-host/cli/main.ts' }, minify: true, plugins: [mcpApart] });
+  await bundle({
+    ...FOR_NODE,
+    entryPoints: { cli: 'native-host/clients/cli/main.ts' },
+    minify: true,
+    plugins: [mcpApart],
+  });
   await bundle({
     ...FOR_NODE,
     entryPoints: {
-      mcp: 'native-host/mcp/server.ts',
-      host: 'native-host/host.ts',
-      keeper: 'native-host/browsers/private/keeper.ts',
-      index: 'native-host/client/index.ts',
+      mcp: 'native-host/clients/mcp/server.ts',
+      host: 'native-host/host/main.ts',
+      keeper: 'native-host/private-browser/keeper.ts',
+      index: 'native-host/clients/library/index.ts',
     },
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
   });
   await chmod('dist/cli.js', 0o755);
   await rm('dist/types', { recursive: true, force: true });
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'native-host/client'], { stdio: 'inherit' });
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'native-host/clients/library'], {
+    stdio: 'inherit',
+  });
 }
 
 async function buildExtensions(): Promise<void> {

@@ -1,8 +1,8 @@
 import type * as z from 'zod';
-import { inputSchemaOf } from '../native-host/mcp/listing.ts';
+import { inputSchemaOf } from '../native-host/clients/mcp/listing.ts';
 import { ALL_TOOLS } from '../native-host/tools/index.ts';
 import type { Tool } from '../native-host/tools/tool.ts';
-import { ERROR_CODES } from '../protocol/errors.ts';
+import { ERROR_CODES } from '../protocol/rpc/errors.ts';
 
 type Schema = z.core.JSONSchema._JSONSchema;
 

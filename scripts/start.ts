@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { installedBrowsers } from '../native-host/browsers/installed.ts';
-import { thisMachine } from '../native-host/browsers/machine.ts';
+import { installedBrowsers } from '../native-host/setup/installed.ts';
+import { thisMachine } from '../native-host/setup/machine.ts';
 import { tabshot } from './run.ts';
 import { installPackages } from './system-packages.ts';
 

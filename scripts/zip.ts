@@ -2,7 +2,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import JSZip from 'jszip';
-import { VERSION } from '../protocol/identity.ts';
+import { VERSION } from '../protocol/model/identity.ts';
 import { filesIn, sourceFiles } from './sources.mjs';
 
 /** With a fixed date the same sources give the same bytes. */

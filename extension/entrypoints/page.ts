@@ -1,13 +1,13 @@
 // Injected into a document only when a call needs it. It changes nothing until the background connects.
 import browser from 'webextension-polyfill';
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
-import { TabshotError } from '../../protocol/errors.ts';
-import type { Routes } from '../../protocol/peer.ts';
-import { portPeer } from '../link/port-peer.ts';
-import { pageCalls } from '../page/calls.ts';
-import { fallBehind } from '../page/catch-up.ts';
-import { PAGE_PORT } from '../page/port-name.ts';
-import { noteChange } from '../page/presented.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
+import type { Routes } from '../../protocol/rpc/peer.ts';
+import { pageCalls } from '../content/calls.ts';
+import { noteChange } from '../content/dom/wait-for-paint.ts';
+import { fallBehind } from '../content/settle/catch-up.ts';
+import { PAGE_PORT } from '../messages/port-names.ts';
+import { portPeer } from '../messages/port-peer.ts';
 
 declare global {
   /** Lives in the extension's own world. A copy left by an earlier load of the extension answers false. */

@@ -1,6 +1,6 @@
 // Injected only into the documents of a tab that is being recorded.
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
-import { makeWatcher, type Watcher } from '../watch/page/watcher.ts';
+import { makeWatcher, type Watcher } from '../content/watch/watcher.ts';
 
 declare global {
   /** Lives in the extension's own world. */

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
-import { describeIssues } from '../../protocol/contract.ts';
-import { messageOf, TabshotError } from '../../protocol/errors.ts';
+import { describeIssues } from '../../protocol/rpc/contract.ts';
+import { messageOf, TabshotError } from '../../protocol/rpc/errors.ts';
 import { errnoOf } from './files.ts';
 import { configPath } from './paths.ts';
 

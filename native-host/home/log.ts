@@ -1,5 +1,5 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
-import { withoutCardNumbers } from '../vault/scrubber.ts';
+import { withoutCardNumbers } from '../redact/scrubber.ts';
 import { logPath } from './paths.ts';
 
 const MAX_LOG_BYTES = 256 * 1024;

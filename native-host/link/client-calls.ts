@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { browserSchema, browserStateSchema } from '../../protocol/host-calls.ts';
-import { tabId } from '../../protocol/tab-calls.ts';
-import { recordedTabSchema } from '../../protocol/watch-calls.ts';
+import { browserSchema, browserStateSchema } from '../../protocol/calls/host.ts';
+import { tabId } from '../../protocol/calls/tabs.ts';
+import { recordedTabSchema } from '../../protocol/calls/watch.ts';
 
 const sessionSchema = z.object({
   id: z.int(),

@@ -1,11 +1,11 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { chmod, rm } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
-import { type Handlers, routes } from '../../protocol/contract.ts';
-import { TabshotError } from '../../protocol/errors.ts';
-import type { BrowserInfo } from '../../protocol/host-calls.ts';
-import { MAX_REQUEST_BYTES } from '../../protocol/limits.ts';
-import type { Peer } from '../../protocol/peer.ts';
+import type { BrowserInfo } from '../../protocol/calls/host.ts';
+import { type Handlers, routes } from '../../protocol/rpc/contract.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
+import { MAX_REQUEST_BYTES } from '../../protocol/rpc/limits.ts';
+import type { Peer } from '../../protocol/rpc/peer.ts';
 import { makePrivateDir } from '../home/files.ts';
 import { clientCalls, type HostStatus, type SessionClaim } from './client-calls.ts';
 import { removeListing, socketPath, sweepListings, writeListing } from './listing.ts';

@@ -1,7 +1,7 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { browserSchema } from '../../protocol/host-calls.ts';
+import { browserSchema } from '../../protocol/calls/host.ts';
 import { errnoOf, replaceFile } from '../home/files.ts';
 
 const listingSchema = z.object({

@@ -1,8 +1,8 @@
 import type { Readable, Writable } from 'node:stream';
-import { TabshotError } from '../../protocol/errors.ts';
-import { MAX_NATIVE_FRAME_BYTES } from '../../protocol/limits.ts';
-import { Peer, type Routes } from '../../protocol/peer.ts';
-import { pieceJoiner, toPieces } from '../../protocol/pieces.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
+import { MAX_NATIVE_FRAME_BYTES } from '../../protocol/rpc/limits.ts';
+import { Peer, type Routes } from '../../protocol/rpc/peer.ts';
+import { pieceJoiner, toPieces } from '../../protocol/rpc/pieces.ts';
 import { log } from '../home/log.ts';
 import { frameReader, toFrame } from './framing.ts';
 

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { mkdtemp, rm, symlink } from 'node:fs/promises';
 import { createConnection, type Server, type Socket } from 'node:net';
 import { basename, dirname, join } from 'node:path';
-import { envelopeSchema } from '../../protocol/contract.ts';
-import type { TabshotError } from '../../protocol/errors.ts';
-import { Peer, type Routes } from '../../protocol/peer.ts';
+import { envelopeSchema } from '../../protocol/rpc/contract.ts';
+import type { TabshotError } from '../../protocol/rpc/errors.ts';
+import { Peer, type Routes } from '../../protocol/rpc/peer.ts';
 import { frameReader, toFrame } from './framing.ts';
 
 /** macOS's limit; Linux allows 107. Node 20 cuts a longer path without a word. */

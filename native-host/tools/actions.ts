@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { type Action, type PageName, pointSchema } from '../../protocol/act-calls.ts';
-import { parseKeystroke } from '../../protocol/keys.ts';
-import { targetSchema } from '../../protocol/target.ts';
-import { refusal } from '../blackout/fixed-errors.ts';
-import { darkTargets } from '../blackout/lazy.ts';
-import { isBlocked } from '../session/blocked.ts';
-import { publicPage } from '../session/public-tab.ts';
+import { type Action, type PageName, pointSchema } from '../../protocol/calls/act.ts';
+import { parseKeystroke } from '../../protocol/model/keys.ts';
+import { targetSchema } from '../../protocol/model/target.ts';
+import { refusal } from '../host/blackout/fixed-errors.ts';
+import { darkTargets } from '../host/blackout/lazy.ts';
+import { isBlocked } from '../host/blocked.ts';
+import { publicPage } from '../redact/public-tab.ts';
 import { type Outcome, scopeOf, type TabContext, tabArgument, tabTool } from './tool.ts';
 
 export interface ActionAnswer {

@@ -1,4 +1,4 @@
-import { TabshotError } from '../../protocol/errors.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { pageClick, pageFill, pagePress, pageScroll } from './actions.ts';
 import { pageCount, pageSnapshot, pageWait } from './reading.ts';
 import { pageScreenshot } from './screenshot.ts';

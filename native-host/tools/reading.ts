@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { TARGET_WAIT_MS } from '../../protocol/act-calls.ts';
-import { targetSchema } from '../../protocol/target.ts';
-import { darkTargets } from '../blackout/lazy.ts';
-import { publicPage } from '../session/public-tab.ts';
+import { TARGET_WAIT_MS } from '../../protocol/calls/act.ts';
+import { targetSchema } from '../../protocol/model/target.ts';
+import { darkTargets } from '../host/blackout/lazy.ts';
+import { publicPage } from '../redact/public-tab.ts';
 import { scopeOf, tabArgument, tabTool } from './tool.ts';
 
 const MAX_WAIT_MS = 120_000;

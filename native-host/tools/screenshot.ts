@@ -1,15 +1,15 @@
 import * as z from 'zod';
-import type { Subject, Via } from '../../protocol/capture-calls.ts';
-import { isEmpty, type Rect } from '../../protocol/geometry.ts';
-import { DEFAULT_LONG_SIDE, DEFAULT_QUALITY, MAX_SIDE, MAX_WEBP_SIDE } from '../../protocol/limits.ts';
-import type { Sizing } from '../../protocol/sizing.ts';
-import { targetSchema } from '../../protocol/target.ts';
-import { refusal } from '../blackout/fixed-errors.ts';
-import { FORMATS, type Format, formatNamedBy, type Picture } from '../capture/picture.ts';
-import { savePicture } from '../capture/save.ts';
-import type { Shot } from '../capture/shoot.ts';
+import type { Subject, Via } from '../../protocol/calls/capture.ts';
+import { isEmpty, type Rect } from '../../protocol/model/geometry.ts';
+import { FORMATS, type Format, formatNamedBy, type Picture } from '../../protocol/model/picture.ts';
+import type { Sizing } from '../../protocol/model/sizing.ts';
+import { targetSchema } from '../../protocol/model/target.ts';
+import { DEFAULT_LONG_SIDE, DEFAULT_QUALITY, MAX_SIDE, MAX_WEBP_SIDE } from '../../protocol/rpc/limits.ts';
 import type { Config } from '../home/config.ts';
 import { fromHome } from '../home/paths.ts';
+import { refusal } from '../host/blackout/fixed-errors.ts';
+import { savePicture } from '../host/image/save.ts';
+import type { Shot } from '../host/image/screenshot.ts';
 import { type Outcome, tabArgument, tabTool } from './tool.ts';
 
 const fields = z.strictObject({
@@ -136,7 +136,7 @@ export const pageScreenshot = tabTool({
   reach: 'page',
   async run(input, { browser, config, tab, checkTab, image, signal, progress }): Promise<Outcome<Screenshot>> {
     // Loaded here so that clients, which import this file for its schema, do not load sharp.
-    const { fitInline, shoot } = await import('../capture/shoot.ts');
+    const { fitInline, shoot } = await import('../host/image/screenshot.ts');
     const { transparent, quality = DEFAULT_QUALITY } = input;
     const order = {
       tab,
@@ -162,7 +162,7 @@ export const pageScreenshot = tabTool({
     leavesPageAlone: true,
     async run(input, { blackout: { viewport }, config, image }): Promise<Outcome<Screenshot>> {
       if (isEmpty(viewport)) throw refusal('SCREENSHOT_WITHHELD');
-      const { blackPicture, fitInline } = await import('../capture/shoot.ts');
+      const { blackPicture, fitInline } = await import('../host/image/screenshot.ts');
       const picture = await blackPicture(viewport);
       const sent = image === 'inline' ? await fitInline(picture, DEFAULT_QUALITY, false) : undefined;
       const shot = { picture, region: { x: 0, y: 0, ...viewport }, scale: 1, truncated: false, warnings: [] };

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { TabshotError } from '../../protocol/errors.ts';
-import { isMoney } from '../../protocol/money.ts';
-import { targetSchema } from '../../protocol/target.ts';
+import { targetSchema } from '../../protocol/model/target.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
+import { isMoney } from '../redact/money.ts';
 import { browserTool, tabArgument, tabTool } from './tool.ts';
 
 // The handlers load their work when they run, so that clients, which want only the schemas, start fast.
@@ -14,7 +14,9 @@ export const pageObserve = tabTool({
   readOnly: true,
   reach: 'page',
   inBlackout: 'same',
-  run: async (_input, context) => ({ answer: await (await import('../blackout/observation.ts')).observe(context) }),
+  run: async (_input, context) => ({
+    answer: await (await import('../host/blackout/observation.ts')).observe(context),
+  }),
 });
 
 export const vaultList = browserTool({
@@ -45,7 +47,7 @@ export const vaultFill = tabTool({
   startsBlackout: true,
   inBlackout: 'same',
   async run({ token, target }, context) {
-    return { answer: { warnings: await (await import('../blackout/fill.ts')).fillToken(token, target, context) } };
+    return { answer: { warnings: await (await import('../host/blackout/fill.ts')).fillToken(token, target, context) } };
   },
 });
 
@@ -60,7 +62,7 @@ export const sessionHandoff = tabTool({
   inBlackout: 'same',
   async run(_input, context) {
     const { browser, session, config, tab } = context;
-    const { refuseOwnBrowser, startBlackout } = await import('../blackout/start.ts');
+    const { refuseOwnBrowser, startBlackout } = await import('../host/blackout/start.ts');
     refuseOwnBrowser(context);
     if (!browser.isHeaded) {
       throw new TabshotError(
@@ -103,7 +105,7 @@ export const sessionOutcome = browserTool({
   inBlackout: 'same',
   duringHandoff: true,
   async run({ status, total }, context) {
-    const { recordOutcome } = await import('../recording/outcome.ts');
+    const { recordOutcome } = await import('../host/recorder/outcome.ts');
     return {
       answer: await recordOutcome({ status, total: total && isMoney(total) ? total.trim() : undefined }, context),
     };

@@ -8,7 +8,7 @@ export const browserList = clientTool({
   readOnly: true,
   reach: 'client',
   inBlackout: 'same',
-  run: async (_input, route) => ({ answer: { browsers: await route.browsers() } }),
+  run: async (_input, client) => ({ answer: { browsers: await client.browsers() } }),
 });
 
 const side = z.int().min(200).max(4096);
@@ -31,7 +31,7 @@ export const sessionStart = clientTool({
   readOnly: false,
   reach: 'client',
   inBlackout: 'same',
-  run: async (input, route, signal) => ({ answer: await route.start(input, signal) }),
+  run: async (input, client, signal) => ({ answer: await client.start(input, signal) }),
 });
 
 export const sessionEnd = clientTool({
@@ -41,8 +41,8 @@ export const sessionEnd = clientTool({
   readOnly: false,
   reach: 'client',
   inBlackout: 'same',
-  async run(_input, route) {
-    await route.end();
+  async run(_input, client) {
+    await client.end();
     return { answer: {} };
   },
 });

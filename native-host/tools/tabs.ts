@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { historyStep, type TabInfo, tabId } from '../../protocol/tab-calls.ts';
-import { isBlocked, refuseBlocked } from '../session/blocked.ts';
-import { publicPage } from '../session/public-tab.ts';
+import { historyStep, type TabInfo, tabId } from '../../protocol/calls/tabs.ts';
+import { isBlocked, refuseBlocked } from '../host/blocked.ts';
+import { publicPage } from '../redact/public-tab.ts';
 import { browserTool, type Context, type TabContext, tabArgument, tabTool, urlArgument } from './tool.ts';
 
 const stillLoading = (complete: boolean): string[] =>

@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import type { Scope } from '../../protocol/act-calls.ts';
-import { tabId } from '../../protocol/tab-calls.ts';
-import type { Target } from '../../protocol/target.ts';
-import type { Blackout } from '../blackout/blackout.ts';
-import type { Picture } from '../capture/picture.ts';
-import type { Route } from '../client/route.ts';
+import type { Scope } from '../../protocol/calls/act.ts';
+import { tabId } from '../../protocol/calls/tabs.ts';
+import type { Picture } from '../../protocol/model/picture.ts';
+import type { Target } from '../../protocol/model/target.ts';
+import type { HostClient } from '../clients/host-client.ts';
 import type { Config } from '../home/config.ts';
-import type { Browser } from '../session/browser.ts';
-import type { Session } from '../session/session.ts';
+import type { Blackout } from '../host/blackout/blackout.ts';
+import type { Browser } from '../host/browser.ts';
+import type { Session } from '../host/session.ts';
 
 export interface Call {
   name: string;
@@ -31,7 +31,7 @@ export interface TabContext extends Context {
   checkTab: () => Promise<void>;
 }
 
-export interface DarkContext extends TabContext {
+export interface BlackoutContext extends TabContext {
   blackout: Blackout;
 }
 
@@ -76,7 +76,7 @@ export interface ClientTool<
 > extends Described<Name, Input> {
   reach: 'client';
   inBlackout: 'same';
-  run(input: z.output<Input>, route: Route, signal?: AbortSignal): Promise<Outcome<Answer>>;
+  run(input: z.output<Input>, client: HostClient, signal?: AbortSignal): Promise<Outcome<Answer>>;
 }
 
 export interface BrowserTool<

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { readFile, rm } from 'node:fs/promises';
-import { messageOf, TabshotError } from '../../protocol/errors.ts';
+import { messageOf, TabshotError } from '../../protocol/rpc/errors.ts';
 import { errnoOf, replaceFile } from '../home/files.ts';
 import { answerOf, keychainEntry, noteBus } from './keychain.ts';
 import { busNotePath, keyPath, vaultPath } from './paths.ts';

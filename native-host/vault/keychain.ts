@@ -1,6 +1,6 @@
 import { readFile, realpath } from 'node:fs/promises';
 import type { AsyncEntry } from '@napi-rs/keyring';
-import { within } from '../../protocol/waiting.ts';
+import { within } from '../../protocol/rpc/waiting.ts';
 import { replaceFile } from '../home/files.ts';
 import { tabshotHome } from '../home/paths.ts';
 import { busNotePath } from './paths.ts';

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import type Database from 'libsql';
-import { TabshotError } from '../../protocol/errors.ts';
-import { sleep } from '../../protocol/waiting.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
+import { sleep } from '../../protocol/rpc/waiting.ts';
 import { errnoOf } from '../home/files.ts';
 import { lockPath } from './paths.ts';
 

@@ -1,4 +1,4 @@
-import { TabshotError } from '../../protocol/errors.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
 
 const isLoopback = (host: string): boolean => /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(host);
 

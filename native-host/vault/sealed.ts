@@ -1,7 +1,7 @@
 // The vault's file: one JSON object whose `tokens` are AES-256-GCM over every token, facts and value alike.
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import * as z from 'zod';
-import { TabshotError } from '../../protocol/errors.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { KEY_PLACES, type KeyPlace, readVaultKey, type VaultKey } from './key.ts';
 import { vaultPath } from './paths.ts';
 import { type Token, tokenSchema } from './token.ts';

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { messageOf, TabshotError } from '../../protocol/errors.ts';
+import { messageOf, TabshotError } from '../../protocol/rpc/errors.ts';
 import { errnoOf, makePrivateDir, replaceFile } from '../home/files.ts';
 import { tabshotHome } from '../home/paths.ts';
 import { type KeyPlace, provideVaultKey } from './key.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { TabshotError } from '../../protocol/errors.ts';
-import { isTokenKind, TOKEN_KINDS, type TokenKind } from '../../protocol/token-kinds.ts';
+import { isTokenKind, TOKEN_KINDS, type TokenKind } from '../../protocol/model/token-kinds.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { parseOrigin } from './origins.ts';
 
 export const MAX_VALUE_BYTES = 1024;

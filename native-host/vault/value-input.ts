@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { TabshotError } from '../../protocol/errors.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { MAX_VALUE_BYTES, parseValue } from './token.ts';
 
 /** With no output stream, readline edits the line in raw mode and echoes nothing. */

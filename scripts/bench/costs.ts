@@ -1,5 +1,5 @@
 // What the CLI, the host's memory, a longer page and recording cost.
-import { sleep } from '../../protocol/waiting.ts';
+import { sleep } from '../../protocol/rpc/waiting.ts';
 import { article } from './article.ts';
 import { median, memoryMb, timed, untilQuiet } from './measure.ts';
 import { type Agent, onDesktop, type Site } from './rig.ts';

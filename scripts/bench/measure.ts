@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { sleep } from '../../protocol/waiting.ts';
+import { sleep } from '../../protocol/rpc/waiting.ts';
 
 const WARM_UPS = 2;
 

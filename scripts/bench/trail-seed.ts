@@ -1,7 +1,7 @@
 // Fills a trail through the store, as a recorder would.
 import { crc32 } from 'node:zlib';
 import sharp from 'sharp';
-import { addEvent, type Frame, type NewEvent } from '../../native-host/audit/store.ts';
+import { addEvent, type Frame, type NewEvent } from '../../native-host/trail/store.ts';
 
 const EVENTS = 100_000;
 const FRAMES = 2000;

@@ -1,5 +1,5 @@
 // `npm run soak [-- CALLS]`: eight clients work at once in both browsers, which then idle for two minutes.
-import { sleep } from '../../protocol/waiting.ts';
+import { sleep } from '../../protocol/rpc/waiting.ts';
 import { median, memoryMb, printTable } from '../bench/measure.ts';
 import { onDesktop, serve } from '../bench/rig.ts';
 import { type Tally, work } from './client.ts';

@@ -4,7 +4,7 @@ import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { toFrame } from '../../native-host/link/framing.ts';
-import { CHROME_EXTENSION_ID, FIREFOX_EXTENSION_ID, HOST_NAME } from '../../protocol/identity.ts';
+import { CHROME_EXTENSION_ID, FIREFOX_EXTENSION_ID, HOST_NAME } from '../../protocol/model/identity.ts';
 import { pageState } from '../pages/page-state.ts';
 import { flat, html, LIME, PINK, rgb, stack, tone, tones } from '../pages/stripes.ts';
 import { BROWSERS } from '../rig/desktop.ts';

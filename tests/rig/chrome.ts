@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import puppeteer from 'puppeteer-core';
-import { CHROME_EXTENSION_ID } from '../../protocol/identity.ts';
+import { CHROME_EXTENSION_ID } from '../../protocol/model/identity.ts';
 import { makeHands } from './hands.ts';
 import { until } from './until.ts';
 

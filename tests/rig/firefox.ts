@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import puppeteer from 'puppeteer-core';
-import { FIREFOX_EXTENSION_ID } from '../../protocol/identity.ts';
+import { FIREFOX_EXTENSION_ID } from '../../protocol/model/identity.ts';
 import { makeHands } from './hands.ts';
 import { until } from './until.ts';
 

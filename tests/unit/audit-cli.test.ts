@@ -2,10 +2,10 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { exportSession } from '../../native-host/audit/export.ts';
-import { listSessions } from '../../native-host/audit/sessions.ts';
-import { listSteps } from '../../native-host/audit/steps.ts';
-import { addEvent, attachFrame } from '../../native-host/audit/store.ts';
+import { exportSession } from '../../native-host/trail/export/export.ts';
+import { listSessions } from '../../native-host/trail/sessions.ts';
+import { listSteps } from '../../native-host/trail/steps.ts';
+import { addEvent, attachFrame } from '../../native-host/trail/store.ts';
 import { audit, freshHome } from './audit-fixtures.ts';
 import { button, event, noise, session } from './audit-records.ts';
 

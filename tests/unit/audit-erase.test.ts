@@ -2,12 +2,12 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { read } from '../../native-host/audit/database.ts';
-import { erase } from '../../native-host/audit/erase.ts';
-import { readFrame } from '../../native-host/audit/events.ts';
-import { findSession, listSessions } from '../../native-host/audit/sessions.ts';
-import { listSteps } from '../../native-host/audit/steps.ts';
-import { addEvent, attachFrame, updateInputValues } from '../../native-host/audit/store.ts';
+import { read } from '../../native-host/trail/database.ts';
+import { erase } from '../../native-host/trail/erase.ts';
+import { readFrame } from '../../native-host/trail/events.ts';
+import { findSession, listSessions } from '../../native-host/trail/sessions.ts';
+import { listSteps } from '../../native-host/trail/steps.ts';
+import { addEvent, attachFrame, updateInputValues } from '../../native-host/trail/store.ts';
 import { bytesOnDisk, eventsOf, freshHome } from './audit-fixtures.ts';
 import { event, noise, session } from './audit-records.ts';
 

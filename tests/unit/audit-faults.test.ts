@@ -4,11 +4,11 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
-import { inTurn } from '../../native-host/audit/database.ts';
-import { erase } from '../../native-host/audit/erase.ts';
-import { readFrame } from '../../native-host/audit/events.ts';
-import { findSession } from '../../native-host/audit/sessions.ts';
-import { addEvent } from '../../native-host/audit/store.ts';
+import { inTurn } from '../../native-host/trail/database.ts';
+import { erase } from '../../native-host/trail/erase.ts';
+import { readFrame } from '../../native-host/trail/events.ts';
+import { findSession } from '../../native-host/trail/sessions.ts';
+import { addEvent } from '../../native-host/trail/store.ts';
 import { audit, bytesOnDisk, eventsOf, freshHome } from './audit-fixtures.ts';
 import { event, session } from './audit-records.ts';
 

@@ -3,7 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { sessionEvents } from '../../native-host/audit/events.ts';
+import { sessionEvents } from '../../native-host/trail/events.ts';
 
 /** Points this process at a new, empty home for the length of the test. */
 export function freshHome(config) {

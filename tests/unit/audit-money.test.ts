@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isMoney } from '../../protocol/money.ts';
+import { isMoney } from '../../native-host/redact/money.ts';
 
 test.each([
   ...['$42', '$1,234.50', '42.00', '1.234,56 €', '1\u202f234,56\u00a0€', 'EUR 12', '12.50 USD', "CHF 1'250.00"],

@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { readFrame } from '../../native-host/audit/events.ts';
-import { addEvent, attachFrame, updateInputValues } from '../../native-host/audit/store.ts';
+import { readFrame } from '../../native-host/trail/events.ts';
+import { addEvent, attachFrame, updateInputValues } from '../../native-host/trail/store.ts';
 import { bytesOnDisk, eventsOf, freshHome } from './audit-fixtures.ts';
 import { button, event, noise, session } from './audit-records.ts';
 

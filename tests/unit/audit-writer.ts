@@ -1,5 +1,5 @@
 // A process that records as a host does: `SESSION COUNT SIDE` adds COUNT clicks and prints each id once it is stored.
-import { addEvent } from '../../native-host/audit/store.ts';
+import { addEvent } from '../../native-host/trail/store.ts';
 import { event, noise, session } from './audit-records.ts';
 
 const [id, count, side] = process.argv.slice(2).map(Number);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { Blackout } from '../../native-host/blackout/blackout.ts';
-import { totalOf } from '../../native-host/blackout/total.ts';
-import { reduceText } from '../../native-host/vault/vocabulary.ts';
+import { Blackout } from '../../native-host/host/blackout/blackout.ts';
+import { totalOf } from '../../native-host/host/blackout/total.ts';
+import { reduceText } from '../../native-host/redact/vocabulary.ts';
 
 test.each([
   [['Subtotal\t€42.50', 'Total (incl. VAT)\t€47.40'], '€47.40'],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { accepts, fieldPurpose } from '../../protocol/field-purpose.ts';
-import { TOKEN_KINDS } from '../../protocol/token-kinds.ts';
+import { accepts, fieldPurpose } from '../../extension/content/sensitive/field-purpose.ts';
+import { TOKEN_KINDS } from '../../protocol/model/token-kinds.ts';
 
 const LABELS = {
   username: 'Username|Email or username|Benutzername|Nom d’utilisateur|Identifiant|Nombre de usuario|Usuario',

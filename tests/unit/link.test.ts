@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { frameReader, toFrame } from '../../native-host/link/framing.ts';
 import { nativePeer } from '../../native-host/link/native-port.ts';
-import { TabshotError } from '../../protocol/errors.ts';
-import { MAX_NATIVE_FRAME_BYTES, MAX_OPEN_CALLS } from '../../protocol/limits.ts';
-import { Peer } from '../../protocol/peer.ts';
-import { PIECE_CHARS, pieceJoiner, toPieces } from '../../protocol/pieces.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
+import { MAX_NATIVE_FRAME_BYTES, MAX_OPEN_CALLS } from '../../protocol/rpc/limits.ts';
+import { Peer } from '../../protocol/rpc/peer.ts';
+import { PIECE_CHARS, pieceJoiner, toPieces } from '../../protocol/rpc/pieces.ts';
 
 vi.stubEnv('TABSHOT_HOME', '/dev/null/no-log');
 fc.configureGlobal({ seed: 20_261_231, numRuns: 300 });

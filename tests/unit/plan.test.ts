@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { partsOf, Sweep, withinLimits } from '../../extension/capture/plan.ts';
-import { pageSize, patchesWithin, shellPatches } from '../../extension/capture/shell.ts';
-import { chooseVia } from '../../extension/grab/grabber.ts';
-import { area, bottom, contains, intersect, isEmpty, overlaps, right, snapped } from '../../protocol/geometry.ts';
-import { MAX_SIDE, MAX_TILES } from '../../protocol/limits.ts';
-import { shrinkFor, shrunk } from '../../protocol/sizing.ts';
+import { pageSize, patchesWithin, shellPatches } from '../../extension/background/capture/panel-surroundings.ts';
+import { partsOf, Sweep, withinLimits } from '../../extension/background/capture/tile-plan.ts';
+import { chooseVia } from '../../extension/background/driver/driver.ts';
+import { area, bottom, contains, intersect, isEmpty, overlaps, right, snapped } from '../../protocol/model/geometry.ts';
+import { shrinkFor, shrunk } from '../../protocol/model/sizing.ts';
+import { MAX_SIDE, MAX_TILES } from '../../protocol/rpc/limits.ts';
 
 fc.configureGlobal({ seed: 48, numRuns: 500 });
 

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { listedTools } from '../../native-host/clients/mcp/listing.ts';
 import { configSchema } from '../../native-host/home/config.ts';
-import { listedTools } from '../../native-host/mcp/listing.ts';
-import { Recorder } from '../../native-host/recording/recorder.ts';
-import { parseKeystroke } from '../../protocol/keys.ts';
+import { Recorder } from '../../native-host/host/recorder/recorder.ts';
+import { parseKeystroke } from '../../protocol/model/keys.ts';
 import { bytesOnDisk, eventsOf, freshHome } from './audit-fixtures.ts';
 import { button, noise, session } from './audit-records.ts';
 

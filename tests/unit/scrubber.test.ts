@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Scrubber, withoutCardNumbers } from '../../native-host/vault/scrubber.ts';
+import { Scrubber, withoutCardNumbers } from '../../native-host/redact/scrubber.ts';
 import { SPELLINGS } from '../pages/shop-spellings.ts';
 
 const seeded = { seed: 20_260_105, numRuns: 100 };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseRestrictedSelector } from '../../native-host/vault/selector.ts';
+import { parseRestrictedSelector } from '../../native-host/host/blackout/selector.ts';
 
 const seeded = { seed: 20_260_105, numRuns: 500 };
 const refusal = expect.objectContaining({ code: 'SELECTOR_REFUSED' });

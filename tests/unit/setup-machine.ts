@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { VERSION } from '../../protocol/identity.ts';
+import { VERSION } from '../../protocol/model/identity.ts';
 
 /** Writes an executable file with its folders, and gives its path. */
 export function put(path, text) {

@@ -3,17 +3,17 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { checkInstallation } from '../../native-host/browsers/doctor/installation.ts';
-import { installedBrowsers } from '../../native-host/browsers/installed.ts';
-import { register } from '../../native-host/browsers/register.ts';
-import { readRecord } from '../../native-host/browsers/setup-record.ts';
-import { unregister } from '../../native-host/browsers/unregister.ts';
+import { checkInstallation } from '../../native-host/clients/doctor/installation.ts';
+import { installedBrowsers } from '../../native-host/setup/installed.ts';
+import { register } from '../../native-host/setup/register.ts';
+import { readRecord } from '../../native-host/setup/setup-record.ts';
+import { unregister } from '../../native-host/setup/unregister.ts';
 import {
   BROWSER_NAMES,
   CHROME_EXTENSION_ID,
   CHROME_PUBLIC_KEY,
   FIREFOX_EXTENSION_ID,
-} from '../../protocol/identity.ts';
+} from '../../protocol/model/identity.ts';
 import { put, standIn } from './setup-machine.ts';
 
 const ALL = { browsers: [...BROWSER_NAMES] };

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { admitInBlackout } from '../../native-host/blackout/rules.ts';
-import { listedTools } from '../../native-host/mcp/listing.ts';
+import { listedTools } from '../../native-host/clients/mcp/listing.ts';
+import { admitInBlackout } from '../../native-host/host/blackout/rules.ts';
 import { ALL_TOOLS } from '../../native-host/tools/index.ts';
 import { referencePage } from '../../scripts/reference-page.ts';
 

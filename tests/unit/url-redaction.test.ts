@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { storedPage } from '../../native-host/recording/redaction.ts';
+import { storedPage } from '../../native-host/redact/urls.ts';
 
 const stored = (url, title = '') => storedPage({ url, title });
 

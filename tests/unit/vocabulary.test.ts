@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { isTotalLabel, pageEvidence } from '../../native-host/vault/page-evidence.ts';
-import { fold } from '../../native-host/vault/readings.ts';
-import { Scrubber } from '../../native-host/vault/scrubber.ts';
-import data from '../../native-host/vault/vocabulary.json';
-import { isVocabularyText, reduceText } from '../../native-host/vault/vocabulary.ts';
+import { isTotalLabel, pageEvidence } from '../../native-host/host/blackout/page-evidence.ts';
+import { fold } from '../../native-host/redact/readings.ts';
+import { Scrubber } from '../../native-host/redact/scrubber.ts';
+import data from '../../native-host/redact/vocabulary.json';
+import { isVocabularyText, reduceText } from '../../native-host/redact/vocabulary.ts';
 import { SPELLINGS } from '../pages/shop-spellings.ts';
 
 const seeded = { seed: 20_260_105, numRuns: 300 };

@@ -1,4 +1,4 @@
-import '../../../protocol/zod-config.ts';
+import '../../../protocol/rpc/zod-config.ts';
 import { render } from 'preact';
 import '../../ui/theme.css';
 import '../../ui/dashboard/styles/base.css';

@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
-import { portError } from '../../link/port-peer.ts';
-import { WAKER_PORT } from '../../link/stay-awake.ts';
+import { WAKER_PORT } from '../../background/link/keep-alive.ts';
+import { portError } from '../../messages/port-peer.ts';
 
 function hold(): void {
   const port = browser.runtime.connect({ name: WAKER_PORT });

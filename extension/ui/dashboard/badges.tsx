@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { SessionSummary } from '../../../protocol/trail-calls.ts';
-import { BLACKOUT_NOTE, counted, outcomeWords } from '../../../protocol/trail-words.ts';
+import type { SessionSummary } from '../../../protocol/calls/trail.ts';
+import { BLACKOUT_NOTE, counted, outcomeWords } from '../../../protocol/calls/trail-words.ts';
 import { Icon } from './icon.tsx';
 import { useIsLive } from './model/times.ts';
 

@@ -1,10 +1,10 @@
 // Deleting and downloading: the question before, the progress meanwhile and the word after.
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../../protocol/errors.ts';
-import type { StoredEvent } from '../../../protocol/trail.ts';
-import type { Deletion, ExportFormat } from '../../../protocol/trail-calls.ts';
-import { counted } from '../../../protocol/trail-words.ts';
+import type { Deletion, ExportFormat } from '../../../protocol/calls/trail.ts';
+import { counted } from '../../../protocol/calls/trail-words.ts';
+import type { StoredEvent } from '../../../protocol/model/trail.ts';
+import { messageOf } from '../../../protocol/rpc/errors.ts';
 import { IconButton } from './icon.tsx';
 import { Modal } from './modal.tsx';
 import { downloadExport, downloadFrame } from './model/downloads.ts';

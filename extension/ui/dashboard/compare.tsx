@@ -1,10 +1,10 @@
 // Two ways to see what an action changed.
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../../protocol/errors.ts';
-import type { Point } from '../../../protocol/geometry.ts';
-import type { FrameRef } from '../../../protocol/trail.ts';
-import { counted } from '../../../protocol/trail-words.ts';
+import { counted } from '../../../protocol/calls/trail-words.ts';
+import type { Point } from '../../../protocol/model/geometry.ts';
+import type { FrameRef } from '../../../protocol/model/trail.ts';
+import { messageOf } from '../../../protocol/rpc/errors.ts';
 import { type Changes, findChanges } from './model/changes.ts';
 import { useFrameUrl } from './model/frames.ts';
 import { Picture } from './picture.tsx';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { Step } from '../../../protocol/trail-calls.ts';
-import { describe } from '../../../protocol/trail-words.ts';
+import type { Step } from '../../../protocol/calls/trail.ts';
+import { describe } from '../../../protocol/calls/trail-words.ts';
 import { Icon, IconButton } from './icon.tsx';
 import { indexes, type Stretch, stepIn } from './model/steps.ts';
 import { Thumbnail } from './picture.tsx';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { EVENT_TYPES, eventTypeSchema } from '../../../protocol/trail.ts';
-import { MAX_SEARCH_CHARS, type TrailFilter } from '../../../protocol/trail-calls.ts';
-import { EVENT_NOUNS } from '../../../protocol/trail-words.ts';
+import { MAX_SEARCH_CHARS, type TrailFilter } from '../../../protocol/calls/trail.ts';
+import { EVENT_NOUNS } from '../../../protocol/calls/trail-words.ts';
+import { EVENT_TYPES, eventTypeSchema } from '../../../protocol/model/trail.ts';
 import { Icon } from './icon.tsx';
 import { Notice } from './notice.tsx';
 

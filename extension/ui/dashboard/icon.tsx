@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { EventType } from '../../../protocol/trail.ts';
+import type { EventType } from '../../../protocol/model/trail.ts';
 
 const POINTER = 'M6 4l13 7-6 2-2 6z';
 

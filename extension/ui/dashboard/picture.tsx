@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Point } from '../../../protocol/geometry.ts';
-import type { FrameRef } from '../../../protocol/trail.ts';
+import type { Point } from '../../../protocol/model/geometry.ts';
+import type { FrameRef } from '../../../protocol/model/trail.ts';
 import { knownThumbnail, useFrameUrl } from './model/frames.ts';
 
 export function Thumbnail({ frame }: { frame: FrameRef }): VNode | null {

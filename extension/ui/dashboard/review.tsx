@@ -1,7 +1,7 @@
 // A session's timeline, film strip and stage, which share the chosen step.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { SessionSummary, TrailFilter } from '../../../protocol/trail-calls.ts';
+import type { SessionSummary, TrailFilter } from '../../../protocol/calls/trail.ts';
 import { FilmStrip } from './film-strip.tsx';
 import { FilterBar, NoMatch } from './filter-bar.tsx';
 import { stepIn, useStretch } from './model/steps.ts';

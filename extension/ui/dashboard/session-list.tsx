@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { SessionSummary, TrailFilter } from '../../../protocol/trail-calls.ts';
-import { agentName, browserWords, counted, duration, stepCounts } from '../../../protocol/trail-words.ts';
+import type { SessionSummary, TrailFilter } from '../../../protocol/calls/trail.ts';
+import { agentName, browserWords, counted, duration, stepCounts } from '../../../protocol/calls/trail-words.ts';
 import { Badges } from './badges.tsx';
 import { useChores } from './chores.tsx';
 import { FilterBar, isFiltered, NoMatch } from './filter-bar.tsx';

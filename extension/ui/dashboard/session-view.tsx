@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { SessionSummary, TrailFilter } from '../../../protocol/trail-calls.ts';
-import { agentName, browserWords, counted, duration } from '../../../protocol/trail-words.ts';
+import type { SessionSummary, TrailFilter } from '../../../protocol/calls/trail.ts';
+import { agentName, browserWords, counted, duration } from '../../../protocol/calls/trail-words.ts';
 import { Badges } from './badges.tsx';
 import { useChores } from './chores.tsx';
 import { Icon } from './icon.tsx';

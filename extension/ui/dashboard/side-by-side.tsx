@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { EARLIEST_NOTE, markOf, type Side, whyMissing } from '../../../protocol/trail-words.ts';
+import { EARLIEST_NOTE, markOf, type Side, whyMissing } from '../../../protocol/calls/trail-words.ts';
 import { useChores } from './chores.tsx';
 import { Icon, IconButton } from './icon.tsx';
 import { Modal } from './modal.tsx';

@@ -1,8 +1,8 @@
 // One step, large: what happened, its frames and its details.
 import { Fragment, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Step } from '../../../protocol/trail-calls.ts';
-import { BLACKOUT_NOTE, sidesOf, stepFacts } from '../../../protocol/trail-words.ts';
+import type { Step } from '../../../protocol/calls/trail.ts';
+import { BLACKOUT_NOTE, sidesOf, stepFacts } from '../../../protocol/calls/trail-words.ts';
 import { useChores } from './chores.tsx';
 import { ChangesView, SwipeView } from './compare.tsx';
 import { Icon, IconButton } from './icon.tsx';

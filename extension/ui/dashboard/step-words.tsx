@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { StoredEvent } from '../../../protocol/trail.ts';
-import { describe } from '../../../protocol/trail-words.ts';
+import { describe } from '../../../protocol/calls/trail-words.ts';
+import type { StoredEvent } from '../../../protocol/model/trail.ts';
 import { Icon } from './icon.tsx';
 
 export function StepIcon({ event }: { event: StoredEvent }): VNode {

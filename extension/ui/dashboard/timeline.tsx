@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { SessionSummary, Step, TrailFilter } from '../../../protocol/trail-calls.ts';
-import { sidesOf } from '../../../protocol/trail-words.ts';
+import type { SessionSummary, Step, TrailFilter } from '../../../protocol/calls/trail.ts';
+import { sidesOf } from '../../../protocol/calls/trail-words.ts';
 import { Icon } from './icon.tsx';
 import { indexes, ROW_HEIGHT, ROWS_IN_VIEW, stepIn, useStretch } from './model/steps.ts';
 import { elapsed } from './model/times.ts';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser, { type Commands } from 'webextension-polyfill';
-import { CAPTURE_KINDS, type CaptureKind, type LastCapture } from '../../link/ui-link.ts';
+import { CAPTURE_KINDS, type CaptureKind, type LastCapture } from '../../messages/ui-calls.ts';
 import { Copyable } from './copyable.tsx';
 
 const CHOICES: Record<CaptureKind, { label: string; icon: string }> = {

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { caller } from '../../../protocol/contract.ts';
-import type { Peer } from '../../../protocol/peer.ts';
-import { setPaused } from '../../link/greeting.ts';
-import { type CaptureKind, followStatus, type Status, uiCalls } from '../../link/ui-link.ts';
+import { caller } from '../../../protocol/rpc/contract.ts';
+import type { Peer } from '../../../protocol/rpc/peer.ts';
+import { setPaused } from '../../background/link/greeting.ts';
+import { type CaptureKind, followStatus, type Status, uiCalls } from '../../messages/ui-calls.ts';
 import { Capture } from './capture.tsx';
 import { Problems } from './problems.tsx';
 import { Recording } from './recording.tsx';

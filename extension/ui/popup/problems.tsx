@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import browser from 'webextension-polyfill';
-import type { Status } from '../../link/ui-link.ts';
+import type { Status } from '../../messages/ui-calls.ts';
 import { Copyable } from './copyable.tsx';
 
 /** What keeps tabshot from working, each with its fix. */

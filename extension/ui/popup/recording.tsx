@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { caller } from '../../../protocol/contract.ts';
-import { messageOf } from '../../../protocol/errors.ts';
-import type { Peer } from '../../../protocol/peer.ts';
-import { type Status, uiCalls, type Watched } from '../../link/ui-link.ts';
-import { frontTab } from '../../tabs/tabs.ts';
+import { caller } from '../../../protocol/rpc/contract.ts';
+import { messageOf } from '../../../protocol/rpc/errors.ts';
+import type { Peer } from '../../../protocol/rpc/peer.ts';
+import { frontTab } from '../../background/tabs/tabs.ts';
+import { type Status, uiCalls, type Watched } from '../../messages/ui-calls.ts';
 
 function noteOn({ blocked, byGroup, leftOut }: Watched, inFront: boolean): string {
   const state = blocked ? 'Not recorded on this blocked site' : inFront ? 'Recording this tab' : 'Recording';

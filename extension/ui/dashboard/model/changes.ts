@@ -1,4 +1,4 @@
-import type { Rect, Size } from '../../../../protocol/geometry.ts';
+import type { Rect, Size } from '../../../../protocol/model/geometry.ts';
 
 export interface Changes {
   /** Boxes around what differs, in the after frame's pixels. */

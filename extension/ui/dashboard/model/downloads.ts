@@ -1,5 +1,5 @@
-import type { StoredEvent } from '../../../../protocol/trail.ts';
-import type { ExportFormat } from '../../../../protocol/trail-calls.ts';
+import type { ExportFormat } from '../../../../protocol/calls/trail.ts';
+import type { StoredEvent } from '../../../../protocol/model/trail.ts';
 import { loadFrame } from './frames.ts';
 import { trail } from './host.ts';
 

@@ -1,11 +1,11 @@
 // The dashboard's line to the trail, and how its views stay current.
 import { createContext } from 'preact';
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { caller } from '../../../../protocol/contract.ts';
-import { messageOf, TabshotError } from '../../../../protocol/errors.ts';
-import { trailCalls } from '../../../../protocol/trail-calls.ts';
-import { sleep, withDeadline } from '../../../../protocol/waiting.ts';
-import { connectUi, followStatus, type Status } from '../../../link/ui-link.ts';
+import { trailCalls } from '../../../../protocol/calls/trail.ts';
+import { caller } from '../../../../protocol/rpc/contract.ts';
+import { messageOf, TabshotError } from '../../../../protocol/rpc/errors.ts';
+import { sleep, withDeadline } from '../../../../protocol/rpc/waiting.ts';
+import { connectUi, followStatus, type Status } from '../../../messages/ui-calls.ts';
 
 const ui = connectUi();
 export const trail = caller(trailCalls, ui);

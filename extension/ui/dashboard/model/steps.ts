@@ -1,4 +1,4 @@
-import { MAX_STEPS_AT_ONCE, type Step, type TrailFilter } from '../../../../protocol/trail-calls.ts';
+import { MAX_STEPS_AT_ONCE, type Step, type TrailFilter } from '../../../../protocol/calls/trail.ts';
 import { type Answer, trail, useAnswer } from './host.ts';
 
 /** The part of a timeline that is loaded. */

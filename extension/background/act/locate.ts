@@ -1,0 +1,96 @@
+// From a target, a point or the focus to one element, through frames.
+
+import type { Point } from '../../../protocol/model/geometry.ts';
+import type { Target } from '../../../protocol/model/target.ts';
+import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { within } from '../../../protocol/rpc/waiting.ts';
+import { findAll, type Match, notFound } from '../tabs/find-target.ts';
+import type { PageConnection } from '../tabs/page-connection.ts';
+import type { TabConnection } from '../tabs/tab-connection.ts';
+
+const LISTED_MATCHES = 5;
+/** A tab that is behind may not render at all. */
+const RENDER_MS = 150;
+
+/** A point in the element's own document, and the same in the tab's viewport. */
+export interface Spot {
+  local: Point;
+  top: Point;
+}
+
+export async function findOne(connection: TabConnection, target: Target): Promise<Match> {
+  const matches = await findAll(connection, target);
+  if (target.nth === undefined && matches.length > 1) {
+    const listed = await Promise.all(
+      matches.slice(0, LISTED_MATCHES).map(({ link, ref }) => link.call('mention', ref)),
+    );
+    const more = matches.length > listed.length ? '; …' : '';
+    throw new TabshotError(
+      'TARGET_AMBIGUOUS',
+      `${matches.length} elements match: ${listed.join('; ')}${more}. Give one's ref, or add role or nth (from 0).`,
+    );
+  }
+  const match = matches[target.nth ?? 0];
+  if (!match) throw notFound(target, matches.length);
+  return match;
+}
+
+export async function frameIn(
+  connection: TabConnection,
+  parent: PageConnection,
+  owner: string,
+): Promise<PageConnection | undefined> {
+  return (await connection.childrenOf(parent)).find((child) => child.owner === owner)?.link;
+}
+
+export async function findAt(connection: TabConnection, top: Point): Promise<Match & { spot: Spot }> {
+  for (let link = await connection.link(), local = top; ; ) {
+    const { ref, inFrame } = await link.call('elementAt', local);
+    if (!inFrame) return { link, ref, spot: { local, top } };
+    const inner = await frameIn(connection, link, ref);
+    if (!inner)
+      throw new TabshotError('TARGET_NOT_ACTIONABLE', 'The point is on a frame that extensions cannot reach.');
+    [link, local] = [inner, inFrame];
+  }
+}
+
+export async function findFocused(connection: TabConnection): Promise<Match> {
+  for (let link = await connection.link(); ; ) {
+    const { ref, isFrame } = await link.call('focused', null);
+    const inner = isFrame && (await frameIn(connection, link, ref));
+    if (!inner) return { link, ref };
+    link = inner;
+  }
+}
+
+/** Where the element shows uncovered, in its document and each one around it. Else TARGET_NOT_ACTIONABLE. */
+export async function freeSpot(connection: TabConnection, { link, ref }: Match): Promise<Spot> {
+  const local = await link.call('freeSpotOn', ref);
+  let top = local;
+  for (const step of (await connection.pathTo(link)).reverse()) {
+    top = await step.link.call('outOfFrame', { owner: step.owner, point: top });
+  }
+  return { local, top };
+}
+
+export async function rendered(link: PageConnection): Promise<void> {
+  await within(RENDER_MS, link.call('nextFrame', null));
+}
+
+export async function scrollTo(connection: TabConnection, { link, ref }: Match): Promise<void> {
+  // Firefox does not scroll a page for a frame of another site.
+  for (const step of await connection.pathTo(link)) await step.link.call('scrollToMiddle', step.owner);
+  await link.call('scrollToMiddle', ref);
+  await rendered(await connection.link());
+}
+
+/** As `freeSpot`, but scrolls to an element that is out of reach where it is. */
+export async function bringInReach(connection: TabConnection, match: Match): Promise<Spot & { scrolled: boolean }> {
+  try {
+    return { ...(await freeSpot(connection, match)), scrolled: false };
+  } catch (error) {
+    if (!hasCode(error, 'TARGET_NOT_ACTIONABLE')) throw error;
+    await scrollTo(connection, match);
+    return { ...(await freeSpot(connection, match)), scrolled: true };
+  }
+}

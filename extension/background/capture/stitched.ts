@@ -1,0 +1,79 @@
+import type { CaptureRequest, Stitched, Subject, Tile } from '../../../protocol/calls/capture.ts';
+import { contains, moved, type Rect, scaled, snapped } from '../../../protocol/model/geometry.ts';
+import { shrinkFor } from '../../../protocol/model/sizing.ts';
+import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import type { Camera } from '../driver/index.ts';
+import { wakeUp } from '../settle/render-hidden.ts';
+import { Requests } from '../settle/requests.ts';
+import { Settler } from '../settle/settle.ts';
+import type { TabConnection } from '../tabs/tab-connection.ts';
+import { FrameChain } from './frame-chain.ts';
+import { layersOf } from './layers.ts';
+import { TileLoop } from './tile-loop.ts';
+import { grabViewport } from './viewport.ts';
+
+type Request = CaptureRequest & { subject: Subject };
+
+/** A clip that is on screen is cut from the viewport as the user sees it, with no scrolling. */
+async function clipOnScreen(
+  connection: TabConnection,
+  camera: Camera,
+  request: Request,
+  clip: Rect,
+  send: (tile: Tile) => void,
+): Promise<Stitched> {
+  const sizing = { ...request.sizing, maxLongSide: Infinity };
+  const { image, region, ...taken } = await grabViewport(connection, camera, { ...request, quality: 100, sizing });
+  const bounds = snapped(clip, taken.dpr);
+  const viewport = snapped(region, taken.dpr);
+  const from = moved(bounds, -viewport.x, -viewport.y);
+  if (!contains(viewport, bounds))
+    throw new TabshotError('PAGE_CHANGED', 'The page scrolled during the capture. Try again.');
+  const shrink = shrinkFor(bounds, taken.dpr, request.sizing);
+  send({ image, viewport, patches: [{ from, to: bounds }], bounds, shrink, progress: 1 });
+  return { ...taken, region: scaled(bounds, 1 / taken.dpr), bounds, shrink, truncated: false };
+}
+
+/** Captures a page, a clip or an element, sending each tile as it is taken. */
+export async function grabTiles(
+  connection: TabConnection,
+  camera: Camera,
+  request: Request,
+  send: (tile: Tile) => void,
+): Promise<Stitched> {
+  const { subject } = request;
+  const page = await (await connection.link()).call('readPageState', null);
+  const { dpr } = page;
+  if (page.embedded) throw new TabshotError('CAPTURE_UNSUPPORTED', 'A PDF can be captured only as a viewport.');
+  if (Math.abs(page.magnified - 1) > 0.001) {
+    throw new TabshotError(
+      'CAPTURE_UNSUPPORTED',
+      'The page is pinch-zoomed, so only its viewport can be captured. Ask the user to zoom out.',
+    );
+  }
+  if (subject.kind === 'clip' && contains({ ...page.region, ...page.client }, subject.clip)) {
+    return clipOnScreen(connection, camera, request, subject.clip, send);
+  }
+  const warnings = new Set<string>();
+  if (page.hidden) await wakeUp(connection, camera);
+  const inDocument = subject.kind === 'clip' && contains({ x: 0, y: 0, ...page.content }, subject.clip);
+  const layers = await layersOf(connection, subject, inDocument, warnings);
+  const whole = subject.kind !== 'element';
+  const frames = new FrameChain(layers);
+  const requests = new Requests(connection.tab.id);
+  try {
+    const staged = await frames.stage(connection, whole);
+    const settler = new Settler({ frames, camera, requests, warnings, signal: connection.signal }, page.hidden);
+    const inPanel = whole && layers[0]?.subject.kind !== 'document';
+    const result = await new TileLoop({ request, dpr, inPanel, frames, camera, settler, requests, warnings, send }).run(
+      staged,
+    );
+    // On every other way out, the closing of the port does this.
+    await frames.restore();
+    const corner = whole ? { x: 0, y: 0 } : moved(staged.box, page.region.x, page.region.y);
+    const region = moved(scaled(result.bounds, 1 / dpr), corner.x, corner.y);
+    return { ...result, region, dpr, via: camera.via, warnings: [...warnings] };
+  } finally {
+    requests.stop();
+  }
+}

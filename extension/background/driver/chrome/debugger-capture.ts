@@ -1,0 +1,54 @@
+import browser from 'webextension-polyfill';
+import * as z from 'zod';
+import { within } from '../../../../protocol/rpc/waiting.ts';
+import type { Tab } from '../../tabs/tabs.ts';
+import type { Grabber, GrabSpec } from '../driver.ts';
+import { attachDebugger } from './debugger-session.ts';
+import { Screencast } from './screencast.ts';
+
+/** A hidden tab can sit on a request for ever, and answers when asked again. */
+const ASK_AGAIN_MS = 300;
+
+const screenshotSchema = z.object({ data: z.string() });
+
+/** Any Chrome tab, through the DevTools protocol. */
+export async function debuggerGrabber(tab: Tab, transparent: boolean, signal: AbortSignal): Promise<Grabber> {
+  const session = await attachDebugger(tab.id, signal);
+  const { send, detach } = session;
+  const cast = new Screencast(session);
+  let woken: Promise<unknown> | undefined;
+  async function wake(): Promise<void> {
+    // Without focus emulation a hidden page gets no animation frames, and so loads and draws nothing.
+    woken ??= Promise.all([send('Emulation.setFocusEmulationEnabled', { enabled: true }), cast.idle()]);
+    await woken;
+  }
+  try {
+    if (transparent) await send('Emulation.setDefaultBackgroundColorOverride', { color: { r: 0, g: 0, b: 0, a: 0 } });
+  } catch (error) {
+    await detach();
+    throw error;
+  }
+
+  async function screenshot({ format, quality }: GrabSpec): Promise<string> {
+    const asked: Promise<unknown>[] = [];
+    for (let patience = ASK_AGAIN_MS; ; patience *= 2) {
+      asked.push(send('Page.captureScreenshot', { format, quality, optimizeForSpeed: true }));
+      const answer = await within(patience, Promise.race(asked));
+      if (answer) return screenshotSchema.parse(answer).data;
+      await wake();
+    }
+  }
+
+  let zoom: number | undefined;
+  async function grab(spec: GrabSpec): Promise<string> {
+    const { tile, density, format } = spec;
+    if (!tile || density === 1 || transparent) return screenshot(spec);
+    zoom ??= await browser.tabs.getZoom(tab.id);
+    const drawn = tile.stillAt && (await cast.frameAt({ x: tile.stillAt.x * zoom, y: tile.stillAt.y * zoom }));
+    const image = drawn ?? (await screenshot(spec));
+    await cast.expect(Math.round(tile.width * density), format);
+    return image;
+  }
+
+  return { via: 'debugger', wake, grab, close: detach };
+}

@@ -1,0 +1,125 @@
+import browser from 'webextension-polyfill';
+import { type Control, type Scope, TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
+import type { Allowance } from '../../../protocol/calls/secrets.ts';
+import type { Target } from '../../../protocol/model/target.ts';
+import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { sleep } from '../../../protocol/rpc/waiting.ts';
+import { focusDocument } from '../act/frame-focus.ts';
+import { bringInReach, findOne, freeSpot } from '../act/locate.ts';
+import { retryUntilDeadline } from '../settle/retry.ts';
+import type { Match } from '../tabs/find-target.ts';
+import { type PageConnection, pageChanged } from '../tabs/page-connection.ts';
+import type { TabConnection } from '../tabs/tab-connection.ts';
+
+/** A page that leaves when its field gets the focus has said so by then. */
+const AFTER_FOCUS_MS = 100;
+
+export const originOf = (url: string): string => URL.parse(url)?.origin ?? 'null';
+
+/**
+ * The origins of a linked document and of the tab, as the browser has them, if the token lists those and every frame
+ * between. The link dies with its document, so what is then sent on it goes to that origin or nowhere.
+ */
+async function allowedOrigins(
+  { tab }: TabConnection,
+  link: PageConnection,
+  { origins, frameOrigins }: Allowance,
+): Promise<{ own: string; top: string }> {
+  const frames = (await browser.webNavigation.getAllFrames({ tabId: tab.id })) ?? [];
+  const chain: string[] = [];
+  for (let id = link.frameId; id >= 0; ) {
+    const frame = frames.find(({ frameId }) => frameId === id);
+    if (!frame) throw pageChanged();
+    chain.unshift(originOf(frame.url));
+    id = frame.parentFrameId;
+  }
+  const [top = 'null', ...inner] = chain;
+  const refuse = (what: string): TabshotError =>
+    new TabshotError(
+      'ORIGIN_NOT_ALLOWED',
+      `The token does not list the origin of ${what}. Only the user can add it, with \`tabshot vault add\`.`,
+    );
+  if (!origins.includes(top)) throw refuse('this page');
+  if (inner.some((origin) => !origins.includes(origin) && !frameOrigins.includes(origin)))
+    throw refuse("the field's frame, or of one around it");
+  return { own: chain.at(-1) ?? top, top };
+}
+
+async function refuseFaintFrames(connection: TabConnection, { link }: Match): Promise<void> {
+  for (const step of await connection.pathTo(link)) await step.link.call('refuseFaint', step.owner);
+}
+
+async function findField(connection: TabConnection, target: Target): Promise<Match> {
+  try {
+    return await findOne(connection, target);
+  } catch (error) {
+    const { selector } = target;
+    if (!selector || !hasCode(error, 'TARGET_NOT_FOUND')) throw error;
+    const hidden = await Promise.all((await connection.allLinks()).map((link) => link.call('has', selector)));
+    throw hidden.includes(true) && Object.keys(target).length === 1
+      ? new TabshotError('TARGET_NOT_ACTIONABLE', 'The field is hidden.')
+      : error;
+  }
+}
+
+function asFieldError(error: unknown): never {
+  if (!hasCode(error, 'TARGET_NOT_ACTIONABLE')) throw error;
+  throw new TabshotError('FIELD_NOT_ALLOWED', 'The field is hidden, covered or disabled. Nothing was typed.');
+}
+
+/** Focuses the field, and fails if that makes its document, or the tab, set off for another page. */
+async function focusAndStay(connection: TabConnection, { link, ref }: Match): Promise<void> {
+  let leaving = false;
+  const onLeave = ({ tabId, frameId }: { tabId: number; frameId: number }): void => {
+    leaving ||= tabId === connection.tab.id && (frameId === 0 || frameId === link.frameId);
+  };
+  browser.webNavigation.onBeforeNavigate.addListener(onLeave);
+  try {
+    await focusDocument(connection, link);
+    await link.call('moveFocus', ref);
+    await sleep(AFTER_FOCUS_MS, connection.signal);
+  } finally {
+    browser.webNavigation.onBeforeNavigate.removeListener(onLeave);
+  }
+  if (leaving)
+    throw new TabshotError('FIELD_NOT_ALLOWED', 'The page navigated as the field got the focus. Nothing was typed.');
+}
+
+export function checkField(
+  scope: Scope,
+  target: Target,
+  allowance: Allowance,
+  signal: AbortSignal,
+): Promise<{ control: Control; origin: string }> {
+  return retryUntilDeadline(scope, { ms: TARGET_WAIT_MS, signal }, async (connection) => {
+    await allowedOrigins(connection, await connection.link(), allowance);
+    const { link, ref } = await findField(connection, target);
+    const { own, top } = await allowedOrigins(connection, link, allowance);
+    const control = await link.call('secretFieldFor', { ref, kind: allowance.kind });
+    const field = { link, ref: control.ref };
+    const check = (): Promise<void> =>
+      link.call('checkSecretField', { ref: field.ref, kind: allowance.kind, origin: own });
+    await bringInReach(connection, field);
+    await refuseFaintFrames(connection, field);
+    await check();
+    await focusAndStay(connection, field);
+    await check();
+    return { control, origin: top };
+  }).catch(asFieldError);
+}
+
+/** One try only: a ref names an element of one document, so after any navigation there is nothing to write to. */
+export function writeSecret(
+  scope: Scope,
+  ref: string,
+  allowance: Allowance,
+  value: string,
+  signal: AbortSignal,
+): Promise<void> {
+  return retryUntilDeadline(scope, { ms: 0, signal }, async (connection) => {
+    const field = await findOne(connection, { ref });
+    const { own } = await allowedOrigins(connection, field.link, allowance);
+    await Promise.all([freeSpot(connection, field), refuseFaintFrames(connection, field)]);
+    await field.link.call('writeSecret', { ref, kind: allowance.kind, origin: own, value });
+  }).catch(asFieldError);
+}

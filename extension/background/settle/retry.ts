@@ -1,0 +1,50 @@
+import browser from 'webextension-polyfill';
+import type { Scope } from '../../../protocol/calls/act.ts';
+import { refuseSites } from '../../../protocol/model/sites.ts';
+import { type ErrorCode, hasCode } from '../../../protocol/rpc/errors.ts';
+import { sleep } from '../../../protocol/rpc/waiting.ts';
+import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
+import { letRender } from './render-hidden.ts';
+
+const POLL_MS = 100;
+/** The longest that a hidden page is left to render between two tries, and the first pause before it is again. */
+export const RENDER_MS = 1500;
+/** What a page that is still loading or drawing itself can put right. */
+const PASSING: ErrorCode[] = ['TARGET_NOT_FOUND', 'TARGET_NOT_ACTIONABLE', 'PAGE_CHANGED'];
+
+export async function refuseBlockedTab({ tab, blockedHosts }: Scope): Promise<void> {
+  if (blockedHosts.length === 0) return;
+  const frames = (await browser.webNavigation.getAllFrames({ tabId: tab })) ?? [];
+  refuseSites(
+    frames.map(({ url }) => url),
+    blockedHosts,
+  );
+}
+
+/** Tries `attempt` until it works or `ms` have passed. Each try is a connection of its own, as the page may be another. */
+export async function retryUntilDeadline<T>(
+  scope: Scope,
+  { ms, signal }: { ms: number; signal: AbortSignal },
+  attempt: (connection: TabConnection) => Promise<T>,
+): Promise<T> {
+  const began = performance.now();
+  const deadline = began + ms;
+  let renderAt = began;
+  for (; ; await sleep(POLL_MS, signal)) {
+    try {
+      return await withTab(scope.tab, signal, async (current) => {
+        // Linked first, so that the check is of the document that the attempt will get.
+        await current.link();
+        await refuseBlockedTab(scope);
+        return attempt(current);
+      });
+    } catch (error) {
+      if (performance.now() >= deadline || !PASSING.some((code) => hasCode(error, code))) throw error;
+    }
+    // What is waited for may need a frame, which a hidden page does not get. Chrome's page hears of each, so they thin out.
+    const now = performance.now();
+    if (now < renderAt) continue;
+    await letRender(scope.tab, { ms: Math.max(0, Math.min(RENDER_MS, deadline - now)), signal, anyway: true });
+    renderAt = performance.now() + Math.max(RENDER_MS, (now - began) / 2);
+  }
+}

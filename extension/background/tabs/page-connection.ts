@@ -1,0 +1,86 @@
+import browser from 'webextension-polyfill';
+import { hasCode, messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { withDeadline } from '../../../protocol/rpc/waiting.ts';
+import type { PageCalls } from '../../content/calls.ts';
+import { PAGE_PORT } from '../../messages/port-names.ts';
+import { type PortPeer, portPeer } from '../../messages/port-peer.ts';
+
+const ANSWER_MS = 6000;
+
+export const unresponsive = (): TabshotError =>
+  new TabshotError(
+    'PAGE_UNRESPONSIVE',
+    'The page does not answer: it shows a dialog or its script is stuck. Ask the user to dismiss the dialog, or close the tab.',
+  );
+
+export const noSiteAccess = (): TabshotError =>
+  new TabshotError(
+    'PERMISSION_MISSING',
+    "tabshot's access to all sites is switched off. Ask the user to open its popup and allow it.",
+  );
+
+export const pageChanged = (): TabshotError =>
+  new TabshotError('PAGE_CHANGED', 'The page navigated during the call. Try again.');
+
+/** A line to the script in one document. When it closes, for any reason, the script undoes its changes. */
+export interface PageConnection {
+  frameId: number;
+  /** Aborts when the document has gone. */
+  closed: AbortSignal;
+  call: <Name extends keyof PageCalls>(
+    name: Name,
+    params: Parameters<PageCalls[Name]>[0],
+    options?: { ms?: number },
+  ) => Promise<Awaited<ReturnType<PageCalls[Name]>>>;
+  close: () => void;
+}
+
+async function refusal(error: unknown): Promise<TabshotError> {
+  if (/frame.*(was removed|no frame)|No frame with|Invalid frame/i.test(messageOf(error))) return pageChanged();
+  if (!(await browser.permissions.contains({ origins: ['<all_urls>'] }))) {
+    return noSiteAccess();
+  }
+  return new TabshotError(
+    'CAPTURE_UNSUPPORTED',
+    "The browser keeps extensions out of this page: its add-on store, an error page, its PDF viewer, or a site closed by policy. Use another tab, or page_navigate if it didn't load.",
+  );
+}
+
+export async function inject(tabId: number, frameId: number, file: string, world?: 'MAIN'): Promise<void> {
+  try {
+    const target = { tabId, frameIds: [frameId] };
+    const [outcome] = await browser.scripting.executeScript({ target, files: [file], injectImmediately: true, world });
+    if (!outcome) throw new Error('The script did not run.');
+  } catch (error) {
+    throw await refusal(error);
+  }
+}
+
+/** Connects to the script in a frame, injecting it if the document does not have it yet. */
+export async function linkTo(
+  tabId: number,
+  frameId: number,
+  signal: AbortSignal,
+  ms: number = ANSWER_MS,
+): Promise<PageConnection> {
+  const connect = async (limit: AbortSignal): Promise<PortPeer> => {
+    limit.throwIfAborted();
+    const line = portPeer(browser.tabs.connect(tabId, { name: PAGE_PORT, frameId }), pageChanged);
+    await line.peer.call('outsideDialog', null, { signal: limit }).catch((error) => {
+      line.disconnect();
+      throw error;
+    });
+    return line;
+  };
+  const { peer, disconnect } = await withDeadline({ ms, late: unresponsive, signal }, (limit) =>
+    connect(limit).catch(async (error) => {
+      if (!hasCode(error, 'PAGE_CHANGED')) throw error;
+      await inject(tabId, frameId, '/page.js');
+      return connect(limit);
+    }),
+  );
+  const call = (name: string, params: unknown, { ms = ANSWER_MS } = {}): Promise<unknown> =>
+    withDeadline({ ms, late: unresponsive, signal }, (limit) => peer.call(name, params, { signal: limit }));
+  // Both ends are built from the same source, so the script's types hold.
+  return { frameId, closed: peer.closed, call: call as PageConnection['call'], close: disconnect };
+}

@@ -1,0 +1,82 @@
+import browser from 'webextension-polyfill';
+import { tabCalls } from '../../../protocol/calls/tabs.ts';
+import { routes } from '../../../protocol/rpc/contract.ts';
+import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import type { Routes } from '../../../protocol/rpc/peer.ts';
+import { withDeadline } from '../../../protocol/rpc/waiting.ts';
+import { loadPage } from './loading.ts';
+import { frontTab, getTab, infoOf, isUnloaded, queryTabs } from './tabs.ts';
+
+const CLOSE_MS = 8000;
+
+async function createTab(url: string, active: boolean): Promise<number> {
+  const hasWindow = (await queryTabs({ windowType: 'normal' })).length > 0;
+  const tab = hasWindow
+    ? await browser.tabs.create({ url, active })
+    : (await browser.windows.create({ url, focused: active })).tabs?.[0];
+  if (tab?.id === undefined) throw new TabshotError('NAVIGATION_FAILED', 'The browser opened no tab.');
+  return tab.id;
+}
+
+async function travel(id: number, step: 'back' | 'forward' | 'reload'): Promise<void> {
+  if (step === 'reload') return browser.tabs.reload(id);
+  const nowhere = new TabshotError('NAVIGATION_FAILED', `The tab has no page to go ${step} to.`);
+  // Chrome's own back button skips pages that the user never touched, which is every page of an agent's.
+  const [asked] = await browser.scripting
+    .executeScript({
+      target: { tabId: id },
+      injectImmediately: true,
+      args: [step === 'back' ? -1 : 1],
+      func: (delta: number): boolean => {
+        history.go(delta);
+        return history.length > 1;
+      },
+    })
+    .catch(() => []);
+  if (asked?.result === false) throw nowhere;
+  if (asked) return;
+  await (step === 'back' ? browser.tabs.goBack(id) : browser.tabs.goForward(id)).catch(() => Promise.reject(nowhere));
+}
+
+export const tabRoutes: Routes = routes(tabCalls, {
+  listTabs: async () => (await queryTabs({})).map(infoOf),
+  frontTab: async () => (await frontTab())?.id ?? null,
+
+  async getTab({ tab }) {
+    const info = infoOf(await getTab(tab));
+    const frames = await browser.webNavigation.getAllFrames({ tabId: tab }).catch(() => null);
+    return { ...info, frameUrls: frames?.map(({ url }) => url) ?? [] };
+  },
+
+  async openTab({ url, background }, { signal }) {
+    let id: number | undefined;
+    try {
+      const { tab, complete } = await loadPage(async () => (id = await createTab(url, !background)), signal);
+      return { ...infoOf(tab), complete };
+    } catch (error) {
+      // The caller never learns the id, so nobody else would close it.
+      if (id !== undefined) void browser.tabs.remove(id).catch(() => {});
+      throw error;
+    }
+  },
+
+  async closeTab({ tab }, { signal }) {
+    await getTab(tab);
+    const late = (): TabshotError =>
+      new TabshotError('PAGE_UNRESPONSIVE', 'The tab did not close. It may be asking the user whether to leave.');
+    await withDeadline({ ms: CLOSE_MS, late, signal }, () => browser.tabs.remove(tab));
+  },
+
+  async navigate({ tab: id, to }, { signal }) {
+    const unloaded = isUnloaded(await getTab(id));
+    const { tab, complete } = await loadPage(
+      async () => {
+        await ('url' in to ? browser.tabs.update(id, { url: to.url }) : travel(id, to.history));
+        return id;
+      },
+      signal,
+      unloaded,
+    );
+    return { ...infoOf(tab), complete };
+  },
+});

@@ -1,0 +1,94 @@
+// Brings the browser's events, the watchers' messages and the host's calls to the recorded tabs.
+import browser, { type Runtime } from 'webextension-polyfill';
+import { watchCalls } from '../../../protocol/calls/watch.ts';
+import { isOnSite } from '../../../protocol/model/sites.ts';
+import { routes } from '../../../protocol/rpc/contract.ts';
+import type { Routes } from '../../../protocol/rpc/peer.ts';
+import { watcherMessage } from '../../messages/watcher-messages.ts';
+import { isOwnWork } from './own-work.ts';
+import type { TabRecorder } from './tab-recorder.ts';
+import type { WatchedTabs } from './watched-tabs.ts';
+import { postInFrame } from './watcher-script.ts';
+
+/** A page that changes its own URL changes its title a moment later. */
+const RETITLE_MS = 300;
+
+type Step = { tabId: number; frameId: number; url: string };
+
+/** What is being looked into for each tab, so that its events keep their order. */
+const lines = new WeakMap<TabRecorder, Promise<unknown>>();
+/** The URL at which each tab last arrived. */
+const urls = new WeakMap<TabRecorder, string>();
+
+function inOrder(story: TabRecorder, work: () => unknown): void {
+  lines.set(story, (lines.get(story) ?? Promise.resolve()).then(work).catch(reportError));
+}
+
+async function hear(
+  watch: WatchedTabs,
+  message: unknown,
+  { tab, frameId = 0 }: Runtime.MessageSender,
+): Promise<boolean> {
+  const story = tab?.id === undefined ? undefined : await watch.storyOf(tab.id);
+  const observed = watcherMessage.safeParse(message).data?.observed;
+  if (!story || !observed) return story !== undefined;
+  const page = observed.page ?? { url: tab?.url ?? '', title: tab?.title ?? '' };
+  if ([page.url, observed.origin].some((url) => isOnSite(url, watch.rules.blockedHosts))) return true;
+  inOrder(story, async () => (await isOwnWork(story.tab, observed.at, observed)) || story.see(observed, frameId, page));
+  return true;
+}
+
+function followPages(watch: WatchedTabs): void {
+  const events = browser.webNavigation;
+  const onTop = (work: (story: TabRecorder, url: string, at: number) => unknown) => async (step: Step) => {
+    const at = Date.now();
+    const story = step.frameId === 0 ? await watch.storyOf(step.tabId) : undefined;
+    if (story) inOrder(story, () => work(story, step.url, at));
+  };
+  const arrive = async (story: TabRecorder, url: string, at: number, titleMs?: number): Promise<void> => {
+    urls.set(story, url);
+    if (!(await isOwnWork(story.tab, at))) story.arrive(url, at, titleMs);
+  };
+  const post = async ({ tabId, frameId, url }: Step): Promise<void> => {
+    if (await watch.storyOf(tabId)) await postInFrame(tabId, frameId, url, watch.rules.blockedHosts);
+  };
+
+  // A frame without a source, or one that a script writes, may tell of itself only when it has loaded.
+  for (const event of [events.onCommitted, events.onDOMContentLoaded, events.onCompleted]) event.addListener(post);
+  events.onBeforeNavigate.addListener(onTop((story) => story.leave()));
+  events.onCommitted.addListener(onTop(arrive));
+  events.onDOMContentLoaded.addListener(onTop((story) => setTimeout(() => story.named(), RETITLE_MS)));
+  for (const event of [events.onHistoryStateUpdated, events.onReferenceFragmentUpdated]) {
+    event.addListener(onTop((story, url, at) => urls.get(story) === url || arrive(story, url, at, RETITLE_MS)));
+  }
+  // A tab's `openerTabId` would not do: Chrome also sets it on a new tab that the user opens for something else.
+  events.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => void watch.follow(sourceTabId, tabId));
+}
+
+function followTabs(watch: WatchedTabs): void {
+  const refresh = (): void => void watch.refresh();
+  browser.tabs.onCreated.addListener(({ groupId = -1 }) => groupId >= 0 && refresh());
+  browser.tabs.onRemoved.addListener((tab) => void watch.forget(tab));
+  browser.tabs.onReplaced.addListener((tab, old) => void watch.rename(old, tab));
+  browser.tabs.onUpdated.addListener(async (tab, change) => {
+    if ('groupId' in change) refresh();
+    if ((change.title || change.url) && (await watch.storyOf(tab))) watch.announce();
+  });
+  chrome.tabGroups.onCreated.addListener(refresh);
+  chrome.tabGroups.onUpdated.addListener(refresh);
+  chrome.tabGroups.onRemoved.addListener(refresh);
+}
+
+/** Call it as the background script starts, so that these events wake it. Gives the routes for the host. */
+export function serveWatch(watch: WatchedTabs): Routes {
+  browser.runtime.onMessage.addListener((message: unknown, sender: Runtime.MessageSender) =>
+    hear(watch, message, sender),
+  );
+  followPages(watch);
+  followTabs(watch);
+  return routes(watchCalls, {
+    setWatchRules: (rules) => watch.setRules(rules),
+    startRecording: ({ tab }) => watch.start(tab),
+    stopRecording: ({ tab }) => watch.stop(tab),
+  });
+}

@@ -1,0 +1,183 @@
+// The tabs that are being recorded: starts and ends their stories as the roster changes.
+
+import type { RecordedTab, WatchRules } from '../../../protocol/calls/watch.ts';
+import { isOnSite } from '../../../protocol/model/sites.ts';
+import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { within } from '../../../protocol/rpc/waiting.ts';
+import type { Watched } from '../../messages/ui-calls.ts';
+import type { HostLink } from '../link/host-link.ts';
+import { getTab } from '../tabs/tabs.ts';
+import { Recording } from './recording.ts';
+import { TabRecorder } from './tab-recorder.ts';
+import {
+  type Entry,
+  familyOf,
+  loadRoster,
+  newSession,
+  type Roster,
+  reconciled,
+  saveRoster,
+} from './watched-tabs-store.ts';
+import { postInTab, withdraw } from './watcher-script.ts';
+
+const NO_RULES: WatchRules = { enabled: false, markers: [], blockedHosts: [], preferDebugger: false };
+/** A stop does not wait longer for its last records. They are stored all the same. */
+const ENDING_MS = 8000;
+
+export class WatchedTabs {
+  #roster: Roster = { entries: [], declined: [] };
+  readonly #stories = new Map<number, TabRecorder>();
+  #changes: Promise<unknown>;
+
+  constructor(private readonly host: HostLink) {
+    this.#changes = loadRoster().then((roster) => {
+      this.#roster = roster;
+      // Pages may have loaded while the background script was stopped.
+      for (const entry of roster.entries) void postInTab(this.#open(entry).tab, this.rules.blockedHosts);
+    });
+    void this.refresh();
+  }
+
+  get rules(): WatchRules {
+    return this.#roster.rules ?? NO_RULES;
+  }
+
+  /** The tab's story, if it is recorded once the changes under way are made. */
+  async storyOf(tab: number): Promise<TabRecorder | undefined> {
+    await this.#changes;
+    return this.#stories.get(tab);
+  }
+
+  async list(): Promise<Watched[]> {
+    await this.#changes;
+    const listed = this.#roster.entries.map(async ({ tab, group }) => {
+      const { title = '', url = '' } = (await getTab(tab).catch(() => undefined)) ?? {};
+      const { leftOut = 0, fault } = this.#stories.get(tab)?.recording ?? {};
+      const blocked = isOnSite(url, this.rules.blockedHosts);
+      return { tab, title: title || url, byGroup: group !== undefined, blocked, leftOut, fault };
+    });
+    return Promise.all(listed);
+  }
+
+  /** Looks again at the tabs and their groups. */
+  refresh(): Promise<void> {
+    return this.#change((roster) => roster);
+  }
+
+  async setRules(rules: WatchRules): Promise<void> {
+    let freed = false;
+    await this.#change((roster) => {
+      freed = this.rules.blockedHosts.some((site) => !rules.blockedHosts.includes(site));
+      return { ...roster, rules };
+    });
+    if (freed) await Promise.all([...this.#stories.keys()].map((tab) => postInTab(tab, rules.blockedHosts)));
+  }
+
+  async start(tab: number): Promise<RecordedTab[]> {
+    await getTab(tab);
+    await this.#change((roster) => {
+      if (!roster.rules)
+        throw new TabshotError('INVALID_CONFIG', 'Nothing can be recorded here. Run `tabshot doctor`.');
+      if (!roster.rules.enabled) {
+        throw new TabshotError('BLOCKED_BY_USER', 'The trail is off. Set audit.enabled to true in the config first.');
+      }
+      return this.#with({ tab, session: newSession() });
+    });
+    return this.#summary([this.#stories.get(tab)]);
+  }
+
+  async stop(tab: number | undefined): Promise<RecordedTab[]> {
+    if (tab !== undefined) await getTab(tab);
+    let stories: (TabRecorder | undefined)[] = [];
+    await this.#change(({ rules, entries, declined }) => {
+      const ended = (tab === undefined ? entries : familyOf(entries, tab)).map((one) => one.tab);
+      stories = ended.map((id) => this.#stories.get(id));
+      return { rules, entries: entries.filter((one) => !ended.includes(one.tab)), declined: [...declined, ...ended] };
+    });
+    return this.#summary(stories);
+  }
+
+  /** Records `tab` too, if `opener` is recorded. */
+  follow(opener: number, tab: number): Promise<void> {
+    return this.#change((roster) => {
+      const from = roster.entries.find((one) => one.tab === opener);
+      return from ? this.#with({ tab, opener, session: from.session, group: from.group }) : roster;
+    });
+  }
+
+  /** A tab that is closing is still listed for a moment. */
+  forget(tab: number): Promise<void> {
+    return this.#change((roster) => ({
+      ...roster,
+      entries: roster.entries.filter((one) => one.tab !== tab),
+      declined: [...roster.declined, tab],
+    }));
+  }
+
+  /** Chrome gives a tab a new id when it unloads it. */
+  rename(old: number, tab: number): Promise<void> {
+    return this.#change((roster) => ({
+      ...roster,
+      entries: roster.entries.map((one) => (one.tab === old ? { ...one, tab } : one)),
+    }));
+  }
+
+  announce(): void {
+    for (const watcher of this.host.watchers) watcher();
+  }
+
+  #with(entry: Entry): Roster {
+    const { entries } = this.#roster;
+    return this.#stories.has(entry.tab) ? this.#roster : { ...this.#roster, entries: [...entries, entry] };
+  }
+
+  #summary(stories: (TabRecorder | undefined)[]): RecordedTab[] {
+    return stories.flatMap((story) =>
+      story ? { tab: story.tab, session: story.recording.session, leftOut: story.recording.leftOut } : [],
+    );
+  }
+
+  #open({ tab, session }: Entry): TabRecorder {
+    const shared = [...this.#stories.values()].find(({ recording }) => recording.session === session)?.recording;
+    const story = new TabRecorder(
+      tab,
+      shared ?? new Recording(session, this.host, () => this.announce()),
+      () => this.rules,
+    );
+    this.#stories.set(tab, story);
+    return story;
+  }
+
+  async #begin(entry: Entry): Promise<void> {
+    const story = this.#open(entry);
+    const { url = '', status } = (await getTab(entry.tab).catch(() => undefined)) ?? {};
+    // A tab that was just opened tells of its first page when that comes.
+    if (entry.opener === undefined) story.arrive(url, Date.now(), status === 'loading' ? undefined : 0);
+    await postInTab(entry.tab, this.rules.blockedHosts);
+  }
+
+  async #end(story: TabRecorder): Promise<void> {
+    this.#stories.delete(story.tab);
+    await Promise.all([withdraw(story.tab), within(ENDING_MS, story.end())]);
+  }
+
+  /** Changes are made in order. Only the caller waits for the pages to follow, as one of them may be stuck. */
+  async #change(edit: (roster: Roster) => Roster): Promise<void> {
+    const made = this.#changes.then(async () => {
+      const next = await reconciled(edit(this.#roster));
+      if (JSON.stringify(next) === JSON.stringify(this.#roster)) return [];
+      this.#roster = next;
+      await saveRoster(next);
+      const ending = [...this.#stories.values()]
+        .filter(
+          (story) => !next.entries.some((one) => one.tab === story.tab && one.session === story.recording.session),
+        )
+        .map((story) => this.#end(story));
+      const beginning = next.entries.filter(({ tab }) => !this.#stories.has(tab)).map((entry) => this.#begin(entry));
+      this.announce();
+      return [...ending, ...beginning];
+    });
+    this.#changes = made.catch(() => {});
+    await Promise.all(await made);
+  }
+}

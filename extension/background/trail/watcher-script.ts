@@ -1,0 +1,30 @@
+// Puts the watcher into a tab's documents, and takes it out.
+import browser from 'webextension-polyfill';
+import { isOnSite } from '../../../protocol/model/sites.ts';
+import { within } from '../../../protocol/rpc/waiting.ts';
+import { inject } from '../tabs/page-connection.ts';
+
+/** A page that is stuck runs the script once it is free again. */
+const ANSWER_MS = 3000;
+
+export async function postInFrame(tab: number, frameId: number, url: string, blockedHosts: string[]): Promise<void> {
+  if (!/^(https?|about|blob|data):/.test(url) || isOnSite(url, blockedHosts)) return;
+  // The frame has gone, or is closed to extensions.
+  await within(ANSWER_MS, inject(tab, frameId, '/watcher.js')).catch(() => {});
+}
+
+export async function postInTab(tabId: number, blockedHosts: string[]): Promise<void> {
+  const frames = (await browser.webNavigation.getAllFrames({ tabId }).catch(() => null)) ?? [];
+  await Promise.all(frames.map(({ frameId, url }) => postInFrame(tabId, frameId, url, blockedHosts)));
+}
+
+/** A watcher that this misses stops at its next message. */
+export async function withdraw(tabId: number): Promise<void> {
+  const func = (): void => globalThis.tabshotWatcher?.stop();
+  const stopping = browser.scripting.executeScript({
+    target: { tabId, allFrames: true },
+    func,
+    injectImmediately: true,
+  });
+  await within(ANSWER_MS, stopping).catch(() => {});
+}

@@ -1,0 +1,198 @@
+import { area, intersect, isEmpty, type Rect } from '../../../protocol/model/geometry.ts';
+import type { Overrides } from '../dom/overrides.ts';
+import { boxOf, clippersOf, inTopLayer, type Scroller, shareOfViewport } from '../dom/scrollers.ts';
+import { ancestorsOf, holds } from '../dom/tree.ts';
+import type { Survey } from '../settle/survey.ts';
+
+/** Unlike `visibility`, these keep the focus where it is. There are two, in case one is `!important`. */
+const UNSEEN = { opacity: '0', 'clip-path': 'inset(50%)' };
+/** The least share of the viewport that a backdrop takes. */
+const BACKDROP_SHARE = 0.25;
+
+interface Pin {
+  element: Element;
+  pseudo?: string;
+  unhide?: () => void;
+  /** Whether a tile has it already. */
+  pictured?: boolean;
+}
+
+/** What the pins are judged against. */
+export interface Setting {
+  subject: Element;
+  /** Whether the subject is all of a scroller's content, and so has its pins in the picture. */
+  whole: boolean;
+  /** Innermost first. */
+  scrollers: Scroller[];
+}
+
+/**
+ * Things that stay on screen while the subject scrolls. Each appears once: those in the upper half in the first tile,
+ * those in the lower half in the last. Backdrops stay in every tile.
+ */
+export class Pins {
+  readonly #pins = new Map<Element, Pin>();
+  readonly #pseudos: Pin[];
+  readonly #staying = new WeakSet<Element>();
+  /** Those that a script moves along. */
+  readonly followers = new Set<Element>();
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly survey: Survey,
+    private readonly overrides: Overrides,
+  ) {
+    this.#pseudos = survey.fixedPseudos.filter(({ element, pseudo }) => !isBackdropPseudo(element, pseudo));
+  }
+
+  isHidden(element: Element): boolean {
+    return [element, ...ancestorsOf(element)].some((outer) => this.#pins.get(outer)?.unhide);
+  }
+
+  /** Hides the pins, or with `first` all but those that belong in the first tile. Says whether anything changed. */
+  arrange(window: Rect, first: boolean): boolean {
+    let changed = this.#takeStock(window);
+    const scrolls = this.setting.scrollers.some((scroller) => scroller.content().height > scroller.window().height + 1);
+    for (const pin of this.#all()) {
+      pin.pictured = first ? this.#belongs(pin) && !(scrolls && isFooter(pin, window)) : pin.pictured;
+      changed = this.#show(pin, first && pin.pictured === true) || changed;
+    }
+    return changed;
+  }
+
+  /** Where the pins of the first tile are. A wrapper over the whole viewport says nothing of that. */
+  picturedBoxes(): Rect[] {
+    return this.#all()
+      .filter(({ pictured, unhide }) => pictured && !unhide)
+      .map(pinBox)
+      .filter((box) => shareOfViewport(box) < 0.6);
+  }
+
+  /** Shows the pins of the last tile, and gives the top of the highest. */
+  showFooters(window: Rect): number | undefined {
+    const footers = this.#all().filter((pin) => !pin.pictured && this.#belongs(pin) && isFooter(pin, window));
+    for (const pin of footers) this.#show(pin, true);
+    return footers.length ? Math.min(...footers.map((pin) => pinBox(pin).y)) : undefined;
+  }
+
+  #all(): Pin[] {
+    return [...this.#pins.values(), ...this.#pseudos];
+  }
+
+  #belongs({ element }: Pin): boolean {
+    return this.setting.whole || holds(this.setting.subject, element);
+  }
+
+  #show(pin: Pin, shown: boolean): boolean {
+    if (shown === !pin.unhide) return false;
+    pin.unhide?.();
+    pin.unhide = shown ? undefined : this.#hide(pin);
+    return true;
+  }
+
+  #hide({ element, pseudo }: Pin): () => void {
+    const undo = this.overrides.set(element, UNSEEN, { pseudo });
+    if (pseudo || !inTopLayer(element)) return undo;
+    // A dialog's ::backdrop takes no animation, so it gets a rule.
+    const root = element.getRootNode();
+    const undoBackdrop = this.overrides.addRule(
+      root instanceof ShadowRoot ? root : document,
+      '::backdrop{opacity:0!important}',
+    );
+    return () => {
+      undo();
+      undoBackdrop();
+    };
+  }
+
+  #takeStock(window: Rect): boolean {
+    const candidates = [...this.survey.floating, ...this.followers];
+    const pinned = new Set(candidates.filter((element) => this.#isPinned(element, window)));
+    for (const element of pinned) if (this.#stays(element, window, pinned)) pinned.delete(element);
+    // A pin inside another is shown and hidden with it.
+    const outermost = new Set(
+      [...pinned].filter(
+        (element) => inTopLayer(element) || ![...ancestorsOf(element)].some((outer) => pinned.has(outer)),
+      ),
+    );
+    let changed = false;
+    for (const [element, pin] of this.#pins) {
+      if (outermost.has(element)) continue;
+      changed = this.#show(pin, true) || changed;
+      this.#pins.delete(element);
+    }
+    for (const element of outermost) if (!this.#pins.has(element)) this.#pins.set(element, { element });
+    return changed;
+  }
+
+  #isPinned(element: Element, window: Rect): boolean {
+    const { subject, scrollers } = this.setting;
+    if (!element.isConnected || this.#staying.has(element)) return false;
+    if (this.followers.has(element)) return !holds(element, subject);
+    const { position, display } = getComputedStyle(element);
+    if (display === 'none') return false;
+    // Over a box that scrolls, anything laid on it from outside is as good as fixed.
+    const box = scrollers.find((scroller) => scroller.content().height > scroller.window().height + 1)?.element;
+    const overBox = box !== undefined && box !== document.documentElement;
+    if (position !== 'fixed' && !(position === 'absolute' && overBox)) return false;
+    if (position === 'absolute' && isEmpty(intersect(boxOf(element), window))) return false;
+    if (holds(element, subject)) return false;
+    const { boxes, inDocument } = clippersOf(element);
+    if (overBox)
+      return !boxes.includes(box) && (position === 'fixed' || !this.#isUnderContent(element, window, new Set()));
+    return !inDocument && !(scrollers.at(-1)?.element !== document.documentElement && holds(subject, element));
+  }
+
+  #stays(element: Element, window: Rect, pinned: Set<Element>): boolean {
+    const box = boxOf(element);
+    const large = shareOfViewport(box) >= BACKDROP_SHARE;
+    const content = this.setting.scrollers[0]?.content().height ?? 0;
+    // Smooth-scroll libraries slide the whole page along inside a fixed wrapper.
+    const carriesPage =
+      shareOfViewport(box) > 0.9 &&
+      content > box.height * 1.2 &&
+      [...element.children].some((child) => boxOf(child).height > content * 0.9);
+    const behind = (): boolean =>
+      Number(getComputedStyle(element).zIndex) < 0 || this.#isUnderContent(element, window, pinned);
+    const stays = carriesPage || ((large || !this.setting.whole) && behind());
+    if (stays) this.#staying.add(element);
+    return stays;
+  }
+
+  /** Whether content that scrolls is painted over the element. */
+  #isUnderContent(element: Element, window: Rect, pinned: Set<Element>): boolean {
+    const shared = intersect(boxOf(element), window);
+    const root = element.getRootNode();
+    if (!area(shared) || !(root instanceof Document || root instanceof ShadowRoot)) return false;
+    const undo = this.overrides.set(element, { 'pointer-events': 'auto', 'clip-path': 'none' });
+    const stacks = [0.1, 0.5, 0.9].flatMap((across) =>
+      [0.1, 0.5, 0.9].map((down) =>
+        root.elementsFromPoint(shared.x + shared.width * across, shared.y + shared.height * down),
+      ),
+    );
+    undo();
+    const isContent = (above: Element): boolean =>
+      !holds(element, above) &&
+      ![above, ...ancestorsOf(above)].some((outer) => pinned.has(outer) || this.survey.sticky.has(outer));
+    return stacks.filter((stack) => stack.slice(0, Math.max(0, stack.indexOf(element))).some(isContent)).length >= 2;
+  }
+}
+
+function pinBox({ element, pseudo }: Pin): Rect {
+  if (!pseudo) return boxOf(element);
+  const { left, top, width, height } = getComputedStyle(element, pseudo);
+  const [x = 0, y = 0, across = 0, down = 0] = [left, top, width, height].map(
+    (length) => Number.parseFloat(length) || 0,
+  );
+  return { x, y, width: across, height: down };
+}
+
+function isFooter(pin: Pin, window: Rect): boolean {
+  const box = pinBox(pin);
+  return box.y > window.y + window.height / 2 && !isEmpty(intersect(box, window));
+}
+
+function isBackdropPseudo(element: Element, pseudo: string): boolean {
+  const onTop = Number(getComputedStyle(element, pseudo).zIndex) > 0;
+  return !onTop && shareOfViewport(pinBox({ element, pseudo })) >= BACKDROP_SHARE;
+}

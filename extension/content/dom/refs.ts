@@ -1,0 +1,33 @@
+import { TabshotError } from '../../../protocol/rpc/errors.ts';
+
+/** Differs from document to document, so a ref from another frame or an earlier page never names an element here. */
+const prefix = Array.from(crypto.getRandomValues(new Uint8Array(4)), (byte) =>
+  String.fromCharCode(97 + (byte % 26)),
+).join('');
+
+const refs = new WeakMap<Element, string>();
+const elements = new Map<string, WeakRef<Element>>();
+const collected = new FinalizationRegistry<string>((ref) => elements.delete(ref));
+let count = 0;
+
+export function refOf(element: Element): string {
+  let ref = refs.get(element);
+  if (!ref) {
+    ref = `${prefix}${++count}`;
+    refs.set(element, ref);
+    elements.set(ref, new WeakRef(element));
+    collected.register(element, ref);
+  }
+  return ref;
+}
+
+export function lookUp(ref: string): Element | undefined {
+  const element = elements.get(ref)?.deref();
+  return element?.isConnected ? element : undefined;
+}
+
+export function elementOf(ref: string): Element {
+  const element = lookUp(ref);
+  if (!element) throw new TabshotError('TARGET_NOT_FOUND', 'The page removed the element during the call. Try again.');
+  return element;
+}

@@ -1,0 +1,68 @@
+// Moving the focus. A page that is behind moves it without a word, so the events are made up for there.
+import { currentValue } from '../dom/fields.ts';
+import { parentOf } from '../dom/tree.ts';
+
+const FOCUSABLE =
+  'a[href], area[href], button, input, select, textarea, summary, iframe, frame, audio[controls], video[controls], [tabindex], [contenteditable]:not([contenteditable="false"])';
+
+/** The field that is being edited, and what it held before. */
+let edit: { field: Element; from: string } | undefined;
+
+export const isFocusable = (element: Element): boolean => element.matches(FOCUSABLE) && !element.matches(':disabled');
+
+/** The element that has the focus, through open shadow roots. The body when none has. */
+export function focused(): Element {
+  let element = document.activeElement ?? document.documentElement;
+  while (element.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
+}
+
+/** Sends `change` for what was typed. Browsers do so only for a person's typing. */
+export function commitEdit(): void {
+  const ended = edit;
+  edit = undefined;
+  if (ended && currentValue(ended.field) !== ended.from)
+    ended.field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** Call before changing an input's value, so that leaving it sends `change`. */
+export function beginEdit(field: Element): void {
+  if (edit?.field === field) return;
+  commitEdit();
+  edit = { field, from: currentValue(field) };
+  field.addEventListener('blur', () => edit?.field === field && commitEdit(), { once: true, capture: true });
+}
+
+function announce(element: Element, types: [string, string], relatedTarget: Element | null): void {
+  if (element === document.body || element === document.documentElement) return;
+  element.dispatchEvent(new FocusEvent(types[0], { composed: true, relatedTarget }));
+  element.dispatchEvent(new FocusEvent(types[1], { composed: true, bubbles: true, relatedTarget }));
+}
+
+/** Gives `next` the focus, or with null takes it away. */
+export function moveFocus(next: Element | null): void {
+  const previous = focused();
+  if (previous === next) return;
+  commitEdit();
+  const heard = new Set<string>();
+  const listening = new AbortController();
+  const options = { capture: true, signal: listening.signal };
+  // The root hears first, and also hears of moves that stay inside a shadow root.
+  previous.getRootNode().addEventListener('blur', () => heard.add('blur'), options);
+  next?.getRootNode().addEventListener('focus', () => heard.add('focus'), options);
+  if (next instanceof HTMLElement || next instanceof SVGElement) next.focus({ preventScroll: true });
+  else if (previous instanceof HTMLElement || previous instanceof SVGElement) previous.blur();
+  listening.abort();
+
+  const now = focused();
+  if (now === previous) return;
+  if (!heard.has('blur')) announce(previous, ['blur', 'focusout'], next);
+  if (next && !heard.has('focus')) announce(now, ['focus', 'focusin'], previous === document.body ? null : previous);
+}
+
+/** What a press of the mouse on `element` focuses. */
+export function focusableAround(element: Element): Element | null {
+  let at: Element | null = element;
+  while (at && !isFocusable(at) && !at.shadowRoot?.delegatesFocus) at = parentOf(at);
+  return at;
+}

@@ -1,0 +1,87 @@
+// Links and forms that ask for a new tab. The browser would block it as a pop-up, or put it in front of the user.
+import { ancestorsOf, isFrame, walk } from '../dom/tree.ts';
+
+export interface Posting {
+  action: string;
+  enctype: string;
+  fields: [string, string][];
+}
+
+/** A tab to open. With `post`, `url` is the form's own page, from which the new tab sends it. */
+export interface Opening {
+  url: string;
+  post?: Posting;
+}
+
+function asksForTab(stated: string | null): boolean {
+  const target = stated ?? document.querySelector('base[target]')?.getAttribute('target') ?? '';
+  if (target.toLowerCase() === '_blank') return true;
+  // From inside a frame, a name may be that of a frame which this document cannot see.
+  if (!target || target.startsWith('_') || target === window.name || window.parent !== window.self) return false;
+  let named = false;
+  walk(document.documentElement, (element) => {
+    named ||= isFrame(element) && element.name === target;
+    return !named;
+  });
+  return !named;
+}
+
+function linkOpening(event: Event): Opening | undefined {
+  const link = event
+    .composedPath()
+    .find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
+  const opens = link && !link.hasAttribute('download') && asksForTab(link.getAttribute('target'));
+  return opens && /^https?:/.test(link.href) ? { url: link.href } : undefined;
+}
+
+function formOpening(event: Event): Opening | undefined {
+  const form = event.target;
+  if (!(form instanceof HTMLFormElement) || !(event instanceof SubmitEvent)) return undefined;
+  const setting = (name: string): string | null =>
+    event.submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name);
+  const method = setting('method')?.toLowerCase();
+  const url = URL.parse(setting('action') || location.href, document.baseURI);
+  if (!url || !/^https?:$/.test(url.protocol) || method === 'dialog' || !asksForTab(setting('target')))
+    return undefined;
+  const fields: [string, string][] = [];
+  // Firefox does not let an extension's script iterate over this.
+  new FormData(form, event.submitter).forEach((value, name) => {
+    fields.push([name, typeof value === 'string' ? value : value.name]);
+  });
+  if (method === 'post')
+    return { url: location.href, post: { action: url.href, enctype: setting('enctype') ?? '', fields } };
+  url.search = new URLSearchParams(fields).toString();
+  return { url: url.href };
+}
+
+/** Runs `act` on `element`, and gives the tabs that it would have opened. */
+export function catchingNewTabs(element: Element, act: () => void): Opening[] {
+  const openings: Opening[] = [];
+  const listening = new AbortController();
+  // The page has the first word, so this waits for the last node that the event reaches.
+  const lastWord = (event: Event): void => {
+    if (event.defaultPrevented || !(event.cancelBubble || event.currentTarget === event.composedPath().at(-1))) return;
+    const opening = event.type === 'click' ? linkOpening(event) : formOpening(event);
+    if (!opening) return;
+    event.preventDefault();
+    openings.push(opening);
+  };
+  const path = [element, ...ancestorsOf(element)];
+  for (const node of new Set([...path, ...path.map((box) => box.getRootNode()), document.defaultView])) {
+    for (const type of ['click', 'submit']) node?.addEventListener(type, lastWord, { signal: listening.signal });
+  }
+  try {
+    act();
+  } finally {
+    listening.abort();
+  }
+  return openings;
+}
+
+export function post({ action, enctype, fields }: Posting): void {
+  const form = Object.assign(document.createElement('form'), { method: 'post', target: '_self', action, enctype });
+  for (const [name, value] of fields)
+    form.append(Object.assign(document.createElement('input'), { type: 'hidden', name, value }));
+  document.documentElement.append(form);
+  HTMLFormElement.prototype.submit.call(form);
+}

@@ -1,0 +1,76 @@
+import type { Target } from '../../../protocol/model/target.ts';
+import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { collapsed, namer, roleOf } from '../dom/naming.ts';
+import { lookUp, refOf } from '../dom/refs.ts';
+import { isVisible, parentOf, walk } from '../dom/tree.ts';
+import { isSensitive } from '../sensitive/sensitive-fields.ts';
+import { elementsShowing } from './page-text.ts';
+
+const folded = (text: string): string => collapsed(text).toLowerCase();
+
+/** React copies what is typed into the `value` attribute, where a selector could read it a letter at a time. */
+function refuseValueProbe(selector: string): void {
+  if (!/\[[^\]]*(value|\\)/i.test(selector)) return;
+  walk(document.documentElement, (element) => {
+    if (!element.getAttribute('value') || !isSensitive(element)) return true;
+    throw new TabshotError(
+      'SELECTOR_REFUSED',
+      'A selector may not test `value` while a password or card field holds one. Use a ref or text.',
+    );
+  });
+}
+
+export function matching(selector: string | undefined): Element[] {
+  refuseValueProbe(selector ?? '');
+  const found: Element[] = [];
+  try {
+    walk(document.documentElement, (element) => void ((!selector || element.matches(selector)) && found.push(element)));
+  } catch {
+    throw new TabshotError('INVALID_INPUT', 'target.selector is not a valid CSS selector.');
+  }
+  return found;
+}
+
+const LABELLED = 'input, select, textarea, img, svg, [aria-label], [aria-labelledby], [title]';
+
+/** The innermost elements that have the text, preferring those that have nothing else. */
+function withText(elements: Element[], text: string, named: boolean): { elements: Element[]; exact: boolean } {
+  const wanted = folded(text);
+  const showing = elementsShowing(wanted);
+  const nameOf = namer();
+  const hits = elements.flatMap((element) => {
+    const labelled = named || element.matches(LABELLED);
+    const names = labelled ? [nameOf(element), element.getAttribute('placeholder') ?? ''].map(folded) : [];
+    const hit = (showing.has(element) || names.some((name) => name.includes(wanted))) && isVisible(element);
+    return hit ? [{ element, whole: showing.get(element) === 'whole' || names.includes(wanted) }] : [];
+  });
+  const exact = hits.some(({ whole }) => whole);
+  const best = new Set(hits.filter(({ whole }) => whole === exact).map(({ element }) => element));
+  const outer = new Set<Element>();
+  for (const element of best) {
+    for (let at = parentOf(element); at && !outer.has(at); at = parentOf(at)) outer.add(at);
+  }
+  // A label and its field are one thing to the caller.
+  const labelsAHit = (element: Element): boolean => {
+    const control = element.closest('label')?.control;
+    return !!control && control !== element && best.has(control);
+  };
+  return { elements: [...best].filter((element) => !outer.has(element) && !labelsAHit(element)), exact };
+}
+
+/** Widgets keep the native control that they stand in for, hidden from screen readers. */
+const hasRole = (element: Element, role: string): boolean =>
+  roleOf(element) === role.toLowerCase() && element.getAttribute('aria-hidden') !== 'true';
+
+/** The visible elements of this document that match, `nth` aside. */
+export function find({ ref, selector, text, role }: Target): { refs: string[]; exact: boolean } {
+  const byRef = ref === undefined ? undefined : lookUp(ref);
+  if (ref !== undefined && !byRef) return { refs: [], exact: false };
+  const candidates = (byRef && !selector ? [byRef] : matching(selector)).filter(
+    (element) => (!byRef || element === byRef) && (!role || hasRole(element, role)),
+  );
+  const { elements, exact } = text
+    ? withText(candidates, text, role !== undefined)
+    : { elements: candidates.filter(isVisible), exact: false };
+  return { refs: elements.map(refOf), exact };
+}

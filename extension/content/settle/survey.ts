@@ -1,0 +1,76 @@
+import { overlaps, type Rect } from '../../../protocol/model/geometry.ts';
+import { boxOf, viewportRect } from '../dom/scrollers.ts';
+import { anyShadowRoot, walk } from '../dom/tree.ts';
+
+/** Asking for a pseudo-element's style is slow, and those that are pinned hang near the top of the tree. */
+const PSEUDO_HOSTS = 'html, body, body > *, body > * > *';
+const MAX_PSEUDO_HOSTS = 200;
+
+/** A fade that is held up has often taken its first step. */
+export const isTransparent = ({ opacity }: CSSStyleDeclaration): boolean => Number(opacity) < 0.05;
+
+/** What is inside an invisible element is invisible too, by inheritance. */
+const startsInvisibility = ({ parentElement }: Element, { visibility }: CSSStyleDeclaration): boolean =>
+  visibility === 'hidden' && (!parentElement || getComputedStyle(parentElement).visibility === 'visible');
+
+/** The elements that a capture must attend to. One pass finds them, and later passes cover only what changed. */
+export class Survey {
+  /** Fixed and absolute. */
+  readonly floating = new Set<Element>();
+  readonly sticky = new Set<Element>();
+  readonly fixedPseudos: { element: Element; pseudo: string }[] = [];
+  readonly images = new Set<HTMLImageElement>();
+  /** Pixels that change with no trace in the markup: canvases, videos and frames. */
+  readonly drawn = new Set<Element>();
+  /** Transparent or invisible, and so perhaps waiting to be scrolled to. */
+  readonly unseen = new Set<Element>();
+  /** Each `background-image` that names a file. */
+  readonly backgrounds = new Set<string>();
+  readonly scrollBoxes = new Set<Element>();
+  /** Laid out only near the viewport. */
+  readonly deferred = new Set<Element>();
+  readonly roots = new Set<Document | ShadowRoot>([document]);
+  /** Where things in the viewport were at first, to notice those that a script keeps there. */
+  readonly firstBoxes = new WeakMap<Element, Rect>();
+
+  constructor() {
+    this.add(document.documentElement);
+    for (const element of [...document.querySelectorAll(PSEUDO_HOSTS)].slice(0, MAX_PSEUDO_HOSTS)) {
+      for (const pseudo of ['::before', '::after']) {
+        const { position, content } = getComputedStyle(element, pseudo);
+        if (position === 'fixed' && content !== 'none') this.fixedPseudos.push({ element, pseudo });
+      }
+    }
+  }
+
+  add(root: Element): void {
+    const viewport = viewportRect();
+    const shadowOf = (element: Element): ShadowRoot | null => {
+      const shadow = anyShadowRoot(element);
+      if (shadow) this.roots.add(shadow);
+      return shadow;
+    };
+    walk(root, (element) => this.#sort(element, viewport), shadowOf);
+  }
+
+  #sort(element: Element, viewport: Rect): boolean {
+    const style = getComputedStyle(element);
+    const { display, position } = style;
+    if (display === 'none') return false;
+    if (position === 'sticky') this.sticky.add(element);
+    else if (position === 'fixed' || position === 'absolute') this.floating.add(element);
+    if (element instanceof HTMLImageElement) this.images.add(element);
+    else if (/^(canvas|video|iframe|frame|embed|object)$/.test(element.localName)) this.drawn.add(element);
+    if (display !== 'inline') {
+      if (isTransparent(style) || startsInvisibility(element, style)) this.unseen.add(element);
+      if (style.backgroundImage.includes('url(')) this.backgrounds.add(style.backgroundImage);
+      if (/auto|scroll/.test(style.overflow)) this.scrollBoxes.add(element);
+      if (style.contentVisibility === 'auto') this.deferred.add(element);
+      if (!this.firstBoxes.has(element)) {
+        const box = boxOf(element);
+        if (overlaps(box, viewport)) this.firstBoxes.set(element, box);
+      }
+    }
+    return element.localName !== 'svg';
+  }
+}

@@ -1,0 +1,97 @@
+// Which of a document's events are something that an agent did.
+import { isCharacter, MODIFIERS } from '../../../protocol/model/keys.ts';
+import type { InputAction } from '../../messages/watcher-messages.ts';
+import { currentValue, holdsValue, isInput, takesText } from '../dom/fields.ts';
+import { anyShadowRoot, isVisible } from '../dom/tree.ts';
+import { controlOf } from '../read/describe.ts';
+import { noteMaskedFields } from '../sensitive/sensitive-fields.ts';
+
+const MAX_VALUE = 10_000;
+/** The browser's own click for a label or a key comes within this. */
+const ECHO_MS = 500;
+const CONTROLS = 'a[href], button, summary, label, [role="button"], [role="link"]';
+const EDITING_KEYS = ['Backspace', 'Delete', 'Dead', 'Process', 'Unidentified'];
+
+const unmasked = new WeakSet<Node>();
+const lastValues = new WeakMap<Element, string>();
+let last: { event: Event; element: Element } | undefined;
+
+/** Remembers password fields that a script unmasks without any event. */
+export const unmaskings = new MutationObserver(noteUnmasked);
+
+function noteUnmasked(records: MutationRecord[]): void {
+  for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === 'password') unmasked.add(target);
+}
+
+function describe(element: Element): ReturnType<typeof controlOf> {
+  noteUnmasked(unmaskings.takeRecords());
+  const control = controlOf(element);
+  return { ...control, sensitive: control.sensitive || unmasked.has(element) };
+}
+
+/** A closed shadow root shows its host in place of the field that has the focus. */
+function focusedIn(element: Element): Element {
+  const inner = anyShadowRoot(element)?.activeElement;
+  return inner ? focusedIn(inner) : element;
+}
+
+/** Whether a click only follows from the one before, or from a key. */
+function isEcho(event: MouseEvent, element: Element): boolean {
+  if (event.type !== 'click' || !last || event.timeStamp - last.event.timeStamp > ECHO_MS) return false;
+  if (last.event.type === 'keydown') return event.isTrusted && event.detail === 0;
+  return last.element !== element && last.element.closest('label')?.control === element;
+}
+
+function pointerDeed(event: MouseEvent, element: Element): InputAction | undefined {
+  if (isEcho(event, element) || !(event.isTrusted || isVisible(element))) return undefined;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  // `element.click()` names no point.
+  const aimed = event.clientX !== 0 || event.clientY !== 0;
+  const point = aimed ? { x: event.clientX, y: event.clientY } : { x: x + width / 2, y: y + height / 2 };
+  if (event.type === 'pointerdown') return { kind: 'press', point };
+  const kind = event.type === 'contextmenu' ? 'rightclick' : event.type === 'dblclick' ? 'dblclick' : 'click';
+  const control = describe(holdsValue(element) ? element : (element.closest(CONTROLS) ?? element));
+  return { kind, point, count: event.detail, control };
+}
+
+function keyDeed(event: KeyboardEvent, element: Element): InputAction | undefined {
+  const { key } = event;
+  if (!key || event.repeat || event.isComposing || key in MODIFIERS || /^(AltGraph|CapsLock)$/.test(key)) return;
+  const types = isCharacter(key) && !event.metaKey && event.ctrlKey === event.altKey;
+  if (takesText(element) && (types || EDITING_KEYS.includes(key))) return;
+  const control = describe(element);
+  // Any other element may be a field of the page's own making, for a PIN say.
+  const harmless = !control.sensitive && (!types || key === ' ' || element.matches(`html, body, ${CONTROLS}`));
+  const held = Object.entries(MODIFIERS).flatMap(([name, flag]) => (event[flag] ? [name] : []));
+  const name = [...held, key === ' ' ? 'Space' : key.slice(0, 30)].join('+');
+  return { kind: 'key', key: isCharacter(key) && !harmless ? undefined : name, control };
+}
+
+function inputDeed(field: Element): InputAction | undefined {
+  // The click or key that toggles a box is the record of it.
+  if (!holdsValue(field) || isInput(field, 'checkbox', 'radio', 'hidden')) return undefined;
+  const value = currentValue(field);
+  if (lastValues.get(field) === value) return undefined;
+  lastValues.set(field, value);
+  const control = describe(field);
+  return { kind: 'input', value: control.sensitive ? undefined : value.slice(0, MAX_VALUE), control };
+}
+
+/** Whether a script sent the event while it handled one that has been taken, as a styled upload button does. */
+export const isNested = (event: Event): boolean =>
+  !event.isTrusted && last !== undefined && last.event.eventPhase !== Event.NONE && last.event.type !== 'keydown';
+
+export function inputActionOf(event: Event, target: Element): InputAction | undefined {
+  if (event.type === 'input' || event.type === 'change') return inputDeed(focusedIn(target));
+  const deed =
+    event instanceof MouseEvent
+      ? pointerDeed(event, target)
+      : event instanceof KeyboardEvent
+        ? keyDeed(event, focusedIn(target))
+        : undefined;
+  if (!deed || deed.kind === 'press') return deed;
+  last = { event, element: target };
+  // The page's handlers run next, and may unmask a password.
+  noteMaskedFields();
+  return deed;
+}

@@ -1,0 +1,78 @@
+import browser from 'webextension-polyfill';
+import * as z from 'zod';
+import { caller } from '../../protocol/rpc/contract.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
+import type { Peer } from '../../protocol/rpc/peer.ts';
+import { sleep } from '../../protocol/rpc/waiting.ts';
+import { portPeer } from './port-peer.ts';
+
+export const UI_PORT = 'ui';
+
+export const CAPTURE_KINDS = ['visible', 'full-page', 'element'] as const;
+export type CaptureKind = (typeof CAPTURE_KINDS)[number];
+
+const lastCapture = z.discriminatedUnion('state', [
+  z.object({ state: z.literal('running'), progress: z.number() }),
+  z.object({ state: z.literal('saved'), savedTo: z.string(), warnings: z.array(z.string()) }),
+  z.object({ state: z.literal('failed'), message: z.string() }),
+]);
+export type LastCapture = z.infer<typeof lastCapture>;
+
+const watched = z.object({
+  tab: z.int(),
+  title: z.string(),
+  byGroup: z.boolean(),
+  /** The tab is on a site in `blockedHosts` just now. */
+  blocked: z.boolean(),
+  leftOut: z.int(),
+  fault: z.string().optional(),
+});
+export type Watched = z.infer<typeof watched>;
+
+const status = z.object({
+  link: z.discriminatedUnion('state', [
+    z.object({ state: z.literal('connecting') }),
+    z.object({ state: z.literal('connected'), private: z.boolean(), mismatch: z.string().optional() }),
+    z.object({ state: z.literal('lost'), cause: z.string() }),
+  ]),
+  paused: z.boolean(),
+  allSites: z.boolean(),
+  capture: lastCapture.optional(),
+  watched: z.array(watched),
+});
+export type Status = z.infer<typeof status>;
+
+/** What the popup and the dashboard ask of the background. It relays their other calls to the host. */
+export const uiCalls = {
+  /** Never answers: it sends the status now and at each change. */
+  watchStatus: { params: z.object({}), note: status, result: z.void() },
+  /** Answers at once, as the popup may close. The outcome comes with the status. */
+  startCapture: { params: z.object({ kind: z.enum(CAPTURE_KINDS) }), result: z.void() },
+  /** Starts or stops recording a tab: by default the one in front. */
+  record: { params: z.object({ on: z.boolean(), tab: z.int().optional() }), result: z.void() },
+};
+
+/** A line from an extension page to the background, which opens again after the background restarted. */
+export function connectUi(): Pick<Peer, 'call'> {
+  const lost = (): TabshotError => new TabshotError('NO_BROWSER', 'The extension restarted. Try again.');
+  let peer: Peer | undefined;
+  return {
+    call(name, params, options) {
+      if (!peer || peer.closed.aborted) peer = portPeer(browser.runtime.connect({ name: UI_PORT }), lost).peer;
+      return peer.call(name, params, options);
+    },
+  };
+}
+
+/** Calls `onStatus` with each status until the signal aborts, across restarts of the background. */
+export async function followStatus(
+  ui: Pick<Peer, 'call'>,
+  onStatus: (status: Status) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  while (!signal.aborted) {
+    await caller(uiCalls, ui)
+      .watchStatus({}, { signal, onNote: onStatus })
+      .catch(() => sleep(300));
+  }
+}

@@ -1,0 +1,28 @@
+// What the watcher in a page tells the background. The watcher imports only the types.
+import * as z from 'zod';
+import { pointSchema } from '../../protocol/calls/act.ts';
+import { controlSchema as control } from '../../protocol/calls/watch.ts';
+
+const seen = z.object({
+  at: z.number(),
+  /** A script could have made it. */
+  scripted: z.boolean(),
+  origin: z.string(),
+  hidden: z.boolean(),
+  dpr: z.number(),
+  /** Given by the top document. The tab may be elsewhere by the time the background hears. */
+  page: z.object({ url: z.string(), title: z.string() }).optional(),
+});
+export type Seen = z.infer<typeof seen>;
+
+const deed = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('press'), point: pointSchema }),
+  z.object({ kind: z.enum(['click', 'dblclick', 'rightclick']), point: pointSchema, count: z.int(), control }),
+  z.object({ kind: z.literal('key'), key: z.string().optional(), control }),
+  z.object({ kind: z.literal('input'), value: z.string().optional(), control }),
+]);
+export type InputAction = z.infer<typeof deed>;
+
+/** The answer is whether the tab is still recorded. With null, the watcher asks only that. */
+export const watcherMessage = z.object({ observed: seen.and(deed).nullable() });
+export type ObservedEvent = Seen & InputAction;

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import type { RecordRequest } from '../../link/client-calls.ts';
+import { print, printJson, tell, wholeNumber } from './terminal.ts';
+import { withClient } from './with-client.ts';
+
+interface Options {
+  tab?: number;
+  browser?: string;
+  json?: boolean;
+}
+
+async function run(action: RecordRequest['action'], { tab, browser, json }: Options): Promise<void> {
+  const tabs = await withClient({ browser }, (client, signal) => client.record({ action, tab }, signal));
+  if (json) return printJson(action === 'start' ? tabs[0] : { stopped: tabs });
+  if (tabs.length === 0) tell(tab === undefined ? 'No tab was being recorded.' : `Tab ${tab} was not being recorded.`);
+  for (const { tab: id, session, leftOut } of tabs) {
+    print(`${action === 'start' ? 'Recording' : 'Stopped recording'} tab ${id}. See: tabshot audit show ${session}`);
+    if (leftOut) tell(`Events left out of session ${session}: ${leftOut}. They came too fast or could not be stored.`);
+  }
+}
+
+export function addRecordCommands(program: Command): void {
+  const record = program.command('record').description('record a tab that another agent drives');
+  const add = (action: RecordRequest['action'], description: string, otherwise: string): Command =>
+    record
+      .command(action)
+      .description(description)
+      .option('--tab <id>', `an id from \`tabshot tabs\` (default: ${otherwise})`, wholeNumber)
+      .option('--browser <name>', 'a name or id from `tabshot browsers`')
+      .option('--json', 'print JSON')
+      .action((options: Options) => run(action, options));
+  add('start', 'record a tab, and the tabs that open from it', 'the tab in front');
+  add('stop', 'stop recording a tab, and the tabs that opened from it', 'every recorded tab');
+}

@@ -1,0 +1,58 @@
+import type { Command } from 'commander';
+import { TOKEN_KINDS } from '../../../protocol/model/token-kinds.ts';
+import { describePlace } from '../../vault/key.ts';
+import { addToken, listTokens, refuseTakenName, removeToken } from '../../vault/store.ts';
+import { parseFacts, type TokenFacts, type TypedFacts } from '../../vault/token.ts';
+import { readValue } from '../../vault/value-input.ts';
+import { print, printJson, printTable, tell } from './terminal.ts';
+
+function scopeOf({ origins, frameOrigins, card }: TokenFacts): string {
+  const frames = frameOrigins.length ? `; in frames from ${frameOrigins.join(' ')}` : '';
+  return `${origins.join(' ')}${frames}${card ? `; card ${card}` : ''}`;
+}
+
+async function add(name: string, { replace, ...typed }: TypedFacts & { replace?: boolean }): Promise<void> {
+  const facts = parseFacts(name, typed);
+  // What can be refused is refused before the user types a secret.
+  const tokens = await listTokens();
+  if (!replace) refuseTakenName(tokens, facts.name);
+  const place = await addToken({ ...facts, value: await readValue(facts.name) }, { replace });
+  print(`Stored ${facts.name} (${facts.kind}) for ${scopeOf(facts)}`);
+  print(
+    place === 'keychain'
+      ? `The vault's key is in ${describePlace(place)}.`
+      : `The vault's key is in ${describePlace(place)} (mode 0600): no OS keychain answered when the vault was made.`,
+  );
+  const hasNumber = tokens.some(({ kind, card }) => kind === 'cc-number' && card === facts.card);
+  if (facts.kind === 'cc-csc' && !hasNumber) {
+    tell(`The code cannot be filled until a cc-number token has --card ${facts.card}.`);
+  }
+}
+
+async function list({ json }: { json?: boolean }): Promise<void> {
+  const tokens = await listTokens();
+  if (json) printJson({ tokens: tokens.map(({ name, ...facts }) => ({ token: name, ...facts })) });
+  else if (tokens.length) printTable(tokens.map((token) => [token.name, token.kind, scopeOf(token)]));
+  else tell('The vault is empty. `tabshot vault add --help` says how to add a token.');
+}
+
+export function addVaultCommands(program: Command): void {
+  const vault = program.command('vault').description('keep secrets that an agent can have typed but never sees');
+  vault
+    .command('add <name>')
+    .description('store a token; its value comes from a hidden prompt, or from stdin')
+    .requiredOption('--kind <kind>', `the field that takes it: ${TOKEN_KINDS.join(', ')}`)
+    .requiredOption('--origin <origin...>', 'the exact origins of the pages that may have it')
+    .option('--frame-origin <origin...>', "origins allowed only as frames in those, such as a payment provider's")
+    .option('--card <name>', "ties a card's number to its security code (default for a number: the token's name)")
+    .option('--replace', 'replace a token of this name')
+    .action(add);
+  vault.command('list').description('list the tokens, without values').option('--json', 'print JSON').action(list);
+  vault
+    .command('remove <name>')
+    .description('remove a token')
+    .action(async (name: string) => {
+      await removeToken(name);
+      print(`Removed ${name}`);
+    });
+}

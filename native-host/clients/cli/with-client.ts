@@ -1,0 +1,19 @@
+import { sessionStart } from '../../tools/sessions.ts';
+import { HostClient, type StartOptions } from '../host-client.ts';
+
+/** Connects for one command, outside any session. Ctrl-C aborts the signal, so the command can tidy up. */
+export async function withClient<T>(
+  options: StartOptions,
+  work: (client: HostClient, signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const client = new HostClient();
+  const interrupted = new AbortController();
+  const interrupt = (): void => interrupted.abort();
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  try {
+    await client.call(sessionStart, { input: options, image: 'none' }, { signal: interrupted.signal });
+    return await work(client, interrupted.signal);
+  } finally {
+    await client.end();
+  }
+}

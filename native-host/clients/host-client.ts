@@ -1,0 +1,158 @@
+import { randomInt } from 'node:crypto';
+import type { BrowserInfo } from '../../protocol/calls/host.ts';
+import type { RecordedTab } from '../../protocol/calls/watch.ts';
+import type { Size } from '../../protocol/model/geometry.ts';
+import { parseInput } from '../../protocol/rpc/contract.ts';
+import { hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
+import { MAX_REQUEST_BYTES } from '../../protocol/rpc/limits.ts';
+import type { CallOptions } from '../../protocol/rpc/peer.ts';
+import { readConfig } from '../home/config.ts';
+import type { RecordRequest, SessionClaim, WireReply } from '../link/client-calls.ts';
+import { type Connection, dial } from '../link/dial.ts';
+import type { Call, Tool } from '../tools/tool.ts';
+import { findHost, hostStatuses } from './find-host.ts';
+
+export interface StartOptions {
+  browser?: string;
+  private?: boolean;
+  headed?: boolean;
+  viewport?: Size;
+}
+
+/** A session as the client holds it, so that it outlives a host. */
+interface Bound {
+  id: number;
+  connection: Connection;
+  /** The session's tab, and the browser run in which that id holds. */
+  resume?: SessionClaim['resume'];
+  /** Whether answers name the browser, because there were several. */
+  named: boolean;
+  closePrivate?: () => Promise<void>;
+}
+
+const LEAVE_MS = 3000;
+
+const newSessionId = (): number => randomInt(1e11, 1e12);
+
+/** Takes calls to the right host. MCP, the CLI and the library each hold one. */
+export class HostClient {
+  #bound: Bound | undefined;
+  #startFailed = false;
+  /** Changes of session and connection, in order. */
+  #changes: Promise<unknown> = Promise.resolve();
+
+  /** `agent` gives the client's name for the trail. Without it, calls belong to no session. */
+  constructor(private readonly agent?: () => string) {}
+
+  /** It takes the tool and not its name, so that a command loads only the tools that it uses. */
+  async call(
+    tool: Tool,
+    request: Omit<Call, 'name'>,
+    { signal, onNote }: CallOptions<number> = {},
+  ): Promise<Omit<WireReply, 'tab'>> {
+    const call = { name: tool.name, ...request };
+    // The gate parses it again; here a mistake is named even when no browser is connected.
+    const input = parseInput(tool.input, call.input ?? {});
+    if (tool.reach === 'client') return { answer: { ...(await tool.run(input, this, signal)).answer } };
+    if (Buffer.byteLength(JSON.stringify(call)) > MAX_REQUEST_BYTES - 1024) {
+      throw new TabshotError('INVALID_INPUT', 'The arguments are larger than 1 MiB.');
+    }
+
+    const bound = await this.#inOrder(() => this.#connected(signal));
+    const { calls, status, close } = bound.connection;
+    const { answer, image, tab } = await calls.tool(call, { signal, onNote }).catch((error) => {
+      // That host is about to exit, and the next call must look for its successor.
+      if (hasCode(error, 'NO_BROWSER')) close();
+      throw error;
+    });
+    if (tab !== undefined) bound.resume = { tab, run: status.run };
+    return { answer: bound.named ? { ...answer, browser: status.browser.id } : answer, image };
+  }
+
+  async record(request: RecordRequest, signal?: AbortSignal): Promise<RecordedTab[]> {
+    const { connection } = await this.#inOrder(() => this.#connected(signal));
+    return connection.calls.record(request, { signal });
+  }
+
+  async browsers(): Promise<BrowserInfo[]> {
+    return (await hostStatuses()).map(({ browser }) => browser);
+  }
+
+  start(options: StartOptions, signal?: AbortSignal): Promise<{ session: number; browser: string; private: boolean }> {
+    return this.#inOrder(async () => {
+      await this.#release();
+      this.#startFailed = Boolean(options.private || options.browser);
+      const { id, connection } = await this.#bind(options, signal);
+      this.#startFailed = false;
+      return { session: id, browser: connection.status.browser.id, private: options.private ?? false };
+    });
+  }
+
+  end(): Promise<void> {
+    return this.#inOrder(() => this.#release());
+  }
+
+  #inOrder<T>(change: () => Promise<T>): Promise<T> {
+    const done = this.#changes.then(change, change);
+    this.#changes = done;
+    return done;
+  }
+
+  #claim(id: number, resume?: Bound['resume']): SessionClaim | undefined {
+    return this.agent && { id, agent: this.agent().slice(0, 200), resume };
+  }
+
+  async #connected(signal?: AbortSignal): Promise<Bound> {
+    // Calls meant for a private or a named browser must never drift to another.
+    if (this.#startFailed)
+      throw new TabshotError(
+        'NO_BROWSER',
+        'session_start failed. Call it again, or session_end to use the usual browser.',
+      );
+    const bound = this.#bound ?? (await this.#bind({}, signal));
+    if (!bound.connection.closed.aborted) return bound;
+    if (bound.closePrivate) {
+      throw new TabshotError('NO_BROWSER', 'The private browser has ended. Use session_start for a new one.');
+    }
+    const wanted = bound.connection.status.browser.id;
+    bound.connection = await findHost({ wanted, expected: true, session: this.#claim(bound.id, bound.resume), signal });
+    return bound;
+  }
+
+  async #bind(options: StartOptions, signal?: AbortSignal): Promise<Bound> {
+    const id = newSessionId();
+    const config = await readConfig();
+    if (options.private) this.#bound = await this.#bindPrivate(id, options, signal);
+    else {
+      const wanted = options.browser ?? config.browser;
+      const connection = await findHost({ wanted, expected: false, session: this.#claim(id), signal });
+      this.#bound = { id, connection, named: connection.among > 1 };
+    }
+    const { tab, run } = this.#bound.connection.status;
+    if (tab !== undefined) this.#bound.resume = { tab, run };
+    return this.#bound;
+  }
+
+  async #bindPrivate(id: number, options: StartOptions, signal?: AbortSignal): Promise<Bound> {
+    const { launchPrivate } = await import('../private-browser/launch.ts');
+    const launched = await launchPrivate(options, signal);
+    try {
+      const connection = await dial(launched.listing, this.#claim(id));
+      connection.closed.addEventListener('abort', () => void launched.close());
+      return { id, connection, named: false, closePrivate: launched.close };
+    } catch (error) {
+      await launched.close();
+      throw error;
+    }
+  }
+
+  async #release(): Promise<void> {
+    const bound = this.#bound;
+    this.#bound = undefined;
+    this.#startFailed = false;
+    // Typing gets its frame while the page is still there. Without it the record stays, and says so.
+    await bound?.connection.calls.leave({}, { signal: AbortSignal.timeout(LEAVE_MS) }).catch(() => {});
+    bound?.connection.close();
+    await bound?.closePrivate?.();
+  }
+}

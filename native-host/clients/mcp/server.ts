@@ -1,0 +1,52 @@
+import { type CallToolResult, Server, type ServerContext } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { VERSION } from '../../../protocol/model/identity.ts';
+import { failureOf } from '../../../protocol/rpc/errors.ts';
+import { ALL_TOOLS, toolNamed } from '../../tools/index.ts';
+import { HostClient } from '../host-client.ts';
+import { INSTRUCTIONS, listedTools } from './listing.ts';
+
+function progressReporter({ mcpReq }: ServerContext): ((fraction: number) => void) | undefined {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  let reported = 0;
+  return (fraction) => {
+    const progress = Math.round(fraction * 100);
+    // MCP wants rising values, and a page that grows sets the fraction back.
+    if (progress <= reported) return;
+    reported = progress;
+    mcpReq
+      .notify({ method: 'notifications/progress', params: { progressToken, progress, total: 100 } })
+      .catch(() => {});
+  };
+}
+
+// The low-level server, because McpServer would answer bad arguments in its own words, not with an error code.
+function createServer(): Server {
+  const server = new Server(
+    { name: 'tabshot', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  const client = new HostClient(() => server.getClientVersion()?.name ?? 'MCP client');
+  server.onclose = () => void client.end();
+  server.setRequestHandler('tools/list', () => ({ tools: listedTools() }));
+  server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult> => {
+    try {
+      const { answer, image } = await client.call(
+        toolNamed(params.name, ALL_TOOLS),
+        { input: params.arguments, image: 'inline' },
+        { signal: context.mcpReq.signal, onNote: progressReporter(context) },
+      );
+      const text = { type: 'text', text: JSON.stringify(answer) } as const;
+      return { content: image ? [text, { type: 'image', ...image }] : [text] };
+    } catch (error) {
+      return { isError: true, content: [{ type: 'text', text: JSON.stringify({ error: failureOf(error) }) }] };
+    }
+  });
+  return server;
+}
+
+export function serveMcp(): void {
+  const handle = serveStdio(createServer);
+  process.stdin.once('end', () => void handle.close());
+}

@@ -1,0 +1,39 @@
+import { releaseMismatch } from '../../protocol/calls/releases.ts';
+import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
+import type { SessionClaim } from '../link/client-calls.ts';
+import type { Admitted } from '../link/listener.ts';
+import type { Browser } from './browser.ts';
+import { gate } from './gate.ts';
+import { openSession } from './session.ts';
+
+/** Gives a client that has proved itself its session, and the gate as its only way in. */
+export async function admitClient(
+  browser: Browser,
+  claim: SessionClaim | undefined,
+  closed: AbortSignal,
+): Promise<Omit<Admitted, 'record'>> {
+  const { extension, run } = browser.greeting;
+  const session = await openSession(browser, extension.protocol === PROTOCOL_VERSION ? claim : undefined);
+  closed.addEventListener('abort', () => void session.recorder?.flush());
+  return {
+    status: {
+      browser: browser.greeting.browser,
+      run,
+      state: browser.state,
+      hostVersion: VERSION,
+      extensionVersion: extension.version,
+      mismatch: releaseMismatch({ version: VERSION, protocol: PROTOCOL_VERSION }, extension),
+      tab: session.tab,
+    },
+    leave: async () => session.recorder?.flush(),
+    async tool(call, serving) {
+      const { answer, picture } = await gate(browser, session, call, serving);
+      const wanted = call.image === 'none' ? undefined : picture;
+      return {
+        answer: { ...answer },
+        image: wanted && { data: wanted.bytes.toString('base64'), mimeType: `image/${wanted.format}` },
+        tab: session.tab,
+      };
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import { ERROR_CODES, type ErrorCode, failureOf, TabshotError } from '../../../protocol/rpc/errors.ts';
+
+const OBSERVE = 'Use page_observe to see what is there.';
+
+const MESSAGES: Partial<Record<ErrorCode, string>> = {
+  READ_REFUSED:
+    'A secret was filled, so this is not allowed. You may use page_observe, left-click or fill a target, and press Enter, Tab or Escape.',
+  SELECTOR_REFUSED:
+    'A secret was filled, so a target must be a ref, words as page_observe shows them, or a selector of tags, ids, classes and descendants with no digits.',
+  BLOCKED_BY_USER:
+    'The user has the page, has paused agent access, or has closed this site to agents. page_observe says when a handoff is over.',
+  TARGET_NOT_FOUND: `Nothing visible matches the target. ${OBSERVE}`,
+  TARGET_AMBIGUOUS: 'Several elements match the target. Use a ref from page_observe.',
+  TARGET_NOT_ACTIONABLE: `The target is covered or disabled, or has no such option. ${OBSERVE}`,
+  INVALID_INPUT: `An argument does not fit the tool or the field. ${OBSERVE}`,
+  INVALID_CONFIG: 'The config file cannot be used. `tabshot doctor` names the fault.',
+  TIMEOUT: `That did not happen in time. ${OBSERVE}`,
+  PAGE_CHANGED: `The page navigated during the call. ${OBSERVE}`,
+  SAVE_FAILED: 'The file could not be written to screenshotDir.',
+  VAULT_UNAVAILABLE: 'The vault cannot be read. `tabshot vault list` names the fault.',
+};
+
+/** An error's own message may quote the page, so only its code comes through. */
+export function fixedError(error: unknown): TabshotError {
+  const { code } = failureOf(error);
+  return refusal(code);
+}
+
+export function refusal(code: ErrorCode): TabshotError {
+  return new TabshotError(code, MESSAGES[code] ?? ERROR_CODES[code]);
+}

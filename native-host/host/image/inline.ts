@@ -1,0 +1,24 @@
+import type { Picture } from '../../../protocol/model/picture.ts';
+import { shrunk } from '../../../protocol/model/sizing.ts';
+import { MAX_INLINE_BYTES, MAX_INLINE_SIDE } from '../../../protocol/rpc/limits.ts';
+import { encode, toRaster } from './codec.ts';
+
+const QUALITIES = [80, 60, 40];
+
+/** The picture itself if a model accepts it, else a copy that it does: quality gives way first, then size. */
+export async function fitInline(picture: Picture, quality: number, transparent: boolean): Promise<Picture> {
+  const shrink = Math.min(1, MAX_INLINE_SIDE / Math.max(picture.width, picture.height));
+  if (shrink === 1 && picture.bytes.length <= MAX_INLINE_BYTES) return picture;
+
+  const raster = await toRaster(picture.bytes, shrunk(picture, shrink), transparent ? 4 : 3);
+  const lossy = transparent || picture.format === 'webp' ? 'webp' : 'jpeg';
+  let copy = shrink === 1 ? picture : await encode(raster, raster, picture.format, quality);
+  for (const lower of QUALITIES.filter((step) => picture.format === 'png' || step < quality)) {
+    if (copy.bytes.length > MAX_INLINE_BYTES) copy = await encode(raster, raster, lossy, lower);
+  }
+  while (copy.bytes.length > MAX_INLINE_BYTES) {
+    const smaller = shrunk(copy, 0.95 * Math.sqrt(MAX_INLINE_BYTES / copy.bytes.length));
+    copy = await encode(raster, smaller, lossy, Math.min(quality, ...QUALITIES));
+  }
+  return copy;
+}

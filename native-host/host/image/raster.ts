@@ -1,0 +1,53 @@
+import type { Patch } from '../../../protocol/calls/capture.ts';
+import { intersect, isEmpty, type Point, type Size } from '../../../protocol/model/geometry.ts';
+
+/** Decoded pixels, row by row: RGB, or RGBA for a transparent capture. */
+export interface Raster extends Size {
+  data: Buffer;
+  channels: 3 | 4;
+}
+
+/** White, or clear where there is an alpha channel. */
+export function blankRaster({ width, height }: Size, channels: 3 | 4): Raster {
+  return { width, height, channels, data: Buffer.alloc(width * height * channels, channels === 3 ? 255 : 0) };
+}
+
+/** Copies what fits of `source` to `at`. */
+export function paste(canvas: Raster, source: Raster, at: Point): void {
+  const { channels } = canvas;
+  const shared = intersect({ x: 0, y: 0, width: canvas.width, height: canvas.height }, { ...source, ...at });
+  if (isEmpty(shared)) return;
+  for (let y = shared.y; y < shared.y + shared.height; y++) {
+    const start = ((y - at.y) * source.width + shared.x - at.x) * channels;
+    source.data.copy(canvas.data, (y * canvas.width + shared.x) * channels, start, start + shared.width * channels);
+  }
+}
+
+function commonest(source: Raster, first: number, step: number, count: number): number {
+  const seen = new Map<number, number>();
+  let best = { colour: 0, times: 0 };
+  for (let i = 0; i < count; i++) {
+    const colour = source.data.readUIntLE((first + i * step) * source.channels, source.channels);
+    const times = (seen.get(colour) ?? 0) + 1;
+    seen.set(colour, times);
+    if (times > best.times) best = { colour, times };
+  }
+  return best.colour;
+}
+
+/** One row, column or pixel of the commonest colours: a sidebar's background and borders without its text. */
+export function usualColours(source: Raster, spread: NonNullable<Patch['spread']>): Raster {
+  const { width, height, channels } = source;
+  const line = blankRaster(
+    { width: spread === 'down' ? width : 1, height: spread === 'across' ? height : 1 },
+    channels,
+  );
+  for (let i = 0; i < line.width * line.height; i++) {
+    const colour =
+      spread === 'down'
+        ? commonest(source, i, width, height)
+        : commonest(source, i * width, 1, spread === 'across' ? width : width * height);
+    line.data.writeUIntLE(colour, i * channels, channels);
+  }
+  return line;
+}

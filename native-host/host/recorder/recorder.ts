@@ -1,0 +1,110 @@
+import type { Acted, Action, Control, Framing, PageName, Shot } from '../../../protocol/calls/act.ts';
+import type { TrailSession } from '../../../protocol/model/trail.ts';
+import { failureOf } from '../../../protocol/rpc/errors.ts';
+import { type Config, readConfig } from '../../home/config.ts';
+import { withoutCardNumbers } from '../../redact/scrubber.ts';
+import { storedPage } from '../../redact/urls.ts';
+import type { TabContext } from '../../tools/tool.ts';
+import { addEvent, type Frame, type NewEvent } from '../../trail/store.ts';
+import type { Browser } from '../browser.ts';
+import { recordedAction } from './recorded-action.ts';
+import { reporting } from './reporting.ts';
+import { Typing } from './typing.ts';
+
+const FRAME_MS = 10_000;
+
+/** A record as an action knows it. The recorder takes out what must not be kept. */
+export interface Entry {
+  tool: string;
+  tab: number;
+  page: PageName;
+  eventType: NewEvent['eventType'];
+  details: NewEvent['eventDetails'];
+  control?: Control;
+  at?: number;
+}
+
+/** One session's way into the trail. */
+export class Recorder {
+  /** The latest stretch of typing. */
+  typing: Typing | undefined;
+  #blackout = false;
+  readonly #secretNames = new Set<string>();
+
+  constructor(
+    private readonly browser: Browser,
+    private readonly session: TrailSession,
+  ) {}
+
+  act(action: Action, context: TabContext): Promise<Acted> {
+    return recordedAction(this, action, context);
+  }
+
+  /** From now on no frame is taken and no text of the page or the agent is kept. A frame still to come is dropped. */
+  async blackOut(): Promise<void> {
+    this.#blackout = true;
+    await this.typing?.end('blackout');
+  }
+
+  /** How frames are to be taken, or undefined when none may be. */
+  framing(config: Config): Framing | undefined {
+    if (this.#blackout || !config.audit.enabled) return undefined;
+    return { preferDebugger: this.browser.prefersDebugger(config) };
+  }
+
+  /** A frame for the store. One that was in flight when the blackout began is dropped here. */
+  frameOf(shot: Shot | undefined): Frame {
+    if (this.#blackout || !shot) return 'blackout';
+    return 'png' in shot ? Buffer.from(shot.png, 'base64') : shot.missing;
+  }
+
+  /** Text of the page or the agent, or undefined when none may be kept. */
+  keepable(text: string | undefined): string | undefined {
+    return this.#blackout ? undefined : text;
+  }
+
+  /** Stores a record and gives its id. If the store is unusable, `warnings` gets to know and nothing fails. */
+  add(entry: Entry, frame: Frame | 'due' | undefined, warnings: string[]): Promise<number | undefined> {
+    const { tool, tab: tabId, page, eventType, details, control, at } = entry;
+    if (control?.sensitive && control.element.name) this.#secretNames.add(control.element.name);
+    const text = control?.element.text;
+    const element = control && { ...control.element, text: text ? withoutCardNumbers(text) : null };
+    // The store keeps of a blacked-out record only what may be known.
+    const dark = { blackout: true, tool, purpose: control?.purpose, origin: URL.parse(page.url)?.origin };
+    const eventDetails = { element, ...details, ...(this.#blackout && dark) };
+    const event = { at, tabId, eventType, eventDetails, ...storedPage(page, this.#secretNames) };
+    return reporting(addEvent(this.session, event, frame), warnings);
+  }
+
+  /** Records that a tab has come to a page. Gives the warnings for the answer. */
+  async pageRead(tool: string, tab: number, page: PageName, config: Config): Promise<string[]> {
+    const warnings: string[] = [];
+    const entry: Entry = { tool, tab, page, eventType: 'page_read', details: { actionType: 'page_read' } };
+    if (config.audit.enabled) await this.add(entry, undefined, warnings);
+    return warnings;
+  }
+
+  startTyping(entry: Entry & { control: Control }, warnings: string[]): Typing {
+    const { tab, control } = entry;
+    this.typing = new Typing(tab, control.ref, this.add(entry, 'due', warnings), () => this.#shoot(tab));
+    return this.typing;
+  }
+
+  /** Takes the frame that typing still waits for, as the page is about to change. */
+  async flush(): Promise<void> {
+    await this.typing?.end();
+  }
+
+  async #shoot(tab: number): Promise<Frame> {
+    try {
+      const config = await readConfig();
+      const framing = this.framing(config);
+      if (this.#blackout) return 'blackout';
+      if (!framing || this.browser.state.paused) return 'BLOCKED_BY_USER';
+      const request = { tab, framing, blockedHosts: config.blockedHosts };
+      return this.frameOf(await this.browser.pages.takeFrame(request, { signal: AbortSignal.timeout(FRAME_MS) }));
+    } catch (error) {
+      return error instanceof DOMException ? 'TIMEOUT' : failureOf(error).code;
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import { TabshotError } from '../../protocol/rpc/errors.ts';
+import type { SessionClaim } from '../link/client-calls.ts';
+import type { Browser } from './browser.ts';
+import { Recorder } from './recorder/recorder.ts';
+
+/** One caller's standing with the host. It lasts as long as the caller's connection. */
+export interface Session {
+  /** Absent for a terminal command and for the popup, which belong to no session. */
+  claim?: SessionClaim;
+  /** Present with a claim: only a session's calls are recorded. */
+  recorder?: Recorder;
+  /** The user at the browser itself, whom the pause switch and `blockedHosts` do not bind. */
+  inPerson: boolean;
+  /** Where a call goes when it names no tab. It stays put when the user moves on. */
+  tab?: number;
+  /** Set when the browser restarted under the session, so that its tab's id may now be another tab's. */
+  lostTab?: boolean;
+}
+
+export async function openSession(browser: Browser, claim: SessionClaim | undefined): Promise<Session> {
+  const session: Session = { claim, inPerson: false };
+  if (claim) {
+    const { id, agent } = claim;
+    const place = { browser: browser.greeting.browser.name, private: browser.isPrivate };
+    session.recorder = new Recorder(browser, { id, agent, ...place, source: 'agent' });
+  }
+  if (claim?.resume?.run === browser.greeting.run) session.tab = claim.resume.tab;
+  else if (claim?.resume) session.lostTab = true;
+  else if (claim) session.tab = (await browser.tabs.frontTab({})) ?? undefined;
+  return session;
+}
+
+export async function tabFor(
+  browser: Browser,
+  session: Session,
+  named: number | 'active' | undefined,
+): Promise<number> {
+  if (typeof named === 'number') return named;
+  if (!named && session.tab !== undefined) return session.tab;
+  if (!named && session.lostTab) {
+    throw new TabshotError(
+      'TAB_NOT_FOUND',
+      "The browser restarted, so the session's tab is gone. Pick one from tab_list.",
+    );
+  }
+  const front = await browser.tabs.frontTab({});
+  if (front === null) throw new TabshotError('TAB_NOT_FOUND', 'The browser has no ordinary window. Use tab_open.');
+  return front;
+}

@@ -1,0 +1,37 @@
+import { type Caller, caller } from '../../protocol/rpc/contract.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
+import { MAX_REPLY_BYTES } from '../../protocol/rpc/limits.ts';
+import { withDeadline } from '../../protocol/rpc/waiting.ts';
+import { clientCalls, type HostStatus, type SessionClaim } from './client-calls.ts';
+import type { Listing } from './listing.ts';
+import { connectTo, socketPeer } from './socket.ts';
+
+const HELLO_MS = 3000;
+
+/** An open line to one host. */
+export interface Connection {
+  status: HostStatus;
+  calls: Caller<typeof clientCalls>;
+  closed: AbortSignal;
+  close: () => void;
+}
+
+export async function dial({ address, token }: Listing, session?: SessionClaim): Promise<Connection> {
+  const socket = await connectTo(address);
+  const lost = (): TabshotError =>
+    new TabshotError('NO_BROWSER', 'The connection to the browser was lost during the call. Try again.');
+  const peer = socketPeer(socket, { maxBytes: MAX_REPLY_BYTES, lost });
+  const close = (): void => {
+    peer.close(lost());
+    socket.destroy();
+  };
+  const calls = caller(clientCalls, peer);
+  const late = (): TabshotError => new TabshotError('TIMEOUT', 'The host did not answer. Run `tabshot doctor`.');
+  try {
+    const status = await withDeadline({ ms: HELLO_MS, late }, (signal) => calls.hello({ token, session }, { signal }));
+    return { status, calls, closed: peer.closed, close };
+  } catch (error) {
+    socket.destroy();
+    throw error;
+  }
+}

@@ -1,0 +1,24 @@
+import type { ChildProcess } from 'node:child_process';
+import type { Size } from '../../protocol/model/geometry.ts';
+import type { Listing } from '../link/listing.ts';
+import type { Installed } from '../setup/installed.ts';
+
+/** What the owner asks its keeper to run. */
+export interface Plan extends Installed {
+  headed: boolean;
+  viewport: Size;
+  /** The throwaway folder. */
+  dir: string;
+}
+
+/** What the keeper tells its owner: the browser's process, then its host or why there is none. */
+export type Report = { pid: number } | { listing: Listing } | { fault: string };
+
+/** How one family of browsers is started. */
+export interface Driver {
+  /** Fills the profile folder, and gives the browser's arguments. */
+  prepare: (plan: Plan, profile: string) => Promise<string[]>;
+  env: Record<string, string>;
+  /** Loads the extension into the running browser. */
+  equip: (plan: Plan, running: { child: ChildProcess; profile: string; extension: string }) => Promise<void>;
+}

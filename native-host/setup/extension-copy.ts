@@ -1,0 +1,53 @@
+// Browsers load the extension from a copy in the tabshot home, since the package's folder may move with an upgrade.
+import { existsSync } from 'node:fs';
+import { cp, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
+import type { Family } from './catalog.ts';
+import type { Machine } from './machine.ts';
+
+const manifestSchema = z.object({ name: z.literal('tabshot'), version: z.string() });
+
+export function extensionDirs({ tabshotHome }: Machine): Record<Family, string> {
+  return { chrome: join(tabshotHome, 'extension', 'chrome'), firefox: join(tabshotHome, 'extension', 'firefox') };
+}
+
+/** The built extension inside the package. */
+export function packagedExtension({ dist }: Machine, family: Family): string {
+  const dir = join(dist, 'extension', family);
+  if (existsSync(join(dir, 'manifest.json'))) return dir;
+  throw new TabshotError(
+    'INTERNAL',
+    `The extension is missing from ${dir}. Run \`npm run build\`, or reinstall tabshot.`,
+  );
+}
+
+/** The version of the tabshot extension in `dir`, when there is one. */
+export function extensionVersion(dir: string): Promise<string | undefined> {
+  return readFile(join(dir, 'manifest.json'), 'utf8')
+    .then((text) => manifestSchema.parse(JSON.parse(text)).version)
+    .catch(() => undefined);
+}
+
+/** Removes a copy, and says whether its place is free. TABSHOT_HOME may be a folder with other things in it. */
+export async function removeExtension(dir: string): Promise<boolean> {
+  const names = await readdir(dir).catch((): string[] => []);
+  if (names.length && !(await extensionVersion(dir))) return false;
+  await rm(dir, { recursive: true, force: true });
+  return true;
+}
+
+export async function copyExtension(machine: Machine, family: Family): Promise<void> {
+  const dir = extensionDirs(machine)[family];
+  const draft = `${dir}.tabshot-draft`;
+  try {
+    await cp(packagedExtension(machine, family), draft, { recursive: true });
+    if (!(await removeExtension(dir))) {
+      throw new TabshotError('SAVE_FAILED', `${dir} holds something other than tabshot's extension. Move it away.`);
+    }
+    await rename(draft, dir);
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+}

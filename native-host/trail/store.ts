@@ -1,0 +1,143 @@
+// How the recorder writes to the trail. Calls take effect in the order in which they are made, and what has
+// resolved survives the host's death. A call that cannot be stored rejects with AUDIT_UNAVAILABLE.
+import * as z from 'zod';
+import type { EventType, FrameMissing, TrailSession } from '../../protocol/model/trail.ts';
+import { parseInput } from '../../protocol/rpc/contract.ts';
+import { hasCode } from '../../protocol/rpc/errors.ts';
+import { readConfig } from '../home/config.ts';
+import type { Connection } from './connection.ts';
+import { blackedOut, bounded, type Content, contentSchema, siteOf, wordsOf } from './content.ts';
+import { write } from './database.ts';
+import { evictFrames, keepFrame } from './frames.ts';
+
+export interface NewEvent extends z.input<typeof contentSchema> {
+  eventType: EventType;
+  /** Milliseconds since the epoch; now when left out. The trail's order is that of the calls. */
+  at?: number;
+}
+
+/** A PNG, or why there is none. */
+export type Frame = Buffer | FrameMissing;
+
+/** What a frame that is still to come reads as, and goes on reading as if the host dies first. */
+const NEVER_CAME: FrameMissing = 'TIMEOUT';
+
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Writes `frame` through `work`. When there is no room for the image, the event is still kept and says so. */
+function writeWith<F extends Frame | 'due' | undefined, T>(
+  frame: F,
+  work: (db: Connection, frame: F | FrameMissing) => T,
+): Promise<T> {
+  const turn = queue.then(async () => {
+    if (!Buffer.isBuffer(frame)) return write((db) => work(db, frame));
+    // A broken config is reported by every tool call. No frame is evicted on a guess meanwhile.
+    const config = await readConfig().catch(() => undefined);
+    try {
+      return await write((db) => {
+        const result = work(db, frame);
+        if (config) evictFrames(db, config.audit.maxFrames);
+        return result;
+      });
+    } catch (error) {
+      if (!hasCode(error, 'AUDIT_UNAVAILABLE')) throw error;
+      return write((db) => work(db, 'AUDIT_UNAVAILABLE'));
+    }
+  });
+  queue = turn.catch(() => {});
+  return turn;
+}
+
+const stored = (content: Content): { words: string; content: string } => ({
+  words: wordsOf(content),
+  content: JSON.stringify(content),
+});
+
+/** Lists the session if it is new. Tells whether it is blacked out, which it then stays. */
+function enter(db: Connection, session: TrailSession, at: number, blackout: boolean): boolean {
+  const { id, browser, source } = session;
+  const agent = session.agent.replaceAll('\0', ' ');
+  db.run('INSERT OR IGNORE INTO sessions VALUES (:id, :agent, :browser, :private, :source, 0, :at)', {
+    ...{ id, agent, browser, source, at },
+    private: Number(session.private),
+  });
+  if (!blackout) return db.number('SELECT blackout FROM sessions WHERE id = :id', { id }) === 1;
+  db.run('UPDATE sessions SET blackout = 1 WHERE id = :id', { id });
+  db.run("UPDATE events SET frameMissing = 'blackout', dueSince = NULL WHERE sessionId = :id AND dueSince NOTNULL", {
+    id,
+  });
+  return true;
+}
+
+/**
+ * Adds an event and gives its id. `frame` is left out when none is due, and is "due" when `attachFrame` will follow.
+ * From a session's first event with `blackout` (as the frame or in the details) on, it gets no frames, loses those
+ * still due, and keeps of each event only what `blackedOut` lets through.
+ */
+export async function addEvent(session: TrailSession, event: NewEvent, frame?: Frame | 'due'): Promise<number> {
+  const given = bounded(parseInput(contentSchema, event));
+  const { at = Date.now(), eventType: type } = event;
+  return writeWith(frame, (db, offered) => {
+    const blackout = enter(db, session, at, offered === 'blackout' || given.eventDetails.blackout === true);
+    const content = blackout ? blackedOut(given) : given;
+    const kept = blackout && offered ? 'blackout' : offered;
+    const { id } = db.run(
+      `INSERT INTO events (sessionId, at, type, site, pairedTo, frameMissing, dueSince, words, content) VALUES (
+        :session, :at, :type, :site,
+        (SELECT id FROM events WHERE id = :before AND sessionId = :session AND pairedTo IS NULL
+          AND NOT EXISTS (SELECT 1 FROM events WHERE pairedTo = :before)),
+        :frameMissing, :dueSince, :words, :content)`,
+      {
+        ...{ session: session.id, at, type, site: siteOf(content), ...stored(content) },
+        before: content.eventDetails.actionId ?? null,
+        frameMissing: kept === 'due' ? NEVER_CAME : typeof kept === 'string' ? kept : null,
+        dueSince: kept === 'due' ? Date.now() : null,
+      },
+    );
+    if (Buffer.isBuffer(kept)) keepFrame(db, id, kept);
+    return id;
+  });
+}
+
+const contentRow = z.object({ content: z.string() });
+
+/** The event's content, unless it was deleted or its session has been blacked out since. */
+function openContent(db: Connection, id: number): Content | undefined {
+  const [row] = db.rows(
+    contentRow,
+    'SELECT content FROM events JOIN sessions ON sessions.id = sessionId WHERE events.id = :id AND NOT blackout',
+    { id },
+  );
+  return row && contentSchema.parse(JSON.parse(row.content));
+}
+
+function rewrite(db: Connection, id: number, content: Content): void {
+  db.run(
+    `UPDATE events SET site = :site, words = :words, content = :content, dueSince = iif(dueSince, :now, NULL)
+      WHERE id = :id`,
+    { id, site: siteOf(content), now: Date.now(), ...stored(content) },
+  );
+}
+
+/**
+ * Settles the frame of an event that was added with "due". `page` is where the tab was by then, if it has moved on.
+ * Nothing happens when the event was deleted or blacked out meanwhile.
+ */
+export function attachFrame(id: number, frame: Frame, page?: { url: string; title: string }): Promise<void> {
+  return writeWith(frame, (db, kept) => {
+    const content = openContent(db, id);
+    if (!content || !db.number('SELECT dueSince FROM events WHERE id = :id', { id })) return;
+    if (page) rewrite(db, id, bounded({ ...content, url: page.url, title: page.title }));
+    if (Buffer.isBuffer(kept)) keepFrame(db, id, kept);
+    else db.run('UPDATE events SET frameMissing = :kept, dueSince = NULL WHERE id = :id', { id, kept });
+  });
+}
+
+/** Replaces a typing event's sequence. Its last value becomes `inputValue`. */
+export function updateInputValues(id: number, inputValues: string[]): Promise<void> {
+  const typed = { inputValues: [...inputValues], inputValue: inputValues.at(-1) ?? null };
+  return writeWith(undefined, (db) => {
+    const content = openContent(db, id);
+    if (content) rewrite(db, id, bounded({ ...content, eventDetails: { ...content.eventDetails, ...typed } }));
+  });
+}

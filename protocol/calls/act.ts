@@ -1,0 +1,100 @@
+import * as z from 'zod';
+import { targetSchema } from '../model/target.ts';
+import { elementSchema } from '../model/trail.ts';
+import { errorCodeSchema } from '../rpc/contract.ts';
+import { tabId } from './tabs.ts';
+
+/** How long an action waits for its target. */
+export const TARGET_WAIT_MS = 5000;
+
+export const pointSchema = z.strictObject({ x: z.number(), y: z.number() });
+
+/** A page can move while a call waits, so the extension checks `blockedHosts` again each time it looks. */
+export const scopeSchema = z.object({ tab: tabId, blockedHosts: z.array(z.string()) });
+export type Scope = z.infer<typeof scopeSchema>;
+
+const framing = z.object({ preferDebugger: z.boolean() });
+export type Framing = z.infer<typeof framing>;
+
+/** A PNG in base64, or why there is none. */
+const shot = z.union([z.object({ png: z.string() }), z.object({ missing: errorCodeSchema })]);
+export type Shot = z.infer<typeof shot>;
+
+const page = z.object({ url: z.string(), title: z.string() });
+export type PageName = z.infer<typeof page>;
+
+const action = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('click'),
+    at: z.union([z.object({ target: targetSchema }), z.object({ point: pointSchema })]),
+    button: z.enum(['left', 'right']),
+    count: z.int(),
+  }),
+  z.object({ kind: z.literal('fill'), target: targetSchema, text: z.string() }),
+  z.object({ kind: z.literal('press'), key: z.string() }),
+]);
+export type Action = z.infer<typeof action>;
+
+/** The element that an action goes to. It never holds a field's value. */
+export const controlSchema = z.object({
+  ref: z.string(),
+  element: elementSchema,
+  purpose: z.string().optional(),
+  /** A password, card or one-time-code field. */
+  sensitive: z.boolean(),
+  takesText: z.boolean(),
+});
+export type Control = z.infer<typeof controlSchema>;
+
+const sent = z.object({
+  kind: z.literal('sent'),
+  at: z.number(),
+  page,
+  control: controlSchema,
+  /** The action edits a field's value. */
+  typing: z.boolean(),
+  /** Of a click, in device pixels. */
+  coordinates: pointSchema.optional(),
+  before: shot.optional(),
+});
+export type Sent = z.infer<typeof sent>;
+
+const actNote = z.discriminatedUnion('kind', [sent, z.object({ kind: z.literal('typed'), shot })]);
+export type ActNote = z.infer<typeof actNote>;
+
+const acted = z.object({
+  /** What the field holds after typing. Absent for a sensitive one. */
+  value: z.string().optional(),
+  after: shot.optional(),
+  /** Where the tab is now. Absent when it has closed. */
+  page: page.optional(),
+  navigated: z.boolean(),
+  opened: z.array(page.extend({ tab: tabId })),
+  warnings: z.array(z.string()),
+});
+export type Acted = z.infer<typeof acted>;
+
+const actRequest = scopeSchema.extend({
+  action,
+  /** Left out when no frames are wanted. */
+  framing: framing.optional(),
+  /** The ref of a field whose typing still lacks its frame. A "typed" note brings it, unless the action types on. */
+  typingIn: z.string().optional(),
+});
+export type ActRequest = z.infer<typeof actRequest>;
+
+const aimed = scopeSchema.extend({ target: targetSchema });
+
+/** What the host asks of the extension to read a page and act on it. */
+export const actCalls = {
+  act: { params: actRequest, note: actNote, result: acted },
+  takeFrame: { params: scopeSchema.extend({ framing }), result: shot },
+  snapshot: {
+    params: scopeSchema.extend({ target: targetSchema.optional() }),
+    result: z.object({ tree: z.string(), truncated: z.boolean(), page }),
+  },
+  scrollToTarget: { params: aimed, result: pointSchema },
+  scrollToPoint: { params: scopeSchema.extend({ to: pointSchema }), result: pointSchema },
+  count: { params: aimed, result: z.int() },
+  waitFor: { params: aimed.extend({ visible: z.boolean(), ms: z.number() }), result: z.void() },
+};

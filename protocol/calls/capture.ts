@@ -1,0 +1,75 @@
+import * as z from 'zod';
+import { targetSchema } from '../model/target.ts';
+import { tabId } from './tabs.ts';
+
+const size = z.object({ width: z.number(), height: z.number() });
+const rect = size.extend({ x: z.number(), y: z.number() });
+
+const request = z.object({
+  tab: tabId,
+  sizing: z.object({ basis: z.enum(['css', 'device']), maxLongSide: z.number(), maxSide: z.number() }),
+  /** The encoding that the host would like to pass on untouched. */
+  format: z.enum(['jpeg', 'png']),
+  quality: z.int(),
+  transparent: z.boolean(),
+  preferDebugger: z.boolean(),
+});
+export type CaptureRequest = z.infer<typeof request>;
+
+const subject = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('page'), part: z.int().optional() }),
+  z.object({ kind: z.literal('clip'), clip: rect }),
+  z.object({ kind: z.literal('element'), target: targetSchema }),
+]);
+export type Subject = z.infer<typeof subject>;
+
+const via = z.enum(['visible', 'debugger', 'captureTab']);
+export type Via = z.infer<typeof via>;
+
+const taken = z.object({
+  /** What was covered, in the page's CSS pixels. */
+  region: rect,
+  /** Device pixels per CSS pixel, zoom included. */
+  dpr: z.number().positive(),
+  via,
+  warnings: z.array(z.string()),
+});
+
+const viewportShot = taken.extend({ image: z.string() });
+export type ViewportShot = z.infer<typeof viewportShot>;
+
+/** Pixels to copy, in device pixels: `from` in a tile, `to` in the subject. Later patches cover earlier ones. */
+const patch = z.object({
+  from: rect,
+  to: rect,
+  /** Fill `to` with the usual colour of each column, each row or all of `from`: a panel's surroundings, made longer. */
+  spread: z.enum(['down', 'across', 'both']).optional(),
+});
+export type Patch = z.infer<typeof patch>;
+
+const tile = z.object({
+  /** A grab of the viewport, which may be smaller than `viewport`. */
+  image: z.string(),
+  viewport: size,
+  patches: z.array(patch),
+  /** The part of the subject that the picture will cover and its shrink, as far as is known by now. */
+  bounds: rect,
+  shrink: z.number().positive(),
+  /** From 0 to 1. */
+  progress: z.number(),
+});
+export type Tile = z.infer<typeof tile>;
+
+const stitched = taken.extend({
+  bounds: rect,
+  shrink: z.number().positive(),
+  truncated: z.boolean(),
+  parts: z.int().optional(),
+});
+export type Stitched = z.infer<typeof stitched>;
+
+/** What the host asks of the extension for pixels. */
+export const captureCalls = {
+  captureViewport: { params: request, result: viewportShot },
+  captureTiles: { params: request.extend({ subject }), note: tile, result: stitched },
+};

@@ -1,0 +1,74 @@
+import * as z from 'zod';
+import { CONTROL_ROLES } from '../model/control-roles.ts';
+import { targetSchema } from '../model/target.ts';
+import { TOKEN_KINDS } from '../model/token-kinds.ts';
+import { controlSchema, scopeSchema } from './act.ts';
+import { tabId } from './tabs.ts';
+
+const allowance = z.object({
+  kind: z.enum(TOKEN_KINDS),
+  origins: z.array(z.string()),
+  frameOrigins: z.array(z.string()),
+});
+/** Where a token may go. */
+export type Allowance = z.infer<typeof allowance>;
+
+const seenControl = z.object({
+  ref: z.string(),
+  role: z.enum(CONTROL_ROLES),
+  purpose: z.string().optional(),
+  label: z.string(),
+  options: z.array(z.string()).optional(),
+  empty: z.boolean().optional(),
+  checked: z.boolean().optional(),
+  invalid: z.boolean(),
+  disabled: z.boolean(),
+});
+export type SeenControl = z.infer<typeof seenControl>;
+
+const seenDocument = z.object({
+  origin: z.string(),
+  controls: z.array(seenControl),
+  headings: z.array(z.string()),
+  errors: z.array(z.string()),
+  notices: z.array(z.string()),
+  /** The text of each row that has a currency or decimals in it. */
+  rows: z.array(z.string()),
+  captcha: z.boolean(),
+});
+/** One document's own text, unfiltered. It must not leave the host as it is. */
+export type SeenDocument = z.infer<typeof seenDocument>;
+
+const wording = z.object({ ref: z.string(), text: z.string(), origin: z.string(), isControl: z.boolean() });
+export type Wording = z.infer<typeof wording>;
+
+/** What the host asks of the extension to fill secrets and to work on afterwards. */
+export const secretCalls = {
+  /** Finds the field and checks it. No secret is sent. */
+  checkField: {
+    params: scopeSchema.extend({ target: targetSchema, allowance }),
+    result: z.object({ control: controlSchema, origin: z.string() }),
+  },
+  /** Checks the same field again, and writes. */
+  writeSecret: { params: scopeSchema.extend({ ref: z.string(), allowance, value: z.string() }), result: z.void() },
+  observe: { params: scopeSchema, result: z.object({ loading: z.boolean(), documents: z.array(seenDocument) }) },
+  /** What a target's text is to be matched against, among the elements that the rest of it allows. */
+  wordings: { params: scopeSchema.extend({ among: z.object(targetSchema.shape) }), result: z.array(wording) },
+  /** The options of the select that a fill of `ref` would go to, if it is one. */
+  optionsOf: {
+    params: scopeSchema.extend({ target: targetSchema }),
+    result: z.object({
+      ref: z.string(),
+      origin: z.string(),
+      purpose: z.string().optional(),
+      options: z.array(z.string()).optional(),
+    }),
+  },
+  /** From the browser's own record of the tab. Zero when it has none. */
+  viewportOf: { params: z.object({ tab: tabId }), result: z.object({ width: z.number(), height: z.number() }) },
+  showTab: { params: z.object({ tab: tabId }), result: z.void() },
+  /** Answers when the tab has closed or left the origins. */
+  untilLeft: { params: z.object({ tab: tabId, origins: z.array(z.string()) }), result: z.void() },
+  /** Asks the user to take over, and answers when they have handed the page back. */
+  handOff: { params: z.object({ tab: tabId }), result: z.void() },
+};
