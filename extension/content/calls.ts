@@ -1,18 +1,21 @@
+import type { PageCalls } from '../messages/page-calls.ts';
 import { captureCalls } from './capture/calls.ts';
+import { displayCalls } from './dom/calls.ts';
 import { frameOwnerCalls } from './dom/frame-owners.ts';
-import { actCalls } from './input/calls.ts';
-import { find } from './read/find.ts';
+import { inputCalls } from './input/calls.ts';
+import { readCalls } from './read/calls.ts';
 import { secretCalls } from './secrets/calls.ts';
+import { settleCalls } from './settle/calls.ts';
 
-/** What the background can ask of a document over one port. `closed` aborts when that port closes. */
-export function pageCalls(closed: AbortSignal) {
+/** Answers the background over one port. `closed` aborts when that port closes. */
+export function pageCalls(closed: AbortSignal): PageCalls {
   return {
-    find,
     ...frameOwnerCalls(closed),
+    ...displayCalls(closed),
+    ...readCalls,
+    ...settleCalls(closed),
     ...captureCalls(closed),
-    ...actCalls(closed),
+    ...inputCalls,
     ...secretCalls,
   };
 }
-
-export type PageCalls = ReturnType<typeof pageCalls>;

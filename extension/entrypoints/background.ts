@@ -1,14 +1,15 @@
 import '../../protocol/rpc/zod-config.ts';
+import browser from 'webextension-polyfill';
 import { defineBackground } from 'wxt/utils/define-background';
 import { trailCalls } from '../../protocol/calls/trail.ts';
 import { actRoutes } from '../background/act/routes.ts';
 import { captureRoutes } from '../background/capture/routes.ts';
-import { detachLeftovers } from '../background/driver/chrome/debugger-session.ts';
+import { driver } from '../background/current-driver.ts';
 import { trackFocus } from '../background/link/greeting.ts';
 import { HostLink } from '../background/link/host-link.ts';
-import { stayAwake } from '../background/link/keep-alive.ts';
 import { serveUi } from '../background/link/ui-relay.ts';
 import { secretRoutes } from '../background/secrets/routes.ts';
+import { startNavigationEvents } from '../background/tabs/navigation.ts';
 import { tabRoutes } from '../background/tabs/routes.ts';
 import { startToolbar } from '../background/toolbar/toolbar.ts';
 import { notingOwnWork } from '../background/trail/own-work.ts';
@@ -18,8 +19,11 @@ import { WatchedTabs } from '../background/trail/watched-tabs.ts';
 export default defineBackground(() => {
   const host = new HostLink();
   const watch = new WatchedTabs(host);
-  if (!import.meta.env.FIREFOX) void detachLeftovers();
-  stayAwake();
+  // Having a listener is what makes the browser start this script for the event.
+  browser.runtime.onStartup.addListener(() => {});
+  browser.alarms.onAlarm.addListener(() => {});
+  driver.start();
+  startNavigationEvents();
   trackFocus();
   serveUi(host, startToolbar(host, watch), Object.keys(trailCalls));
   host.start(notingOwnWork({ ...tabRoutes, ...captureRoutes, ...secretRoutes, ...actRoutes, ...serveWatch(watch) }));

@@ -9,7 +9,7 @@ export interface PortPeer {
 
 /** Why a port closed, if the browser says. Reading it also keeps Chrome from logging an unchecked error. */
 export function portError(port: Runtime.Port): string | undefined {
-  return import.meta.env.FIREFOX ? port.error?.message : chrome.runtime.lastError?.message;
+  return port.error?.message ?? chrome.runtime.lastError?.message;
 }
 
 /** A Peer on a port between two parts of the extension. */

@@ -12,8 +12,3 @@ export const CLOCK = {
 
 /** On a busy machine the extension hears of a request some frames after the page has made it, and within this. */
 export const REQUEST_EVENT_LAG_MS = 200;
-
-/** True when the clock cancelled the event. */
-export function tellTimerHooks(message: keyof typeof CLOCK): boolean {
-  return !document.dispatchEvent(new Event(CLOCK[message], { cancelable: true }));
-}

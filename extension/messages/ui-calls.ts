@@ -48,6 +48,7 @@ export const uiCalls = {
   watchStatus: { params: z.object({}), note: status, result: z.void() },
   /** Answers at once, as the popup may close. The outcome comes with the status. */
   startCapture: { params: z.object({ kind: z.enum(CAPTURE_KINDS) }), result: z.void() },
+  setPaused: { params: z.boolean(), result: z.void() },
   /** Starts or stops recording a tab: by default the one in front. */
   record: { params: z.object({ on: z.boolean(), tab: z.int().optional() }), result: z.void() },
 };

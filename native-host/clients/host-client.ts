@@ -1,23 +1,16 @@
 import { randomInt } from 'node:crypto';
+import { Mutex } from 'async-mutex';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
-import type { RecordedTab } from '../../protocol/calls/watch.ts';
-import type { Size } from '../../protocol/model/geometry.ts';
 import { parseInput } from '../../protocol/rpc/contract.ts';
 import { hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
 import { MAX_REQUEST_BYTES } from '../../protocol/rpc/limits.ts';
 import type { CallOptions } from '../../protocol/rpc/peer.ts';
 import { readConfig } from '../home/config.ts';
-import type { RecordRequest, SessionClaim, WireReply } from '../link/client-calls.ts';
+import type { SessionClaim, WireReply } from '../link/client-calls.ts';
 import { type Connection, dial } from '../link/dial.ts';
+import type { ClientContext, StartOptions } from '../tools/context.ts';
 import type { Call, Tool } from '../tools/tool.ts';
 import { findHost, hostStatuses } from './find-host.ts';
-
-export interface StartOptions {
-  browser?: string;
-  private?: boolean;
-  headed?: boolean;
-  viewport?: Size;
-}
 
 /** A session as the client holds it, so that it outlives a host. */
 interface Bound {
@@ -35,14 +28,14 @@ const LEAVE_MS = 3000;
 const newSessionId = (): number => randomInt(1e11, 1e12);
 
 /** Takes calls to the right host. MCP, the CLI and the library each hold one. */
-export class HostClient {
+export class HostClient implements ClientContext {
   #bound: Bound | undefined;
   #startFailed = false;
   /** Changes of session and connection, in order. */
-  #changes: Promise<unknown> = Promise.resolve();
+  readonly #changes = new Mutex();
 
-  /** `agent` gives the client's name for the trail. Without it, calls belong to no session. */
-  constructor(private readonly agent?: () => string) {}
+  /** `agent` gives its name for the trail. Without one, as in a terminal, calls belong to no session. */
+  constructor(private readonly agent?: { client: SessionClaim['client']; name: () => string }) {}
 
   /** It takes the tool and not its name, so that a command loads only the tools that it uses. */
   async call(
@@ -58,7 +51,7 @@ export class HostClient {
       throw new TabshotError('INVALID_INPUT', 'The arguments are larger than 1 MiB.');
     }
 
-    const bound = await this.#inOrder(() => this.#connected(signal));
+    const bound = await this.#changes.runExclusive(() => this.#connected(signal));
     const { calls, status, close } = bound.connection;
     const { answer, image, tab } = await calls.tool(call, { signal, onNote }).catch((error) => {
       // That host is about to exit, and the next call must look for its successor.
@@ -69,17 +62,12 @@ export class HostClient {
     return { answer: bound.named ? { ...answer, browser: status.browser.id } : answer, image };
   }
 
-  async record(request: RecordRequest, signal?: AbortSignal): Promise<RecordedTab[]> {
-    const { connection } = await this.#inOrder(() => this.#connected(signal));
-    return connection.calls.record(request, { signal });
-  }
-
   async browsers(): Promise<BrowserInfo[]> {
     return (await hostStatuses()).map(({ browser }) => browser);
   }
 
   start(options: StartOptions, signal?: AbortSignal): Promise<{ session: number; browser: string; private: boolean }> {
-    return this.#inOrder(async () => {
+    return this.#changes.runExclusive(async () => {
       await this.#release();
       this.#startFailed = Boolean(options.private || options.browser);
       const { id, connection } = await this.#bind(options, signal);
@@ -89,17 +77,11 @@ export class HostClient {
   }
 
   end(): Promise<void> {
-    return this.#inOrder(() => this.#release());
-  }
-
-  #inOrder<T>(change: () => Promise<T>): Promise<T> {
-    const done = this.#changes.then(change, change);
-    this.#changes = done;
-    return done;
+    return this.#changes.runExclusive(() => this.#release());
   }
 
   #claim(id: number, resume?: Bound['resume']): SessionClaim | undefined {
-    return this.agent && { id, agent: this.agent().slice(0, 200), resume };
+    return this.agent && { id, client: this.agent.client, agent: this.agent.name().slice(0, 200), resume };
   }
 
   async #connected(signal?: AbortSignal): Promise<Bound> {

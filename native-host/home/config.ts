@@ -31,7 +31,10 @@ export const configSchema = settings({
   screenshotDir: z.string().trim().min(1).default('~/browsentic/screenshot'),
   browser: z.string().trim().toLowerCase().min(1).optional(),
   foregroundCapture: z.enum(['direct', 'debugger']).default('direct'),
+  siteAccess: z.enum(['ask', 'all']).default('ask'),
+  allowedHosts: z.array(site).default([]),
   blockedHosts: z.array(site).default([]),
+  debug: z.boolean().default(false),
   audit: settings({
     enabled: z.boolean().default(true),
     maxFrames: z.int().min(0).default(2000),

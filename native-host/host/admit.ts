@@ -11,7 +11,7 @@ export async function admitClient(
   browser: Browser,
   claim: SessionClaim | undefined,
   closed: AbortSignal,
-): Promise<Omit<Admitted, 'record'>> {
+): Promise<Admitted> {
   const { extension, run } = browser.greeting;
   const session = await openSession(browser, extension.protocol === PROTOCOL_VERSION ? claim : undefined);
   closed.addEventListener('abort', () => void session.recorder?.flush());

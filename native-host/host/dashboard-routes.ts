@@ -11,12 +11,12 @@ import { readFrame } from '../trail/events.ts';
 import { exportSession } from '../trail/export/export.ts';
 import { findSession, listSessions } from '../trail/sessions.ts';
 import { listSteps } from '../trail/steps.ts';
+import { encode, inspect } from './image/codec.ts';
 
 const WATCH_INTERVAL_MS = 300;
 const THUMBNAIL_WIDTH = 384;
 
 async function thumbnailOf(png: Buffer): Promise<Buffer> {
-  const { encode, inspect } = await import('./image/codec.ts');
   const { width, height } = await inspect(png);
   const scale = Math.min(1, THUMBNAIL_WIDTH / width);
   const size = { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };

@@ -1,3 +1,9 @@
+// Every call of every client passes here. In order, the gate:
+//  1. finds the tool and validates its arguments;
+//  2. applies the user's rules (policy.ts), and after a fill those of the blackout;
+//  3. finds the session's tab and waits for its turn there, so that a stuck tab delays no other;
+//  4. runs the tool with its context (context.ts), under a deadline;
+//  5. logs a failure, and in a blackout replaces its message.
 import { releaseMismatch } from '../../protocol/calls/releases.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
 import { parseInput } from '../../protocol/rpc/contract.ts';
@@ -6,13 +12,15 @@ import type { Serving } from '../../protocol/rpc/peer.ts';
 import { withDeadline } from '../../protocol/rpc/waiting.ts';
 import { readConfig } from '../home/config.ts';
 import { log, logFault } from '../home/log.ts';
+import type { ToolResult } from '../tools/context.ts';
 import { HOST_TOOLS, toolNamed } from '../tools/index.ts';
-import type { BrowserTool, Call, Context, HostTool, Outcome, TabTool } from '../tools/tool.ts';
+import type { BrowserTool, Call, HostTool, TabTool } from '../tools/tool.ts';
 import { fixedError } from './blackout/fixed-errors.ts';
 import { admitInBlackout, withObservation } from './blackout/rules.ts';
-import { pausedError, refuseBlockedTab } from './blocked.ts';
 import type { Browser } from './browser.ts';
+import { type AdmittedCall, blackoutContext, browserContext, tabCallOf, tabContext } from './context.ts';
 import { collectWhenIdle } from './idle.ts';
+import { CallPolicy, pausedError } from './policy.ts';
 import { type Session, tabFor } from './session.ts';
 
 /** Above the longest honest call: 48 tiles under Chrome's quota, on a page that loads as it goes. */
@@ -23,65 +31,72 @@ function admit(browser: Browser, session: Session, name: string): HostTool {
   const { extension } = browser.greeting;
   const mismatch = releaseMismatch({ version: VERSION, protocol: PROTOCOL_VERSION }, extension);
   if (mismatch && extension.protocol !== PROTOCOL_VERSION) throw new TabshotError('VERSION_MISMATCH', mismatch);
-  if (browser.state.paused && !session.inPerson) throw pausedError();
+  if (browser.state.paused && session.caller !== 'popup') throw pausedError();
   return tool;
 }
 
-async function endTyping(tool: HostTool, { session }: Context): Promise<void> {
+async function endTyping(tool: HostTool, { session }: AdmittedCall): Promise<void> {
   if (!tool.readOnly && !tool.recordsItself) await session.recorder?.flush();
 }
 
-async function runInBrowser(tool: BrowserTool, given: unknown, context: Context): Promise<Outcome> {
-  const input = parseInput(tool.input, given);
-  const { browser, session } = context;
-  const { blackout } = browser;
+async function runInBrowser(tool: BrowserTool, admitted: AdmittedCall): Promise<ToolResult> {
+  const { call, browser, session, policy } = admitted;
+  const input = parseInput(tool.input, call.input ?? {});
+  const { blackout } = browser.secrets;
   if (blackout) admitInBlackout(tool, {}, blackout);
-  await endTyping(tool, context);
-  if (!blackout || typeof tool.inBlackout !== 'object') return tool.run(input, context);
-  const outcome = await tool.inBlackout.run(input, { ...context, blackout });
-  return tool.readOnly ? outcome : withObservation(outcome, context, session.tab);
+  if (input.url) policy.admitUrl(input.url);
+  await endTyping(tool, admitted);
+  if (!blackout || typeof tool.inBlackout !== 'object') return tool.run(input, browserContext(admitted));
+  const result = await tool.inBlackout.run(input, browserContext(admitted));
+  if (tool.readOnly || session.tab === undefined) return result;
+  return withObservation(result, tabCallOf(admitted, session.tab), blackout);
 }
 
-async function runInTab(tool: TabTool, given: unknown, context: Context): Promise<Outcome> {
-  const input = parseInput(tool.input, given);
-  const { browser, session, config, signal } = context;
-  const { blackout } = browser;
+async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResult> {
+  const { call, browser, session, policy, signal } = admitted;
+  const input = parseInput(tool.input, call.input ?? {});
+  const { blackout } = browser.secrets;
   if (blackout) admitInBlackout(tool, input, blackout);
-  const dark = blackout && typeof tool.inBlackout === 'object' ? tool.inBlackout : undefined;
+  if (input.url) policy.admitUrl(input.url);
+  const inBlackout = blackout && typeof tool.inBlackout === 'object' ? tool.inBlackout : undefined;
   const tab = await tabFor(browser, session, input.tab);
-  const checkTab = async (): Promise<void> => {
-    if (!session.inPerson && !dark?.leavesPageAlone)
-      await refuseBlockedTab(browser, tab, config, tool.reach === 'page');
-  };
-  const inTurn = (work: () => Promise<Outcome>): Promise<Outcome> =>
-    tool.unqueued ? work() : browser.queues.run(tab, signal, work);
   const acts = !tool.readOnly && !tool.leavesSessionTab;
+
+  async function run(): Promise<ToolResult> {
+    if (!inBlackout?.leavesPageAlone) await policy.admitTab(tab);
+    await endTyping(tool, admitted);
+    // Without frames nothing wakes a hidden tab, and nobody's view is taken in a private browser.
+    if (blackout && acts) await browser.extension.showTab({ tab });
+    const result = await (blackout && inBlackout
+      ? inBlackout.run(input, blackoutContext(admitted, tab, blackout))
+      : tool.run(input, tabContext(admitted, tab)));
+    const named = { ...result, answer: { ...result.answer, tab } };
+    // The call itself may have started the blackout.
+    const now = browser.secrets.blackout;
+    return now && acts ? withObservation(named, tabCallOf(admitted, tab), now) : named;
+  }
 
   // Calls that overlap move the session in the order they were made, so this comes before any waiting.
   const previous = session.tab;
   if (!tool.leavesSessionTab) session.tab = tab;
   try {
-    return await inTurn(async () => {
-      await checkTab();
-      await endTyping(tool, context);
-      // Without frames nothing wakes a hidden tab, and nobody's view is taken in a private browser.
-      if (blackout && acts) await browser.secrets.showTab({ tab });
-      const inTab = { ...context, tab, checkTab };
-      const outcome = await (blackout && dark ? dark.run(input, { ...inTab, blackout }) : tool.run(input, inTab));
-      const named = { ...outcome, answer: { ...outcome.answer, tab } };
-      return browser.blackout && acts ? withObservation(named, context, tab) : named;
-    });
+    return await (tool.unqueued ? run() : browser.queues.run(tab, signal, run));
   } catch (error) {
     if (hasCode(error, 'TAB_NOT_FOUND') && session.tab === tab) session.tab = previous;
     throw error;
   }
 }
 
-/** Every call of every client passes here. */
-export async function gate(browser: Browser, session: Session, call: Call, serving: Serving<number>): Promise<Outcome> {
+export async function gate(
+  browser: Browser,
+  session: Session,
+  call: Call,
+  serving: Serving<number>,
+): Promise<ToolResult> {
   const tool = admit(browser, session, call.name);
+  const { secrets } = browser;
   const pause = new AbortController();
-  if (!session.inPerson) browser.running.add(pause);
+  if (session.caller !== 'popup') browser.running.add(pause);
   const limit = {
     ms: CALL_DEADLINE_MS,
     late: () => new TabshotError('TIMEOUT', `${tool.name} did not finish in ${CALL_DEADLINE_MS / 1000} s.`),
@@ -89,23 +104,22 @@ export async function gate(browser: Browser, session: Session, call: Call, servi
   };
   try {
     const config = await readConfig();
-    const run = (signal: AbortSignal): Promise<Outcome> => {
-      const context = { browser, session, config, signal, progress: serving.note, image: call.image };
-      return tool.reach === 'browser'
-        ? runInBrowser(tool, call.input ?? {}, context)
-        : runInTab(tool, call.input ?? {}, context);
+    const policy = new CallPolicy(browser, session, config);
+    const run = (signal: AbortSignal): Promise<ToolResult> => {
+      const admitted = { call, browser, session, config, policy, signal, progress: serving.note };
+      return tool.reach === 'browser' ? runInBrowser(tool, admitted) : runInTab(tool, admitted);
     };
     const kind = tool.startsBlackout ? 'alone' : tool.readOnly ? 'looks' : 'changes';
-    const outcome = await withDeadline(limit, (signal) =>
-      browser.isPrivate ? browser.fillLock.pass(kind, signal, run) : run(signal),
+    const result = await withDeadline(limit, (signal) =>
+      browser.isPrivate ? secrets.fillLock.pass(kind, signal, run) : run(signal),
     );
-    const released = browser.blackout?.cardCode.takeReleased();
-    return released ? { ...outcome, answer: { ...outcome.answer, securityCodeAuthorizationReleased: true } } : outcome;
+    const released = secrets.blackout?.cardCode.takeReleased();
+    return released ? { ...result, answer: { ...result.answer, securityCodeAuthorizationReleased: true } } : result;
   } catch (error) {
     const { code } = failureOf(error);
     if (code === 'INTERNAL') logFault(`${tool.name} failed`, error);
     else log(`${tool.name} failed: ${code}`);
-    throw browser.blackout ? fixedError(error) : error;
+    throw secrets.blackout ? fixedError(error) : error;
   } finally {
     browser.running.delete(pause);
     collectWhenIdle();

@@ -1,8 +1,9 @@
 // The native host. The browser starts it, and it lives as long as the extension's port.
+
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { extensionCalls } from '../../protocol/calls/extension.ts';
 import { hostCalls } from '../../protocol/calls/host.ts';
-import { watchCalls } from '../../protocol/calls/watch.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
 import { caller, routes } from '../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
@@ -11,13 +12,13 @@ import { runDir } from '../home/paths.ts';
 import { type Admit, type Listener, listen } from '../link/listener.ts';
 import { nativePeer } from '../link/native-port.ts';
 import { admitClient } from './admit.ts';
-import { pausedError } from './blocked.ts';
 import { Browser } from './browser.ts';
 import { trailRoutes } from './dashboard-routes.ts';
 import { gate } from './gate.ts';
-import { record } from './record-call.ts';
+import { pausedError } from './policy.ts';
 import { watchedTrailRoutes } from './recorder/watched-trail.ts';
-import { followConfig, type Watcher } from './watch-rules.ts';
+import { newRecorder } from './session.ts';
+import { followConfig } from './watch-rules.ts';
 
 /** Set for a private browser's host, which lists itself there and serves one client, once. */
 const privateDir = process.env.TABSHOT_PRIVATE_DIR;
@@ -46,19 +47,23 @@ const admit: Admit = async (claim, closed) => {
     closed.addEventListener('abort', stop);
     await listener.close();
   }
-  return { ...(await admitClient(browser, claim, closed)), record: (request) => record(browser, watcher, request) };
+  return admitClient(browser, claim, closed);
 };
 
 const peer = nativePeer(process.stdin, process.stdout, {
   ...trailRoutes,
-  ...(privateDir ? {} : watchedTrailRoutes(() => greeted().browser)),
+  ...(privateDir
+    ? {}
+    : watchedTrailRoutes((id) =>
+        newRecorder(greeted().browser, { caller: 'cli' }, { id, agent: '', source: 'watched' }),
+      )),
   ...routes(hostCalls, {
     async greet(greeting) {
       if (connected) throw new TabshotError('INVALID_INPUT', 'The extension has greeted the host already.');
-      const browser = new Browser(peer, greeting, privateDir !== undefined);
+      const browser = new Browser(caller(extensionCalls, peer), greeting, privateDir !== undefined);
       connected = { browser, listener: await listen(privateDir ?? runDir(), greeting.browser, admit) };
       await connected.listener.publish(greeting.state.focusedAt);
-      if (!privateDir) followConfig(watcher);
+      if (!privateDir) followConfig(browser.extension);
       log(`started ${VERSION} for ${greeting.browser.name}`);
       return { host: { version: VERSION, protocol: PROTOCOL_VERSION }, private: browser.isPrivate };
     },
@@ -70,13 +75,11 @@ const peer = nativePeer(process.stdin, process.stdout, {
     },
     async saveCapture(input, serving) {
       const call = { name: 'page_screenshot', input: { ...input, save: true }, image: 'none' } as const;
-      const { answer } = await gate(greeted().browser, { inPerson: true }, call, serving);
+      const { answer } = await gate(greeted().browser, { caller: 'popup' }, call, serving);
       return hostCalls.saveCapture.result.parse(answer);
     },
   }),
 });
-
-const watcher: Watcher = caller(watchCalls, peer);
 
 peer.closed.addEventListener('abort', () => {
   // No client comes any more, and those that are here get the errors of their calls first.

@@ -1,6 +1,9 @@
+import type { TrailSession } from '../../protocol/model/trail.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
+import { readConfig } from '../home/config.ts';
 import type { SessionClaim } from '../link/client-calls.ts';
 import type { Browser } from './browser.ts';
+import { type Caller, CallPolicy, pausedError } from './policy.ts';
 import { Recorder } from './recorder/recorder.ts';
 
 /** One caller's standing with the host. It lasts as long as the caller's connection. */
@@ -9,24 +12,38 @@ export interface Session {
   claim?: SessionClaim;
   /** Present with a claim: only a session's calls are recorded. */
   recorder?: Recorder;
-  /** The user at the browser itself, whom the pause switch and `blockedHosts` do not bind. */
-  inPerson: boolean;
+  caller: Caller;
   /** Where a call goes when it names no tab. It stays put when the user moves on. */
   tab?: number;
   /** Set when the browser restarted under the session, so that its tab's id may now be another tab's. */
   lostTab?: boolean;
 }
 
+export function newRecorder(
+  browser: Browser,
+  session: Session,
+  named: Pick<TrailSession, 'id' | 'agent' | 'source'>,
+): Recorder {
+  const place = { browser: browser.greeting.browser.name, private: browser.isPrivate };
+  return new Recorder(
+    { ...named, ...place },
+    {
+      isBlackedOut: () => browser.secrets.blackout !== undefined,
+      async reach(tab, signal) {
+        const policy = new CallPolicy(browser, session, await readConfig());
+        if (browser.state.paused || !policy.recorder) throw pausedError();
+        return { extension: browser.extension, scope: { tab, policy: policy.forExtension }, signal };
+      },
+    },
+  );
+}
+
 export async function openSession(browser: Browser, claim: SessionClaim | undefined): Promise<Session> {
-  const session: Session = { claim, inPerson: false };
-  if (claim) {
-    const { id, agent } = claim;
-    const place = { browser: browser.greeting.browser.name, private: browser.isPrivate };
-    session.recorder = new Recorder(browser, { id, agent, ...place, source: 'agent' });
-  }
+  const session: Session = { claim, caller: claim?.client ?? 'cli' };
+  if (claim) session.recorder = newRecorder(browser, session, { id: claim.id, agent: claim.agent, source: 'agent' });
   if (claim?.resume?.run === browser.greeting.run) session.tab = claim.resume.tab;
   else if (claim?.resume) session.lostTab = true;
-  else if (claim) session.tab = (await browser.tabs.frontTab({})) ?? undefined;
+  else if (claim) session.tab = (await browser.extension.frontTab({})) ?? undefined;
   return session;
 }
 
@@ -43,7 +60,7 @@ export async function tabFor(
       "The browser restarted, so the session's tab is gone. Pick one from tab_list.",
     );
   }
-  const front = await browser.tabs.frontTab({});
+  const front = await browser.extension.frontTab({});
   if (front === null) throw new TabshotError('TAB_NOT_FOUND', 'The browser has no ordinary window. Use tab_open.');
   return front;
 }

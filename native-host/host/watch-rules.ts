@@ -1,6 +1,6 @@
 import { watchFile } from 'node:fs';
-import type { watchCalls } from '../../protocol/calls/watch.ts';
-import type { Caller } from '../../protocol/rpc/contract.ts';
+import { Mutex } from 'async-mutex';
+import type { Extension } from '../../protocol/calls/extension.ts';
 import { failureOf } from '../../protocol/rpc/errors.ts';
 import { type Config, readConfig } from '../home/config.ts';
 import { log } from '../home/log.ts';
@@ -8,21 +8,21 @@ import { configPath } from '../home/paths.ts';
 
 const POLL_MS = 500;
 
-export type Watcher = Caller<typeof watchCalls>;
-
-export function sendRules(watcher: Watcher, { audit, blockedHosts, foregroundCapture }: Config): Promise<void> {
-  const preferDebugger = foregroundCapture === 'debugger';
-  return watcher.setWatchRules({ enabled: audit.enabled, markers: audit.watchTabGroups, blockedHosts, preferDebugger });
+export function sendWatchRules(
+  extension: Extension,
+  { audit, blockedHosts, foregroundCapture }: Config,
+): Promise<void> {
+  const policy = { blockedHosts, hideSensitive: true, preferDebugger: foregroundCapture === 'debugger' };
+  return extension.setWatchRules({ enabled: audit.enabled, markers: audit.watchTabGroups, policy });
 }
 
 /** Tells the extension what to record, now and whenever the config changes. A broken config changes nothing. */
-export function followConfig(watcher: Watcher): void {
-  let sent = Promise.resolve();
-  const send = (): void => {
-    sent = sent
-      .then(async () => sendRules(watcher, await readConfig()))
+export function followConfig(extension: Extension): void {
+  const sending = new Mutex();
+  const send = (): void =>
+    void sending
+      .runExclusive(async () => sendWatchRules(extension, await readConfig()))
       .catch((error) => log(`the rules for recording were not sent: ${failureOf(error).code}`));
-  };
   // Polling also sees a file that is not there yet, is replaced, or is a link.
   watchFile(configPath(), { interval: POLL_MS, persistent: false }, send);
   send();

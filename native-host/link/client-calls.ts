@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { browserSchema, browserStateSchema } from '../../protocol/calls/host.ts';
-import { tabId } from '../../protocol/calls/tabs.ts';
-import { recordedTabSchema } from '../../protocol/calls/watch.ts';
+import { tabId } from '../../protocol/model/policy.ts';
 
 const sessionSchema = z.object({
   id: z.int(),
+  client: z.enum(['mcp', 'library']),
   /** The client's own name for itself. */
   agent: z.string().max(200),
   /** After a lost connection: the tab that the session had, and the browser run in which that id held. */
@@ -32,9 +32,6 @@ const replySchema = z.object({
 });
 export type WireReply = z.infer<typeof replySchema>;
 
-const recordRequest = z.object({ action: z.enum(['start', 'stop']), tab: tabId.optional() });
-export type RecordRequest = z.infer<typeof recordRequest>;
-
 /** What a client asks of the host. The host says nothing until `hello` has brought its token. */
 export const clientCalls = {
   hello: {
@@ -52,8 +49,6 @@ export const clientCalls = {
     note: z.number(),
     result: replySchema,
   },
-  /** Starts or stops recording a tab that something else drives. */
-  record: { params: recordRequest, result: z.array(recordedTabSchema) },
   /** The session is about to end. Answers once its typing has its frame. */
   leave: { params: z.object({}), result: z.void() },
 };

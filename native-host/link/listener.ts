@@ -1,6 +1,7 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { chmod, rm } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
+import { Mutex } from 'async-mutex';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
 import { type Handlers, routes } from '../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
@@ -44,7 +45,6 @@ function serveClient(socket: Socket, token: string, admit: Admit): void {
       return (await admitted).status;
     },
     tool: async (call, serving) => (await (admitted ?? refuse())).tool(call, serving),
-    record: async (request, serving) => (await (admitted ?? refuse())).record(request, serving),
     leave: async (nothing, serving) => (await (admitted ?? refuse())).leave(nothing, serving),
   });
   const peer: Peer = socketPeer(socket, {
@@ -70,21 +70,17 @@ export async function listen(dir: string, browser: BrowserInfo, admit: Admit): P
   await rm(socketPath(dir, pid), { force: true });
   await listenAt(server, address);
 
-  let written = Promise.resolve();
-  const inOrder = (write: () => Promise<void>): Promise<void> => {
-    written = written.then(write, write);
-    return written;
-  };
+  const listing = new Mutex();
   return {
     publish: (focusedAt) =>
-      inOrder(async () => {
+      listing.runExclusive(async () => {
         if (!server.listening) return;
         await writeListing(dir, { version: 1, pid, address, token, browser, focusedAt });
         await sweepListings(dir);
       }),
     close() {
       server.close();
-      return inOrder(() => removeListing(dir, pid));
+      return listing.runExclusive(() => removeListing(dir, pid));
     },
   };
 }

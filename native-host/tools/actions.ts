@@ -1,49 +1,18 @@
 import * as z from 'zod';
-import { type Action, type PageName, pointSchema } from '../../protocol/calls/act.ts';
+import { type Action, pointSchema } from '../../protocol/calls/act.ts';
 import { parseKeystroke } from '../../protocol/model/keys.ts';
 import { targetSchema } from '../../protocol/model/target.ts';
-import { refusal } from '../host/blackout/fixed-errors.ts';
-import { darkTargets } from '../host/blackout/lazy.ts';
-import { isBlocked } from '../host/blocked.ts';
-import { publicPage } from '../redact/public-tab.ts';
-import { type Outcome, scopeOf, type TabContext, tabArgument, tabTool } from './tool.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
+import type { TabContext, ToolResult } from './context.ts';
+import { tabArgument, tabTool } from './tool.ts';
 
-export interface ActionAnswer {
-  /** The page that the action led to. */
-  navigated?: PageName;
-  /** Tabs that the action opened. The session stays in its own. */
-  opened?: (PageName & { tab: number })[];
-  /** The action closed the tab. */
-  closed?: true;
-  warnings: string[];
-}
-
-const LED_TO_BLOCKED = 'The action led to a site that the user closed to agents with blockedHosts. Work elsewhere.';
-
-async function act(action: Action, context: TabContext): Promise<Outcome<ActionAnswer>> {
-  const { browser, session, config, signal } = context;
-  const { page, navigated, opened, warnings } =
-    session.recorder && config.audit.enabled
-      ? await session.recorder.act(action, context)
-      : await browser.pages.act({ ...scopeOf(context), action }, { signal });
-  const allowed = ({ url }: PageName): boolean => !isBlocked(url, config);
-  const tabs = opened.filter(allowed).map((one) => ({ tab: one.tab, ...publicPage(one) }));
-  const blocked = tabs.length < opened.length || (page && !allowed(page));
-  return {
-    answer: {
-      navigated: navigated && page && allowed(page) ? publicPage(page) : undefined,
-      opened: tabs.length ? tabs : undefined,
-      closed: page ? undefined : true,
-      warnings: blocked ? [...warnings, LED_TO_BLOCKED] : warnings,
-    },
-  };
-}
+const needsTarget = (): TabshotError => new TabshotError('SELECTOR_REFUSED', 'A point is not allowed. Give a target.');
 
 const KEYS_IN_BLACKOUT = ['Enter', 'Tab', 'Escape'];
 
 /** Titles, URLs and warnings can all quote the page, so only the bare facts stay. */
-async function actInBlackout(action: Action, context: TabContext): Promise<Outcome> {
-  const { navigated, opened, closed } = (await act(action, context)).answer;
+async function actInBlackout(action: Action, context: TabContext): Promise<ToolResult> {
+  const { navigated, opened, closed } = await context.act(action);
   return { answer: { navigated: navigated && true, opened: opened?.map(({ tab }) => ({ tab })), closed } };
 }
 
@@ -63,14 +32,15 @@ export const pageClick = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
-  run: ({ target, point = { x: 0, y: 0 }, button, count }, context) =>
-    act({ kind: 'click', at: target ? { target } : { point }, button, count }, context),
+  run: async ({ target, point = { x: 0, y: 0 }, button, count }, context) => ({
+    answer: await context.act({ kind: 'click', at: target ? { target } : { point }, button, count }),
+  }),
   inBlackout: {
     async run({ target, button, count }, context) {
-      if (!target) throw refusal('SELECTOR_REFUSED');
-      if (button !== 'left' || count !== 1) throw refusal('READ_REFUSED');
+      if (!target) throw needsTarget();
+      if (button !== 'left' || count !== 1) throw new TabshotError('READ_REFUSED', 'Only a left click is allowed.');
       return actInBlackout(
-        { kind: 'click', at: { target: await (await darkTargets()).resolved(target, context) }, button, count },
+        { kind: 'click', at: { target: await context.resolveTarget(target) }, button, count },
         context,
       );
     },
@@ -85,10 +55,10 @@ export const pageFill = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
-  run: ({ target, text }, context) => act({ kind: 'fill', target, text }, context),
+  run: async ({ target, text }, context) => ({ answer: await context.act({ kind: 'fill', target, text }) }),
   inBlackout: {
     run: async ({ target, text }, context) =>
-      actInBlackout({ kind: 'fill', ...(await (await darkTargets()).resolvedFill(target, text, context)) }, context),
+      actInBlackout({ kind: 'fill', ...(await context.resolveFill(target, text)) }, context),
   },
 });
 
@@ -106,12 +76,13 @@ export const pagePress = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
-  run: ({ key }, context) => act({ kind: 'press', key }, context),
+  run: async ({ key }, context) => ({ answer: await context.act({ kind: 'press', key }) }),
   inBlackout: {
     async run({ key }, context) {
       const stroke = parseKeystroke(key);
       const plain = stroke && !stroke.ctrlKey && !stroke.altKey && !stroke.metaKey && !stroke.shiftKey;
-      if (!plain || !KEYS_IN_BLACKOUT.includes(stroke.key)) throw refusal('READ_REFUSED');
+      if (!plain || !KEYS_IN_BLACKOUT.includes(stroke.key))
+        throw new TabshotError('READ_REFUSED', 'This key is not allowed.');
       return actInBlackout({ kind: 'press', key }, context);
     },
   },
@@ -127,18 +98,18 @@ export const pageScroll = tabTool({
   readOnly: false,
   reach: 'page',
   async run({ target, to = { x: 0, y: 0 } }, context) {
-    const { browser, signal } = context;
+    const { extension, scope, signal } = context;
     const position = target
-      ? await browser.pages.scrollToTarget({ ...scopeOf(context), target }, { signal })
-      : await browser.pages.scrollToPoint({ ...scopeOf(context), to }, { signal });
+      ? await extension.scrollToTarget({ ...scope, target }, { signal })
+      : await extension.scrollToPoint({ ...scope, to }, { signal });
     return { answer: { position } };
   },
   inBlackout: {
     // The position is not told: it depends on how much room a page gives to a value.
     async run({ target: given }, context) {
-      if (!given) throw refusal('SELECTOR_REFUSED');
-      const target = await (await darkTargets()).resolved(given, context);
-      await context.browser.pages.scrollToTarget({ ...scopeOf(context), target }, { signal: context.signal });
+      if (!given) throw needsTarget();
+      const target = await context.resolveTarget(given);
+      await context.extension.scrollToTarget({ ...context.scope, target }, { signal: context.signal });
       return { answer: {} };
     },
   },

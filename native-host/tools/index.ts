@@ -1,6 +1,7 @@
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { pageClick, pageFill, pagePress, pageScroll } from './actions.ts';
 import { pageCount, pageSnapshot, pageWait } from './reading.ts';
+import { recordStart, recordStop } from './record.ts';
 import { pageScreenshot } from './screenshot.ts';
 import { pageObserve, sessionHandoff, sessionOutcome, vaultFill, vaultList } from './secrets.ts';
 import { browserList, sessionEnd, sessionStart } from './sessions.ts';
@@ -32,7 +33,11 @@ export const TOOLS = [
 ] as const;
 
 export const ALL_TOOLS: readonly Tool[] = TOOLS;
-export const HOST_TOOLS: readonly HostTool[] = ALL_TOOLS.filter((tool) => tool.reach !== 'client');
+export const HOST_TOOLS: readonly HostTool[] = [
+  ...ALL_TOOLS.filter((tool) => tool.reach !== 'client'),
+  recordStart,
+  recordStop,
+];
 
 export function toolNamed<Kind extends Tool>(name: string, among: readonly Kind[]): Kind {
   const tool = among.find((candidate) => candidate.name === name);

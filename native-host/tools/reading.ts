@@ -1,9 +1,7 @@
 import * as z from 'zod';
 import { TARGET_WAIT_MS } from '../../protocol/calls/act.ts';
 import { targetSchema } from '../../protocol/model/target.ts';
-import { darkTargets } from '../host/blackout/lazy.ts';
-import { publicPage } from '../redact/public-tab.ts';
-import { scopeOf, tabArgument, tabTool } from './tool.ts';
+import { tabArgument, tabTool } from './tool.ts';
 
 const MAX_WAIT_MS = 120_000;
 
@@ -15,11 +13,9 @@ export const pageSnapshot = tabTool({
   readOnly: true,
   reach: 'page',
   inBlackout: 'refused',
-  async run({ target }, context) {
-    const { browser, signal, checkTab } = context;
-    const { page, ...snapshot } = await browser.pages.snapshot({ ...scopeOf(context), target }, { signal });
-    await checkTab();
-    return { answer: { ...publicPage(page), ...snapshot } };
+  async run({ target }, { extension, scope, signal, pageWasRead }) {
+    const { page, ...snapshot } = await extension.snapshot({ ...scope, target }, { signal });
+    return { answer: { ...(await pageWasRead(page)), ...snapshot } };
   },
 });
 
@@ -29,13 +25,11 @@ export const pageCount = tabTool({
   input: z.strictObject({ tab: tabArgument, target: targetSchema }),
   readOnly: true,
   reach: 'page',
-  async run({ target }, context) {
-    const count = await context.browser.pages.count({ ...scopeOf(context), target }, { signal: context.signal });
-    await context.checkTab();
-    return { answer: { count } };
-  },
+  run: async ({ target }, { extension, scope, signal }) => ({
+    answer: { count: await extension.count({ ...scope, target }, { signal }) },
+  }),
   inBlackout: {
-    run: async ({ target }, context) => ({ answer: { count: await (await darkTargets()).countOf(target, context) } }),
+    run: async ({ target }, context) => ({ answer: { count: await context.count(target) } }),
   },
 });
 
@@ -52,13 +46,13 @@ export const pageWait = tabTool({
   reach: 'page',
   unqueued: true,
   async run({ target, state, timeoutMs: ms }, context) {
-    const request = { ...scopeOf(context), target, ms, visible: state === 'visible' };
-    await context.browser.pages.waitFor(request, { signal: context.signal });
+    const request = { ...context.scope, target, ms, visible: state === 'visible' };
+    await context.extension.waitFor(request, { signal: context.signal });
     return { answer: { state } };
   },
   inBlackout: {
     async run({ target, state, timeoutMs }, context) {
-      await (await darkTargets()).waitForCount(target, state === 'visible', timeoutMs, context);
+      await context.waitFor(target, state === 'visible', timeoutMs);
       return { answer: { state } };
     },
   },

@@ -1,16 +1,10 @@
 import * as z from 'zod';
-import type { Subject, Via } from '../../protocol/calls/capture.ts';
-import { isEmpty, type Rect } from '../../protocol/model/geometry.ts';
-import { FORMATS, type Format, formatNamedBy, type Picture } from '../../protocol/model/picture.ts';
+import type { Subject } from '../../protocol/calls/capture.ts';
 import type { Sizing } from '../../protocol/model/sizing.ts';
 import { targetSchema } from '../../protocol/model/target.ts';
 import { DEFAULT_LONG_SIDE, DEFAULT_QUALITY, MAX_SIDE, MAX_WEBP_SIDE } from '../../protocol/rpc/limits.ts';
-import type { Config } from '../home/config.ts';
-import { fromHome } from '../home/paths.ts';
-import { refusal } from '../host/blackout/fixed-errors.ts';
-import { savePicture } from '../host/image/save.ts';
-import type { Shot } from '../host/image/screenshot.ts';
-import { type Outcome, tabArgument, tabTool } from './tool.ts';
+import { FORMATS, type Format, formatNamedBy, type ScreenshotOrder } from './picture.ts';
+import { tabArgument, tabTool } from './tool.ts';
 
 const fields = z.strictObject({
   tab: tabArgument,
@@ -65,62 +59,16 @@ function sizingOf(input: Input): Sizing {
   };
 }
 
-export interface Screenshot {
-  redaction: 'none' | 'blackout';
-  reason?: string;
-  format: Format;
-  width: number;
-  height: number;
-  /** What was covered, in CSS pixels. */
-  region: Rect;
-  /** Image pixels per CSS pixel. */
-  scale: number;
-  truncated: boolean;
-  via?: Via;
-  savedTo?: string;
-  /** How many readable parts the page has, when it had to be shrunk below half size or a part was asked for. */
-  parts?: number;
-  /** What was sent over MCP. */
-  inline?: { format: Format; width: number; height: number; scale: number };
-  warnings: string[];
-}
-
-const rounded = (value: number, digits: number): number => Number(value.toFixed(digits));
-
-const BLACKOUT_REASON =
-  'A secret was filled in this session, so every screenshot is black. The page has not failed: do not repeat your last action. Use page_observe.';
-
-/** Saves the picture if that was asked for, and says what it is. */
-async function answerFor(
-  shot: Omit<Shot, 'dpr' | 'via'> & { via?: Via },
-  sent: Picture | undefined,
-  input: Input,
-  config: Config,
-): Promise<Screenshot> {
-  const { picture, region, scale, truncated, via, parts, warnings } = shot;
+function orderOf(input: Input): ScreenshotOrder {
+  const { quality = DEFAULT_QUALITY, transparent, save, filename } = input;
   return {
-    redaction: 'none',
-    format: picture.format,
-    width: picture.width,
-    height: picture.height,
-    region: {
-      x: rounded(region.x, 2),
-      y: rounded(region.y, 2),
-      width: rounded(region.width, 2),
-      height: rounded(region.height, 2),
-    },
-    scale: rounded(scale, 6),
-    truncated,
-    via,
-    savedTo: input.save ? await savePicture(picture, fromHome(config.screenshotDir), input.filename) : undefined,
-    parts,
-    inline: sent && {
-      format: sent.format,
-      width: sent.width,
-      height: sent.height,
-      scale: rounded(scale * (Math.max(sent.width, sent.height) / Math.max(picture.width, picture.height)), 6),
-    },
-    warnings,
+    subject: subjectOf(input),
+    sizing: sizingOf(input),
+    format: formatOf(input),
+    quality,
+    transparent,
+    save,
+    filename,
   };
 }
 
@@ -134,44 +82,6 @@ export const pageScreenshot = tabTool({
   }),
   readOnly: true,
   reach: 'page',
-  async run(input, { browser, config, tab, checkTab, image, signal, progress }): Promise<Outcome<Screenshot>> {
-    // Loaded here so that clients, which import this file for its schema, do not load sharp.
-    const { fitInline, shoot } = await import('../host/image/screenshot.ts');
-    const { transparent, quality = DEFAULT_QUALITY } = input;
-    const order = {
-      tab,
-      subject: subjectOf(input),
-      sizing: sizingOf(input),
-      format: formatOf(input),
-      quality,
-      transparent,
-      preferDebugger: browser.prefersDebugger(config),
-    };
-    const shot = await shoot(browser.pixels, order, {
-      signal,
-      progress,
-    });
-    const { picture } = shot;
-    await checkTab();
-    const sent = image === 'inline' ? await fitInline(picture, quality, transparent) : undefined;
-    signal.throwIfAborted();
-    const answer = await answerFor(shot, sent, input, config);
-    return { answer, picture: sent ?? picture };
-  },
-  inBlackout: {
-    leavesPageAlone: true,
-    async run(input, { blackout: { viewport }, config, image }): Promise<Outcome<Screenshot>> {
-      if (isEmpty(viewport)) throw refusal('SCREENSHOT_WITHHELD');
-      const { blackPicture, fitInline } = await import('../host/image/screenshot.ts');
-      const picture = await blackPicture(viewport);
-      const sent = image === 'inline' ? await fitInline(picture, DEFAULT_QUALITY, false) : undefined;
-      const shot = { picture, region: { x: 0, y: 0, ...viewport }, scale: 1, truncated: false, warnings: [] };
-      const answer = {
-        ...(await answerFor(shot, sent, input, config)),
-        redaction: 'blackout',
-        reason: BLACKOUT_REASON,
-      } as const;
-      return { answer, picture: sent ?? picture };
-    },
-  },
+  run: (input, context) => context.screenshot(orderOf(input)),
+  inBlackout: { leavesPageAlone: true, run: (input, context) => context.blackScreenshot(orderOf(input)) },
 });

@@ -1,10 +1,6 @@
 import * as z from 'zod';
 import { targetSchema } from '../../protocol/model/target.ts';
-import { TabshotError } from '../../protocol/rpc/errors.ts';
-import { isMoney } from '../redact/money.ts';
 import { browserTool, tabArgument, tabTool } from './tool.ts';
-
-// The handlers load their work when they run, so that clients, which want only the schemas, start fast.
 
 export const pageObserve = tabTool({
   name: 'page_observe',
@@ -15,7 +11,7 @@ export const pageObserve = tabTool({
   reach: 'page',
   inBlackout: 'same',
   run: async (_input, context) => ({
-    answer: await (await import('../host/blackout/observation.ts')).observe(context),
+    answer: await context.observe(),
   }),
 });
 
@@ -27,10 +23,7 @@ export const vaultList = browserTool({
   readOnly: true,
   reach: 'browser',
   inBlackout: 'same',
-  async run() {
-    const tokens = await (await import('../vault/store.ts')).listTokens();
-    return { answer: { tokens: tokens.map(({ name, ...facts }) => ({ token: name, ...facts })) } };
-  },
+  run: async (_input, context) => ({ answer: { tokens: await context.listTokens() } }),
 });
 
 export const vaultFill = tabTool({
@@ -46,9 +39,7 @@ export const vaultFill = tabTool({
   reach: 'page',
   startsBlackout: true,
   inBlackout: 'same',
-  async run({ token, target }, context) {
-    return { answer: { warnings: await (await import('../host/blackout/fill.ts')).fillToken(token, target, context) } };
-  },
+  run: async ({ token, target }, context) => ({ answer: { warnings: await context.fillToken(token, target) } }),
 });
 
 export const sessionHandoff = tabTool({
@@ -61,33 +52,7 @@ export const sessionHandoff = tabTool({
   startsBlackout: true,
   inBlackout: 'same',
   async run(_input, context) {
-    const { browser, session, config, tab } = context;
-    const { refuseOwnBrowser, startBlackout } = await import('../host/blackout/start.ts');
-    refuseOwnBrowser(context);
-    if (!browser.isHeaded) {
-      throw new TabshotError(
-        'PRIVATE_SESSION_REQUIRED',
-        'The user cannot see this browser. Use session_start {private: true, headed: true}.',
-      );
-    }
-    const page = await browser.tabs.getTab({ tab });
-    const blackout = await startBlackout(context);
-    blackout.handoff = 'pending';
-    void browser.secrets
-      .handOff({ tab })
-      .then(
-        () => 'returned' as const,
-        () => 'failed' as const,
-      )
-      .then((end) => Object.assign(blackout, { handoff: end }));
-    const entry = {
-      tool: 'session_handoff',
-      tab,
-      page,
-      eventType: 'handoff',
-      details: { actionType: 'handoff' },
-    } as const;
-    if (config.audit.enabled) await session.recorder?.add(entry, 'blackout', []);
+    await context.handOff();
     return { answer: { pending: true } };
   },
 });
@@ -104,10 +69,5 @@ export const sessionOutcome = browserTool({
   reach: 'browser',
   inBlackout: 'same',
   duringHandoff: true,
-  async run({ status, total }, context) {
-    const { recordOutcome } = await import('../host/recorder/outcome.ts');
-    return {
-      answer: await recordOutcome({ status, total: total && isMoney(total) ? total.trim() : undefined }, context),
-    };
-  },
+  run: async (outcome, context) => ({ answer: await context.recordOutcome(outcome) }),
 });

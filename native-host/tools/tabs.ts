@@ -1,47 +1,14 @@
 import * as z from 'zod';
-import { historyStep, type TabInfo, tabId } from '../../protocol/calls/tabs.ts';
-import { isBlocked, refuseBlocked } from '../host/blocked.ts';
-import { publicPage } from '../redact/public-tab.ts';
-import { browserTool, type Context, type TabContext, tabArgument, tabTool, urlArgument } from './tool.ts';
+import { type Destination, historyStep } from '../../protocol/calls/tabs.ts';
+import { tabId } from '../../protocol/model/policy.ts';
+import { browserTool, tabArgument, tabTool, urlArgument } from './tool.ts';
 
-const stillLoading = (complete: boolean): string[] =>
-  complete ? [] : ['The page shows, but parts of it are still loading.'];
+const navigateInput = z
+  .strictObject({ tab: tabArgument, url: urlArgument.optional(), history: historyStep.optional() })
+  .refine(({ url, history }) => (url === undefined) !== (history === undefined), 'give either url or history');
 
-export interface Arrival {
-  title: string;
-  url: string;
-  warnings: string[];
-}
-
-async function allowedTabs({ browser, config, signal }: Context): Promise<TabInfo[]> {
-  return (await browser.tabs.listTabs({}, { signal })).filter(({ url }) => !isBlocked(url, config));
-}
-
-async function openTab(
-  url: string,
-  background: boolean,
-  { browser, session, config, signal }: Context,
-): Promise<Arrival & { tab: number }> {
-  refuseBlocked([url], config);
-  const opened = await browser.tabs.openTab({ url, background }, { signal });
-  // A redirect can lead to a blocked site.
-  if (isBlocked(opened.url, config)) await browser.tabs.closeTab({ tab: opened.tab });
-  refuseBlocked([opened.url], config);
-  session.tab = opened.tab;
-  const unrecorded = (await session.recorder?.pageRead('tab_open', opened.tab, opened, config)) ?? [];
-  return { tab: opened.tab, ...publicPage(opened), warnings: [...stillLoading(opened.complete), ...unrecorded] };
-}
-
-async function navigate(
-  { url, history = 'reload' }: { url?: string; history?: z.infer<typeof historyStep> },
-  { browser, session, tab, config, signal }: TabContext,
-): Promise<Arrival> {
-  if (url) refuseBlocked([url], config);
-  const arrived = await browser.tabs.navigate({ tab, to: url ? { url } : { history } }, { signal });
-  refuseBlocked([arrived.url], config);
-  const unrecorded = (await session.recorder?.pageRead('page_navigate', tab, arrived, config)) ?? [];
-  return { ...publicPage(arrived), warnings: [...stillLoading(arrived.complete), ...unrecorded] };
-}
+const destinationOf = ({ url, history = 'reload' }: z.output<typeof navigateInput>): Destination =>
+  url ? { url } : { history };
 
 export const tabList = browserTool({
   name: 'tab_list',
@@ -49,12 +16,10 @@ export const tabList = browserTool({
   input: z.strictObject({}),
   readOnly: true,
   reach: 'browser',
-  run: async (_input, context) => ({
-    answer: { tabs: (await allowedTabs(context)).map((tab) => ({ ...tab, ...publicPage(tab) })) },
-  }),
+  run: async (_input, context) => ({ answer: { tabs: await context.listTabs() } }),
   inBlackout: {
     run: async (_input, context) => ({
-      answer: { tabs: (await allowedTabs(context)).map(({ tab, active, discarded }) => ({ tab, active, discarded })) },
+      answer: { tabs: (await context.listTabs()).map(({ tab, active, discarded }) => ({ tab, active, discarded })) },
     }),
   },
 });
@@ -69,8 +34,8 @@ export const tabOpen = browserTool({
   }),
   readOnly: false,
   reach: 'browser',
-  run: async ({ url, background }, context) => ({ answer: await openTab(url, background, context) }),
-  inBlackout: { run: async ({ url }, context) => ({ answer: { tab: (await openTab(url, false, context)).tab } }) },
+  run: async ({ url, background }, context) => ({ answer: await context.openTab(url, background) }),
+  inBlackout: { run: async ({ url }, context) => ({ answer: { tab: (await context.openTab(url, false)).tab } }) },
 });
 
 export const tabClose = tabTool({
@@ -81,8 +46,8 @@ export const tabClose = tabTool({
   reach: 'tab',
   leavesSessionTab: true,
   inBlackout: 'same',
-  async run(_input, { browser, tab, signal }) {
-    await browser.tabs.closeTab({ tab }, { signal });
+  async run(_input, { extension, scope, signal }) {
+    await extension.closeTab({ tab: scope.tab }, { signal });
     return { answer: {} };
   },
 });
@@ -91,15 +56,13 @@ export const pageNavigate = tabTool({
   name: 'page_navigate',
   description:
     "Go to a URL, or back, forward or reload, and wait for the load. To leave the user's page alone, use tab_open.",
-  input: z
-    .strictObject({ tab: tabArgument, url: urlArgument.optional(), history: historyStep.optional() })
-    .refine(({ url, history }) => (url === undefined) !== (history === undefined), 'give either url or history'),
+  input: navigateInput,
   readOnly: false,
   reach: 'tab',
-  run: async (input, context) => ({ answer: await navigate(input, context) }),
+  run: async (input, context) => ({ answer: await context.navigate(destinationOf(input)) }),
   inBlackout: {
     async run(input, context) {
-      await navigate(input, context);
+      await context.navigate(destinationOf(input));
       return { answer: {} };
     },
   },

@@ -1,38 +1,13 @@
 import * as z from 'zod';
-import type { Scope } from '../../protocol/calls/act.ts';
-import { tabId } from '../../protocol/calls/tabs.ts';
-import type { Picture } from '../../protocol/model/picture.ts';
+import { tabId } from '../../protocol/model/policy.ts';
 import type { Target } from '../../protocol/model/target.ts';
-import type { HostClient } from '../clients/host-client.ts';
-import type { Config } from '../home/config.ts';
-import type { Blackout } from '../host/blackout/blackout.ts';
-import type { Browser } from '../host/browser.ts';
-import type { Session } from '../host/session.ts';
+import type { BlackoutContext, ClientContext, Context, TabContext, ToolResult } from './context.ts';
 
 export interface Call {
   name: string;
   input?: unknown;
   /** Which image the client wants back: the whole one, one within a model's limits, or none. */
   image: 'full' | 'inline' | 'none';
-}
-
-export interface Context {
-  browser: Browser;
-  session: Session;
-  config: Config;
-  signal: AbortSignal;
-  progress: (fraction: number) => void;
-  image: Call['image'];
-}
-
-export interface TabContext extends Context {
-  tab: number;
-  /** Refuses a blocked site. The gate has called it; call it again after reading, as the page can move meanwhile. */
-  checkTab: () => Promise<void>;
-}
-
-export interface BlackoutContext extends TabContext {
-  blackout: Blackout;
 }
 
 /**
@@ -45,13 +20,8 @@ type InBlackout<Input, Ctx> =
   | {
       /** It never looks at the page, so any target will do. */
       leavesPageAlone?: true;
-      run(input: Input, context: Ctx & { blackout: Blackout }): Promise<Outcome>;
+      run(input: Input, context: Ctx): Promise<ToolResult>;
     };
-
-export interface Outcome<Answer extends object = object> {
-  answer: Answer;
-  picture?: Picture;
-}
 
 interface Described<Name extends string, Input extends z.ZodType> {
   name: Name;
@@ -76,20 +46,27 @@ export interface ClientTool<
 > extends Described<Name, Input> {
   reach: 'client';
   inBlackout: 'same';
-  run(input: z.output<Input>, client: HostClient, signal?: AbortSignal): Promise<Outcome<Answer>>;
+  run(input: z.output<Input>, client: ClientContext, signal?: AbortSignal): Promise<ToolResult<Answer>>;
 }
+
+/** The gate checks a `url` against the user's rules before the tool runs. */
+type TakesUrl = z.ZodType<object & { url?: string | undefined }>;
 
 export interface BrowserTool<
   Name extends string = string,
-  Input extends z.ZodType = z.ZodType,
+  Input extends TakesUrl = TakesUrl,
   Answer extends object = object,
 > extends Described<Name, Input> {
   reach: 'browser';
   inBlackout: InBlackout<z.output<Input>, Context>;
-  run(input: z.output<Input>, context: Context): Promise<Outcome<Answer>>;
+  run(input: z.output<Input>, context: Context): Promise<ToolResult<Answer>>;
 }
 
-type TakesTab = z.ZodType<{ tab?: number | 'active' | undefined; target?: Target | undefined }>;
+type TakesTab = z.ZodType<{
+  tab?: number | 'active' | undefined;
+  target?: Target | undefined;
+  url?: string | undefined;
+}>;
 
 /** Runs in its tab's queue. With `page` it uses the content of the tab and its frames; with `tab`, only the tab. */
 export interface TabTool<
@@ -98,12 +75,12 @@ export interface TabTool<
   Answer extends object = object,
 > extends Described<Name, Input> {
   reach: 'tab' | 'page';
-  inBlackout: InBlackout<z.output<Input>, TabContext>;
+  inBlackout: InBlackout<z.output<Input>, BlackoutContext>;
   /** Naming a tab makes it the session's, unless this is set. */
   leavesSessionTab?: true;
   /** It only watches, so it stays out of the queue: what it waits for may be another call's doing. */
   unqueued?: true;
-  run(input: z.output<Input>, context: TabContext): Promise<Outcome<Answer>>;
+  run(input: z.output<Input>, context: TabContext): Promise<ToolResult<Answer>>;
 }
 
 export type HostTool = BrowserTool | TabTool;
@@ -115,7 +92,7 @@ export function clientTool<Name extends string, Input extends z.ZodType, Answer 
   return tool;
 }
 
-export function browserTool<Name extends string, Input extends z.ZodType, Answer extends object>(
+export function browserTool<Name extends string, Input extends TakesUrl, Answer extends object>(
   tool: BrowserTool<Name, Input, Answer>,
 ): typeof tool {
   return tool;
@@ -126,8 +103,6 @@ export function tabTool<Name extends string, Input extends TakesTab, Answer exte
 ): typeof tool {
   return tool;
 }
-
-export const scopeOf = ({ tab, config }: TabContext): Scope => ({ tab, blockedHosts: config.blockedHosts });
 
 export const tabArgument = z.union([tabId, z.literal('active')], 'expected a tab id or "active"').optional();
 

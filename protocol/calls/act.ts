@@ -1,20 +1,13 @@
 import * as z from 'zod';
+import { scopeSchema, tabId } from '../model/policy.ts';
 import { targetSchema } from '../model/target.ts';
 import { elementSchema } from '../model/trail.ts';
 import { errorCodeSchema } from '../rpc/contract.ts';
-import { tabId } from './tabs.ts';
 
 /** How long an action waits for its target. */
 export const TARGET_WAIT_MS = 5000;
 
 export const pointSchema = z.strictObject({ x: z.number(), y: z.number() });
-
-/** A page can move while a call waits, so the extension checks `blockedHosts` again each time it looks. */
-export const scopeSchema = z.object({ tab: tabId, blockedHosts: z.array(z.string()) });
-export type Scope = z.infer<typeof scopeSchema>;
-
-const framing = z.object({ preferDebugger: z.boolean() });
-export type Framing = z.infer<typeof framing>;
 
 /** A PNG in base64, or why there is none. */
 const shot = z.union([z.object({ png: z.string() }), z.object({ missing: errorCodeSchema })]);
@@ -76,8 +69,8 @@ export type Acted = z.infer<typeof acted>;
 
 const actRequest = scopeSchema.extend({
   action,
-  /** Left out when no frames are wanted. */
-  framing: framing.optional(),
+  /** Whether frames are wanted for the trail. */
+  frames: z.boolean(),
   /** The ref of a field whose typing still lacks its frame. A "typed" note brings it, unless the action types on. */
   typingIn: z.string().optional(),
 });
@@ -88,7 +81,7 @@ const aimed = scopeSchema.extend({ target: targetSchema });
 /** What the host asks of the extension to read a page and act on it. */
 export const actCalls = {
   act: { params: actRequest, note: actNote, result: acted },
-  takeFrame: { params: scopeSchema.extend({ framing }), result: shot },
+  takeFrame: { params: scopeSchema, result: shot },
   snapshot: {
     params: scopeSchema.extend({ target: targetSchema.optional() }),
     result: z.object({ tree: z.string(), truncated: z.boolean(), page }),

@@ -1,18 +1,16 @@
 import * as z from 'zod';
+import { scopeSchema } from '../model/policy.ts';
 import { targetSchema } from '../model/target.ts';
-import { tabId } from './tabs.ts';
 
 const size = z.object({ width: z.number(), height: z.number() });
 const rect = size.extend({ x: z.number(), y: z.number() });
 
-const request = z.object({
-  tab: tabId,
+const request = scopeSchema.extend({
   sizing: z.object({ basis: z.enum(['css', 'device']), maxLongSide: z.number(), maxSide: z.number() }),
   /** The encoding that the host would like to pass on untouched. */
   format: z.enum(['jpeg', 'png']),
   quality: z.int(),
   transparent: z.boolean(),
-  preferDebugger: z.boolean(),
 });
 export type CaptureRequest = z.infer<typeof request>;
 
@@ -27,6 +25,7 @@ const via = z.enum(['visible', 'debugger', 'captureTab']);
 export type Via = z.infer<typeof via>;
 
 const taken = z.object({
+  page: z.object({ url: z.string(), title: z.string() }),
   /** What was covered, in the page's CSS pixels. */
   region: rect,
   /** Device pixels per CSS pixel, zoom included. */

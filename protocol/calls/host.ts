@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { BROWSER_NAMES } from '../model/identity.ts';
+import { tabId } from '../model/policy.ts';
 import { targetSchema } from '../model/target.ts';
-import { tabId } from './tabs.ts';
 
 export const browserSchema = z.object({
   /** The same for as long as the profile keeps the extension. It starts with the name. */

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { CONTROL_ROLES } from '../model/control-roles.ts';
+import { scopeSchema, tabId } from '../model/policy.ts';
 import { targetSchema } from '../model/target.ts';
 import { TOKEN_KINDS } from '../model/token-kinds.ts';
-import { controlSchema, scopeSchema } from './act.ts';
-import { tabId } from './tabs.ts';
+import { controlSchema } from './act.ts';
 
 const allowance = z.object({
   kind: z.enum(TOKEN_KINDS),

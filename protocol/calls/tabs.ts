@@ -1,6 +1,5 @@
 import * as z from 'zod';
-
-export const tabId = z.int().min(0);
+import { policySchema, scopeSchema, tabId } from '../model/policy.ts';
 
 const tabSchema = z.object({
   tab: tabId,
@@ -12,17 +11,21 @@ const tabSchema = z.object({
 export type TabInfo = z.infer<typeof tabSchema>;
 
 export const historyStep = z.enum(['back', 'forward', 'reload']);
+const destination = z.union([z.object({ url: z.string() }), z.object({ history: historyStep })]);
+export type Destination = z.infer<typeof destination>;
+
 const loaded = tabSchema.extend({ /** False when the page shows but is still loading. */ complete: z.boolean() });
+export type Loaded = z.infer<typeof loaded>;
 
 /** What the host asks of the extension about tabs. Tabs of private windows do not exist to any of these. */
 export const tabCalls = {
   listTabs: { params: z.object({}), result: z.array(tabSchema) },
   frontTab: { params: z.object({}), result: tabId.nullable() },
-  getTab: { params: z.object({ tab: tabId }), result: tabSchema.extend({ frameUrls: z.array(z.string()) }) },
-  openTab: { params: z.object({ url: z.string(), background: z.boolean() }), result: loaded },
+  getTab: { params: z.object({ tab: tabId }), result: tabSchema },
+  openTab: { params: z.object({ url: z.string(), background: z.boolean(), policy: policySchema }), result: loaded },
   closeTab: { params: z.object({ tab: tabId }), result: z.void() },
   navigate: {
-    params: z.object({ tab: tabId, to: z.union([z.object({ url: z.string() }), z.object({ history: historyStep })]) }),
+    params: scopeSchema.extend({ to: destination }),
     result: loaded,
   },
 };

@@ -1,7 +1,8 @@
 // Recording a tab that something else drives.
+
 import * as z from 'zod';
+import { policySchema, tabId } from '../model/policy.ts';
 import { actCalls, pointSchema } from './act.ts';
-import { tabId } from './tabs.ts';
 
 const [sent] = actCalls.act.note.options;
 export const controlSchema = sent.shape.control;
@@ -11,8 +12,7 @@ const shot = actCalls.takeFrame.result;
 export const watchRulesSchema = z.object({
   enabled: z.boolean(),
   markers: z.array(z.string()),
-  blockedHosts: z.array(z.string()),
-  preferDebugger: z.boolean(),
+  policy: policySchema,
 });
 export type WatchRules = z.infer<typeof watchRulesSchema>;
 

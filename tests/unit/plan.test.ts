@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pageSize, patchesWithin, shellPatches } from '../../extension/background/capture/panel-surroundings.ts';
 import { partsOf, Sweep, withinLimits } from '../../extension/background/capture/tile-plan.ts';
-import { chooseVia } from '../../extension/background/driver/driver.ts';
 import { area, bottom, contains, intersect, isEmpty, overlaps, right, snapped } from '../../protocol/model/geometry.ts';
 import { shrinkFor, shrunk } from '../../protocol/model/sizing.ts';
 import { MAX_SIDE, MAX_TILES } from '../../protocol/rpc/limits.ts';
@@ -137,11 +136,3 @@ test("an app's shell and its panel's content fill the page, and any clip of it",
     }),
   );
 });
-
-test.each([
-  [{ firefox: true, transparent: true }, 'captureTab'],
-  [{ onScreen: true }, 'visible'],
-  [{ onScreen: false }, 'debugger'],
-  [{ onScreen: true, transparent: true }, 'debugger'],
-  [{ onScreen: true, preferDebugger: true }, 'debugger'],
-])('%j is grabbed via %s', (situation, via) => expect(chooseVia(situation)).toBe(via));

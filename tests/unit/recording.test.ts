@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { listedTools } from '../../native-host/clients/mcp/listing.ts';
-import { configSchema } from '../../native-host/home/config.ts';
 import { Recorder } from '../../native-host/host/recorder/recorder.ts';
 import { parseKeystroke } from '../../protocol/model/keys.ts';
 import { bytesOnDisk, eventsOf, freshHome } from './audit-fixtures.ts';
@@ -17,31 +16,39 @@ async function recording() {
   const shot = { png: (await noise()).toString('base64') };
   const asked = [];
   const pages = {
-    async act({ action, framing }, { onNote }) {
-      asked.push(framing);
+    async act({ action, frames }, { onNote }) {
+      asked.push(frames);
       onNote({ kind: 'sent', at: Date.now(), page, control, typing: action.kind === 'fill', before: shot });
       if (action.fault) throw action.fault;
       return { value: action.text, after: shot, page, navigated: false, opened: [], warnings: [] };
     },
     takeFrame: async () => shot,
   };
-  const browser = { pages, state: { paused: false }, prefersDebugger: () => false };
-  const recorder = new Recorder(browser, session(1));
-  const context = { browser, tab: 7, config: configSchema.parse({}), signal: new AbortController().signal };
-  const act = (action) => recorder.act(action, context);
-  return { recorder, asked, act, type: (text) => act({ kind: 'fill', target: { ref: 'a1' }, text }) };
+  const call = {
+    extension: pages,
+    scope: { tab: 7, policy: { blockedHosts: [] } },
+    signal: new AbortController().signal,
+  };
+  let blackedOut = false;
+  const recorder = new Recorder(session(1), { isBlackedOut: () => blackedOut, reach: async () => call });
+  const act = (action) => recorder.act(action, call);
+  const blackOut = () => {
+    blackedOut = true;
+    return recorder.flush();
+  };
+  return { blackOut, recorder, asked, act, type: (text) => act({ kind: 'fill', target: { ref: 'a1' }, text }) };
 }
 
 test('a blackout drops the frame that was due, and later records keep no frame and no text', async () => {
   freshHome();
-  const { recorder, asked, act, type } = await recording();
+  const { blackOut, asked, act, type } = await recording();
   await type('before');
-  await recorder.blackOut();
+  await blackOut();
   await type('Private text');
   await act(CLICK);
   const events = await eventsOf(1);
   expect(events.map(({ frame, frameMissing }) => [frame, frameMissing])).toEqual(Array(4).fill([null, 'blackout']));
-  expect(asked.slice(1)).toEqual([undefined, undefined]);
+  expect(asked.slice(1)).toEqual([false, false]);
   expect(JSON.stringify(events.slice(1))).not.toMatch(/private/i);
   expect(events[2].eventDetails).toMatchObject({ tool: 'page_click', origin: 'https://shop.example' });
 });

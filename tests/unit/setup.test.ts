@@ -4,10 +4,10 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } 
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkInstallation } from '../../native-host/clients/doctor/installation.ts';
+import { unregister } from '../../native-host/clients/unregister.ts';
 import { installedBrowsers } from '../../native-host/setup/installed.ts';
 import { register } from '../../native-host/setup/register.ts';
 import { readRecord } from '../../native-host/setup/setup-record.ts';
-import { unregister } from '../../native-host/setup/unregister.ts';
 import {
   BROWSER_NAMES,
   CHROME_EXTENSION_ID,

@@ -1,9 +1,10 @@
 // The focus between documents. Each document moves only its own.
+
 import { within } from '../../../protocol/rpc/waiting.ts';
-import type { TabStep } from '../../content/input/tab-order.ts';
-import type { PageConnection } from '../tabs/page-connection.ts';
+import type { TabStep } from '../../messages/input-calls.ts';
+import type { PageConnection } from '../../messages/page-calls.ts';
+import { findFocused, frameIn } from '../tabs/locate.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
-import { findFocused, frameIn } from './locate.ts';
 
 const MAX_STEPS = 100;
 const LEAVE_MS = 500;

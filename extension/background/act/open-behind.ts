@@ -2,11 +2,12 @@ import browser from 'webextension-polyfill';
 import type { Acted } from '../../../protocol/calls/act.ts';
 import { refuseSites } from '../../../protocol/model/sites.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
-import type { Opening } from '../../content/input/new-tabs.ts';
+import type { Opening } from '../../messages/input-calls.ts';
+import { pageChanged } from '../../messages/page-calls.ts';
+import { driver } from '../current-driver.ts';
 import { loadPage } from '../tabs/loading.ts';
-import { pageChanged } from '../tabs/page-connection.ts';
-import { withTab } from '../tabs/tab-connection.ts';
-import { getTab, infoOf, type Tab, tabGone } from '../tabs/tabs.ts';
+import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
+import { getTab, infoOf, tabGone } from '../tabs/tabs.ts';
 
 /** After this the tab is named as it is, and goes on loading. */
 const LOAD_MS = 5000;
@@ -14,15 +15,12 @@ const LOAD_MS = 5000;
 /** Opens the tab that a link or form asked for, beside its opener and behind the user's. */
 export async function openBehind(
   { url, post }: Opening,
-  opener: Tab,
-  { blockedHosts, signal }: { blockedHosts: string[]; signal: AbortSignal },
+  { tab: opener, policy, signal }: TabConnection,
 ): Promise<Acted['opened'][number]> {
-  refuseSites([url, post?.action ?? url], blockedHosts);
+  refuseSites([url, post?.action ?? url], policy.blockedHosts);
   let id = -1;
   const loaded = loadPage(async () => {
-    // In Firefox the opener also gives the tab its container, and so its logins.
-    const container = import.meta.env.FIREFOX && opener.cookieStoreId !== 'firefox-default';
-    const place = { windowId: opener.windowId, index: opener.index + 1, ...(container && { openerTabId: opener.id }) };
+    const place = { windowId: opener.windowId, index: opener.index + 1, ...driver.sameLogins(opener) };
     id = (await browser.tabs.create({ url, active: false, ...place })).id ?? id;
     if (id < 0) throw tabGone(id);
     return id;
@@ -30,7 +28,7 @@ export async function openBehind(
   if (post) {
     await loaded;
     const send = (): Promise<number> =>
-      withTab(id, signal, async (current) => {
+      withTab({ tab: id, policy }, signal, async (current) => {
         // The form's fields must not go into a page of another site that a redirect led to.
         if (URL.parse(current.tab.url ?? '')?.origin !== new URL(url).origin) throw pageChanged();
         await (await current.link()).call('post', post);

@@ -1,17 +1,18 @@
 // One action from start to end: find, before frame, send, wait, after frame.
+
 import { type Acted, type ActNote, type ActRequest, type Shot, TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
 import { failureOf, hasCode } from '../../../protocol/rpc/errors.ts';
 import type { Serving } from '../../../protocol/rpc/peer.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
-import type { Effect } from '../../content/input/calls.ts';
+import type { Effect } from '../../messages/input-calls.ts';
+import { unresponsive } from '../../messages/page-calls.ts';
+import type { Tab } from '../driver/driver.ts';
 import { ActionEffects } from '../settle/action-effects.ts';
 import { retryUntilDeadline } from '../settle/retry.ts';
-import { unresponsive } from '../tabs/page-connection.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
-import { getTab, infoOf, type Tab } from '../tabs/tabs.ts';
-import { type Framer, missing, withFramer } from '../trail/frames.ts';
+import { getTab, infoOf } from '../tabs/tabs.ts';
+import { frameNow, frameOnceDrawn, missing } from '../trail/frames.ts';
 import { focusDocument } from './frame-focus.ts';
-import { rendered } from './locate.ts';
 import { openBehind } from './open-behind.ts';
 import { type Plan, planOf } from './plan.ts';
 
@@ -32,7 +33,6 @@ interface Job {
   request: ActRequest;
   plan: Plan;
   note: (note: ActNote) => void;
-  framer?: Framer;
 }
 
 /** A document that goes away before it answers was sent away by the action. */
@@ -42,13 +42,13 @@ function unlessLeft(error: unknown): Effect {
 }
 
 async function openedTabs(
-  { connection, request }: Job,
+  { connection }: Job,
   { openings = [] }: Effect,
   byPage: number[],
   warnings: string[],
 ): Promise<Acted['opened']> {
   const tabs = await Promise.allSettled([
-    ...openings.map((opening) => openBehind(opening, connection.tab, { ...request, signal: connection.signal })),
+    ...openings.map((opening) => openBehind(opening, connection)),
     ...byPage.map((id) => getTab(id).then(infoOf)),
   ]);
   return tabs.flatMap((tab) => {
@@ -60,27 +60,38 @@ async function openedTabs(
 
 /** The rest, once the action is sent. It fails only when the call is cancelled, so nothing is ever sent twice. */
 async function conclude(job: Job, effects: ActionEffects, sending: Promise<Effect>, at: number): Promise<Acted> {
-  const { connection, plan, framer } = job;
+  const { connection, plan, request } = job;
   const warnings: string[] = [];
   let effect: Effect | undefined;
   let after: Shot | undefined;
   try {
     effect = await within(HANDLER_MS, sending);
     if (!effect) throw unresponsive();
-    if (!plan.typing) after = await effects.settle(at, plan.link, framer);
+    if (!plan.typing) {
+      await effects.settle(at, { render: request.frames });
+      if (request.frames) after = await frameOnceDrawn(connection);
+      await effects.arrival(at);
+    }
   } catch (error) {
     connection.signal.throwIfAborted();
     if (hasCode(error, 'PAGE_UNRESPONSIVE')) warnings.push(WARNINGS.stuck);
     else if (!hasCode(error, 'TAB_NOT_FOUND'))
       warnings.push(`The action may not have taken effect. ${failureOf(error).message}`);
-    after = framer && missing(error);
+    after = request.frames ? missing(error) : undefined;
   }
-  const opened = await openedTabs(job, effect ?? {}, effects.opened, warnings);
+  const opened = await openedTabs(job, effect ?? {}, effects.navigation.opened, warnings);
   const tab: Tab | undefined = await getTab(connection.tab.id).catch(() => undefined);
-  if (tab && effects.leaving) warnings.push(WARNINGS.leaving);
-  if (tab && effects.failed) warnings.push(WARNINGS.failed);
+  if (tab && effects.navigation.pending) warnings.push(WARNINGS.leaving);
+  if (tab && effects.navigation.failure) warnings.push(WARNINGS.failed);
   const value = plan.typing ? effect?.value : undefined;
-  return { value, after, page: tab && infoOf(tab), navigated: effects.navigated, opened, warnings };
+  return {
+    value,
+    after,
+    page: tab && infoOf(tab),
+    navigated: effects.navigation.arrivedAt !== undefined,
+    opened,
+    warnings,
+  };
 }
 
 /** Whether the action ends a stretch of typing, which then gets its frame first. */
@@ -88,30 +99,24 @@ const endsTyping = ({ typingIn }: ActRequest, { typing, control }: Plan): boolea
   typingIn !== undefined && !(typing && control.ref === typingIn);
 
 async function carryOut(job: Job): Promise<Acted> {
-  const { connection, request, plan, note, framer } = job;
+  const { connection, request, plan, note } = job;
   const top = await connection.link();
   let shot: Shot | undefined;
-  if (framer && endsTyping(request, plan)) {
-    await framer.wake(top);
-    await rendered(top);
-    shot = await framer.shoot(top);
+  if (request.frames && endsTyping(request, plan)) {
+    shot = await frameOnceDrawn(connection);
     note({ kind: 'typed', shot });
     request.typingIn = undefined;
   }
-  const [spot, { dpr }] = await Promise.all([
-    plan.reach(),
-    top.call('display', null),
-    plan.link.call('watchMotion', null),
-  ]);
+  const [spot, { dpr }] = await Promise.all([plan.reach(), top.call('display', null)]);
   const isClick = request.action.kind === 'click';
   // Chrome allows two frames a second, so the typing's frame serves again where nothing has moved.
-  const before = isClick ? (shot && !spot?.scrolled ? shot : await framer?.shoot(top)) : undefined;
+  const before = isClick && request.frames ? (shot && !spot?.scrolled ? shot : await frameNow(connection)) : undefined;
   const coordinates =
     isClick && spot ? { x: Math.round(spot.top.x * dpr), y: Math.round(spot.top.y * dpr) } : undefined;
 
   if (request.action.kind !== 'press') await focusDocument(connection, plan.link);
   plan.link.closed.throwIfAborted();
-  const effects = new ActionEffects(connection);
+  const effects = new ActionEffects(connection, plan.link);
   try {
     const at = Date.now();
     const sending = plan.send(spot).catch(unlessLeft);
@@ -134,11 +139,6 @@ async function carryOut(job: Job): Promise<Acted> {
 export function perform(request: ActRequest, { signal, note }: Serving<ActNote>): Promise<Acted> {
   return retryUntilDeadline(request, { ms: TARGET_WAIT_MS, signal }, async (connection) => {
     const plan = await planOf(connection, request.action);
-    const job = { connection, request, plan, note };
-    const { framing } = request;
-    if (!framing || (plan.typing && !endsTyping(request, plan))) return carryOut(job);
-    // A covered element is waited for without a camera, which in Chrome may be the debugger.
-    if (!endsTyping(request, plan)) await plan.reach();
-    return withFramer(connection, request, framing, (framer) => carryOut({ ...job, framer }));
+    return carryOut({ connection, request, plan, note });
   });
 }

@@ -1,12 +1,12 @@
 import type { Action, Control } from '../../../protocol/calls/act.ts';
 import { parseKeystroke, typesCharacter } from '../../../protocol/model/keys.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import type { Effect } from '../../content/input/calls.ts';
+import type { Effect } from '../../messages/input-calls.ts';
+import type { PageConnection } from '../../messages/page-calls.ts';
 import type { Match } from '../tabs/find-target.ts';
-import type { PageConnection } from '../tabs/page-connection.ts';
+import { bringInReach, findAt, findFocused, findOne, type Spot } from '../tabs/locate.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import { followTab } from './frame-focus.ts';
-import { bringInReach, findAt, findFocused, findOne, type Spot } from './locate.ts';
 
 /** An action whose element has been found. Nothing has touched the page yet. */
 export interface Plan {

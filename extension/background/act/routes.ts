@@ -6,10 +6,10 @@ import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { letRender } from '../settle/render-hidden.ts';
 import { RENDER_MS, retryUntilDeadline } from '../settle/retry.ts';
 import { findAll } from '../tabs/find-target.ts';
+import { findOne, rendered, scrollTo } from '../tabs/locate.ts';
 import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
 import { infoOf } from '../tabs/tabs.ts';
-import { missing, withFramer } from '../trail/frames.ts';
-import { findOne, rendered, scrollTo } from './locate.ts';
+import { frameOnceDrawn, missing } from '../trail/frames.ts';
 import { perform } from './perform.ts';
 import { snapshot } from './snapshot.ts';
 
@@ -23,18 +23,10 @@ async function count(current: TabConnection, target: Target): Promise<number> {
 export const actRoutes: Routes = routes(actCalls, {
   act: perform,
 
-  takeFrame: ({ framing, ...scope }, { signal }) =>
-    withTab(scope.tab, signal, async (current) => {
-      const top = await current.link();
-      return withFramer(current, scope, framing, async (framer) => {
-        await framer.wake(top);
-        await rendered(top);
-        return framer.shoot(top);
-      });
-    }).catch(missing),
+  takeFrame: (scope, { signal }) => withTab(scope, signal, frameOnceDrawn).catch(missing),
 
   async snapshot({ target, ...scope }, { signal }) {
-    await letRender(scope.tab, { ms: RENDER_MS, signal });
+    await letRender(scope, { ms: RENDER_MS, signal });
     return retryUntilDeadline(scope, usually(signal), async (current) => ({
       ...(await snapshot(current, target && (await findOne(current, target)))),
       page: infoOf(current.tab),

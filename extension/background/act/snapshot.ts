@@ -1,5 +1,5 @@
+import type { PageConnection } from '../../messages/page-calls.ts';
 import type { Match } from '../tabs/find-target.ts';
-import type { PageConnection } from '../tabs/page-connection.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 
 /** About 10,000 tokens. */

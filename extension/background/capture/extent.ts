@@ -10,8 +10,7 @@ import {
   right,
   type Size,
 } from '../../../protocol/model/geometry.ts';
-import type { View } from '../../content/capture/prepared-document.ts';
-import type { Fit } from '../../content/capture/subject.ts';
+import type { Fit, View } from '../../messages/capture-calls.ts';
 import { layOut, type Placement, place } from './layout.ts';
 import type { Shell } from './panel-surroundings.ts';
 import { withinLimits } from './tile-plan.ts';

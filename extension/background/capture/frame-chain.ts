@@ -1,7 +1,7 @@
 import { intersect, moved, type Rect, scaled } from '../../../protocol/model/geometry.ts';
-import type { Aim, Report, View } from '../../content/capture/prepared-document.ts';
-import type { SubjectSpec } from '../../content/capture/subject.ts';
-import { inject, type PageConnection } from '../tabs/page-connection.ts';
+import type { Aim, Report, SubjectSpec, View } from '../../messages/capture-calls.ts';
+import type { PageConnection } from '../../messages/page-calls.ts';
+import { inject } from '../tabs/page-connection.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 
 /** One document on the way from the tab to the subject. */
@@ -39,19 +39,19 @@ function nestReport(outer: Report, inner: Report): Report {
   };
 }
 
-/** The staged documents from the tab down to the subject, driven as one. Its views are in the tab's viewport. */
+/** The prepared documents from the tab down to the subject, driven as one. Its views are in the tab's viewport. */
 export class FrameChain {
   #views: View[] = [];
 
   /** `layers` is outermost first. */
   constructor(private readonly layers: Layer[]) {}
 
-  async stage({ tab }: TabConnection, whole: boolean): Promise<View> {
+  async prepare({ tab }: TabConnection, whole: boolean): Promise<View> {
     this.#views = await Promise.all(
       this.layers.map(async ({ link, subject }) => {
         // Without the clock, as in a sandboxed frame, there is no page script to wait for either.
         const clock = inject(tab.id, link.frameId, '/timer-hooks.js', 'MAIN').catch(() => {});
-        return (await Promise.all([link.call('stage', { subject, whole }, { ms: 9000 }), clock]))[0];
+        return (await Promise.all([link.call('prepare', { subject, whole }, { ms: 9000 }), clock]))[0];
       }),
     );
     return this.#views.reduce(nestView);

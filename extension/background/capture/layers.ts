@@ -1,6 +1,6 @@
 import type { Subject } from '../../../protocol/calls/capture.ts';
+import type { PageConnection } from '../../messages/page-calls.ts';
 import { findAll, notFound } from '../tabs/find-target.ts';
-import type { PageConnection } from '../tabs/page-connection.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import type { Layer } from './frame-chain.ts';
 import { WARNINGS } from './warnings.ts';

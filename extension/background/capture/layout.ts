@@ -12,7 +12,7 @@ import {
   snapped,
 } from '../../../protocol/model/geometry.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import type { View } from '../../content/capture/prepared-document.ts';
+import type { View } from '../../messages/capture-calls.ts';
 import { pageSize, type Shell } from './panel-surroundings.ts';
 import { partsOf } from './tile-plan.ts';
 

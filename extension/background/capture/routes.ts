@@ -1,7 +1,7 @@
 import { type CaptureRequest, captureCalls } from '../../../protocol/calls/capture.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
-import { Camera } from '../driver/index.ts';
+import { driver } from '../current-driver.ts';
 import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
 import { grabTiles } from './stitched.ts';
 import { grabViewport } from './viewport.ts';
@@ -10,18 +10,17 @@ import { WARNINGS } from './warnings.ts';
 async function capture<Shot extends { warnings: string[] }>(
   request: CaptureRequest,
   signal: AbortSignal,
-  work: (connection: TabConnection, camera: Camera) => Promise<Shot>,
+  work: (connection: TabConnection) => Promise<Shot>,
 ): Promise<Shot> {
-  const shot = await withTab(request.tab, signal, (current) =>
-    Camera.use(current, request, (camera) => work(current, camera)),
-  );
-  if (import.meta.env.FIREFOX && request.transparent) shot.warnings.push(WARNINGS.opaque);
+  const shot = await withTab(request, signal, async (connection) => {
+    await Promise.all([connection.driver.prepare(request), connection.link()]);
+    return work(connection);
+  });
+  if (!driver.transparency && request.transparent) shot.warnings.push(WARNINGS.opaque);
   return shot;
 }
 
 export const captureRoutes: Routes = routes(captureCalls, {
-  captureViewport: (request, { signal }) =>
-    capture(request, signal, (current, camera) => grabViewport(current, camera, request)),
-  captureTiles: (request, { signal, note }) =>
-    capture(request, signal, (current, camera) => grabTiles(current, camera, request, note)),
+  captureViewport: (request, { signal }) => capture(request, signal, (current) => grabViewport(current, request)),
+  captureTiles: (request, { signal, note }) => capture(request, signal, (current) => grabTiles(current, request, note)),
 });

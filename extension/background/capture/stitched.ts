@@ -2,11 +2,11 @@ import type { CaptureRequest, Stitched, Subject, Tile } from '../../../protocol/
 import { contains, moved, type Rect, scaled, snapped } from '../../../protocol/model/geometry.ts';
 import { shrinkFor } from '../../../protocol/model/sizing.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import type { Camera } from '../driver/index.ts';
 import { wakeUp } from '../settle/render-hidden.ts';
 import { Requests } from '../settle/requests.ts';
 import { Settler } from '../settle/settle.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
+import { infoOf } from '../tabs/tabs.ts';
 import { FrameChain } from './frame-chain.ts';
 import { layersOf } from './layers.ts';
 import { TileLoop } from './tile-loop.ts';
@@ -17,13 +17,12 @@ type Request = CaptureRequest & { subject: Subject };
 /** A clip that is on screen is cut from the viewport as the user sees it, with no scrolling. */
 async function clipOnScreen(
   connection: TabConnection,
-  camera: Camera,
   request: Request,
   clip: Rect,
   send: (tile: Tile) => void,
 ): Promise<Stitched> {
   const sizing = { ...request.sizing, maxLongSide: Infinity };
-  const { image, region, ...taken } = await grabViewport(connection, camera, { ...request, quality: 100, sizing });
+  const { image, region, ...taken } = await grabViewport(connection, { ...request, quality: 100, sizing });
   const bounds = snapped(clip, taken.dpr);
   const viewport = snapped(region, taken.dpr);
   const from = moved(bounds, -viewport.x, -viewport.y);
@@ -37,7 +36,6 @@ async function clipOnScreen(
 /** Captures a page, a clip or an element, sending each tile as it is taken. */
 export async function grabTiles(
   connection: TabConnection,
-  camera: Camera,
   request: Request,
   send: (tile: Tile) => void,
 ): Promise<Stitched> {
@@ -52,27 +50,45 @@ export async function grabTiles(
     );
   }
   if (subject.kind === 'clip' && contains({ ...page.region, ...page.client }, subject.clip)) {
-    return clipOnScreen(connection, camera, request, subject.clip, send);
+    return clipOnScreen(connection, request, subject.clip, send);
   }
   const warnings = new Set<string>();
-  if (page.hidden) await wakeUp(connection, camera);
+  if (page.hidden) await wakeUp(connection);
   const inDocument = subject.kind === 'clip' && contains({ x: 0, y: 0, ...page.content }, subject.clip);
   const layers = await layersOf(connection, subject, inDocument, warnings);
   const whole = subject.kind !== 'element';
   const frames = new FrameChain(layers);
   const requests = new Requests(connection.tab.id);
   try {
-    const staged = await frames.stage(connection, whole);
-    const settler = new Settler({ frames, camera, requests, warnings, signal: connection.signal }, page.hidden);
-    const inPanel = whole && layers[0]?.subject.kind !== 'document';
-    const result = await new TileLoop({ request, dpr, inPanel, frames, camera, settler, requests, warnings, send }).run(
-      staged,
+    const prepared = await frames.prepare(connection, whole);
+    const settler = new Settler(
+      { frames, driver: connection.driver, requests, warnings, signal: connection.signal },
+      page.hidden,
     );
+    const inPanel = whole && layers[0]?.subject.kind !== 'document';
+    const result = await new TileLoop({
+      request,
+      dpr,
+      inPanel,
+      frames,
+      connection,
+      settler,
+      requests,
+      warnings,
+      send,
+    }).run(prepared);
     // On every other way out, the closing of the port does this.
     await frames.restore();
-    const corner = whole ? { x: 0, y: 0 } : moved(staged.box, page.region.x, page.region.y);
+    const corner = whole ? { x: 0, y: 0 } : moved(prepared.box, page.region.x, page.region.y);
     const region = moved(scaled(result.bounds, 1 / dpr), corner.x, corner.y);
-    return { ...result, region, dpr, via: camera.via, warnings: [...warnings] };
+    return {
+      ...result,
+      region,
+      dpr,
+      page: infoOf(connection.tab),
+      via: connection.driver.via,
+      warnings: [...warnings],
+    };
   } finally {
     requests.stop();
   }

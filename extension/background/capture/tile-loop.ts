@@ -13,8 +13,8 @@ import {
 } from '../../../protocol/model/geometry.ts';
 import { shrinkFor } from '../../../protocol/model/sizing.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import type { Report, View } from '../../content/capture/prepared-document.ts';
-import type { GrabSpec } from '../driver/driver.ts';
+import type { Report, View } from '../../messages/capture-calls.ts';
+import type { ImageSpec } from '../driver/driver.ts';
 import type { Settled } from '../settle/settle.ts';
 import { Extent } from './extent.ts';
 import { tileSpec } from './image-spec.ts';
@@ -29,7 +29,6 @@ const ATTEMPTS = 4;
 
 export interface Shoot extends CaptureParts {
   request: CaptureRequest & { subject: Subject };
-  dpr: number;
   /** Whether an app's panel scrolls, and not the document. */
   inPanel: boolean;
   warnings: Set<string>;
@@ -58,16 +57,16 @@ export class TileLoop {
     this.#grabber = new TileGrabber(shoot);
   }
 
-  async run(staged: View): Promise<Pick<Stitched, 'bounds' | 'shrink' | 'truncated' | 'parts'>> {
+  async run(prepared: View): Promise<Pick<Stitched, 'bounds' | 'shrink' | 'truncated' | 'parts'>> {
     const { request, dpr, inPanel, frames, settler } = this.shoot;
     const { subject } = request;
     // A page is measured from its top, where headers are in their place.
     let opening: Report | undefined;
     if (subject.kind !== 'element') {
-      await frames.aim({ fit: 'center', fromRight: staged.fromRight, first: true });
+      await frames.aim({ fit: 'center', fromRight: prepared.fromRight, first: true });
       opening = await settler.settle();
     }
-    const view = opening?.view ?? staged;
+    const view = opening?.view ?? prepared;
     const shell = inPanel ? shellOf(view, dpr) : undefined;
     const extent = new Extent(request, dpr, view, shell);
     const sweep = new Sweep(extent.area, view.fromRight);
@@ -176,9 +175,9 @@ export class TileLoop {
     return report;
   }
 
-  #spec({ bounds }: Extent): GrabSpec {
+  #spec({ bounds }: Extent): ImageSpec {
     const { request, dpr } = this.shoot;
-    return tileSpec(request, shrinkFor(bounds, dpr, request.sizing), dpr);
+    return tileSpec(request, shrinkFor(bounds, dpr, request.sizing));
   }
 
   #send(image: string, view: View, patches: Patch[], { bounds }: Extent, progress: number): void {

@@ -1,12 +1,4 @@
 export const WARNINGS = {
-  fonts: 'A web font had not arrived, so some text may be missing or in another font.',
-  images: 'Some images had not loaded.',
-  loading: 'The page was still loading content.',
-  staleCanvas: 'Firefox draws few frames in a hidden tab, so a canvas may be stale.',
-  noFrames:
-    'Firefox does not render a minimised window, or a frame from another site in a hidden tab, so content that waits to be seen may be missing.',
-  slowScripts:
-    'Firefox slows the scripts of a hidden tab, and something in the page stayed blank. If it matters, show the tab.',
   opaque: 'Firefox cannot leave out the white backdrop, so the image is not transparent.',
   limit: 'The picture was cut at the limit of 48 viewports or 16,384 px. Use fullPage with part to see the rest.',
   endless: 'The page keeps growing as it is scrolled, so the picture was cut.',

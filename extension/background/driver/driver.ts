@@ -1,12 +1,18 @@
+// Everything that the background does differently in Chrome and in Firefox. chrome/ and firefox/ implement it.
+import type { Tabs } from 'webextension-polyfill';
 import type { Via } from '../../../protocol/calls/capture.ts';
+import type { BrowserInfo } from '../../../protocol/calls/host.ts';
 import type { Point } from '../../../protocol/model/geometry.ts';
+import type { Policy } from '../../../protocol/model/policy.ts';
+import type { Display, PageConnection } from '../../messages/page-calls.ts';
 
-export interface GrabSpec {
+export type Tab = Tabs.Tab & { id: number; windowId: number; frozen?: boolean };
+
+export interface ImageSpec {
   format: 'jpeg' | 'png';
   quality: number;
-  /** Image pixels per device pixel that would do. A grabber may give more. */
+  /** Image pixels per device pixel that would do. A driver may give more. */
   density: number;
-  dpr: number;
   /** Set for one of a series. */
   tile?: {
     /** Of the viewport, in device pixels. */
@@ -16,27 +22,46 @@ export interface GrabSpec {
   };
 }
 
-/** One way to get the pixels of a tab's viewport. */
-export interface Grabber {
-  via: Via;
-  /** Lets a page that is out of sight render for a while. */
-  wake: () => Promise<void>;
-  /** A base64 image, or undefined when the tab left the screen and this way no longer reaches it. */
-  grab: (spec: GrabSpec) => Promise<string | undefined>;
+/** One job on one tab, as a driver needs to know it. */
+export interface TabJob {
+  tab: Tab;
+  policy: Policy;
+  signal: AbortSignal;
+  /** The line to the tab's top document. */
+  link: () => Promise<PageConnection>;
+}
+
+/** The driver of one tab, for the length of one job. It touches the tab only once it is asked for something. */
+export interface TabDriver {
+  readonly via: Via;
+  /** Call it before measuring a page for a picture, as getting ready can change the viewport. */
+  prepare: (options: { transparent: boolean }) => Promise<void>;
+  /** Makes a page that is out of sight render for a while. */
+  render: () => Promise<void>;
+  /**
+   * The viewport in base64. Undefined means that the tab left the screen meanwhile, and a second try will reach it.
+   * Only `grab()` calls this, as it checks what the pixels are of.
+   */
+  screenshot: (spec: ImageSpec, display: Display) => Promise<string | undefined>;
   close: () => Promise<void>;
 }
 
-export interface Situation {
-  firefox: boolean;
-  /** In front, in a window that is neither minimised nor covered. */
-  onScreen: boolean;
-  transparent: boolean;
-  preferDebugger: boolean;
+export interface Driver {
+  /** Whether a picture can be transparent. */
+  readonly transparency: boolean;
+  /** Whether a screenshot draws the page by itself, at any scale and with no frame of the page's own. */
+  readonly drawsOnRequest: boolean;
+  /** Called as the background script starts. */
+  start: () => void;
+  product: () => Promise<Omit<BrowserInfo, 'id'>>;
+  isUnloaded: (tab: Tab) => boolean;
+  /** Makes the tab's scripts run, or throws TAB_DISCARDED. */
+  makeUsable: (tab: Tab, signal: AbortSignal) => Promise<void>;
+  /** Whether `TabDriver.render` can work where the tab is. */
+  canRender: (tab: Tab) => Promise<boolean>;
+  /** The ref of the element in `parent` that holds `child`. */
+  frameOwner: (parent: PageConnection, child: PageConnection) => Promise<string | null>;
+  /** What a new tab needs to have the logins of `opener`. */
+  sameLogins: (opener: Tab) => { openerTabId?: number };
+  driveTab: (job: TabJob) => TabDriver;
 }
-
-export function chooseVia({ firefox, onScreen, transparent, preferDebugger }: Situation): Via {
-  if (firefox) return 'captureTab';
-  return onScreen && !transparent && !preferDebugger ? 'visible' : 'debugger';
-}
-
-export const base64Of = (dataUrl: string): string => dataUrl.slice(dataUrl.indexOf(',') + 1);

@@ -1,24 +1,7 @@
 import browser from 'webextension-polyfill';
-import type { BrowserInfo, BrowserState, Greeting } from '../../../protocol/calls/host.ts';
-import { type BrowserName, PROTOCOL_VERSION } from '../../../protocol/model/identity.ts';
-
-const BRANDS: [string, BrowserName][] = [
-  ['Microsoft Edge', 'edge'],
-  ['Brave', 'brave'],
-  ['Vivaldi', 'vivaldi'],
-  ['Google Chrome', 'chrome'],
-];
-
-declare const navigator: Navigator & { userAgentData?: { brands: { brand: string; version: string }[] } };
-
-async function product(): Promise<Omit<BrowserInfo, 'id'>> {
-  if (import.meta.env.FIREFOX) return { name: 'firefox', version: (await browser.runtime.getBrowserInfo()).version };
-  const brands = navigator.userAgentData?.brands.map(({ brand }) => brand) ?? [];
-  // Vivaldi poses as Chrome, but marks its windows.
-  if ((await browser.windows.getAll()).some((window) => 'vivExtData' in window)) brands.push('Vivaldi');
-  const name = BRANDS.find(([brand]) => brands.includes(brand))?.[1] ?? 'chromium';
-  return { name, version: /Chrome\/(\d+)/.exec(navigator.userAgent)?.[1] ?? '' };
-}
+import type { BrowserState, Greeting } from '../../../protocol/calls/host.ts';
+import { PROTOCOL_VERSION } from '../../../protocol/model/identity.ts';
+import { driver } from '../current-driver.ts';
 
 /** A random mark that is made once and lasts as long as the storage area does. */
 async function markIn(area: 'local' | 'session', length: number): Promise<string> {
@@ -58,7 +41,7 @@ export function trackFocus(): void {
 
 export async function greeting(): Promise<Greeting> {
   const [{ name, version }, profile, run, state] = await Promise.all([
-    product(),
+    driver.product(),
     markIn('local', 6),
     markIn('session', 36),
     readState(),

@@ -1,14 +1,16 @@
 import browser from 'webextension-polyfill';
-import { type Control, type Scope, TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
+import { type Control, TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
 import type { Allowance } from '../../../protocol/calls/secrets.ts';
+import type { Scope } from '../../../protocol/model/policy.ts';
 import type { Target } from '../../../protocol/model/target.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
+import { type PageConnection, pageChanged } from '../../messages/page-calls.ts';
 import { focusDocument } from '../act/frame-focus.ts';
-import { bringInReach, findOne, freeSpot } from '../act/locate.ts';
 import { retryUntilDeadline } from '../settle/retry.ts';
 import type { Match } from '../tabs/find-target.ts';
-import { type PageConnection, pageChanged } from '../tabs/page-connection.ts';
+import { bringInReach, findOne, freeSpot } from '../tabs/locate.ts';
+import { NavigationTracker } from '../tabs/navigation.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 
 /** A page that leaves when its field gets the focus has said so by then. */
@@ -69,19 +71,16 @@ function asFieldError(error: unknown): never {
 
 /** Focuses the field, and fails if that makes its document, or the tab, set off for another page. */
 async function focusAndStay(connection: TabConnection, { link, ref }: Match): Promise<void> {
-  let leaving = false;
-  const onLeave = ({ tabId, frameId }: { tabId: number; frameId: number }): void => {
-    leaving ||= tabId === connection.tab.id && (frameId === 0 || frameId === link.frameId);
-  };
-  browser.webNavigation.onBeforeNavigate.addListener(onLeave);
+  const tracker = new NavigationTracker();
   try {
     await focusDocument(connection, link);
     await link.call('moveFocus', ref);
     await sleep(AFTER_FOCUS_MS, connection.signal);
   } finally {
-    browser.webNavigation.onBeforeNavigate.removeListener(onLeave);
+    tracker.stop();
   }
-  if (leaving)
+  const { leavingFrames } = tracker.of(connection.tab.id);
+  if (leavingFrames.has(0) || leavingFrames.has(link.frameId))
     throw new TabshotError('FIELD_NOT_ALLOWED', 'The page navigated as the field got the focus. Nothing was typed.');
 }
 

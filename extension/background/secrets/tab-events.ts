@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
+import { onNavigation } from '../tabs/navigation.ts';
 import { getTab } from '../tabs/tabs.ts';
 import { originOf } from './fill.ts';
 
@@ -9,13 +10,12 @@ export async function untilLeft(id: number, origins: string[] | undefined, signa
   const arrive = (url: string): void => {
     if (origins && !origins.includes(originOf(url))) resolve();
   };
-  const onCommitted = ({ tabId, frameId, url }: { tabId: number; frameId: number; url: string }): void => {
-    if (tabId === id && frameId === 0) arrive(url);
-  };
+  const stop = onNavigation(({ kind, tab, frameId, url }) => {
+    if (kind === 'commit' && tab === id && frameId === 0) arrive(url);
+  });
   const onRemoved = (tabId: number): void => {
     if (tabId === id) resolve();
   };
-  browser.webNavigation.onCommitted.addListener(onCommitted);
   browser.tabs.onRemoved.addListener(onRemoved);
   getTab(id).then(
     ({ url = '' }) => arrive(url),
@@ -24,7 +24,7 @@ export async function untilLeft(id: number, origins: string[] | undefined, signa
   try {
     await unlessAborted(left, signal);
   } finally {
-    browser.webNavigation.onCommitted.removeListener(onCommitted);
+    stop();
     browser.tabs.onRemoved.removeListener(onRemoved);
   }
 }

@@ -1,15 +1,15 @@
-import browser from 'webextension-polyfill';
-import type { PageState } from '../../content/settle/page-state.ts';
-import { WARNINGS } from '../capture/warnings.ts';
-import { Camera } from '../driver/index.ts';
+import type { Scope } from '../../../protocol/model/policy.ts';
+import type { PageState } from '../../messages/settle-calls.ts';
+import { driver } from '../current-driver.ts';
 import { inject } from '../tabs/page-connection.ts';
 import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
 import { Requests } from './requests.ts';
 import { Settler } from './settle.ts';
+import { UNFINISHED } from './warnings.ts';
 
-async function catchUp(connection: TabConnection, camera: Camera, warnings: Set<string>): Promise<void> {
+async function catchUp(connection: TabConnection, warnings: Set<string>): Promise<void> {
   const { tab, signal } = connection;
-  if (import.meta.env.FIREFOX && (await browser.windows.get(tab.windowId)).state === 'minimized') return;
+  if (!(await driver.canRender(tab))) return;
   const link = await connection.link();
   const requests = new Requests(tab.id);
   try {
@@ -18,12 +18,12 @@ async function catchUp(connection: TabConnection, camera: Camera, warnings: Set<
     const frames = {
       report: (options: { afterFrame: boolean }) => link.call('catchUpReport', options),
       nudge: async () => {},
-      giveUp: () => link.call('giveUp', null),
+      giveUp: () => link.call('giveUpCatchingUp', null),
     };
     // The capture that follows warns of the images and fonts that it lacks.
     const met = new Set<string>();
-    await new Settler({ frames, camera, requests, warnings: met, signal }, true).settle();
-    for (const warning of [WARNINGS.loading, WARNINGS.slowScripts]) if (met.has(warning)) warnings.add(warning);
+    await new Settler({ frames, driver: connection.driver, requests, warnings: met, signal }, true).settle();
+    for (const warning of [UNFINISHED.loading, UNFINISHED.slowScripts]) if (met.has(warning)) warnings.add(warning);
     await link.call('caughtUp', null);
   } finally {
     requests.stop();
@@ -31,19 +31,15 @@ async function catchUp(connection: TabConnection, camera: Camera, warnings: Set<
 }
 
 /** Makes a hidden page render, and the first time at each place waits for what that sets off. Gives its state. */
-export async function wakeUp(
-  connection: TabConnection,
-  camera: Camera,
-  warnings = new Set<string>(),
-): Promise<PageState> {
+export async function wakeUp(connection: TabConnection, warnings = new Set<string>()): Promise<PageState> {
   const link = await connection.link();
   const state = await link.call('readPageState', null);
   if (state.behind && state.hidden) {
-    await catchUp(connection, camera, warnings);
+    await catchUp(connection, warnings);
     return link.call('readPageState', null);
   }
   // Firefox draws a hidden page without being woken.
-  if (state.hidden && !import.meta.env.FIREFOX) await camera.wake();
+  if (state.hidden && !driver.drawsOnRequest) await connection.driver.render();
   return state;
 }
 
@@ -52,14 +48,12 @@ export async function wakeUp(
  * has caught up before. It never fails: what is wrong with the tab, the call finds out for itself.
  */
 export async function letRender(
-  tab: number,
+  scope: Scope,
   { ms, signal, anyway = false }: { ms: number; signal: AbortSignal; anyway?: boolean },
 ): Promise<void> {
-  await withTab(tab, AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(ms))]), async (current) => {
+  await withTab(scope, AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(ms))]), async (current) => {
     const { hidden, behind } = await (await current.link()).call('readPageState', null);
     if (!hidden || !(behind || anyway)) return;
-    await Camera.use(current, { preferDebugger: true, transparent: false }, (camera) =>
-      catchUp(current, camera, new Set()),
-    );
+    await catchUp(current, new Set());
   }).catch(() => {});
 }

@@ -1,6 +1,4 @@
-import browser from 'webextension-polyfill';
-import type { Scope } from '../../../protocol/calls/act.ts';
-import { refuseSites } from '../../../protocol/model/sites.ts';
+import type { Scope } from '../../../protocol/model/policy.ts';
 import { type ErrorCode, hasCode } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
@@ -11,15 +9,6 @@ const POLL_MS = 100;
 export const RENDER_MS = 1500;
 /** What a page that is still loading or drawing itself can put right. */
 const PASSING: ErrorCode[] = ['TARGET_NOT_FOUND', 'TARGET_NOT_ACTIONABLE', 'PAGE_CHANGED'];
-
-export async function refuseBlockedTab({ tab, blockedHosts }: Scope): Promise<void> {
-  if (blockedHosts.length === 0) return;
-  const frames = (await browser.webNavigation.getAllFrames({ tabId: tab })) ?? [];
-  refuseSites(
-    frames.map(({ url }) => url),
-    blockedHosts,
-  );
-}
 
 /** Tries `attempt` until it works or `ms` have passed. Each try is a connection of its own, as the page may be another. */
 export async function retryUntilDeadline<T>(
@@ -32,10 +21,10 @@ export async function retryUntilDeadline<T>(
   let renderAt = began;
   for (; ; await sleep(POLL_MS, signal)) {
     try {
-      return await withTab(scope.tab, signal, async (current) => {
+      return await withTab(scope, signal, async (current) => {
         // Linked first, so that the check is of the document that the attempt will get.
         await current.link();
-        await refuseBlockedTab(scope);
+        await current.enforcePolicy();
         return attempt(current);
       });
     } catch (error) {
@@ -44,7 +33,7 @@ export async function retryUntilDeadline<T>(
     // What is waited for may need a frame, which a hidden page does not get. Chrome's page hears of each, so they thin out.
     const now = performance.now();
     if (now < renderAt) continue;
-    await letRender(scope.tab, { ms: Math.max(0, Math.min(RENDER_MS, deadline - now)), signal, anyway: true });
+    await letRender(scope, { ms: Math.max(0, Math.min(RENDER_MS, deadline - now)), signal, anyway: true });
     renderAt = performance.now() + Math.max(RENDER_MS, (now - began) / 2);
   }
 }

@@ -1,8 +1,8 @@
 import { sleep, within } from '../../../protocol/rpc/waiting.ts';
-import type { PageActivity } from '../../content/settle/page-activity.ts';
-import { WARNINGS } from '../capture/warnings.ts';
-import type { Camera } from '../driver/index.ts';
+import type { PageActivity } from '../../messages/settle-calls.ts';
+import type { TabDriver } from '../driver/driver.ts';
 import type { Requests } from './requests.ts';
+import { UNFINISHED } from './warnings.ts';
 
 /** How long one tile waits for timers, then for loads, then for a page that keeps changing. */
 const TIMERS_MS = 5000;
@@ -35,7 +35,7 @@ export class Settler<Report extends PageActivity> {
   constructor(
     private readonly parts: {
       frames: Watched<Report>;
-      camera: Camera;
+      driver: TabDriver;
       requests: Requests;
       warnings: Set<string>;
       signal: AbortSignal;
@@ -58,7 +58,7 @@ export class Settler<Report extends PageActivity> {
       if (requests.takeEnded()) grace = 2;
       changedInView ||= report.changedInView;
       waited ||= report.pending.length > 0 || grace > 0;
-      if (report.unfilled && report.hidden) warnings.add(WARNINGS.slowScripts);
+      if (report.unfilled && report.hidden) warnings.add(UNFINISHED.slowScripts);
       const loading = requests.open || report.pending.length > 0;
       if (!loading && !report.changedInView && grace <= 0)
         return { ...report, changedInView: changedInView || waited, waited };
@@ -73,8 +73,8 @@ export class Settler<Report extends PageActivity> {
           ? lastTimer + limit(LOADS_MS)
           : lastLoad + limit(CHANGES_MS);
       if (now > deadline) {
-        for (const kind of report.pending) if (kind !== 'timers') warnings.add(WARNINGS[kind]);
-        if (requests.open && !report.pending.length) warnings.add(WARNINGS.loading);
+        for (const kind of report.pending) if (kind !== 'timers') warnings.add(UNFINISHED[kind]);
+        if (requests.open && !report.pending.length) warnings.add(UNFINISHED.loading);
         this.#wasted += now - began;
         requests.giveUp();
         await frames.giveUp();
@@ -84,8 +84,8 @@ export class Settler<Report extends PageActivity> {
   }
 
   async #afterFrame(): Promise<Report> {
-    const { frames, camera, warnings, signal } = this.parts;
-    if (this.#hidden) await camera.wake();
+    const { frames, driver, warnings, signal } = this.parts;
+    if (this.#hidden) await driver.render();
     let report = this.#renders ? await within(FRAME_MS, frames.report({ afterFrame: true })) : undefined;
     if (!report) {
       if (!this.#renders) await Promise.all([frames.nudge(), sleep(20, signal)]);
@@ -94,7 +94,7 @@ export class Settler<Report extends PageActivity> {
       report.changedInView ||= this.#renders;
       if (this.#hidden && report.hidden) {
         this.#renders = false;
-        warnings.add(WARNINGS.noFrames);
+        warnings.add(UNFINISHED.noFrames);
       }
     }
     this.#hidden = report.hidden;

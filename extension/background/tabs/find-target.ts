@@ -1,6 +1,6 @@
 import type { Target } from '../../../protocol/model/target.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
-import type { PageConnection } from './page-connection.ts';
+import type { PageConnection } from '../../messages/page-calls.ts';
 import type { TabConnection } from './tab-connection.ts';
 
 /** Longer than other calls get: a search reads the whole page. */

@@ -1,39 +1,11 @@
 import browser from 'webextension-polyfill';
 import { hasCode, messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { withDeadline } from '../../../protocol/rpc/waiting.ts';
-import type { PageCalls } from '../../content/calls.ts';
+import { noSiteAccess, type PageConnection, pageChanged, unresponsive } from '../../messages/page-calls.ts';
 import { PAGE_PORT } from '../../messages/port-names.ts';
 import { type PortPeer, portPeer } from '../../messages/port-peer.ts';
 
 const ANSWER_MS = 6000;
-
-export const unresponsive = (): TabshotError =>
-  new TabshotError(
-    'PAGE_UNRESPONSIVE',
-    'The page does not answer: it shows a dialog or its script is stuck. Ask the user to dismiss the dialog, or close the tab.',
-  );
-
-export const noSiteAccess = (): TabshotError =>
-  new TabshotError(
-    'PERMISSION_MISSING',
-    "tabshot's access to all sites is switched off. Ask the user to open its popup and allow it.",
-  );
-
-export const pageChanged = (): TabshotError =>
-  new TabshotError('PAGE_CHANGED', 'The page navigated during the call. Try again.');
-
-/** A line to the script in one document. When it closes, for any reason, the script undoes its changes. */
-export interface PageConnection {
-  frameId: number;
-  /** Aborts when the document has gone. */
-  closed: AbortSignal;
-  call: <Name extends keyof PageCalls>(
-    name: Name,
-    params: Parameters<PageCalls[Name]>[0],
-    options?: { ms?: number },
-  ) => Promise<Awaited<ReturnType<PageCalls[Name]>>>;
-  close: () => void;
-}
 
 async function refusal(error: unknown): Promise<TabshotError> {
   if (/frame.*(was removed|no frame)|No frame with|Invalid frame/i.test(messageOf(error))) return pageChanged();

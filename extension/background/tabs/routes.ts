@@ -4,8 +4,12 @@ import { routes } from '../../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { withDeadline } from '../../../protocol/rpc/waiting.ts';
+import { driver } from '../current-driver.ts';
 import { loadPage } from './loading.ts';
-import { frontTab, getTab, infoOf, isUnloaded, queryTabs } from './tabs.ts';
+import { frontTab, getTab, infoOf, queryTabs } from './tabs.ts';
+
+/** The page's own, in the function below that runs there. */
+declare const history: { length: number; go: (delta: number) => void };
 
 const CLOSE_MS = 8000;
 
@@ -42,11 +46,7 @@ export const tabRoutes: Routes = routes(tabCalls, {
   listTabs: async () => (await queryTabs({})).map(infoOf),
   frontTab: async () => (await frontTab())?.id ?? null,
 
-  async getTab({ tab }) {
-    const info = infoOf(await getTab(tab));
-    const frames = await browser.webNavigation.getAllFrames({ tabId: tab }).catch(() => null);
-    return { ...info, frameUrls: frames?.map(({ url }) => url) ?? [] };
-  },
+  getTab: async ({ tab }) => infoOf(await getTab(tab)),
 
   async openTab({ url, background }, { signal }) {
     let id: number | undefined;
@@ -68,7 +68,7 @@ export const tabRoutes: Routes = routes(tabCalls, {
   },
 
   async navigate({ tab: id, to }, { signal }) {
-    const unloaded = isUnloaded(await getTab(id));
+    const unloaded = driver.isUnloaded(await getTab(id));
     const { tab, complete } = await loadPage(
       async () => {
         await ('url' in to ? browser.tabs.update(id, { url: to.url }) : travel(id, to.history));

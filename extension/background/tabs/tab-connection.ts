@@ -1,9 +1,14 @@
 import browser from 'webextension-polyfill';
+import type { Policy, Scope } from '../../../protocol/model/policy.ts';
+import { refuseSites } from '../../../protocol/model/sites.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
-import { thaw } from '../driver/chrome/debugger-session.ts';
-import { linkTo, type PageConnection } from './page-connection.ts';
-import { getTab, isUnloaded, type Tab } from './tabs.ts';
+import { ignoring } from '../../messages/debug-log.ts';
+import type { PageConnection } from '../../messages/page-calls.ts';
+import { driver } from '../current-driver.ts';
+import type { Tab, TabDriver } from '../driver/driver.ts';
+import { linkTo } from './page-connection.ts';
+import { getTab } from './tabs.ts';
 
 /** A stuck advert must not hold up work on the page around it. */
 const FRAME_ANSWER_MS = 2000;
@@ -16,14 +21,39 @@ export interface FrameStep {
   owner: string;
 }
 
-/** The lines to a tab's documents for the length of one job. */
+/** One job's lines to a tab: to the script in each of its documents, and to the browser's driver. */
 export class TabConnection {
+  readonly driver: TabDriver;
   readonly #links = new Map<number, Promise<PageConnection>>();
 
   constructor(
     readonly tab: Tab,
+    readonly policy: Policy,
     readonly signal: AbortSignal,
-  ) {}
+  ) {
+    this.driver = driver.driveTab({ tab, policy, signal, link: () => this.link() });
+  }
+
+  /** Refuses a tab that shows a blocked site, in any frame. */
+  async enforcePolicy(): Promise<void> {
+    const { blockedHosts } = this.policy;
+    if (blockedHosts.length === 0) return;
+    const urls = (await this.#frames()).map(({ url }) => url);
+    refuseSites(urls, blockedHosts);
+  }
+
+  /** The top document that the tab has by now. `link` keeps to the one that the job began with. */
+  async currentTop(): Promise<PageConnection> {
+    const known = await this.link().catch(ignoring('the top document is connected anew'));
+    if (known && !known.closed.aborted) return known;
+    this.#links.set(0, linkTo(this.tab.id, 0, this.signal, FRAME_ANSWER_MS));
+    return this.link();
+  }
+
+  async renderIfHidden(): Promise<void> {
+    const { hidden } = await (await this.link()).call('display', null, { ms: FRAME_ANSWER_MS });
+    if (hidden) await this.driver.render();
+  }
 
   link(frameId = 0): Promise<PageConnection> {
     const link =
@@ -32,7 +62,7 @@ export class TabConnection {
     return link;
   }
 
-  async #frames(): Promise<{ frameId: number; parentFrameId: number }[]> {
+  async #frames(): Promise<{ frameId: number; parentFrameId: number; url: string }[]> {
     const frames = (await browser.webNavigation.getAllFrames({ tabId: this.tab.id })) ?? [];
     return frames.sort((a, b) => a.frameId - b.frameId);
   }
@@ -48,24 +78,12 @@ export class TabConnection {
     return [top, ...(await this.#reachable(frames.filter(({ parentFrameId }) => parentFrameId >= 0)))];
   }
 
-  /** The ref of the element in `parent` that holds `child`. */
-  async #ownerOf(parent: PageConnection, child: PageConnection): Promise<string | null> {
-    if (import.meta.env.FIREFOX) return parent.call('frameWithId', child.frameId);
-    const index = await child.call('frameIndex', null);
-    if (index >= 0) return parent.call('frameAt', index);
-    // A frame in a shadow root has no index, so it knocks and the parent sees where that came from.
-    const knock = crypto.randomUUID();
-    await parent.call('listenForKnock', knock);
-    await child.call('knock', knock);
-    return parent.call('whoKnocked', knock, { ms: FRAME_ANSWER_MS });
-  }
-
   /** The frames directly in `parent`, each with the ref of its element. */
   async childrenOf(parent: PageConnection): Promise<FrameStep[]> {
     const frames = (await this.#frames()).filter(({ parentFrameId }) => parentFrameId === parent.frameId);
     const steps = await Promise.all(
       (await this.#reachable(frames)).map(async (link) => {
-        const owner = await this.#ownerOf(parent, link).catch(() => null);
+        const owner = await driver.frameOwner(parent, link).catch(ignoring('the frame has gone'));
         return owner ? [{ link, owner }] : [];
       }),
     );
@@ -77,29 +95,19 @@ export class TabConnection {
     if (link.frameId === 0) return [];
     const parentId = (await this.#frames()).find(({ frameId }) => frameId === link.frameId)?.parentFrameId;
     const parent = parentId === undefined ? undefined : await this.link(parentId);
-    const owner = parent && (await this.#ownerOf(parent, link));
+    const owner = parent && (await driver.frameOwner(parent, link));
     if (!parent || !owner) throw new TabshotError('PAGE_CHANGED', "The target's frame has gone. Try again.");
     return [...(await this.pathTo(parent)), { link: parent, owner }];
   }
 
-  close(): void {
-    for (const link of this.#links.values()) {
-      link.then(
-        ({ close }) => close(),
-        () => {},
-      );
-    }
+  async close(): Promise<void> {
+    // The driver goes first, while the page still keeps the blur of a debugger's detaching from its menus.
+    await this.driver.close();
+    for (const link of this.#links.values()) link.then(({ close }) => close(), ignoring('the line never opened'));
   }
 }
 
-function refuseUnusable(tab: Tab): void {
-  // A Chrome tab that was discarded has no size, and gives no pixels by any means, until it is shown again.
-  if (isUnloaded(tab) || (!import.meta.env.FIREFOX && tab.width === 0 && !tab.active)) {
-    const remedy = import.meta.env.FIREFOX
-      ? 'Load it again with page_navigate {history: "reload"}'
-      : 'Open its URL with tab_open, or ask the user to show it';
-    throw new TabshotError('TAB_DISCARDED', `The browser unloaded this tab to save memory. ${remedy}.`);
-  }
+function refuseOtherThanWebPage(tab: Tab): void {
   if (!/^https?:/.test(tab.url ?? '')) {
     throw new TabshotError(
       'CAPTURE_UNSUPPORTED',
@@ -110,21 +118,21 @@ function refuseUnusable(tab: Tab): void {
 
 /** Runs one job on a tab's page. The next waits until this one has tidied up, even if its caller has left. */
 export function withTab<T>(
-  tabId: number,
+  { tab: tabId, policy }: Scope,
   signal: AbortSignal,
   work: (connection: TabConnection) => Promise<T>,
 ): Promise<T> {
   return navigator.locks.request(`tab:${tabId}`, { signal }, async () => {
     const tab = await getTab(tabId);
-    refuseUnusable(tab);
-    const current = new TabConnection(tab, signal);
+    const current = new TabConnection(tab, policy, signal);
     try {
-      if (!import.meta.env.FIREFOX && tab.frozen) await thaw(tabId, signal);
+      await driver.makeUsable(tab, signal);
+      refuseOtherThanWebPage(tab);
       return await work(current);
     } catch (error) {
       throw await explained(tabId, error, signal);
     } finally {
-      current.close();
+      await current.close();
     }
   });
 }

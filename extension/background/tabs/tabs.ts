@@ -1,8 +1,8 @@
 import browser, { type Tabs } from 'webextension-polyfill';
 import type { TabInfo } from '../../../protocol/calls/tabs.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-
-export type Tab = Tabs.Tab & { id: number; windowId: number; frozen?: boolean };
+import { driver } from '../current-driver.ts';
+import type { Tab } from '../driver/driver.ts';
 
 function isOrdinary(tab: Tabs.Tab | undefined): tab is Tab {
   return tab?.id !== undefined && tab.id >= 0 && tab.windowId !== undefined && !tab.incognito;
@@ -30,17 +30,12 @@ export async function frontTab(): Promise<Tab | undefined> {
   return others.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))[0];
 }
 
-/** Chrome goes on calling a tab discarded after it has loaded again, until the user looks at it. */
-export function isUnloaded(tab: Tab): boolean {
-  return import.meta.env.FIREFOX ? tab.discarded === true : tab.status === 'unloaded';
-}
-
 export function infoOf(tab: Tab): TabInfo {
   return {
     tab: tab.id,
     title: tab.title ?? '',
     url: tab.url || tab.pendingUrl || '',
     active: tab.active,
-    discarded: isUnloaded(tab),
+    discarded: driver.isUnloaded(tab),
   };
 }

@@ -4,7 +4,7 @@ import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
 import { CAPTURE_KINDS, type CaptureKind, type LastCapture, type Status, uiCalls } from '../../messages/ui-calls.ts';
-import { readState } from '../link/greeting.ts';
+import { readState, setPaused } from '../link/greeting.ts';
 import type { HostLink } from '../link/host-link.ts';
 import { frontTab } from '../tabs/tabs.ts';
 import type { WatchedTabs } from '../trail/watched-tabs.ts';
@@ -67,6 +67,7 @@ export function startToolbar(host: HostLink, watch: WatchedTabs): Routes {
   });
 
   return routes(uiCalls, {
+    setPaused,
     startCapture: ({ kind }) => void start(kind),
     async record({ on, tab: named }) {
       const tab = named ?? (await frontTab())?.id;

@@ -103,7 +103,7 @@ export class TabRecorder {
   }
 
   #isOpenSite(url: string): boolean {
-    return /^https?:/.test(url) && !isOnSite(url, this.rules().blockedHosts);
+    return /^https?:/.test(url) && !isOnSite(url, this.rules().policy.blockedHosts);
   }
 
   async #page(): Promise<PageName | undefined> {
@@ -172,7 +172,7 @@ export class TabRecorder {
     this.#press = undefined;
     const before = press && click.at - press.at < PRESS_MS ? press.taken : this.#turn(click);
     this.#conclude(() => before);
-    const point = topPoint(this.tab, frameId, click.point, click.dpr);
+    const point = topPoint({ tab: this.tab, policy: this.rules().policy }, frameId, click.point, click.dpr);
     let outcome = this.#after(click.at);
     let { eventType } = event;
 

@@ -1,10 +1,12 @@
 // Brings the browser's events, the watchers' messages and the host's calls to the recorded tabs.
+
 import browser, { type Runtime } from 'webextension-polyfill';
 import { watchCalls } from '../../../protocol/calls/watch.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { watcherMessage } from '../../messages/watcher-messages.ts';
+import { onNavigation } from '../tabs/navigation.ts';
 import { isOwnWork } from './own-work.ts';
 import type { TabRecorder } from './tab-recorder.ts';
 import type { WatchedTabs } from './watched-tabs.ts';
@@ -12,8 +14,6 @@ import { postInFrame } from './watcher-script.ts';
 
 /** A page that changes its own URL changes its title a moment later. */
 const RETITLE_MS = 300;
-
-type Step = { tabId: number; frameId: number; url: string };
 
 /** What is being looked into for each tab, so that its events keep their order. */
 const lines = new WeakMap<TabRecorder, Promise<unknown>>();
@@ -33,36 +33,30 @@ async function hear(
   const observed = watcherMessage.safeParse(message).data?.observed;
   if (!story || !observed) return story !== undefined;
   const page = observed.page ?? { url: tab?.url ?? '', title: tab?.title ?? '' };
-  if ([page.url, observed.origin].some((url) => isOnSite(url, watch.rules.blockedHosts))) return true;
+  if ([page.url, observed.origin].some((url) => isOnSite(url, watch.rules.policy.blockedHosts))) return true;
   inOrder(story, async () => (await isOwnWork(story.tab, observed.at, observed)) || story.see(observed, frameId, page));
   return true;
 }
 
 function followPages(watch: WatchedTabs): void {
-  const events = browser.webNavigation;
-  const onTop = (work: (story: TabRecorder, url: string, at: number) => unknown) => async (step: Step) => {
+  onNavigation(async ({ kind, tab, frameId, url, openedTab }) => {
+    if (openedTab !== undefined) return watch.follow(tab, openedTab);
     const at = Date.now();
-    const story = step.frameId === 0 ? await watch.storyOf(step.tabId) : undefined;
-    if (story) inOrder(story, () => work(story, step.url, at));
-  };
-  const arrive = async (story: TabRecorder, url: string, at: number, titleMs?: number): Promise<void> => {
-    urls.set(story, url);
-    if (!(await isOwnWork(story.tab, at))) story.arrive(url, at, titleMs);
-  };
-  const post = async ({ tabId, frameId, url }: Step): Promise<void> => {
-    if (await watch.storyOf(tabId)) await postInFrame(tabId, frameId, url, watch.rules.blockedHosts);
-  };
-
-  // A frame without a source, or one that a script writes, may tell of itself only when it has loaded.
-  for (const event of [events.onCommitted, events.onDOMContentLoaded, events.onCompleted]) event.addListener(post);
-  events.onBeforeNavigate.addListener(onTop((story) => story.leave()));
-  events.onCommitted.addListener(onTop(arrive));
-  events.onDOMContentLoaded.addListener(onTop((story) => setTimeout(() => story.named(), RETITLE_MS)));
-  for (const event of [events.onHistoryStateUpdated, events.onReferenceFragmentUpdated]) {
-    event.addListener(onTop((story, url, at) => urls.get(story) === url || arrive(story, url, at, RETITLE_MS)));
-  }
-  // A tab's `openerTabId` would not do: Chrome also sets it on a new tab that the user opens for something else.
-  events.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => void watch.follow(sourceTabId, tabId));
+    const story = await watch.storyOf(tab);
+    if (!story) return;
+    // A frame without a source, or one that a script writes, may tell of itself only when it has loaded.
+    if (kind === 'commit' || kind === 'content-loaded' || kind === 'loaded')
+      void postInFrame(tab, frameId, url, watch.rules.policy.blockedHosts);
+    if (frameId !== 0) return;
+    inOrder(story, async () => {
+      if (kind === 'start') story.leave();
+      else if (kind === 'content-loaded') setTimeout(() => story.named(), RETITLE_MS);
+      else if (kind === 'commit' || (kind === 'same-document' && urls.get(story) !== url)) {
+        urls.set(story, url);
+        if (!(await isOwnWork(tab, at))) story.arrive(url, at, kind === 'commit' ? undefined : RETITLE_MS);
+      }
+    });
+  });
 }
 
 function followTabs(watch: WatchedTabs): void {

@@ -20,7 +20,11 @@ import {
 } from './watched-tabs-store.ts';
 import { postInTab, withdraw } from './watcher-script.ts';
 
-const NO_RULES: WatchRules = { enabled: false, markers: [], blockedHosts: [], preferDebugger: false };
+const NO_RULES: WatchRules = {
+  enabled: false,
+  markers: [],
+  policy: { blockedHosts: [], hideSensitive: true, preferDebugger: false },
+};
 /** A stop does not wait longer for its last records. They are stored all the same. */
 const ENDING_MS = 8000;
 
@@ -33,7 +37,7 @@ export class WatchedTabs {
     this.#changes = loadRoster().then((roster) => {
       this.#roster = roster;
       // Pages may have loaded while the background script was stopped.
-      for (const entry of roster.entries) void postInTab(this.#open(entry).tab, this.rules.blockedHosts);
+      for (const entry of roster.entries) void postInTab(this.#open(entry).tab, this.rules.policy.blockedHosts);
     });
     void this.refresh();
   }
@@ -53,7 +57,7 @@ export class WatchedTabs {
     const listed = this.#roster.entries.map(async ({ tab, group }) => {
       const { title = '', url = '' } = (await getTab(tab).catch(() => undefined)) ?? {};
       const { leftOut = 0, fault } = this.#stories.get(tab)?.recording ?? {};
-      const blocked = isOnSite(url, this.rules.blockedHosts);
+      const blocked = isOnSite(url, this.rules.policy.blockedHosts);
       return { tab, title: title || url, byGroup: group !== undefined, blocked, leftOut, fault };
     });
     return Promise.all(listed);
@@ -67,10 +71,10 @@ export class WatchedTabs {
   async setRules(rules: WatchRules): Promise<void> {
     let freed = false;
     await this.#change((roster) => {
-      freed = this.rules.blockedHosts.some((site) => !rules.blockedHosts.includes(site));
+      freed = this.rules.policy.blockedHosts.some((site) => !rules.policy.blockedHosts.includes(site));
       return { ...roster, rules };
     });
-    if (freed) await Promise.all([...this.#stories.keys()].map((tab) => postInTab(tab, rules.blockedHosts)));
+    if (freed) await Promise.all([...this.#stories.keys()].map((tab) => postInTab(tab, rules.policy.blockedHosts)));
   }
 
   async start(tab: number): Promise<RecordedTab[]> {
@@ -153,7 +157,7 @@ export class WatchedTabs {
     const { url = '', status } = (await getTab(entry.tab).catch(() => undefined)) ?? {};
     // A tab that was just opened tells of its first page when that comes.
     if (entry.opener === undefined) story.arrive(url, Date.now(), status === 'loading' ? undefined : 0);
-    await postInTab(entry.tab, this.rules.blockedHosts);
+    await postInTab(entry.tab, this.rules.policy.blockedHosts);
   }
 
   async #end(story: TabRecorder): Promise<void> {

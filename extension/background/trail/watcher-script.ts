@@ -20,7 +20,7 @@ export async function postInTab(tabId: number, blockedHosts: string[]): Promise<
 
 /** A watcher that this misses stops at its next message. */
 export async function withdraw(tabId: number): Promise<void> {
-  const func = (): void => globalThis.tabshotWatcher?.stop();
+  const func = (): void => Reflect.get(globalThis, 'tabshotWatcher')?.stop();
   const stopping = browser.scripting.executeScript({
     target: { tabId, allFrames: true },
     func,

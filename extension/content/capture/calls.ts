@@ -1,31 +1,19 @@
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { tellTimerHooks } from '../../messages/timer-hook-events.ts';
-import { outsideDialog } from '../dom/dialog-guard.ts';
-import { muteBlur } from '../dom/mute-blur.ts';
-import { nextFrame, nextTask } from '../dom/next-frame.ts';
-import { noteChange, waitForPaint } from '../dom/wait-for-paint.ts';
-import { CatchUp, fallBehind } from '../settle/catch-up.ts';
-import type { PageActivity } from '../settle/page-activity.ts';
-import { type PageState, readPageState } from '../settle/page-state.ts';
-import { type PanelSearch, searchPanels } from './panel.ts';
+import type { CaptureCalls } from '../../messages/capture-calls.ts';
+import { noteChange } from '../dom/wait-for-paint.ts';
+import { afterNextFrame } from '../settle/calls.ts';
+import { fallBehind } from '../settle/catch-up.ts';
+import { tellTimerHooks } from '../settle/timer-hooks.ts';
+import { searchPanels } from './panel.ts';
 import { pickElement } from './picker.ts';
-import { type Aim, PreparedDocument, type PrepareSpec, type Report, type View } from './prepared-document.ts';
+import { PreparedDocument } from './prepared-document.ts';
 
-function begun<T>(work: T | undefined): T {
-  if (!work) throw new TabshotError('PAGE_CHANGED', 'The page was left during the capture. Try again.');
-  return work;
-}
-
-async function rendered(): Promise<void> {
-  await nextFrame();
-  // A hidden page's animation frames are run by the clock, and should be part of the report that follows.
-  if (document.hidden && tellTimerHooks('poll')) await nextTask();
-}
-
-export function captureCalls(closed: AbortSignal) {
+export function captureCalls(closed: AbortSignal): CaptureCalls {
   let current: PreparedDocument | undefined;
-  let catchUp: CatchUp | undefined;
-  const stage = (): PreparedDocument => begun(current);
+  const prepared = (): PreparedDocument => {
+    if (!current) throw new TabshotError('PAGE_CHANGED', 'The page was left during the capture. Try again.');
+    return current;
+  };
   const restore = (): void => {
     if (!current) return;
     noteChange();
@@ -33,47 +21,28 @@ export function captureCalls(closed: AbortSignal) {
     current.restore();
     current = undefined;
   };
-  closed.addEventListener('abort', () => {
-    restore();
-    catchUp?.stop();
-  });
+  closed.addEventListener('abort', restore);
 
   return {
-    outsideDialog: (_: null): Promise<void> => outsideDialog(),
-    readPageState: (_: null): PageState => readPageState(),
-    nextFrame: (_: null): Promise<void> => nextFrame(),
-    muteBlur: (_: null): void => muteBlur(closed),
-    waitForPaint: (_: null): Promise<void> => waitForPaint(),
-    searchPanels: (_: null): PanelSearch => searchPanels(),
-    pickElement: (_: null): Promise<string | null> => pickElement(closed),
-    catchUp(_: null): void {
-      catchUp = new CatchUp();
-    },
-    async catchUpReport({ afterFrame }: { afterFrame: boolean }): Promise<PageActivity> {
-      if (afterFrame) await rendered();
-      return begun(catchUp).report();
-    },
-    caughtUp(_: null): void {
-      begun(catchUp).finish();
-      catchUp = undefined;
-    },
-    stage(spec: PrepareSpec): View {
-      // The clock is started beside this call, and must stop even if staging fails.
+    searchPanels,
+    pickElement: () => pickElement(closed),
+    prepare(spec) {
+      // The timer hooks are installed beside this call, and must go even if it fails.
       closed.addEventListener('abort', () => tellTimerHooks('stop'));
       current = new PreparedDocument(spec);
       return current.view();
     },
-    aim: (aim: Aim): View => stage().aim(aim),
-    async report({ afterFrame, mark }: { afterFrame: boolean; mark?: boolean }): Promise<Report> {
-      if (afterFrame) await rendered();
+    aim: (aim) => prepared().aim(aim),
+    async report({ afterFrame, mark }) {
+      if (afterFrame) await afterNextFrame();
       noteChange();
-      const report = stage().report();
-      if (mark) stage().mark();
+      const report = prepared().report();
+      if (mark) prepared().mark();
       return report;
     },
-    nudge: (_: null): void => stage().nudge(),
-    giveUp: (_: null): void => begun(current ?? catchUp).giveUp(),
-    showFooters: (_: null): number | null => stage().showFooters() ?? null,
-    restore: (_: null): void => restore(),
+    nudge: () => prepared().nudge(),
+    giveUp: () => prepared().giveUp(),
+    showFooters: () => prepared().showFooters() ?? null,
+    restore,
   };
 }

@@ -1,15 +1,10 @@
+import type { PanelSearch } from '../../messages/capture-calls.ts';
 import { refOf } from '../dom/refs.ts';
 import { boxOf, documentScroller, isLocked, shareOfViewport, viewportSource } from '../dom/scrollers.ts';
 import { anyShadowRoot, holds, isFrame, isVisible, walk } from '../dom/tree.ts';
 
 /** Overflow that rounding or a stray margin can explain. */
 const TRIFLE = 4;
-
-export interface PanelSearch {
-  /** What may scroll instead of the document, largest first. Whether a frame does, only its own document knows. */
-  candidates: { ref: string; isFrame: boolean }[];
-  documentScrolls: boolean;
-}
 
 /** Looks for the panel that holds an app's content. */
 export function searchPanels(): PanelSearch {

@@ -1,70 +1,16 @@
-import {
-  bottom,
-  intersect,
-  overlaps,
-  type Point,
-  type Rect,
-  right,
-  type Size,
-} from '../../../protocol/model/geometry.ts';
-import { tellTimerHooks } from '../../messages/timer-hook-events.ts';
+import { bottom, intersect, overlaps, type Rect, right } from '../../../protocol/model/geometry.ts';
+import type { Aim, PrepareSpec, Report, View } from '../../messages/capture-calls.ts';
 import { Overrides } from '../dom/overrides.ts';
 import { boxOf, isDue, viewportRect, zoomOf } from '../dom/scrollers.ts';
-import { ActivityWatcher, type PageActivity } from '../settle/page-activity.ts';
+import { ActivityWatcher } from '../settle/page-activity.ts';
 import { isPlaceholder } from '../settle/placeholders.ts';
 import { Survey } from '../settle/survey.ts';
+import { tellTimerHooks } from '../settle/timer-hooks.ts';
 import { Drift } from './drift.ts';
 import { followersAmong } from './followers.ts';
 import { Pins } from './pins.ts';
 import { ScrollStyles } from './scroll-styles.ts';
-import { type Fit, Subject, type SubjectSpec } from './subject.ts';
-
-export interface PrepareSpec {
-  subject: SubjectSpec;
-  /** Whether the picture is of a whole page, pinned things included. */
-  whole: boolean;
-}
-
-export interface Aim {
-  /** From the subject's corner; left out for the very start of the content. */
-  want?: Rect;
-  fit: Fit;
-  fromRight: boolean;
-  /** Whether this is the tile in which headers appear. */
-  first: boolean;
-}
-
-/** In CSS pixels of this document's viewport. */
-export interface View {
-  /** The whole subject. */
-  box: Rect;
-  /** Where it can show. */
-  window: Rect;
-  /** The window with the scrollbars of a panel. */
-  outline: Rect;
-  /** With scrollbars. */
-  viewport: Size;
-  /** Without them. */
-  client: Size;
-  /** How far the document reaches below the viewport and the window. */
-  beyond: number;
-  /** How much a frame's content is enlarged. */
-  zoom: number;
-  fromRight: boolean;
-  /** Whether a canvas, a video or a frame is in the window. */
-  drawn: boolean;
-  /** Of the document. */
-  scroll: Point;
-}
-
-export interface Report extends PageActivity {
-  view: View;
-  /** Boxes that changed since the last aim, and boxes that may be waiting for a better look. */
-  changed: Rect[];
-  waiting: Rect[];
-  /** The pins that show in the first tile. */
-  pinned: Rect[];
-}
+import { Subject } from './subject.ts';
 
 /** A document made ready for a capture in tiles. `restore` leaves it as it was found. */
 export class PreparedDocument {

@@ -8,6 +8,7 @@ import {
   right,
   type Size,
 } from '../../../protocol/model/geometry.ts';
+import type { Fit, SubjectSpec } from '../../messages/capture-calls.ts';
 import { elementOf } from '../dom/refs.ts';
 import {
   boxOf,
@@ -21,12 +22,6 @@ import {
   viewportSource,
   zoomOf,
 } from '../dom/scrollers.ts';
-
-/** What this document contributes to a picture: its own content, a panel's, an element, or a frame that leads on. */
-export type SubjectSpec = { kind: 'document' } | { kind: 'panel' | 'element' | 'frame'; ref: string };
-
-/** Where a wanted area goes when it fits the window. */
-export type Fit = 'center' | 'end';
 
 function contentBoxOf(element: Element): Rect {
   const box = innerBoxOf(element);

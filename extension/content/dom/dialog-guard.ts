@@ -1,11 +1,10 @@
+import { RUNS_UNDER_DIALOG } from './browser-quirks.ts';
+
 const MARK = `tabshot:${Math.random()}`;
 
-/**
- * Resolves unless the page shows a dialog. Chrome stops all script under one. Firefox lets an extension's run on,
- * inside the page's own `alert()` call, and only holds back such things as posted messages.
- */
+/** Resolves unless the page shows a dialog, under which posted messages are held back. */
 export async function outsideDialog(): Promise<void> {
-  if (!import.meta.env.FIREFOX) return;
+  if (!RUNS_UNDER_DIALOG) return;
   await new Promise<void>((resolve) => {
     const hear = (event: MessageEvent): void => {
       if (event.data !== MARK) return;

@@ -1,5 +1,7 @@
 // Which element holds which frame. Only Firefox lets an extension ask.
+
 import browser from 'webextension-polyfill';
+import type { FrameOwnerCalls } from '../../messages/page-calls.ts';
 import { refOf } from './refs.ts';
 import { type FrameElement, isFrame, walk } from './tree.ts';
 
@@ -14,24 +16,24 @@ function ownerWhere(test: (element: FrameElement) => boolean): string | null {
 
 const ownerOf = (frame: unknown): string | null => ownerWhere(({ contentWindow }) => contentWindow === frame);
 
-export function frameOwnerCalls(closed: AbortSignal) {
-  const knocks = new Map<string, Promise<string | null>>();
+export function frameOwnerCalls(closed: AbortSignal): FrameOwnerCalls {
+  const senders = new Map<string, Promise<string | null>>();
   return {
-    frameWithId: (id: number): string | null => ownerWhere((element) => browser.runtime.getFrameId(element) === id),
-    frameIndex: (_: null): number => Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(window),
-    frameAt: (index: number): string | null => ownerOf(window[index]),
-    listenForKnock(knock: string): void {
+    frameWithId: (id) => ownerWhere((element) => browser.runtime.getFrameId(element) === id),
+    frameIndex: () => Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(window),
+    frameAt: (index) => ownerOf(window[index]),
+    expectNonce(nonce) {
       const heard = new Promise<string | null>((resolve) => {
         const onMessage = (event: MessageEvent): void => {
-          if (event.data !== knock) return;
+          if (event.data !== nonce) return;
           event.stopImmediatePropagation();
           resolve(ownerOf(event.source));
         };
         addEventListener('message', onMessage, { capture: true, signal: closed });
       });
-      knocks.set(knock, heard);
+      senders.set(nonce, heard);
     },
-    knock: (knock: string): void => parent.postMessage(knock, '*'),
-    whoKnocked: async (knock: string): Promise<string | null> => (await knocks.get(knock)) ?? null,
+    postNonce: (nonce) => parent.postMessage(nonce, '*'),
+    senderOfNonce: async (nonce) => (await senders.get(nonce)) ?? null,
   };
 }

@@ -1,12 +1,12 @@
 // The page as it is rendered: through shadow roots and slots.
+import { closedShadowRootOf } from './browser-quirks.ts';
 
 /** Closed roots too: they hold consent banners and chat bubbles that a capture must see. */
 export function anyShadowRoot(element: Element): ShadowRoot | null {
   if (element.shadowRoot) return element.shadowRoot;
   if (!(element instanceof HTMLElement) || (element.localName !== 'div' && !element.localName.includes('-')))
     return null;
-  if (!import.meta.env.FIREFOX) return chrome.dom.openOrClosedShadowRoot(element);
-  return (element as { openOrClosedShadowRoot?: ShadowRoot | null }).openOrClosedShadowRoot ?? null;
+  return closedShadowRootOf(element);
 }
 
 export function parentOf(element: Element): Element | null {

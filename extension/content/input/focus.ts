@@ -1,21 +1,11 @@
 // Moving the focus. A page that is behind moves it without a word, so the events are made up for there.
-import { currentValue } from '../dom/fields.ts';
-import { parentOf } from '../dom/tree.ts';
 
-const FOCUSABLE =
-  'a[href], area[href], button, input, select, textarea, summary, iframe, frame, audio[controls], video[controls], [tabindex], [contenteditable]:not([contenteditable="false"])';
+import { currentValue } from '../dom/fields.ts';
+import { focused, isFocusable } from '../dom/focused.ts';
+import { parentOf } from '../dom/tree.ts';
 
 /** The field that is being edited, and what it held before. */
 let edit: { field: Element; from: string } | undefined;
-
-export const isFocusable = (element: Element): boolean => element.matches(FOCUSABLE) && !element.matches(':disabled');
-
-/** The element that has the focus, through open shadow roots. The body when none has. */
-export function focused(): Element {
-  let element = document.activeElement ?? document.documentElement;
-  while (element.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-  return element;
-}
 
 /** Sends `change` for what was typed. Browsers do so only for a person's typing. */
 export function commitEdit(): void {

@@ -1,10 +1,13 @@
 // A key press, and what the browser would do about a real one.
+
 import { type Keystroke, MODIFIERS, plainKeystroke, typesCharacter } from '../../../protocol/model/keys.ts';
+import type { TabStep } from '../../messages/input-calls.ts';
 import { isEditable, isInput, isInputButton, takesText, textBoxOf } from '../dom/fields.ts';
+import { focused } from '../dom/focused.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 import { moveWith } from './arrows.ts';
-import { commitEdit, focused } from './focus.ts';
-import { type TabStep, tabFrom } from './tab-order.ts';
+import { commitEdit } from './focus.ts';
+import { tabFrom } from './tab-order.ts';
 import { edit, selectAll, sendChange, sendKey } from './typing.ts';
 
 const isButton = (element: Element): boolean => element.matches('button, summary') || isInputButton(element);

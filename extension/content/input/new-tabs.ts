@@ -1,17 +1,6 @@
 // Links and forms that ask for a new tab. The browser would block it as a pop-up, or put it in front of the user.
+import type { Opening, Posting } from '../../messages/input-calls.ts';
 import { ancestorsOf, isFrame, walk } from '../dom/tree.ts';
-
-export interface Posting {
-  action: string;
-  enctype: string;
-  fields: [string, string][];
-}
-
-/** A tab to open. With `post`, `url` is the form's own page, from which the new tab sends it. */
-export interface Opening {
-  url: string;
-  post?: Posting;
-}
 
 function asksForTab(stated: string | null): boolean {
   const target = stated ?? document.querySelector('base[target]')?.getAttribute('target') ?? '';

@@ -1,15 +1,11 @@
 import type { Point } from '../../../protocol/model/geometry.ts';
+import type { Click } from '../../messages/input-calls.ts';
+import { MOUSE_POINTER_ID } from '../dom/browser-quirks.ts';
 import { editingHostOf, textBoxOf } from '../dom/fields.ts';
 import { ancestorsOf, holds } from '../dom/tree.ts';
 import { focusableAround, moveFocus } from './focus.ts';
 import { elementAt } from './reach.ts';
 import { placeCaret, selectAll } from './typing.ts';
-
-export interface Click {
-  point: Point;
-  button: 'left' | 'right';
-  count: number;
-}
 
 let hovered: WeakRef<Element> | undefined;
 
@@ -18,8 +14,7 @@ function send(element: Element, type: string, { x, y }: Point, extra: PointerEve
   const init = {
     ...{ bubbles: travels, cancelable: travels, composed: travels, view: document.defaultView },
     ...{ clientX: x, clientY: y, screenX: screenX + x, screenY: screenY + y },
-    // Pages capture the pointer by this id, and only the real mouse's is valid.
-    ...{ pointerId: import.meta.env.FIREFOX ? 0 : 1, pointerType: 'mouse', isPrimary: true },
+    ...{ pointerId: MOUSE_POINTER_ID, pointerType: 'mouse', isPrimary: true },
     ...extra,
   };
   return element.dispatchEvent(/^(mouse|dbl)/.test(type) ? new MouseEvent(type, init) : new PointerEvent(type, init));

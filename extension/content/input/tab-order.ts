@@ -1,11 +1,10 @@
+import type { TabStep } from '../../messages/input-calls.ts';
 import { isEditable, isInput, textBoxOf } from '../dom/fields.ts';
+import { focused, isFocusable } from '../dom/focused.ts';
 import { isRendered, shownChildren } from '../dom/naming.ts';
 import { refOf } from '../dom/refs.ts';
 import { ancestorsOf, isFrame } from '../dom/tree.ts';
-import { focused, isFocusable, moveFocus } from './focus.ts';
-
-/** Where Tab went: to an element here, into the frame with this ref, or past the document's end. */
-export type TabStep = 'moved' | 'left' | { frame: string };
+import { moveFocus } from './focus.ts';
 
 function tabIndexOf(element: Element): number {
   const stated = Number.parseInt(element.getAttribute('tabindex') ?? '', 10);

@@ -1,5 +1,7 @@
 // One document's part of a snapshot.
+import type { Line } from '../../messages/read-calls.ts';
 import { holdsValue, isDisabled, isInput, isInValue, isReadOnly } from '../dom/fields.ts';
+import { focused, isFocusable } from '../dom/focused.ts';
 import {
   breaksLine,
   collapsed,
@@ -12,14 +14,6 @@ import {
 } from '../dom/naming.ts';
 import { refOf } from '../dom/refs.ts';
 import { isFrame, isVisible } from '../dom/tree.ts';
-import { focused, isFocusable } from '../input/focus.ts';
-
-export interface Line {
-  depth: number;
-  text: string;
-  /** The ref of a frame, whose own lines belong below this one. */
-  frame?: string;
-}
 
 const LISTED_OPTIONS = 30;
 const MAX_TEXT = 2000;

@@ -1,32 +1,26 @@
-import type { Control } from '../../../protocol/calls/act.ts';
-import type { SeenDocument } from '../../../protocol/calls/secrets.ts';
-import type { TokenKind } from '../../../protocol/model/token-kinds.ts';
+import type { SecretCalls } from '../../messages/secret-calls.ts';
 import { elementOf } from '../dom/refs.ts';
 import { fieldFor } from '../input/fill.ts';
 import { controlOf } from '../read/describe.ts';
 import { matching } from '../read/find.ts';
 import { observe, wordings } from './observe.ts';
-import { checkSecretField, type Destination, refuseFaint, refuseOtherPurpose, writeSecret } from './secret-field.ts';
+import { checkSecretField, refuseFaint, refuseOtherPurpose, writeSecret } from './secret-field.ts';
 
-export const secretCalls = {
-  observe: (_: null): SeenDocument => observe(),
+export const secretCalls: SecretCalls = {
+  observe: () => observe(),
   wordings,
-  optionsOf(ref: string): { origin: string; purpose?: string; options?: string[] } {
+  optionsOf(ref) {
     const field = fieldFor(elementOf(ref));
     const options = field instanceof HTMLSelectElement ? [...field.options] : undefined;
     return { origin, purpose: field && controlOf(field).purpose, options: options?.map(({ label }) => label) };
   },
-  /** Whether anything matches, visible or not. */
-  has: (selector: string): boolean => matching(selector).length > 0,
-  /** The field that `ref` is or labels, if it is for this kind of token. */
-  secretFieldFor({ ref, kind }: { ref: string; kind: TokenKind }): Control {
+  has: (selector) => matching(selector).length > 0,
+  secretFieldFor({ ref, kind }) {
     const field = fieldFor(elementOf(ref)) ?? elementOf(ref);
     refuseOtherPurpose(field, kind);
     return controlOf(field);
   },
-  refuseFaint: (ref: string): void => refuseFaint(elementOf(ref)),
-  checkSecretField: ({ ref, ...destination }: Destination & { ref: string }): void =>
-    checkSecretField(elementOf(ref), destination),
-  writeSecret: ({ ref, value, ...destination }: Destination & { ref: string; value: string }): void =>
-    writeSecret(elementOf(ref), destination, value),
+  refuseFaint: (ref) => refuseFaint(elementOf(ref)),
+  checkSecretField: ({ ref, ...destination }) => checkSecretField(elementOf(ref), destination),
+  writeSecret: ({ ref, value, ...destination }) => writeSecret(elementOf(ref), destination, value),
 };

@@ -1,5 +1,6 @@
 import type { TokenKind } from '../../../protocol/model/token-kinds.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import type { Destination } from '../../messages/secret-calls.ts';
 import { isDisabled, isReadOnly } from '../dom/fields.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 import { optionFor } from '../input/fill.ts';
@@ -30,12 +31,6 @@ export function refuseOtherPurpose(field: Element, kind: TokenKind): void {
     'FIELD_NOT_ALLOWED',
     `The field ${found}, and the token is for ${kind}. page_observe gives each field's purpose.`,
   );
-}
-
-export interface Destination {
-  kind: TokenKind;
-  /** The origin that the browser gave for this frame. A sandboxed document has the URL but not the origin. */
-  origin: string;
 }
 
 export function checkSecretField(field: Element, { kind, origin: expected }: Destination): void {

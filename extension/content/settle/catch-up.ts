@@ -1,8 +1,9 @@
 import { overlaps } from '../../../protocol/model/geometry.ts';
-import { tellTimerHooks } from '../../messages/timer-hook-events.ts';
+import type { PageActivity } from '../../messages/settle-calls.ts';
 import { boxOf, viewportRect } from '../dom/scrollers.ts';
-import { ActivityWatcher, type PageActivity } from './page-activity.ts';
+import { ActivityWatcher } from './page-activity.ts';
 import { Survey } from './survey.ts';
+import { tellTimerHooks } from './timer-hooks.ts';
 
 /** Kept from one look to the next, so that a ticker is waited for once. */
 const restless = new WeakSet<object>();

@@ -1,9 +1,12 @@
 import { overlaps, type Rect } from '../../../protocol/model/geometry.ts';
-import { REQUEST_EVENT_LAG_MS, tellTimerHooks } from '../../messages/timer-hook-events.ts';
+import type { Pending } from '../../messages/settle-calls.ts';
+import { REQUEST_EVENT_LAG_MS } from '../../messages/timer-hook-events.ts';
+import { DRAWS_UNDECODED_IMAGES } from '../dom/browser-quirks.ts';
 import { OVERRIDE_ID } from '../dom/overrides.ts';
 import { boxOf, isDue, shareOfViewport } from '../dom/scrollers.ts';
 import { Placeholders } from './placeholders.ts';
 import type { Survey } from './survey.ts';
+import { tellTimerHooks } from './timer-hooks.ts';
 
 /** An animation that would end within this is an entrance, and is skipped to its end. */
 const ENTRANCE_MS = 2500;
@@ -11,18 +14,6 @@ const ENTRANCE_MS = 2500;
 const INNER_SHARE = 0.7;
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
 const PLACEMENT = /(^|;)\s*(top|bottom|left|right|inset|margin-top|transform|translate|position)\s*:[^;]*/g;
-
-export type Pending = 'images' | 'fonts' | 'timers';
-
-/** How far a page is from being at rest. */
-export interface PageActivity {
-  /** Whether anything in the window changed since the last report. */
-  changedInView: boolean;
-  pending: Pending[];
-  /** Whether a placeholder was waited for in vain. */
-  unfilled: boolean;
-  hidden: boolean;
-}
 
 const apartFromPlacement = (style: string | null): string => (style ?? '').replace(PLACEMENT, '').replace(/[\s;]/g, '');
 
@@ -125,8 +116,7 @@ export class ActivityWatcher {
 
   #isReady(image: HTMLImageElement, window: Rect): boolean {
     if (!image.complete) return false;
-    // Chrome leaves a gap for an image that it decodes off the main path.
-    if (import.meta.env.FIREFOX || image.decoding !== 'async' || !isDue(image, window)) return true;
+    if (DRAWS_UNDECODED_IMAGES || image.decoding !== 'async' || !isDue(image, window)) return true;
     if (!this.#decoded.has(image)) {
       const done = (): void => void this.#decoded.set(image, true);
       this.#decoded.set(image, false);

@@ -1,27 +1,7 @@
-import type { Rect, Size } from '../../../protocol/model/geometry.ts';
 import { overlaps } from '../../../protocol/model/geometry.ts';
+import type { PageState } from '../../messages/settle-calls.ts';
 import { boxOf, documentScroller, isDue, viewportRect } from '../dom/scrollers.ts';
 import { isBehind } from './catch-up.ts';
-
-/** The state of a document, read without touching it. */
-export interface PageState {
-  /** What the viewport shows, scrollbars included, in the page's CSS pixels. */
-  region: Rect;
-  /** The same without scrollbars. */
-  client: Size;
-  content: Size;
-  dpr: number;
-  /** The pinch zoom. */
-  magnified: number;
-  hidden: boolean;
-  /** Whether it has not caught up at the place where it stands. */
-  behind: boolean;
-  /** A PDF: the document is only a shell around the viewer. */
-  embedded: boolean;
-  loadingFonts: boolean;
-  loadingImages: boolean;
-  canvas: boolean;
-}
 
 export function readPageState(): PageState {
   const window = viewportRect();

@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { WAKER_PORT } from '../../background/link/keep-alive.ts';
+import { WAKER_PORT } from '../../messages/port-names.ts';
 import { portError } from '../../messages/port-peer.ts';
 
 function hold(): void {

@@ -3,7 +3,6 @@ import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { caller } from '../../../protocol/rpc/contract.ts';
 import type { Peer } from '../../../protocol/rpc/peer.ts';
-import { setPaused } from '../../background/link/greeting.ts';
 import { type CaptureKind, followStatus, type Status, uiCalls } from '../../messages/ui-calls.ts';
 import { Capture } from './capture.tsx';
 import { Problems } from './problems.tsx';
@@ -63,7 +62,7 @@ export function Popup({ ui }: { ui: Pick<Peer, 'call'> }): JSX.Element {
             role="switch"
             checked={status.paused}
             aria-checked={status.paused}
-            onChange={({ currentTarget }) => setPaused(currentTarget.checked)}
+            onChange={({ currentTarget }) => caller(uiCalls, ui).setPaused(currentTarget.checked)}
           />
         </label>
         <button type="button" class="row" onClick={openDashboard}>

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import browser from 'webextension-polyfill';
 import { caller } from '../../../protocol/rpc/contract.ts';
 import { messageOf } from '../../../protocol/rpc/errors.ts';
 import type { Peer } from '../../../protocol/rpc/peer.ts';
-import { frontTab } from '../../background/tabs/tabs.ts';
 import { type Status, uiCalls, type Watched } from '../../messages/ui-calls.ts';
 
 function noteOn({ blocked, byGroup, leftOut }: Watched, inFront: boolean): string {
@@ -15,7 +15,10 @@ export function Recording({ ui, status }: { ui: Pick<Peer, 'call'>; status: Stat
   const { link, watched } = status;
   const [front, setFront] = useState<number>();
   const [refusal, setRefusal] = useState<string>();
-  useEffect(() => void frontTab().then((tab) => setFront(tab?.id)), [watched]);
+  useEffect(
+    () => void browser.tabs.query({ active: true, lastFocusedWindow: true }).then(([tab]) => setFront(tab?.id)),
+    [watched],
+  );
 
   async function record(on: boolean, tab?: number): Promise<void> {
     setRefusal(undefined);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import type { RecordRequest } from '../../link/client-calls.ts';
+import { recordedTabSchema } from '../../../protocol/calls/watch.ts';
+import { recordStart, recordStop } from '../../tools/record.ts';
 import { print, printJson, tell, wholeNumber } from './terminal.ts';
 import { withClient } from './with-client.ts';
 
@@ -9,8 +10,12 @@ interface Options {
   json?: boolean;
 }
 
-async function run(action: RecordRequest['action'], { tab, browser, json }: Options): Promise<void> {
-  const tabs = await withClient({ browser }, (client, signal) => client.record({ action, tab }, signal));
+async function run(action: 'start' | 'stop', { tab, browser, json }: Options): Promise<void> {
+  const tool = action === 'start' ? recordStart : recordStop;
+  const { answer } = await withClient({ browser }, (client, signal) =>
+    client.call(tool, { input: { tab }, image: 'none' }, { signal }),
+  );
+  const tabs = recordedTabSchema.array().parse(answer.tabs);
   if (json) return printJson(action === 'start' ? tabs[0] : { stopped: tabs });
   if (tabs.length === 0) tell(tab === undefined ? 'No tab was being recorded.' : `Tab ${tab} was not being recorded.`);
   for (const { tab: id, session, leftOut } of tabs) {
@@ -21,7 +26,7 @@ async function run(action: RecordRequest['action'], { tab, browser, json }: Opti
 
 export function addRecordCommands(program: Command): void {
   const record = program.command('record').description('record a tab that another agent drives');
-  const add = (action: RecordRequest['action'], description: string, otherwise: string): Command =>
+  const add = (action: 'start' | 'stop', description: string, otherwise: string): Command =>
     record
       .command(action)
       .description(description)

@@ -29,7 +29,7 @@ async function install(choice: Choice, { json }: Flags): Promise<void> {
 }
 
 async function remove(choice: Choice, flags: Flags): Promise<void> {
-  const { purge, unregister } = await import('../../setup/unregister.ts');
+  const { purge, unregister } = await import('../unregister.ts');
   const machine = thisMachine();
   const removed = await unregister(machine, choice);
   const kept = flags.purge ? await purge(machine) : undefined;

@@ -1,5 +1,6 @@
+import type { StartOptions } from '../../tools/context.ts';
 import { sessionStart } from '../../tools/sessions.ts';
-import { HostClient, type StartOptions } from '../host-client.ts';
+import { HostClient } from '../host-client.ts';
 
 /** Connects for one command, outside any session. Ctrl-C aborts the signal, so the command can tidy up. */
 export async function withClient<T>(

@@ -1,8 +1,9 @@
 // The library: `import { connect } from 'tabshot'`.
+
 import type * as z from 'zod';
-import type { Observation } from '../../host/blackout/observation.ts';
+import type { Observation, StartOptions } from '../../tools/context.ts';
 import { ALL_TOOLS, type TOOLS, toolNamed } from '../../tools/index.ts';
-import { HostClient, type StartOptions } from '../host-client.ts';
+import { HostClient } from '../host-client.ts';
 
 export type { Target } from '../../../protocol/model/target.ts';
 export { type ErrorCode, TabshotError } from '../../../protocol/rpc/errors.ts';
@@ -63,7 +64,7 @@ export interface Session {
 }
 
 export async function connect({ agent = 'library', ...start }: ConnectOptions = {}): Promise<Session> {
-  const client = new HostClient(() => agent);
+  const client = new HostClient({ client: 'library', name: () => agent });
   let id = 0;
   function method<Name extends ToolName, Extra>(name: Name): Method<Name, Extra> {
     const call = async (input: unknown, { signal, onProgress }: CallOptions = {}): Promise<unknown> => {

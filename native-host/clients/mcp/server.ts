@@ -27,7 +27,7 @@ function createServer(): Server {
     { name: 'tabshot', version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
-  const client = new HostClient(() => server.getClientVersion()?.name ?? 'MCP client');
+  const client = new HostClient({ client: 'mcp', name: () => server.getClientVersion()?.name ?? 'MCP client' });
   server.onclose = () => void client.end();
   server.setRequestHandler('tools/list', () => ({ tools: listedTools() }));
   server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult> => {

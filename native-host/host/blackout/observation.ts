@@ -1,25 +1,14 @@
 import type { SeenControl, SeenDocument } from '../../../protocol/calls/secrets.ts';
 import { reduceText } from '../../redact/vocabulary.ts';
-import { scopeOf, type TabContext } from '../../tools/tool.ts';
+import type { Observation, TabCall } from '../../tools/context.ts';
 import { listTokens } from '../../vault/store.ts';
+import type { Blackout } from './blackout.ts';
 import { type PageEvidence, pageEvidence } from './page-evidence.ts';
 import { optionWords } from './targets.ts';
 import { totalOf } from './total.ts';
 
 const LABEL_WORDS = 24;
 const ERROR_WORDS = 60;
-
-export interface Observation {
-  loading: boolean;
-  /** Only when a token lists it. */
-  origin?: string;
-  page: PageEvidence | 'form' | 'other';
-  total?: string;
-  errorText?: string;
-  controls: SeenControl[];
-  /** After session_handoff: whether the user still has the page. */
-  handoff?: 'pending' | 'returned' | 'failed';
-}
 
 const firstWords = (reduced: string, count: number): string => reduced.split(' ').slice(0, count).join(' ');
 
@@ -34,17 +23,19 @@ function kindOf(evidence: PageEvidence[], controls: SeenControl[], captcha: bool
 }
 
 /** The answers to fixed questions about a page, in words of the vocabulary only. */
-export async function observe(context: TabContext): Promise<Observation> {
-  const { browser, signal } = context;
+export async function observe(
+  { extension, scope, signal }: TabCall,
+  blackout: Blackout | undefined,
+): Promise<Observation> {
   const [{ loading, documents }, tokens] = await Promise.all([
-    browser.secrets.observe(scopeOf(context), { signal }),
+    extension.observe(scope, { signal }),
     // A vault that cannot be read is named by the tools that need it.
     listTokens().catch(() => []),
   ]);
   const reducerFor =
     ({ origin }: SeenDocument) =>
     (text: string): string =>
-      browser.blackout ? browser.blackout.reduce(text, origin) : reduceText(text);
+      blackout ? blackout.reduce(text, origin) : reduceText(text);
   const texts = (kind: 'headings' | 'errors' | 'notices'): string[] =>
     documents.flatMap((seen) => seen[kind].map(reducerFor(seen))).filter(Boolean);
 
@@ -73,6 +64,6 @@ export async function observe(context: TabContext): Promise<Observation> {
     total: listed && totalOf(listed.rows, reducerFor(listed)),
     errorText: errors.length ? firstWords([...new Set(errors)].join('; '), ERROR_WORDS) : undefined,
     controls,
-    handoff: browser.blackout?.handoff,
+    handoff: blackout?.handoff,
   };
 }

@@ -1,6 +1,8 @@
 // The gate's rules in a blackout. What a tool has not declared is refused.
+
 import type { Target } from '../../../protocol/model/target.ts';
-import type { Context, HostTool, Outcome, TabContext } from '../../tools/tool.ts';
+import type { TabCall, ToolResult } from '../../tools/context.ts';
+import type { HostTool } from '../../tools/tool.ts';
 import type { Blackout } from './blackout.ts';
 import { refusal } from './fixed-errors.ts';
 import { observe } from './observation.ts';
@@ -14,8 +16,6 @@ export function admitInBlackout(tool: HostTool, { target }: { target?: Target },
 }
 
 /** An agent that gets no pictures learns from this what its action did. A page that cannot be read gives none. */
-export async function withObservation(outcome: Outcome, context: Context, tab: number | undefined): Promise<Outcome> {
-  if (tab === undefined) return outcome;
-  const inTab: TabContext = { ...context, tab, checkTab: async () => {} };
-  return { ...outcome, answer: { ...outcome.answer, observation: await observe(inTab).catch(() => undefined) } };
+export async function withObservation(result: ToolResult, call: TabCall, blackout: Blackout): Promise<ToolResult> {
+  return { ...result, answer: { ...result.answer, observation: await observe(call, blackout).catch(() => undefined) } };
 }

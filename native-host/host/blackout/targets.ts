@@ -1,14 +1,18 @@
 // Targets in a blackout. Text is matched against reduced text only: a match against the page's own would let an
 // agent ask about a value a few letters at a time.
+
 import { TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
 import type { Wording } from '../../../protocol/calls/secrets.ts';
 import { CONTROL_ROLES } from '../../../protocol/model/control-roles.ts';
 import type { Target } from '../../../protocol/model/target.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { isVocabularyText, reduceText } from '../../redact/vocabulary.ts';
-import { type BlackoutContext, scopeOf } from '../../tools/tool.ts';
+import type { TabCall } from '../../tools/context.ts';
+import type { Blackout } from './blackout.ts';
 import { refusal } from './fixed-errors.ts';
 import { parseRestrictedSelector } from './selector.ts';
+
+type BlackoutCall = TabCall & { blackout: Blackout };
 
 const POLL_MS = 150;
 const ROLES: readonly string[] = [...CONTROL_ROLES, 'heading', 'alert', 'status', 'dialog'];
@@ -34,37 +38,31 @@ function best<T>(candidates: T[], reads: (candidate: T) => string, text: string)
   );
 }
 
-async function withText({ text = '', nth: _nth, ...among }: Target, context: BlackoutContext): Promise<Wording[]> {
-  const { browser, blackout, signal } = context;
-  const wordings = await browser.secrets.wordings({ ...scopeOf(context), among }, { signal });
+async function withText({ text = '', nth: _nth, ...among }: Target, call: BlackoutCall): Promise<Wording[]> {
+  const { extension, blackout, signal } = call;
+  const wordings = await extension.wordings({ ...call.scope, among }, { signal });
   return best(wordings, (wording) => blackout.reduce(wording.text, wording.origin), text);
 }
 
-export async function countOf(target: Target, context: BlackoutContext): Promise<number> {
-  if (target.text === undefined)
-    return context.browser.pages.count({ ...scopeOf(context), target }, { signal: context.signal });
-  const { length } = await withText(target, context);
+export async function countOf(target: Target, call: BlackoutCall): Promise<number> {
+  if (target.text === undefined) return call.extension.count({ ...call.scope, target }, { signal: call.signal });
+  const { length } = await withText(target, call);
   return target.nth === undefined ? length : Number(target.nth < length);
 }
 
-export async function waitForCount(
-  target: Target,
-  visible: boolean,
-  ms: number,
-  context: BlackoutContext,
-): Promise<void> {
+export async function waitForCount(target: Target, visible: boolean, ms: number, call: BlackoutCall): Promise<void> {
   const deadline = Date.now() + ms;
-  while ((await countOf(target, context)) > 0 !== visible) {
+  while ((await countOf(target, call)) > 0 !== visible) {
     if (Date.now() >= deadline) throw refusal('TIMEOUT');
-    await sleep(POLL_MS, context.signal);
+    await sleep(POLL_MS, call.signal);
   }
 }
 
 /** A target that the extension may look for by itself, as it has no text. */
-export async function resolved(target: Target, context: BlackoutContext): Promise<Target> {
+export async function resolved(target: Target, call: BlackoutCall): Promise<Target> {
   if (target.text === undefined) return target;
-  for (const deadline = Date.now() + TARGET_WAIT_MS; ; await sleep(POLL_MS, context.signal)) {
-    const matches = await withText(target, context);
+  for (const deadline = Date.now() + TARGET_WAIT_MS; ; await sleep(POLL_MS, call.signal)) {
+    const matches = await withText(target, call);
     // A heading often has the same words as the button below it.
     const controls = matches.filter(({ isControl }) => isControl);
     const choice = target.nth === undefined && controls.length ? controls : matches;
@@ -86,11 +84,11 @@ export function optionWords(labels: string[], reduce: (text: string) => string, 
 export async function resolvedFill(
   target: Target,
   text: string,
-  context: BlackoutContext,
+  call: BlackoutCall,
 ): Promise<{ target: Target; text: string }> {
-  const { browser, blackout, signal } = context;
-  const request = { ...scopeOf(context), target: await resolved(target, context) };
-  const { ref, origin, purpose, options } = await browser.secrets.optionsOf(request, { signal });
+  const { extension, blackout, signal } = call;
+  const request = { ...call.scope, target: await resolved(target, call) };
+  const { ref, origin, purpose, options } = await extension.optionsOf(request, { signal });
   if (!options || text.length <= SHORT_OPTION) return { target: { ref }, text };
   const words = optionWords(options, (label) => blackout.reduce(label, origin), purpose);
   const [index, other] = isVocabularyText(text) ? best([...options.keys()], (at) => words[at] ?? '', text) : [];

@@ -1,6 +1,6 @@
-import type { Picture } from '../../../protocol/model/picture.ts';
 import { shrunk } from '../../../protocol/model/sizing.ts';
 import { MAX_INLINE_BYTES, MAX_INLINE_SIDE } from '../../../protocol/rpc/limits.ts';
+import type { Picture } from '../../tools/picture.ts';
 import { encode, toRaster } from './codec.ts';
 
 const QUALITIES = [80, 60, 40];

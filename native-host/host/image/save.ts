@@ -1,8 +1,8 @@
 import { link, open, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { formatNamedBy, type Picture } from '../../../protocol/model/picture.ts';
 import { messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { errnoOf, makePrivateDir, withDraft } from '../../home/files.ts';
+import { formatNamedBy, type Picture } from '../../tools/picture.ts';
 
 const MAX_STEM_BYTES = 200;
 

@@ -1,46 +1,33 @@
-import type { CaptureRequest, captureCalls, Stitched, Subject } from '../../../protocol/calls/capture.ts';
-import type { Size } from '../../../protocol/model/geometry.ts';
-import type { Format, Picture } from '../../../protocol/model/picture.ts';
-import { type Sizing, shrinkFor, shrunk } from '../../../protocol/model/sizing.ts';
-import type { Caller } from '../../../protocol/rpc/contract.ts';
+import type { CaptureRequest, Stitched } from '../../../protocol/calls/capture.ts';
+import { shrinkFor, shrunk } from '../../../protocol/model/sizing.ts';
+import type { TabCall } from '../../tools/context.ts';
+import type { Picture, ScreenshotOrder } from '../../tools/picture.ts';
 import { encode, inspect } from './codec.ts';
 import { Stitcher } from './stitcher.ts';
 
-export { fitInline } from './inline.ts';
-
-export interface Order {
-  tab: number;
-  /** Left out for the viewport. */
-  subject?: Subject;
-  sizing: Sizing;
-  format: Format;
-  quality: number;
-  transparent: boolean;
-  preferDebugger: boolean;
-}
-
-export interface Shot extends Omit<Stitched, 'bounds' | 'shrink'> {
+export interface Screenshot extends Omit<Stitched, 'bounds' | 'shrink'> {
   picture: Picture;
   /** Image pixels per CSS pixel. */
   scale: number;
 }
 
-interface Run {
-  signal: AbortSignal;
-  progress?: (fraction: number) => void;
-}
-
-export function blackPicture({ width, height }: Size): Promise<Picture> {
-  return encode({ width: 1, height: 1, channels: 3, data: Buffer.alloc(3) }, { width, height }, 'png', 100);
-}
-
 /** Gets the pixels from the browser and makes the picture of them. */
-export async function shoot(browser: Caller<typeof captureCalls>, order: Order, run: Run): Promise<Shot> {
-  const { subject, format, quality, ...rest } = order;
-  const request: CaptureRequest = { ...rest, quality, format: format === 'jpeg' ? 'jpeg' : 'png' };
+export async function takeScreenshot(
+  { extension, scope, signal }: TabCall,
+  order: ScreenshotOrder,
+  progress?: (fraction: number) => void,
+): Promise<Screenshot> {
+  const { subject, sizing, format, quality, transparent } = order;
+  const request: CaptureRequest = {
+    ...scope,
+    sizing,
+    quality,
+    transparent,
+    format: format === 'jpeg' ? 'jpeg' : 'png',
+  };
 
   if (!subject) {
-    const { image, ...taken } = await browser.captureViewport(request, { signal: run.signal });
+    const { image, ...taken } = await extension.captureViewport(request, { signal });
     const bytes = Buffer.from(image, 'base64');
     const grab = await inspect(bytes);
     const density = grab.width / taken.region.width;
@@ -51,13 +38,13 @@ export async function shoot(browser: Caller<typeof captureCalls>, order: Order, 
   }
 
   const stitcher = new Stitcher(order.transparent ? 4 : 3);
-  const whole = await browser.captureTiles(
+  const whole = await extension.captureTiles(
     { ...request, subject },
     {
-      signal: run.signal,
+      signal,
       onNote(tile) {
         stitcher.add(tile);
-        run.progress?.(tile.progress);
+        progress?.(tile.progress);
       },
     },
   );

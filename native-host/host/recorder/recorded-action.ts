@@ -1,10 +1,11 @@
 // Which records an action leaves, and when.
+
 import type { Acted, Action, ActNote, Sent, Shot } from '../../../protocol/calls/act.ts';
 import { isCharacter, parseKeystroke } from '../../../protocol/model/keys.ts';
+import { isOnSite } from '../../../protocol/model/sites.ts';
 import { failureOf } from '../../../protocol/rpc/errors.ts';
-import type { TabContext } from '../../tools/tool.ts';
+import type { TabCall } from '../../tools/context.ts';
 import { attachFrame } from '../../trail/store.ts';
-import { isBlocked } from '../blocked.ts';
 import type { Entry, Recorder } from './recorder.ts';
 import { reporting } from './reporting.ts';
 
@@ -44,12 +45,13 @@ function begin(recorder: Recorder, tab: number, action: Action, sent: Sent, warn
 }
 
 /** Performs an action, and resolves once its records are stored. */
-export async function recordedAction(recorder: Recorder, action: Action, context: TabContext): Promise<Acted> {
-  const { browser, tab, config, signal } = context;
+export async function recordedAction(recorder: Recorder, action: Action, call: TabCall): Promise<Acted> {
+  const { extension, scope, signal } = call;
+  const { tab, policy } = scope;
   const earlier = recorder.typing;
-  const framing = recorder.framing(config);
+  const frames = !recorder.isBlackedOut;
   // Only the extension can tell whether this action types on in the same field, so it takes that frame if not.
-  const carried = framing && earlier?.isOpen && earlier.tab === tab && (await earlier.isStored()) ? earlier : undefined;
+  const carried = frames && earlier?.isOpen && earlier.tab === tab && (await earlier.isStored()) ? earlier : undefined;
   if (carried) carried.hold();
   else await recorder.flush();
 
@@ -61,16 +63,16 @@ export async function recordedAction(recorder: Recorder, action: Action, context
     else finish = begin(recorder, tab, action, note, warnings);
   };
   try {
-    const request = { tab, action, framing, typingIn: carried?.field, blockedHosts: config.blockedHosts };
-    const acted = await browser.pages.act(request, { signal, onNote }).catch(async (error) => {
+    const request = { ...scope, action, frames, typingIn: carried?.field };
+    const acted = await extension.act(request, { signal, onNote }).catch(async (error) => {
       await finish?.({ after: { missing: failureOf(error).code } });
       throw error;
     });
-    const page = acted.page && !isBlocked(acted.page.url, config) ? acted.page : undefined;
+    const page = acted.page && !isOnSite(acted.page.url, policy.blockedHosts) ? acted.page : undefined;
     await Promise.all([typed, finish?.({ ...acted, page })]);
     const arrivals = [...(acted.navigated && page ? [{ ...page, tab }] : []), ...acted.opened];
-    for (const arrival of arrivals.filter(({ url }) => !isBlocked(url, config))) {
-      warnings.push(...(await recorder.pageRead(`page_${action.kind}`, arrival.tab, arrival, config)));
+    for (const arrival of arrivals.filter(({ url }) => !isOnSite(url, policy.blockedHosts))) {
+      warnings.push(...(await recorder.pageRead(`page_${action.kind}`, arrival.tab, arrival)));
     }
     return { ...acted, warnings: [...new Set([...acted.warnings, ...warnings])] };
   } finally {

@@ -1,12 +1,10 @@
-import type { Acted, Action, Control, Framing, PageName, Shot } from '../../../protocol/calls/act.ts';
+import type { Acted, Action, Control, PageName, Shot } from '../../../protocol/calls/act.ts';
 import type { TrailSession } from '../../../protocol/model/trail.ts';
 import { failureOf } from '../../../protocol/rpc/errors.ts';
-import { type Config, readConfig } from '../../home/config.ts';
 import { withoutCardNumbers } from '../../redact/scrubber.ts';
 import { storedPage } from '../../redact/urls.ts';
-import type { TabContext } from '../../tools/tool.ts';
+import type { TabCall } from '../../tools/context.ts';
 import { addEvent, type Frame, type NewEvent } from '../../trail/store.ts';
-import type { Browser } from '../browser.ts';
 import { recordedAction } from './recorded-action.ts';
 import { reporting } from './reporting.ts';
 import { Typing } from './typing.ts';
@@ -24,43 +22,42 @@ export interface Entry {
   at?: number;
 }
 
+/** What a recorder must know between calls. */
+export interface RecordedBrowser {
+  isBlackedOut: () => boolean;
+  /** A line to the tab under the user's rules of this moment. It rejects when they allow no frame. */
+  reach: (tab: number, signal: AbortSignal) => Promise<TabCall>;
+}
+
 /** One session's way into the trail. */
 export class Recorder {
   /** The latest stretch of typing. */
   typing: Typing | undefined;
-  #blackout = false;
   readonly #secretNames = new Set<string>();
 
   constructor(
-    private readonly browser: Browser,
     private readonly session: TrailSession,
+    private readonly browser: RecordedBrowser,
   ) {}
 
-  act(action: Action, context: TabContext): Promise<Acted> {
-    return recordedAction(this, action, context);
+  /** Once this is true, no frame is taken and no text of the page or the agent is kept. */
+  get isBlackedOut(): boolean {
+    return this.browser.isBlackedOut();
   }
 
-  /** From now on no frame is taken and no text of the page or the agent is kept. A frame still to come is dropped. */
-  async blackOut(): Promise<void> {
-    this.#blackout = true;
-    await this.typing?.end('blackout');
-  }
-
-  /** How frames are to be taken, or undefined when none may be. */
-  framing(config: Config): Framing | undefined {
-    if (this.#blackout || !config.audit.enabled) return undefined;
-    return { preferDebugger: this.browser.prefersDebugger(config) };
+  act(action: Action, call: TabCall): Promise<Acted> {
+    return recordedAction(this, action, call);
   }
 
   /** A frame for the store. One that was in flight when the blackout began is dropped here. */
   frameOf(shot: Shot | undefined): Frame {
-    if (this.#blackout || !shot) return 'blackout';
+    if (this.isBlackedOut || !shot) return 'blackout';
     return 'png' in shot ? Buffer.from(shot.png, 'base64') : shot.missing;
   }
 
   /** Text of the page or the agent, or undefined when none may be kept. */
   keepable(text: string | undefined): string | undefined {
-    return this.#blackout ? undefined : text;
+    return this.isBlackedOut ? undefined : text;
   }
 
   /** Stores a record and gives its id. If the store is unusable, `warnings` gets to know and nothing fails. */
@@ -71,16 +68,16 @@ export class Recorder {
     const element = control && { ...control.element, text: text ? withoutCardNumbers(text) : null };
     // The store keeps of a blacked-out record only what may be known.
     const dark = { blackout: true, tool, purpose: control?.purpose, origin: URL.parse(page.url)?.origin };
-    const eventDetails = { element, ...details, ...(this.#blackout && dark) };
+    const eventDetails = { element, ...details, ...(this.isBlackedOut && dark) };
     const event = { at, tabId, eventType, eventDetails, ...storedPage(page, this.#secretNames) };
     return reporting(addEvent(this.session, event, frame), warnings);
   }
 
   /** Records that a tab has come to a page. Gives the warnings for the answer. */
-  async pageRead(tool: string, tab: number, page: PageName, config: Config): Promise<string[]> {
+  async pageRead(tool: string, tab: number, page: PageName): Promise<string[]> {
     const warnings: string[] = [];
     const entry: Entry = { tool, tab, page, eventType: 'page_read', details: { actionType: 'page_read' } };
-    if (config.audit.enabled) await this.add(entry, undefined, warnings);
+    await this.add(entry, undefined, warnings);
     return warnings;
   }
 
@@ -97,12 +94,9 @@ export class Recorder {
 
   async #shoot(tab: number): Promise<Frame> {
     try {
-      const config = await readConfig();
-      const framing = this.framing(config);
-      if (this.#blackout) return 'blackout';
-      if (!framing || this.browser.state.paused) return 'BLOCKED_BY_USER';
-      const request = { tab, framing, blockedHosts: config.blockedHosts };
-      return this.frameOf(await this.browser.pages.takeFrame(request, { signal: AbortSignal.timeout(FRAME_MS) }));
+      if (this.isBlackedOut) return 'blackout';
+      const { extension, scope, signal } = await this.browser.reach(tab, AbortSignal.timeout(FRAME_MS));
+      return this.frameOf(await extension.takeFrame(scope, { signal }));
     } catch (error) {
       return error instanceof DOMException ? 'TIMEOUT' : failureOf(error).code;
     }

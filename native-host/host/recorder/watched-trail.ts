@@ -1,14 +1,13 @@
 // Turns what the extension saw in watched tabs into records.
 
 import { type WatchedEvent, watchedTrailCalls } from '../../../protocol/calls/watch.ts';
+import { isOnSite } from '../../../protocol/model/sites.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { readConfig } from '../../home/config.ts';
 import { attachFrame } from '../../trail/store.ts';
-import { isBlocked } from '../blocked.ts';
-import type { Browser } from '../browser.ts';
-import { type Entry, Recorder } from './recorder.ts';
+import type { Entry, Recorder } from './recorder.ts';
 import { Typing } from './typing.ts';
 
 /** The host is not told when a recording ends, so it forgets the oldest. */
@@ -31,19 +30,18 @@ function detailsOf({ eventType, coordinates, actionId, key, scripted }: WatchedE
   return { actionType: `${eventType}_result`, coordinates, actionId, tool };
 }
 
-export function watchedTrailRoutes(currentBrowser: () => Browser): Routes {
+export function watchedTrailRoutes(newRecorder: (session: number) => Recorder): Routes {
   const recorders = new Map<number, Recorder>();
   const stretches = new Map<number, { typing: Typing; count: number }>();
 
   return routes(watchedTrailCalls, {
     async addWatched(event) {
       const { session: id, tab, at, page, origin = '', eventType, control } = event;
-      const browser = currentBrowser();
       // The extension's rules can be half a second behind the file.
       const config = await readConfig();
-      if (!config.audit.enabled || isBlocked(page.url, config) || isBlocked(origin, config)) return null;
-      const session = { id, agent: '', browser: browser.greeting.browser.name, private: false };
-      const recorder = remembered(recorders, id, () => new Recorder(browser, { ...session, source: 'watched' }));
+      if (!config.audit.enabled || isOnSite(page.url, config.blockedHosts) || isOnSite(origin, config.blockedHosts))
+        return null;
+      const recorder = remembered(recorders, id, () => newRecorder(id));
       const warnings: string[] = [];
       const entry = { tool: 'record', tab, at, page, eventType, control, details: detailsOf(event) };
       const stored = await recorder.add(entry, eventType === 'page_read' ? undefined : 'due', warnings);

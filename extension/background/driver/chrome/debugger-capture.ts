@@ -1,8 +1,7 @@
 import browser from 'webextension-polyfill';
 import * as z from 'zod';
 import { within } from '../../../../protocol/rpc/waiting.ts';
-import type { Tab } from '../../tabs/tabs.ts';
-import type { Grabber, GrabSpec } from '../driver.ts';
+import type { ImageSpec } from '../driver.ts';
 import { attachDebugger } from './debugger-session.ts';
 import { Screencast } from './screencast.ts';
 
@@ -11,44 +10,51 @@ const ASK_AGAIN_MS = 300;
 
 const screenshotSchema = z.object({ data: z.string() });
 
+export interface DebuggerCapture {
+  makeTransparent: () => Promise<void>;
+  render: () => Promise<void>;
+  screenshot: (spec: ImageSpec) => Promise<string>;
+  detach: () => Promise<void>;
+}
+
 /** Any Chrome tab, through the DevTools protocol. */
-export async function debuggerGrabber(tab: Tab, transparent: boolean, signal: AbortSignal): Promise<Grabber> {
-  const session = await attachDebugger(tab.id, signal);
+export async function debuggerCapture(tabId: number, signal: AbortSignal): Promise<DebuggerCapture> {
+  const session = await attachDebugger(tabId, signal);
   const { send, detach } = session;
   const cast = new Screencast(session);
-  let woken: Promise<unknown> | undefined;
-  async function wake(): Promise<void> {
+  let rendering: Promise<unknown> | undefined;
+  async function render(): Promise<void> {
     // Without focus emulation a hidden page gets no animation frames, and so loads and draws nothing.
-    woken ??= Promise.all([send('Emulation.setFocusEmulationEnabled', { enabled: true }), cast.idle()]);
-    await woken;
-  }
-  try {
-    if (transparent) await send('Emulation.setDefaultBackgroundColorOverride', { color: { r: 0, g: 0, b: 0, a: 0 } });
-  } catch (error) {
-    await detach();
-    throw error;
+    rendering ??= Promise.all([send('Emulation.setFocusEmulationEnabled', { enabled: true }), cast.idle()]);
+    await rendering;
   }
 
-  async function screenshot({ format, quality }: GrabSpec): Promise<string> {
+  let transparent = false;
+  async function makeTransparent(): Promise<void> {
+    transparent = true;
+    await send('Emulation.setDefaultBackgroundColorOverride', { color: { r: 0, g: 0, b: 0, a: 0 } });
+  }
+
+  async function screenshot({ format, quality }: ImageSpec): Promise<string> {
     const asked: Promise<unknown>[] = [];
     for (let patience = ASK_AGAIN_MS; ; patience *= 2) {
       asked.push(send('Page.captureScreenshot', { format, quality, optimizeForSpeed: true }));
       const answer = await within(patience, Promise.race(asked));
       if (answer) return screenshotSchema.parse(answer).data;
-      await wake();
+      await render();
     }
   }
 
   let zoom: number | undefined;
-  async function grab(spec: GrabSpec): Promise<string> {
+  async function grab(spec: ImageSpec): Promise<string> {
     const { tile, density, format } = spec;
     if (!tile || density === 1 || transparent) return screenshot(spec);
-    zoom ??= await browser.tabs.getZoom(tab.id);
+    zoom ??= await browser.tabs.getZoom(tabId);
     const drawn = tile.stillAt && (await cast.frameAt({ x: tile.stillAt.x * zoom, y: tile.stillAt.y * zoom }));
     const image = drawn ?? (await screenshot(spec));
     await cast.expect(Math.round(tile.width * density), format);
     return image;
   }
 
-  return { via: 'debugger', wake, grab, close: detach };
+  return { makeTransparent, render, screenshot: grab, detach };
 }

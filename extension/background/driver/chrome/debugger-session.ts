@@ -1,6 +1,6 @@
 import { messageOf, TabshotError } from '../../../../protocol/rpc/errors.ts';
 import { withDeadline } from '../../../../protocol/rpc/waiting.ts';
-import { pageChanged, unresponsive } from '../../tabs/page-connection.ts';
+import { pageChanged, unresponsive } from '../../../messages/page-calls.ts';
 
 const COMMAND_MS = 7000;
 const SHOW_IT = 'Bring the tab to the front, where no debugger is needed';

@@ -1,37 +1,38 @@
 import browser from 'webextension-polyfill';
 import { messageOf, TabshotError } from '../../../../protocol/rpc/errors.ts';
 import { withDeadline } from '../../../../protocol/rpc/waiting.ts';
-import { noSiteAccess, unresponsive } from '../../tabs/page-connection.ts';
-import type { Tab } from '../../tabs/tabs.ts';
-import { base64Of, type Grabber } from '../driver.ts';
+import { noSiteAccess, unresponsive } from '../../../messages/page-calls.ts';
+import type { TabDriver, TabJob } from '../driver.ts';
 
 const GRAB_MS = 8000;
 /** Firefox keeps a warmed tab rendering for two seconds. */
 const REWARM_MS = 500;
 
 /** Firefox draws any tab on request, at any scale. */
-export function captureTabGrabber({ id }: Tab, signal: AbortSignal): Grabber {
-  const zoom = browser.tabs.getZoom(id).catch(() => 1);
+export function firefoxTabDriver({ tab: { id }, signal }: TabJob): TabDriver {
+  let zoom: Promise<number> | undefined;
+  const readZoom = (): Promise<number> => (zoom ??= browser.tabs.getZoom(id));
   let warmedAt = -Infinity;
   return {
     via: 'captureTab',
-    async wake() {
+    prepare: async () => void (await readZoom()),
+    async render() {
       if (performance.now() - warmedAt < REWARM_MS) return;
       warmedAt = performance.now();
       await browser.tabs.warmup(id);
     },
-    async grab({ format, quality, density, dpr }) {
+    async screenshot({ format, quality, density }, { dpr }) {
       if (!browser.tabs.captureTab) {
         throw noSiteAccess();
       }
       // Firefox multiplies the scale by the zoom. Its default is off too: the page's own ratio is rounded.
-      const scale = (dpr * density) / (await zoom);
+      const scale = (dpr * density) / (await readZoom());
       const dataUrl = await withDeadline({ ms: GRAB_MS, late: unresponsive, signal }, () =>
         browser.tabs.captureTab(id, { format, quality, scale }).catch((error) => {
           throw new TabshotError('PAGE_CHANGED', `Firefox could not draw the tab (${messageOf(error)}). Try again.`);
         }),
       );
-      return base64Of(dataUrl);
+      return dataUrl.slice(dataUrl.indexOf(',') + 1);
     },
     close: async () => {},
   };

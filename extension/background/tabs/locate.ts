@@ -4,9 +4,9 @@ import type { Point } from '../../../protocol/model/geometry.ts';
 import type { Target } from '../../../protocol/model/target.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
-import { findAll, type Match, notFound } from '../tabs/find-target.ts';
-import type { PageConnection } from '../tabs/page-connection.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
+import type { PageConnection } from '../../messages/page-calls.ts';
+import { findAll, type Match, notFound } from './find-target.ts';
+import type { TabConnection } from './tab-connection.ts';
 
 const LISTED_MATCHES = 5;
 /** A tab that is behind may not render at all. */

@@ -6,14 +6,14 @@ import { sleep } from '../../protocol/rpc/waiting.ts';
 import { dial } from '../link/dial.ts';
 import { HOST_FILE, isRunning, readListings } from '../link/listing.ts';
 import { privateRoot, sweep } from '../private-browser/folder.ts';
+import { extensionDirs, removeExtension } from '../setup/extension-copy.ts';
+import { launcherIn, type Registration, registrationsFor } from '../setup/host-manifest.ts';
+import { launcherPath } from '../setup/launcher.ts';
+import type { Machine } from '../setup/machine.ts';
+import type { Choice } from '../setup/register.ts';
+import { deleteKey, keyHolds } from '../setup/registry.ts';
+import { hostDir, readRecord, recordPath, writeRecord } from '../setup/setup-record.ts';
 import { forgetVaultKey } from '../vault/key.ts';
-import { extensionDirs, removeExtension } from './extension-copy.ts';
-import { launcherIn, type Registration, registrationsFor } from './host-manifest.ts';
-import { launcherPath } from './launcher.ts';
-import type { Machine } from './machine.ts';
-import type { Choice } from './register.ts';
-import { deleteKey, keyHolds } from './registry.ts';
-import { hostDir, readRecord, recordPath, writeRecord } from './setup-record.ts';
 
 /** The files that tabshot keeps at the top of its home. Anything else there is the user's. */
 const OWN_FILE = /^(config\.json|host\.log(\.1)?|audit\.db(-wal|-shm|-journal)?|vault(\.(key|lock|bus))?)$/;

@@ -1,0 +1,63 @@
+import browser from 'webextension-polyfill';
+import type { BrowserName } from '../../../../protocol/model/identity.ts';
+import { TabshotError } from '../../../../protocol/rpc/errors.ts';
+import type { Driver } from '../driver.ts';
+import { detachLeftovers, thaw } from './debugger-session.ts';
+import { keepAlive } from './keep-alive.ts';
+import { ChromeTabDriver } from './tab-driver.ts';
+
+const FRAME_ANSWER_MS = 2000;
+const BRANDS: [string, BrowserName][] = [
+  ['Microsoft Edge', 'edge'],
+  ['Brave', 'brave'],
+  ['Vivaldi', 'vivaldi'],
+  ['Google Chrome', 'chrome'],
+];
+
+declare const navigator: { userAgent: string; userAgentData?: { brands: { brand: string }[] } };
+
+export const chromeDriver: Driver = {
+  transparency: true,
+  drawsOnRequest: false,
+
+  start() {
+    void detachLeftovers();
+    keepAlive();
+  },
+
+  async product() {
+    const brands = navigator.userAgentData?.brands.map(({ brand }) => brand) ?? [];
+    // Vivaldi poses as Chrome, but marks its windows.
+    if ((await browser.windows.getAll()).some((window) => 'vivExtData' in window)) brands.push('Vivaldi');
+    const name = BRANDS.find(([brand]) => brands.includes(brand))?.[1] ?? 'chromium';
+    return { name, version: /Chrome\/(\d+)/.exec(navigator.userAgent)?.[1] ?? '' };
+  },
+
+  // Chrome goes on calling a tab discarded after it has loaded again, until the user looks at it.
+  isUnloaded: (tab) => tab.status === 'unloaded',
+
+  async makeUsable(tab, signal) {
+    // A tab that was discarded has no size, and gives no pixels by any means, until it is shown again.
+    if (tab.status === 'unloaded' || (tab.width === 0 && !tab.active)) {
+      throw new TabshotError(
+        'TAB_DISCARDED',
+        'The browser unloaded this tab to save memory. Open its URL with tab_open, or ask the user to show it.',
+      );
+    }
+    if (tab.frozen) await thaw(tab.id, signal);
+  },
+
+  canRender: async () => true,
+
+  async frameOwner(parent, child) {
+    const index = await child.call('frameIndex', null);
+    if (index >= 0) return parent.call('frameAt', index);
+    const nonce = crypto.randomUUID();
+    await parent.call('expectNonce', nonce);
+    await child.call('postNonce', nonce);
+    return parent.call('senderOfNonce', nonce, { ms: FRAME_ANSWER_MS });
+  },
+
+  sameLogins: () => ({}),
+  driveTab: (job) => new ChromeTabDriver(job),
+};

@@ -1,0 +1,88 @@
+import type { Target } from '../../../protocol/model/target.ts';
+import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { scrubLogWith } from '../../home/log.ts';
+import type { TabCall } from '../../tools/context.ts';
+import { readToken } from '../../vault/store.ts';
+import type { Recorder } from '../recorder/recorder.ts';
+import { Blackout } from './blackout.ts';
+import { CardCode } from './card-code.ts';
+import { FillLock } from './fill-lock.ts';
+import { resolved } from './targets.ts';
+
+/** The two ways into a blackout, a fill and a handoff, and the blackout that follows. */
+export class Secrets {
+  readonly fillLock = new FillLock();
+  blackout: Blackout | undefined;
+
+  /** `isHeaded` says that a private browser has a window that the user can see. */
+  constructor(private readonly browser: { isPrivate: boolean; isHeaded: boolean }) {}
+
+  /**
+   * Types a token's value into a field, and gives the warnings. Every refusal comes before the blackout, and the
+   * blackout before the value is sent.
+   */
+  async fill(name: string, given: Target, call: TabCall, recorder: Recorder | undefined): Promise<string[]> {
+    const { extension, scope, signal } = call;
+    const { tab } = scope;
+    this.#refuseOwnBrowser();
+    const token = await readToken(name);
+    (this.blackout?.cardCode ?? new CardCode()).refuseOutOfTurn(token, tab);
+    const { kind, origins, frameOrigins, value } = token;
+    const place = { ...scope, allowance: { kind, origins, frameOrigins } };
+    const target = this.blackout ? await resolved(given, { ...call, blackout: this.blackout }) : given;
+    const { control, origin } = await extension.checkField({ ...place, target }, { signal });
+
+    const blackout = await this.#startBlackout(call, recorder);
+    blackout.hold(token);
+    // Not cancellable: once the value is on its way, the fill must be counted and recorded.
+    signal.throwIfAborted();
+    const warnings: string[] = [];
+    await extension.writeSecret({ ...place, ref: control.ref, value }).catch((error) => {
+      if (!hasCode(error, 'PAGE_UNRESPONSIVE')) throw error;
+      warnings.push('The page has not answered since the fill: it shows a dialog or is busy. Do not repeat the fill.');
+    });
+    blackout.cardCode.noteFill(token, tab, (watch) => extension.untilLeft({ tab, origins }, { signal: watch }));
+
+    for (const eventType of kind === 'cc-number' ? (['token_fill', 'spend'] as const) : (['token_fill'] as const)) {
+      const entry = { tool: 'vault_fill', tab, control, eventType, page: { url: origin, title: '' } };
+      await recorder?.add({ ...entry, details: { actionType: eventType, tokenKind: kind } }, 'blackout', warnings);
+    }
+    return warnings;
+  }
+
+  /** Asks the user to take over. It does not wait for them to hand back. */
+  async handOff(call: TabCall, recorder: Recorder | undefined): Promise<void> {
+    const { tab } = call.scope;
+    this.#refuseOwnBrowser();
+    if (!this.browser.isHeaded) {
+      throw new TabshotError(
+        'PRIVATE_SESSION_REQUIRED',
+        'The user cannot see this browser. Use session_start {private: true, headed: true}.',
+      );
+    }
+    const page = await call.extension.getTab({ tab });
+    const blackout = await this.#startBlackout(call, recorder);
+    blackout.handoff = 'pending';
+    const end = (handoff: Blackout['handoff']) => (): void => void Object.assign(blackout, { handoff });
+    call.extension.handOff({ tab }).then(end('returned'), end('failed'));
+    const details = { actionType: 'handoff' };
+    await recorder?.add({ tool: 'session_handoff', tab, page, eventType: 'handoff', details }, 'blackout', []);
+  }
+
+  #refuseOwnBrowser(): void {
+    if (this.browser.isPrivate) return;
+    throw new TabshotError(
+      'PRIVATE_SESSION_REQUIRED',
+      'This works only in a private browser, which is erased afterwards. Use session_start {private: true}.',
+    );
+  }
+
+  async #startBlackout({ extension, scope }: TabCall, recorder: Recorder | undefined): Promise<Blackout> {
+    if (this.blackout) return this.blackout;
+    const blackout = new Blackout(await extension.viewportOf({ tab: scope.tab }));
+    this.blackout = blackout;
+    scrubLogWith((line) => blackout.scrubber.scrub(line));
+    await recorder?.flush();
+    return blackout;
+  }
+}

@@ -1,0 +1,66 @@
+// From a finished picture to page_screenshot's answer: the copy for a model, the saved file, and what they show.
+import type { Size } from '../../../protocol/model/geometry.ts';
+import type { ToolResult } from '../../tools/context.ts';
+import type { ScreenshotAnswer, ScreenshotOrder } from '../../tools/picture.ts';
+import { encode } from './codec.ts';
+import { fitInline } from './inline.ts';
+import { savePicture } from './save.ts';
+import type { Screenshot } from './screenshot.ts';
+
+export interface Delivery {
+  /** Whether the client wants a copy within a model's limits. */
+  inline: boolean;
+  screenshotDir: string;
+  signal: AbortSignal;
+}
+
+const BLACKOUT_REASON =
+  'A secret was filled in this session, so every screenshot is black. The page has not failed: do not repeat your last action. Use page_observe.';
+
+const rounded = (value: number, digits: number): number => Number(value.toFixed(digits));
+
+export async function screenshotAnswer(
+  shot: Omit<Screenshot, 'dpr' | 'via' | 'page'> & Partial<Pick<Screenshot, 'via'>>,
+  { quality, transparent, save, filename }: ScreenshotOrder,
+  { inline, screenshotDir, signal }: Delivery,
+): Promise<ToolResult<ScreenshotAnswer>> {
+  const { picture, region, scale, truncated, via, parts, warnings } = shot;
+  const sent = inline ? await fitInline(picture, quality, transparent) : undefined;
+  signal.throwIfAborted();
+  const answer: ScreenshotAnswer = {
+    redaction: 'none',
+    format: picture.format,
+    width: picture.width,
+    height: picture.height,
+    region: {
+      x: rounded(region.x, 2),
+      y: rounded(region.y, 2),
+      width: rounded(region.width, 2),
+      height: rounded(region.height, 2),
+    },
+    scale: rounded(scale, 6),
+    truncated,
+    via,
+    savedTo: save ? await savePicture(picture, screenshotDir, filename) : undefined,
+    parts,
+    inline: sent && {
+      format: sent.format,
+      width: sent.width,
+      height: sent.height,
+      scale: rounded(scale * (Math.max(sent.width, sent.height) / Math.max(picture.width, picture.height)), 6),
+    },
+    warnings,
+  };
+  return { answer, picture: sent ?? picture };
+}
+
+export async function blackAnswer(
+  viewport: Size,
+  order: ScreenshotOrder,
+  delivery: Delivery,
+): Promise<ToolResult<ScreenshotAnswer>> {
+  const black = await encode({ width: 1, height: 1, channels: 3, data: Buffer.alloc(3) }, viewport, 'png', 100);
+  const shot = { picture: black, region: { x: 0, y: 0, ...viewport }, scale: 1, truncated: false, warnings: [] };
+  const { answer, picture } = await screenshotAnswer(shot, { ...order, transparent: false }, delivery);
+  return { answer: { ...answer, redaction: 'blackout', reason: BLACKOUT_REASON }, picture };
+}

@@ -1,0 +1,50 @@
+import type { Subject, Via } from '../../protocol/calls/capture.ts';
+import type { Rect, Size } from '../../protocol/model/geometry.ts';
+import type { Sizing } from '../../protocol/model/sizing.ts';
+
+export const FORMATS = ['jpeg', 'png', 'webp'] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** An encoded image. */
+export interface Picture extends Size {
+  bytes: Buffer;
+  format: Format;
+}
+
+/** The format that a file name's extension names, if any. */
+export function formatNamedBy(filename: string): Format | undefined {
+  const extension = /\.(\w+)$/.exec(filename.trim())?.[1]?.toLowerCase();
+  return extension === 'jpg' ? 'jpeg' : FORMATS.find((format) => format === extension);
+}
+
+/** What page_screenshot asks the host to make. */
+export interface ScreenshotOrder {
+  /** Left out for the viewport. */
+  subject?: Subject;
+  sizing: Sizing;
+  format: Format;
+  quality: number;
+  transparent: boolean;
+  save: boolean;
+  filename?: string;
+}
+
+export interface ScreenshotAnswer {
+  redaction: 'none' | 'blackout';
+  reason?: string;
+  format: Format;
+  width: number;
+  height: number;
+  /** What was covered, in CSS pixels. */
+  region: Rect;
+  /** Image pixels per CSS pixel. */
+  scale: number;
+  truncated: boolean;
+  via?: Via;
+  savedTo?: string;
+  /** How many readable parts the page has, when it had to be shrunk below half size or a part was asked for. */
+  parts?: number;
+  /** What was sent over MCP. */
+  inline?: { format: Format; width: number; height: number; scale: number };
+  warnings: string[];
+}
