@@ -1,4 +1,4 @@
-import type { Subject, Via } from '../../protocol/calls/capture.ts';
+import type { Adjustments, Subject, Via } from '../../protocol/calls/capture.ts';
 import type { Rect, Size } from '../../protocol/model/geometry.ts';
 import type { Sizing } from '../../protocol/model/sizing.ts';
 
@@ -25,6 +25,7 @@ export interface ScreenshotOrder {
   format: Format;
   quality: number;
   transparent: boolean;
+  adjustments?: Adjustments;
   save: boolean;
   filename?: string;
 }
@@ -41,6 +42,8 @@ export interface ScreenshotAnswer {
   scale: number;
   truncated: boolean;
   via?: Via;
+  /** How many password, card and one-time-code fields were hidden. */
+  masked?: number;
   savedTo?: string;
   /** How many readable parts the page has, when it had to be shrunk below half size or a part was asked for. */
   parts?: number;

@@ -6,10 +6,13 @@ import { DEFAULT_LONG_SIDE, DEFAULT_QUALITY, MAX_SIDE, MAX_WEBP_SIDE } from '../
 import { FORMATS, type Format, formatNamedBy, type ScreenshotOrder } from './picture.ts';
 import { tabArgument, tabTool } from './tool.ts';
 
+const selectors = z.array(z.string().trim().min(1).max(2000)).max(100).default([]);
+
 const fields = z.strictObject({
   tab: tabArgument,
-  fullPage: z.boolean().default(false).describe('The whole page, or the panel that scrolls'),
+  fullPage: z.boolean().default(false).describe("The whole page; with target, all of that element's content"),
   target: targetSchema.optional().describe('Only this element'),
+  padding: z.number().min(0).max(2000).optional().describe('With target: CSS pixels of its surroundings'),
   clip: z
     .strictObject({ x: z.number(), y: z.number(), width: z.number().min(1), height: z.number().min(1) })
     .optional()
@@ -19,6 +22,9 @@ const fields = z.strictObject({
   quality: z.int().min(1).max(100).optional().describe('Default 80; not with png'),
   maxLongSide: z.int().min(1).optional().describe('Scale down until the longest side fits'),
   transparent: z.boolean().default(false).describe('No white backdrop; png or webp, Chrome only'),
+  hide: selectors.describe('CSS selectors of what to make invisible'),
+  mask: selectors.describe('CSS selectors of what to cover with a magenta box'),
+  freeze: z.boolean().default(false).describe('Stop animations, for repeatable pictures'),
   save: z.boolean().default(false).describe("Also write it to the user's screenshot folder"),
   filename: z.string().max(1000).optional().describe('With save: a name, not a path'),
 });
@@ -36,14 +42,15 @@ function conflictIn(input: Input): string | undefined {
     return 'quality does not apply to png; drop it, or use jpeg or webp';
   if (format === 'jpeg' && input.transparent) return 'transparent needs png or webp';
   if (input.clip && input.target) return 'give clip or target, not both';
+  if (input.padding !== undefined && !input.target) return 'padding needs a target';
   if (input.part && (!input.fullPage || input.target || input.clip))
     return 'part needs fullPage, and no target or clip';
   if (input.filename !== undefined && !input.save) return 'filename needs save: true';
   return undefined;
 }
 
-function subjectOf({ target, clip, fullPage, part }: Input): Subject | undefined {
-  if (target) return { kind: 'element', target };
+function subjectOf({ target, clip, fullPage, part, padding = 0 }: Input): Subject | undefined {
+  if (target) return { kind: 'element', target, whole: fullPage, padding };
   if (clip) return { kind: 'clip', clip };
   return fullPage ? { kind: 'page', part } : undefined;
 }
@@ -60,13 +67,14 @@ function sizingOf(input: Input): Sizing {
 }
 
 function orderOf(input: Input): ScreenshotOrder {
-  const { quality = DEFAULT_QUALITY, transparent, save, filename } = input;
+  const { quality = DEFAULT_QUALITY, transparent, hide, mask, freeze, save, filename } = input;
   return {
     subject: subjectOf(input),
     sizing: sizingOf(input),
     format: formatOf(input),
     quality,
     transparent,
+    adjustments: { hide, mask, freeze },
     save,
     filename,
   };

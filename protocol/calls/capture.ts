@@ -5,19 +5,38 @@ import { targetSchema } from '../model/target.ts';
 const size = z.object({ width: z.number(), height: z.number() });
 const rect = size.extend({ x: z.number(), y: z.number() });
 
+/** How a page is to differ in its picture. */
+const adjustments = z.object({
+  /** Selectors of what is to be invisible. */
+  hide: z.array(z.string()),
+  /** Selectors of what is to be covered by a box. */
+  mask: z.array(z.string()),
+  /** Whether animations are to stand still. */
+  freeze: z.boolean(),
+});
+export type Adjustments = z.infer<typeof adjustments>;
+
 const request = scopeSchema.extend({
   sizing: z.object({ basis: z.enum(['css', 'device']), maxLongSide: z.number(), maxSide: z.number() }),
   /** The encoding that the host would like to pass on untouched. */
   format: z.enum(['jpeg', 'png']),
   quality: z.int(),
   transparent: z.boolean(),
+  adjustments: adjustments.optional(),
 });
 export type CaptureRequest = z.infer<typeof request>;
 
 const subject = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('page'), part: z.int().optional() }),
   z.object({ kind: z.literal('clip'), clip: rect }),
-  z.object({ kind: z.literal('element'), target: targetSchema }),
+  z.object({
+    kind: z.literal('element'),
+    target: targetSchema,
+    /** All of its content, and not only its box. */
+    whole: z.boolean(),
+    /** CSS pixels of the surroundings on each side. */
+    padding: z.number(),
+  }),
 ]);
 export type Subject = z.infer<typeof subject>;
 
@@ -31,6 +50,8 @@ const taken = z.object({
   /** Device pixels per CSS pixel, zoom included. */
   dpr: z.number().positive(),
   via,
+  /** How many sensitive fields were hidden. */
+  masked: z.int().optional(),
   warnings: z.array(z.string()),
 });
 

@@ -24,7 +24,7 @@ export async function screenshotAnswer(
   { quality, transparent, save, filename }: ScreenshotOrder,
   { inline, screenshotDir, signal }: Delivery,
 ): Promise<ToolResult<ScreenshotAnswer>> {
-  const { picture, region, scale, truncated, via, parts, warnings } = shot;
+  const { picture, region, scale, truncated, via, masked, parts, warnings } = shot;
   const sent = inline ? await fitInline(picture, quality, transparent) : undefined;
   signal.throwIfAborted();
   const answer: ScreenshotAnswer = {
@@ -41,6 +41,7 @@ export async function screenshotAnswer(
     scale: rounded(scale, 6),
     truncated,
     via,
+    masked,
     savedTo: save ? await savePicture(picture, screenshotDir, filename) : undefined,
     parts,
     inline: sent && {

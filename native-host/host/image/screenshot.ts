@@ -17,12 +17,13 @@ export async function takeScreenshot(
   order: ScreenshotOrder,
   progress?: (fraction: number) => void,
 ): Promise<Screenshot> {
-  const { subject, sizing, format, quality, transparent } = order;
+  const { subject, sizing, format, quality, transparent, adjustments } = order;
   const request: CaptureRequest = {
     ...scope,
     sizing,
     quality,
     transparent,
+    adjustments,
     format: format === 'jpeg' ? 'jpeg' : 'png',
   };
 
