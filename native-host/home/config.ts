@@ -1,9 +1,12 @@
-import { readFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readFile, realpath } from 'node:fs/promises';
 import * as z from 'zod';
 import { describeIssues } from '../../protocol/rpc/contract.ts';
 import { messageOf, TabshotError } from '../../protocol/rpc/errors.ts';
-import { errnoOf } from './files.ts';
-import { configPath } from './paths.ts';
+import { errnoOf, makePrivateDir, replaceFile } from './files.ts';
+import { withFileLock } from './lock.ts';
+import { configLockPath, configPath, tabshotHome } from './paths.ts';
+import { parseJsonWithUniqueKeys } from './unique-keys.ts';
 
 /** Takes a site as people write one ("Example.com", "*.example.com", a pasted URL) and keeps its host name. */
 const site = z.string().transform((text, context) => {
@@ -26,7 +29,7 @@ function settings<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape,
   });
 }
 
-export const configSchema = settings({
+const configSchema = settings({
   version: z.literal(1, 'this release reads version 1; update tabshot').default(1),
   screenshotDir: z.string().trim().min(1).default('~/browsentic/screenshot'),
   browser: z.string().trim().toLowerCase().min(1).optional(),
@@ -49,10 +52,9 @@ function invalid(fault: string): TabshotError {
 }
 
 /** The file's JSON as it stands, or an empty object when there is no file. */
-export async function readConfigJson(): Promise<unknown> {
+async function readConfigJson(): Promise<unknown> {
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(configPath()));
-    return JSON.parse(text);
+    return parseJsonWithUniqueKeys(new TextDecoder('utf-8', { fatal: true }).decode(await readFile(configPath())));
   } catch (error) {
     if (errnoOf(error) === 'ENOENT') return {};
     throw invalid(error instanceof SyntaxError ? `not valid JSON (${error.message})` : messageOf(error));
@@ -68,4 +70,41 @@ function parseConfig(json: unknown): Config {
 /** Read for each call, so a change holds at once. */
 export async function readConfig(): Promise<Config> {
   return parseConfig(await readConfigJson());
+}
+
+/** The keys to set. Those of `audit` are set one by one. */
+export type ConfigChange = { [Key in keyof Config]?: unknown };
+
+const jsonObject = z.record(z.string(), z.unknown());
+
+function changed(stored: unknown, change: ConfigChange): unknown {
+  const before = jsonObject.safeParse(stored).data ?? parseConfig(stored);
+  const after = { version: 1, ...before, ...change };
+  if (change.audit) after.audit = { ...jsonObject.safeParse(before.audit).data, ...change.audit };
+  const { error } = configSchema.safeParse(after);
+  if (!error) return after;
+  // A fault in a key that was not being set is the file's, not the caller's.
+  if (error.issues.every(({ path: [key = ''] }) => !(key in change))) throw invalid(describeIssues(error));
+  throw new TabshotError('INVALID_INPUT', describeIssues(error));
+}
+
+/**
+ * Sets some keys, keeps the others as the user wrote them, and gives the new config. No other tabshot process changes
+ * the file meanwhile, so a function can add to a list that it is given. Plain values can also mend a bad value.
+ */
+export async function updateConfig(change: ConfigChange | ((config: Config) => ConfigChange)): Promise<Config> {
+  try {
+    await makePrivateDir(tabshotHome());
+    return await withFileLock(configLockPath(), async () => {
+      const stored = await readConfigJson();
+      const json = changed(stored, typeof change === 'function' ? change(parseConfig(stored)) : change);
+      // A config that is a link into someone's dotfiles stays one.
+      const path = existsSync(configPath()) ? await realpath(configPath()) : configPath();
+      await replaceFile(path, `${JSON.stringify(json, null, 2)}\n`);
+      return parseConfig(json);
+    });
+  } catch (error) {
+    if (error instanceof TabshotError || !errnoOf(error)) throw error;
+    throw new TabshotError('SAVE_FAILED', `Could not write ${configPath()} (${errnoOf(error)}). Nothing was changed.`);
+  }
 }

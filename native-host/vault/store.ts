@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { messageOf, TabshotError } from '../../protocol/rpc/errors.ts';
 import { errnoOf, makePrivateDir, replaceFile } from '../home/files.ts';
+import { withFileLock } from '../home/lock.ts';
 import { tabshotHome } from '../home/paths.ts';
 import { type KeyPlace, provideVaultKey } from './key.ts';
-import { withVaultLock } from './lock.ts';
-import { vaultPath } from './paths.ts';
+import { lockPath, vaultPath } from './paths.ts';
 import { seal, unseal, type Vault } from './sealed.ts';
 import type { Token, TokenFacts } from './token.ts';
 
@@ -28,7 +28,7 @@ async function openVault(): Promise<Vault | undefined> {
 async function changeTokens(change: (tokens: Token[]) => Token[]): Promise<KeyPlace> {
   try {
     await makePrivateDir(tabshotHome());
-    return await withVaultLock(async () => {
+    return await withFileLock(lockPath(), async () => {
       const vault = await openVault();
       const tokens = change(vault?.tokens ?? []);
       const key = vault?.key ?? (await provideVaultKey());

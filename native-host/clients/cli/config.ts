@@ -1,11 +1,8 @@
-import { realpath } from 'node:fs/promises';
 import type { Command } from 'commander';
 import * as z from 'zod';
-import { describeIssues } from '../../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { configSchema, readConfig, readConfigJson } from '../../home/config.ts';
-import { makePrivateDir, replaceFile } from '../../home/files.ts';
-import { configPath, tabshotHome } from '../../home/paths.ts';
+import { readConfig, updateConfig } from '../../home/config.ts';
+import { configPath } from '../../home/paths.ts';
 import { print, printJson } from './terminal.ts';
 
 const KEYS = {
@@ -50,20 +47,8 @@ async function get(key: string | undefined, { json }: { json?: boolean }): Promi
 
 async function set(key: string, text: string): Promise<void> {
   const value = typedValue(key, text);
-  const stored = await readConfigJson();
-  // A file that is no JSON object is named, not replaced. A bad value in one can be set right.
-  if (!z.record(z.string(), z.unknown()).safeParse(stored).success) await readConfig();
   const [name = key, inner] = key.split('.');
-  const before = table.parse(stored);
-  const after = { version: 1, ...before, [name]: inner ? { ...table.parse(before[name]), [inner]: value } : value };
-  const checked = configSchema.safeParse(after);
-  if (!checked.success) {
-    if (checked.error.issues.every(({ path }) => path[0] !== name)) await readConfig();
-    throw new TabshotError('INVALID_INPUT', describeIssues(checked.error));
-  }
-  await makePrivateDir(tabshotHome());
-  // A config that is a link into someone's dotfiles stays one.
-  await replaceFile(await realpath(configPath()).catch(configPath), `${JSON.stringify(after, null, 2)}\n`);
+  await updateConfig({ [name]: inner ? { [inner]: value } : value });
 }
 
 export function addConfigCommand(program: Command): void {

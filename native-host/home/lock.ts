@@ -2,8 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import type Database from 'libsql';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
-import { errnoOf } from '../home/files.ts';
-import { lockPath } from './paths.ts';
+import { errnoOf } from './files.ts';
 
 const LOCK_WAIT_MS = 60_000;
 const RETRY_MS = 20;
@@ -19,23 +18,20 @@ function tryLock(lock: Database.Database): boolean {
 }
 
 /**
- * Runs `work` while no other process changes the vault. Node has no file locks, so an empty SQLite database lends
- * its own: the OS frees it when its holder dies, and no stale lock is ever left to judge.
+ * Runs `work` while no other process holds the lock file at `path`. Node has no file locks, so an empty SQLite
+ * database lends its own: the OS frees it when its holder dies, and no stale lock is ever left to judge.
  */
-export async function withVaultLock<T>(work: () => Promise<T>): Promise<T> {
-  await writeFile(lockPath(), '', { mode: 0o600, flag: 'wx' }).catch((error) => {
+export async function withFileLock<T>(path: string, work: () => Promise<T>): Promise<T> {
+  await writeFile(path, '', { mode: 0o600, flag: 'wx' }).catch((error) => {
     if (errnoOf(error) !== 'EEXIST') throw error;
   });
   const { default: Sqlite } = await import('libsql');
-  const lock = new Sqlite(lockPath(), { timeout: 0 });
+  const lock = new Sqlite(path, { timeout: 0 });
   try {
     const deadline = Date.now() + LOCK_WAIT_MS;
     while (!tryLock(lock)) {
       if (Date.now() > deadline) {
-        throw new TabshotError(
-          'BUSY',
-          'Another `tabshot vault` command is changing the vault. Let it end and try again.',
-        );
+        throw new TabshotError('BUSY', `Another tabshot command holds ${path}. Let it end and try again.`);
       }
       await sleep(RETRY_MS);
     }
