@@ -1,5 +1,5 @@
 // Installs and builds whatever is out of date, then runs the TypeScript file that its arguments name, if any.
-// It is plain JavaScript because it runs before anything is installed.
+// With `--no-build` first, it only installs. It is plain JavaScript because it runs before anything is installed.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { BUILD_STAMP, sourcesDigest } from './sources.mjs';
@@ -45,9 +45,12 @@ if (wanted.some(([path, { version, optional }]) => path && !optional && installe
   node([npm, 'ci', ...here, '--include=dev', '--include=optional', '--ignore-scripts', '--no-audit', '--no-fund'], 2);
 }
 
-if (textOf(BUILD_STAMP) !== sourcesDigest()) {
+const skipsBuild = process.argv[2] === '--no-build';
+const script = process.argv.slice(skipsBuild ? 3 : 2);
+
+if (!skipsBuild && textOf(BUILD_STAMP) !== sourcesDigest()) {
   console.error('Building…');
   node(['--import', 'tsx', 'scripts/build.ts'], 2);
 }
 
-if (process.argv[2]) node(['--import', 'tsx', ...process.argv.slice(2)], 1);
+if (script.length) node(['--import', 'tsx', ...script], 1);

@@ -10,6 +10,7 @@ const SOURCES = [
   'native-host',
   'extension',
   'scripts/build.ts',
+  'scripts/bundle-programs.ts',
   'wxt.config.ts',
   'tsconfig.json',
   'tsconfig.base.json',

@@ -11,7 +11,7 @@ import { startFirefox } from './firefox.ts';
 import { until } from './until.ts';
 
 export const CLI = resolve(import.meta.dirname, '../../dist/cli.js');
-export const BROWSERS = ['chrome', 'firefox'];
+export { BROWSERS } from './browsers.ts';
 
 // What a desktop starts is in groups of its own, and is ended by the exit handler.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));

@@ -9,12 +9,30 @@ import { until } from './until.ts';
 
 const UUID = '7ab5b070-0000-4000-8000-000000000001';
 
+export const FIREFOX = existsSync('/usr/bin/firefox-esr') ? 'firefox-esr' : 'firefox';
+
+let deadEnd;
+
+/** Preferences that keep Firefox from calling out: a proxy that answers nothing takes all traffic but loopback's. */
+export async function offlinePrefs() {
+  deadEnd ??= createServer((socket) => socket.destroy())
+    .listen(0, '127.0.0.1')
+    .unref();
+  if (!deadEnd.listening) await once(deadEnd, 'listening');
+  return {
+    'network.proxy.type': 1,
+    'network.proxy.socks': '127.0.0.1',
+    'network.proxy.socks_port': deadEnd.address().port,
+    'network.proxy.socks5_remote_dns': true,
+    'network.proxy.failover_direct': false,
+    'network.proxy.allow_bypass': false,
+    'network.captive-portal-service.enabled': false,
+    'network.connectivity-service.enabled': false,
+  };
+}
+
 export async function startFirefox(desk, { dir, dpr, extension, prefs = {}, size = [1280, 940] }) {
   const { dir: handsDir, hands } = await makeHands(desk, dir, true);
-  // A proxy that answers nothing takes all traffic but loopback's.
-  const deadEnd = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
-  await once(deadEnd, 'listening');
-  desk.onClose(() => void deadEnd.close());
   const settings = {
     // The preferences for automation would keep hidden tabs awake.
     'remote.prefs.recommended': false,
@@ -26,14 +44,7 @@ export async function startFirefox(desk, { dir, dpr, extension, prefs = {}, size
     'browser.startup.homepage_override.mstone': 'ignore',
     'datareporting.policy.dataSubmissionEnabled': false,
     'termsofuse.bypassNotification': true,
-    'network.proxy.type': 1,
-    'network.proxy.socks': '127.0.0.1',
-    'network.proxy.socks_port': deadEnd.address().port,
-    'network.proxy.socks5_remote_dns': true,
-    'network.proxy.failover_direct': false,
-    'network.proxy.allow_bypass': false,
-    'network.captive-portal-service.enabled': false,
-    'network.connectivity-service.enabled': false,
+    ...(await offlinePrefs()),
     ...prefs,
   };
   const lines = Object.entries(settings).map(
@@ -42,11 +53,9 @@ export async function startFirefox(desk, { dir, dpr, extension, prefs = {}, size
   writeFileSync(join(dir, 'user.js'), lines.join(''));
   const portFile = join(dir, 'WebDriverBiDiServer.json');
   rmSync(portFile, { force: true });
-  const command = existsSync('/usr/bin/firefox-esr') ? 'firefox-esr' : 'firefox';
-  const child = desk.start(command, [
+  const child = desk.start(FIREFOX, [
     '--remote-debugging-port=0',
     '--remote-allow-system-access',
-
     '--profile',
     dir,
     'about:blank',

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { sessionEvents } from '../../native-host/trail/events.ts';
+import { CLI } from '../rig/programs.ts';
 
 /** Points this process at a new, empty home for the length of the test. */
 export function freshHome(config) {
@@ -23,6 +24,6 @@ export async function eventsOf(id) {
 /** Every byte of the database and its journal files. */
 export const bytesOnDisk = (home) => Buffer.concat(readdirSync(home).map((name) => readFileSync(join(home, name))));
 
-/** Runs the built `tabshot audit` in the current home. */
+/** Runs `tabshot audit` in the current home. */
 export const audit = (...args) =>
-  spawnSync(process.execPath, ['dist/cli.js', 'audit', ...args.map(String)], { encoding: 'utf8', maxBuffer: 1e8 });
+  spawnSync(process.execPath, [CLI, 'audit', ...args.map(String)], { encoding: 'utf8', maxBuffer: 1e8 });

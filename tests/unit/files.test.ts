@@ -7,7 +7,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { readConfig } from '../../native-host/home/config.ts';
 import { log } from '../../native-host/home/log.ts';
 import { safeStem, savePicture } from '../../native-host/host/image/save.ts';
-import { CLI } from '../rig/desktop.ts';
+import { CLI } from '../rig/programs.ts';
 
 let home;
 beforeEach(() => {

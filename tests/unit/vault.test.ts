@@ -2,9 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { CLI } from '../rig/programs.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'tabshot-vault-'));
 // A bus that is not there keeps the tests out of the developer's keychain. The vault notes it when it is loaded.
@@ -14,7 +15,6 @@ const { parseOrigin } = await import('../../native-host/vault/origins.ts');
 const { addToken, listTokens, readToken, removeToken } = await import('../../native-host/vault/store.ts');
 const { parseFacts, parseValue } = await import('../../native-host/vault/token.ts');
 
-const CLI = resolve('dist/cli.js');
 const PASSWORD = ['--kind', 'current-password', '--origin', 'Shop.example/login'];
 const failure = (code, words = '') => expect.objectContaining({ code, message: expect.stringContaining(words) });
 const token = (name, value = 'hunter2') => ({
