@@ -30,7 +30,11 @@ function section(tool: Tool): string {
   const { properties = {}, required = [] } = inputSchemaOf(tool);
   const rows = Object.entries(properties).map(([name, schema]) => {
     const { description = '', default: fallback } = typeof schema === 'boolean' ? {} : schema;
-    const given = required.includes(name) ? 'required' : fallback === undefined ? '' : `\`${fallback}\``;
+    const given = required.includes(name)
+      ? 'required'
+      : fallback === undefined
+        ? ''
+        : `\`${Array.isArray(fallback) ? JSON.stringify(fallback) : fallback}\``;
     return `| \`${name}\` | ${typeOf(schema)} | ${given} | ${description} |`;
   });
   const table = rows.length

@@ -14,8 +14,11 @@ export { BROWSERS } from './browsers.ts';
 /** What the modules ask of the extension API as they load. A page cannot see closed shadow roots, so none is found. */
 const EXTENSION_API = `globalThis.chrome = { runtime: { id: 'test' }, dom: { openOrClosedShadowRoot: () => null } };`;
 
-/** Each worker starts a browser once, for all of its files. Puppeteer ends the browser when the worker exits. */
+/** Each worker starts a browser once, for all of its files. */
 const running = {};
+// Puppeteer's own exit handler ends only the first of two browsers.
+const worker = new AbortController();
+process.once('exit', () => worker.abort());
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 
 async function launch(name) {
@@ -27,6 +30,7 @@ async function launch(name) {
     env: { PATH: process.env.PATH, HOME: home, TMPDIR: home, LANG: 'C.UTF-8' },
     defaultViewport: { width: 1000, height: 700 },
     timeout: 100_000,
+    signal: worker.signal,
     ...(name === 'chrome'
       ? { args: QUIET, ignoreDefaultArgs: ['--hide-scrollbars'] }
       : { extraPrefsFirefox: await offlinePrefs() }),

@@ -15,7 +15,7 @@ export function inputSchemaOf(tool: Tool): z.core.JSONSchema.BaseSchema {
   const { $schema: _dialect, ...schema } = z.toJSONSchema(tool.input, {
     io: 'input',
     override({ jsonSchema }) {
-      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if ((jsonSchema.maximum ?? 0) >= 2 ** 31 - 1) delete jsonSchema.maximum;
       if (jsonSchema.minimum === 0) delete jsonSchema.minimum;
       delete jsonSchema.minLength;
       delete jsonSchema.maxLength;
