@@ -11,6 +11,8 @@ const CHANGES_MS = 1200;
 /** After a capture has waited this long in vain, as on a page full of adverts, each tile gets only a short wait. */
 const PATIENCE_MS = 8000;
 const SHORT_MS = 400;
+/** Clients give up after 60 s. This leaves room for the first look, the last tile and the stitching. */
+const CAPTURE_MS = 38_000;
 /** A hidden window that has not rendered in this time is taken not to render at all. */
 export const FRAME_MS = 1500;
 
@@ -28,6 +30,7 @@ interface Watched<Report> {
 
 /** Waits, tile by tile, for the page to finish answering a scroll. A page that does nothing costs one frame. */
 export class Settler<Report extends PageActivity> {
+  readonly #began = performance.now();
   #wasted = 0;
   #renders = true;
   #hidden: boolean;
@@ -43,6 +46,11 @@ export class Settler<Report extends PageActivity> {
     hidden: boolean,
   ) {
     this.#hidden = hidden;
+  }
+
+  /** Whether the capture has used up its time, and must end with the tiles that it has. */
+  get outOfTime(): boolean {
+    return performance.now() - this.#began > CAPTURE_MS;
   }
 
   async settle(): Promise<Settled<Report>> {
