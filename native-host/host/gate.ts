@@ -43,7 +43,7 @@ async function runInBrowser(tool: BrowserTool, admitted: AdmittedCall): Promise<
   const { call, browser, session, policy } = admitted;
   const input = parseInput(tool.input, call.input ?? {});
   const { blackout } = browser.secrets;
-  if (blackout) admitInBlackout(tool, {}, blackout);
+  if (blackout) admitInBlackout(tool, call.input, {}, blackout);
   if (input.url) policy.admitUrl(input.url);
   await endTyping(tool, admitted);
   if (!blackout || typeof tool.inBlackout !== 'object') return tool.run(input, browserContext(admitted));
@@ -56,7 +56,7 @@ async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResu
   const { call, browser, session, policy, signal } = admitted;
   const input = parseInput(tool.input, call.input ?? {});
   const { blackout } = browser.secrets;
-  if (blackout) admitInBlackout(tool, input, blackout);
+  if (blackout) admitInBlackout(tool, call.input, input, blackout);
   if (input.url) policy.admitUrl(input.url);
   const inBlackout = blackout && typeof tool.inBlackout === 'object' ? tool.inBlackout : undefined;
   const tab = await tabFor(browser, session, input.tab);

@@ -29,6 +29,7 @@ export function newRecorder(
     { ...named, ...place },
     {
       isBlackedOut: () => browser.secrets.blackout !== undefined,
+      listedOrigin: (url) => browser.secrets.blackout?.listedOrigin(url),
       async reach(tab, signal) {
         const policy = new CallPolicy(browser, session, await readConfig());
         if (browser.state.paused || !policy.recorder) throw pausedError();

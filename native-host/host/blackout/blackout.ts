@@ -18,6 +18,12 @@ export class Blackout {
   /** `viewport` is measured once, before any value is sent, so that no page has a say in the black picture's size. */
   constructor(readonly viewport: Size) {}
 
+  /** The address's origin, if a filled token lists it. A site can make any other of a value, as in NAME.site.example. */
+  listedOrigin(url: string): string | undefined {
+    const origin = URL.parse(url)?.origin;
+    return origin !== undefined && this.#trusted.has(origin) ? origin : undefined;
+  }
+
   hold({ kind, value, origins, frameOrigins }: Token): void {
     this.scrubber.add(value);
     this.#hidesPlaces ||= kind === 'country' || kind === 'address-level1';

@@ -4,7 +4,7 @@ const OBSERVE = 'Use page_observe to see what is there.';
 
 const MESSAGES: Partial<Record<ErrorCode, string>> = {
   READ_REFUSED:
-    'A secret was filled, so this is not allowed. You may use page_observe, left-click or fill a target, and press Enter, Tab or Escape.',
+    'A secret was filled, so this tool or one of its arguments is not allowed. You may use page_observe, left-click or fill a target, and press Enter, Tab or Escape.',
   SELECTOR_REFUSED:
     'A secret was filled, so a target must be a ref, words as page_observe shows them, or a selector of tags, ids, classes and descendants with no digits.',
   BLOCKED_BY_USER:

@@ -1,6 +1,8 @@
-// The gate's rules in a blackout. What a tool has not declared is refused.
+// The gate's rules in a blackout.
 
 import type { Target } from '../../../protocol/model/target.ts';
+import { failureOf } from '../../../protocol/rpc/errors.ts';
+import { log } from '../../home/log.ts';
 import type { TabCall, ToolResult } from '../../tools/context.ts';
 import type { HostTool } from '../../tools/tool.ts';
 import type { Blackout } from './blackout.ts';
@@ -8,14 +10,44 @@ import { refusal } from './fixed-errors.ts';
 import { observe } from './observation.ts';
 import { refuseOtherTargets } from './targets.ts';
 
-export function admitInBlackout(tool: HostTool, { target }: { target?: Target }, blackout: Blackout): void {
+/**
+ * The tools that may be called in a blackout, each with the arguments that it may be given. A new tool or argument is
+ * refused until someone has made sure that its answer does not depend on a secret, and has added it here.
+ */
+const ALLOWED_ARGUMENTS: Record<string, string> = {
+  tab_list: '',
+  tab_open: 'url background',
+  tab_close: 'tab',
+  page_navigate: 'tab url history',
+  page_screenshot: 'tab fullPage target clip part format quality maxLongSide transparent save filename',
+  page_click: 'tab target point button count',
+  page_fill: 'tab target text',
+  page_press: 'tab key',
+  page_scroll: 'tab target to',
+  page_count: 'tab target',
+  page_wait: 'tab target state timeoutMs',
+  page_observe: 'tab',
+  vault_list: '',
+  vault_fill: 'tab token target',
+  session_handoff: 'tab',
+  session_outcome: 'status total',
+};
+
+/** `given` is the input as the caller sent it. `parsed` will not do for the arguments, as it has every default. */
+export function admitInBlackout(tool: HostTool, given: unknown, parsed: { target?: Target }, blackout: Blackout): void {
   const rule = tool.inBlackout;
-  if (rule !== 'same' && typeof rule !== 'object') throw refusal('READ_REFUSED');
+  const allowed = ALLOWED_ARGUMENTS[tool.name]?.split(' ');
+  if (rule === 'refused' || !allowed) throw refusal('READ_REFUSED');
+  if (Object.entries(given ?? {}).some(([name, value]) => value !== undefined && !allowed.includes(name)))
+    throw refusal('READ_REFUSED');
   if (blackout.handoff === 'pending' && !tool.readOnly && !tool.duringHandoff) throw refusal('BLOCKED_BY_USER');
-  if (target && !(rule !== 'same' && rule.leavesPageAlone)) refuseOtherTargets(target);
+  if (parsed.target && !(rule !== 'same' && rule.leavesPageAlone)) refuseOtherTargets(parsed.target);
 }
 
 /** An agent that gets no pictures learns from this what its action did. A page that cannot be read gives none. */
 export async function withObservation(result: ToolResult, call: TabCall, blackout: Blackout): Promise<ToolResult> {
-  return { ...result, answer: { ...result.answer, observation: await observe(call, blackout).catch(() => undefined) } };
+  const observation = await observe(call, blackout).catch(
+    (error) => void log(`no observation after an action: ${failureOf(error).code}`),
+  );
+  return { ...result, answer: { ...result.answer, observation } };
 }

@@ -25,6 +25,8 @@ export interface Entry {
 /** What a recorder must know between calls. */
 export interface RecordedBrowser {
   isBlackedOut: () => boolean;
+  /** In a blackout: the address's origin, if a token lists it. Any other origin may spell a filled value. */
+  listedOrigin: (url: string) => string | undefined;
   /** A line to the tab under the user's rules of this moment. It rejects when they allow no frame. */
   reach: (tab: number, signal: AbortSignal) => Promise<TabCall>;
 }
@@ -67,7 +69,7 @@ export class Recorder {
     const text = control?.element.text;
     const element = control && { ...control.element, text: text ? withoutCardNumbers(text) : null };
     // The store keeps of a blacked-out record only what may be known.
-    const dark = { blackout: true, tool, purpose: control?.purpose, origin: URL.parse(page.url)?.origin };
+    const dark = { blackout: true, tool, purpose: control?.purpose, origin: this.browser.listedOrigin(page.url) };
     const eventDetails = { element, ...details, ...(this.isBlackedOut && dark) };
     const event = { at, tabId, eventType, eventDetails, ...storedPage(page, this.#secretNames) };
     return reporting(addEvent(this.session, event, frame), warnings);
