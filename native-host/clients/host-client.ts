@@ -6,7 +6,7 @@ import { hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
 import { MAX_REQUEST_BYTES } from '../../protocol/rpc/limits.ts';
 import type { CallOptions } from '../../protocol/rpc/peer.ts';
 import { readConfig } from '../home/config.ts';
-import type { SessionClaim, WireReply } from '../link/client-calls.ts';
+import type { CallNote, SessionClaim, WireReply } from '../link/client-calls.ts';
 import { type Connection, dial } from '../link/dial.ts';
 import type { ClientContext, StartOptions } from '../tools/context.ts';
 import type { Call, Tool } from '../tools/tool.ts';
@@ -26,6 +26,12 @@ interface Bound {
 const LEAVE_MS = 3000;
 
 const newSessionId = (): number => randomInt(1e11, 1e12);
+
+const outcomeUnknown = ({ name }: Tool): TabshotError =>
+  new TabshotError(
+    'OUTCOME_UNKNOWN',
+    `The link to the browser broke after ${name} may have been sent, so it may have taken effect. Look at the page before you repeat it.`,
+  );
 
 /** Takes calls to the right host. MCP, the CLI and the library each hold one. */
 export class HostClient implements ClientContext {
@@ -53,10 +59,16 @@ export class HostClient implements ClientContext {
 
     const bound = await this.#changes.runExclusive(() => this.#connected(signal));
     const { calls, status, close } = bound.connection;
-    const { answer, image, tab } = await calls.tool(call, { signal, onNote }).catch((error) => {
+    let sent = false;
+    const hear = (note: CallNote): void => {
+      if (typeof note === 'number') onNote?.(note);
+      else sent = note.sent;
+    };
+    const { answer, image, tab } = await calls.tool(call, { signal, onNote: hear }).catch((error) => {
+      if (!hasCode(error, 'NO_BROWSER')) throw error;
       // That host is about to exit, and the next call must look for its successor.
-      if (hasCode(error, 'NO_BROWSER')) close();
-      throw error;
+      close();
+      throw sent ? outcomeUnknown(tool) : error;
     });
     if (tab !== undefined) bound.resume = { tab, run: status.run };
     return { answer: bound.named ? { ...answer, browser: status.browser.id } : answer, image };

@@ -5,6 +5,7 @@ import { isEmpty } from '../../protocol/model/geometry.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Config } from '../home/config.ts';
 import { fromHome } from '../home/paths.ts';
+import type { CallNote } from '../link/client-calls.ts';
 import type { ActionAnswer, Arrival, BlackoutContext, Context, TabCall, TabContext } from '../tools/context.ts';
 import type { Call } from '../tools/tool.ts';
 import { listTokens } from '../vault/store.ts';
@@ -17,6 +18,7 @@ import { blackAnswer, type Delivery, screenshotAnswer } from './image/answer.ts'
 import { takeScreenshot } from './image/screenshot.ts';
 import type { CallPolicy } from './policy.ts';
 import { recordOutcome } from './recorder/outcome.ts';
+import { sendAction } from './recorder/send-action.ts';
 import type { Session } from './session.ts';
 import { sendWatchRules } from './watch-rules.ts';
 
@@ -28,7 +30,7 @@ export interface AdmittedCall {
   config: Config;
   policy: CallPolicy;
   signal: AbortSignal;
-  progress: (fraction: number) => void;
+  note: (note: CallNote) => void;
 }
 
 const STILL_LOADING = 'The page shows, but parts of it are still loading.';
@@ -48,10 +50,12 @@ async function arrivalAt(loaded: Loaded, { call, policy }: AdmittedCall): Promis
   return { ...policy.describe(loaded), warnings: [...(loaded.complete ? [] : [STILL_LOADING]), ...unrecorded] };
 }
 
-async function act(action: Action, tabCall: TabCall, { policy }: AdmittedCall): Promise<ActionAnswer> {
-  const { extension, scope, signal } = tabCall;
-  const { page, navigated, opened, warnings } = await (policy.recorder?.act(action, tabCall) ??
-    extension.act({ ...scope, action, frames: false }, { signal }));
+async function act(action: Action, tabCall: TabCall, { browser, policy, note }: AdmittedCall): Promise<ActionAnswer> {
+  const { page, navigated, opened, warnings } = await sendAction(action, tabCall, {
+    recorder: policy.recorder,
+    blackout: browser.secrets.blackout !== undefined,
+    onSent: (sent) => note({ sent }),
+  });
   const allowed = ({ url }: PageName): boolean => policy.allows(url);
   const tabs = opened.filter(allowed).map((one) => ({ tab: one.tab, ...policy.describe(one) }));
   const blocked = tabs.length < opened.length || (page && !allowed(page));
@@ -87,7 +91,7 @@ export function browserContext(admitted: AdmittedCall): Context {
 }
 
 export function tabContext(admitted: AdmittedCall, tab: number): TabContext {
-  const { browser, config, policy, progress } = admitted;
+  const { browser, config, policy, note } = admitted;
   const tabCall = tabCallOf(admitted, tab);
   const { extension, scope, signal } = tabCall;
   const pageWasRead = async (page: PageName): Promise<PageName> => policy.describe(page);
@@ -98,7 +102,7 @@ export function tabContext(admitted: AdmittedCall, tab: number): TabContext {
     navigate: async (to) => arrivalAt(await extension.navigate({ ...scope, to }, { signal }), admitted),
     act: (action) => act(action, tabCall, admitted),
     async screenshot(order) {
-      const shot = await takeScreenshot(tabCall, order, progress);
+      const shot = await takeScreenshot(tabCall, order, note);
       await pageWasRead(shot.page);
       return screenshotAnswer(shot, order, deliveryOf(admitted));
     },

@@ -12,6 +12,7 @@ import type { Serving } from '../../protocol/rpc/peer.ts';
 import { withDeadline } from '../../protocol/rpc/waiting.ts';
 import { readConfig } from '../home/config.ts';
 import { log, logFault } from '../home/log.ts';
+import type { CallNote } from '../link/client-calls.ts';
 import type { ToolResult } from '../tools/context.ts';
 import { HOST_TOOLS, toolNamed } from '../tools/index.ts';
 import type { BrowserTool, Call, HostTool, TabTool } from '../tools/tool.ts';
@@ -35,8 +36,11 @@ function admit(browser: Browser, session: Session, name: string): HostTool {
   return tool;
 }
 
-async function endTyping(tool: HostTool, { session }: AdmittedCall): Promise<void> {
-  if (!tool.readOnly && !tool.recordsItself) await session.recorder?.flush();
+/** The last step before a tool runs. An action does both of these itself, once it has found its target. */
+async function announceChange(tool: HostTool, { session, note }: AdmittedCall): Promise<void> {
+  if (tool.readOnly || tool.recordsItself) return;
+  await session.recorder?.flush();
+  note({ sent: true });
 }
 
 async function runInBrowser(tool: BrowserTool, admitted: AdmittedCall): Promise<ToolResult> {
@@ -45,7 +49,7 @@ async function runInBrowser(tool: BrowserTool, admitted: AdmittedCall): Promise<
   const { blackout } = browser.secrets;
   if (blackout) admitInBlackout(tool, call.input, {}, blackout);
   if (input.url) policy.admitUrl(input.url);
-  await endTyping(tool, admitted);
+  await announceChange(tool, admitted);
   if (!blackout || typeof tool.inBlackout !== 'object') return tool.run(input, browserContext(admitted));
   const result = await tool.inBlackout.run(input, browserContext(admitted));
   if (tool.readOnly || session.tab === undefined) return result;
@@ -64,7 +68,7 @@ async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResu
 
   async function run(): Promise<ToolResult> {
     if (!inBlackout?.leavesPageAlone) await policy.admitTab(tab);
-    await endTyping(tool, admitted);
+    await announceChange(tool, admitted);
     // Without frames nothing wakes a hidden tab, and nobody's view is taken in a private browser.
     if (blackout && acts) await browser.extension.showTab({ tab });
     const result = await (blackout && inBlackout
@@ -91,7 +95,7 @@ export async function gate(
   browser: Browser,
   session: Session,
   call: Call,
-  serving: Serving<number>,
+  serving: Serving<CallNote>,
 ): Promise<ToolResult> {
   const tool = admit(browser, session, call.name);
   const { secrets } = browser;
@@ -106,7 +110,7 @@ export async function gate(
     const config = await readConfig();
     const policy = new CallPolicy(browser, session, config);
     const run = (signal: AbortSignal): Promise<ToolResult> => {
-      const admitted = { call, browser, session, config, policy, signal, progress: serving.note };
+      const admitted = { call, browser, session, config, policy, signal, note: serving.note };
       return tool.reach === 'browser' ? runInBrowser(tool, admitted) : runInTab(tool, admitted);
     };
     const kind = tool.startsBlackout ? 'alone' : tool.readOnly ? 'looks' : 'changes';

@@ -9,6 +9,7 @@ import { caller, routes } from '../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { log, logFault } from '../home/log.ts';
 import { runDir } from '../home/paths.ts';
+import type { CallNote } from '../link/client-calls.ts';
 import { type Admit, type Listener, listen } from '../link/listener.ts';
 import { nativePeer } from '../link/native-port.ts';
 import { admitClient } from './admit.ts';
@@ -73,8 +74,9 @@ const peer = nativePeer(process.stdin, process.stdout, {
       if (state.paused) for (const call of browser.running) call.abort(pausedError());
       await listener.publish(state.focusedAt);
     },
-    async saveCapture(input, serving) {
+    async saveCapture(input, { signal, note }) {
       const call = { name: 'page_screenshot', input: { ...input, save: true }, image: 'none' } as const;
+      const serving = { signal, note: (told: CallNote) => typeof told === 'number' && note(told) };
       const { answer } = await gate(greeted().browser, { caller: 'popup' }, call, serving);
       return hostCalls.saveCapture.result.parse(answer);
     },

@@ -32,6 +32,10 @@ const replySchema = z.object({
 });
 export type WireReply = z.infer<typeof replySchema>;
 
+/** Progress from 0 to 1, or whether the call may have changed something in the browser by now. */
+const noteSchema = z.union([z.number(), z.object({ sent: z.boolean() })]);
+export type CallNote = z.infer<typeof noteSchema>;
+
 /** What a client asks of the host. The host says nothing until `hello` has brought its token. */
 export const clientCalls = {
   hello: {
@@ -45,8 +49,7 @@ export const clientCalls = {
       /** Which image to send back: the whole one, one within a model's limits, or none. */
       image: z.enum(['full', 'inline', 'none']),
     }),
-    /** Progress, from 0 to 1. */
-    note: z.number(),
+    note: noteSchema,
     result: replySchema,
   },
   /** The session is about to end. Answers once its typing has its frame. */

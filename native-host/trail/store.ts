@@ -141,3 +141,11 @@ export function updateInputValues(id: number, inputValues: string[]): Promise<vo
     if (content) rewrite(db, id, bounded({ ...content, eventDetails: { ...content.eventDetails, ...typed } }));
   });
 }
+
+/** Corrects details of an event, such as the element that an action turned out to hit. */
+export function amendEvent(id: number, details: Partial<Content['eventDetails']>): Promise<void> {
+  return writeWith(undefined, (db) => {
+    const content = openContent(db, id);
+    if (content) rewrite(db, id, bounded({ ...content, eventDetails: { ...content.eventDetails, ...details } }));
+  });
+}

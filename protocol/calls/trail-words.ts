@@ -3,6 +3,7 @@
 import type { Point } from '../model/geometry.ts';
 import {
   EVENT_TYPES,
+  type EventDetails,
   type EventType,
   type FrameMissing,
   type StoredEvent,
@@ -54,18 +55,29 @@ function control({ eventDetails: { element, purpose } }: TrailEvent): string {
   return text ? `“${text}”` : element.name || element.id || element.tag.toLowerCase();
 }
 
+const LOOKING_TOOLS = /^page_(screenshot|snapshot|console)$/;
+
+/** For a checkbox, radio button or switch. Older records have no `checked`, only the field's type and value. */
+function switchWords({ checked, element, inputValue }: EventDetails): string | undefined {
+  const isBox = /^(checkbox|radio)$/.test(element?.type ?? '') && inputValue !== null;
+  const wanted = checked ?? (isBox ? inputValue === 'true' : undefined);
+  if (wanted === undefined) return undefined;
+  return `${inputValue === `${wanted}` ? 'Switched' : 'Tried to switch'} ${wanted ? 'on' : 'off'}`;
+}
+
 /** What happened, and to what. Only the subject can hold a page's or an agent's text. */
 export function describe(event: TrailEvent): { verb: string; subject: string } {
-  const { inputValue, tokenKind = '', status, total = '' } = event.eventDetails;
+  const { inputValue, tool, tokenKind = '', status, total = '' } = event.eventDetails;
   const on = control(event);
   const typed = [inputValue && `“${inputValue}”`, on && `into ${on}`].filter(Boolean).join(' ');
+  const switched = switchWords(event.eventDetails);
   const words: Record<EventType, [string, string]> = {
     click: ['Clicked', on],
     dblclick: ['Double-clicked', on],
     rightclick: ['Right-clicked', on],
-    input: inputValue === '' ? ['Cleared', on] : ['Typed', typed],
+    input: switched ? [switched, on] : inputValue === '' ? ['Cleared', on] : ['Typed', typed],
     key: ['Pressed', inputValue ?? 'a key'],
-    page_read: ['Opened', event.title || event.url || 'a page'],
+    page_read: [LOOKING_TOOLS.test(tool ?? '') ? 'Looked at' : 'Opened', event.title || event.url || 'a page'],
     token_fill: ['Filled a secret', tokenKind],
     spend: ['Used a card', total],
     handoff: ['Handed over to the user', ''],

@@ -1,6 +1,11 @@
 import * as z from 'zod';
 
-const phrase = z.string().min(1).max(2000);
+// Blank text is a part of every element's, so it would match anything.
+const phrase = z
+  .string()
+  .min(1)
+  .max(2000)
+  .refine((text) => text === '' || /[^\s\p{Cf}]/u.test(text), 'expected more than white space');
 
 export const targetSchema = z
   .strictObject({

@@ -39,6 +39,8 @@ export const eventDetailsSchema = z.object({
   /** What the field held in the end, or the key that was pressed. */
   inputValue: z.string().nullable().default(null),
   inputValues: z.array(z.string()).optional(),
+  /** On the fill of a checkbox, radio button or switch: the state that was asked for. */
+  checked: z.boolean().optional(),
   /** The event type, with "_result" on an after record. */
   actionType: z.string(),
   /** On an after record: the id of its before record. */

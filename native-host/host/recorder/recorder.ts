@@ -35,6 +35,7 @@ export interface RecordedBrowser {
 export class Recorder {
   /** The latest stretch of typing. */
   typing: Typing | undefined;
+  readonly #lookedAt = new Set<string>();
   readonly #secretNames = new Set<string>();
 
   constructor(
@@ -76,10 +77,20 @@ export class Recorder {
   }
 
   /** Records that a tab has come to a page. Gives the warnings for the answer. */
-  async pageRead(tool: string, tab: number, page: PageName): Promise<string[]> {
+  async pageRead(tool: string, tab: number, page: PageName, details?: { tool: string }): Promise<string[]> {
     const warnings: string[] = [];
-    const entry: Entry = { tool, tab, page, eventType: 'page_read', details: { actionType: 'page_read' } };
+    const entry: Entry = { tool, tab, page, eventType: 'page_read', details: { actionType: 'page_read', ...details } };
     await this.add(entry, undefined, warnings);
+    return warnings;
+  }
+
+  /** Records, with no pixels, that `tool` has read a page. Only the first look at each page counts. */
+  async look(tool: string, tab: number, page: PageName): Promise<string[]> {
+    const key = `${tab} ${page.url}`;
+    if (this.#lookedAt.has(key)) return [];
+    this.#lookedAt.add(key);
+    const warnings = await this.pageRead(tool, tab, page, { tool });
+    if (warnings.length) this.#lookedAt.delete(key);
     return warnings;
   }
 
