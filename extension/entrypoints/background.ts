@@ -5,6 +5,7 @@ import { trailCalls } from '../../protocol/calls/trail.ts';
 import { actRoutes } from '../background/act/routes.ts';
 import { captureRoutes } from '../background/capture/routes.ts';
 import { driver } from '../background/current-driver.ts';
+import { debugRoutes } from '../background/link/debug-routes.ts';
 import { trackFocus } from '../background/link/greeting.ts';
 import { HostLink } from '../background/link/host-link.ts';
 import { serveUi } from '../background/link/ui-relay.ts';
@@ -26,5 +27,14 @@ export default defineBackground(() => {
   startNavigationEvents();
   trackFocus();
   serveUi(host, startToolbar(host, watch), Object.keys(trailCalls));
-  host.start(notingOwnWork({ ...tabRoutes, ...captureRoutes, ...secretRoutes, ...actRoutes, ...serveWatch(watch) }));
+  host.start(
+    notingOwnWork({
+      ...debugRoutes,
+      ...tabRoutes,
+      ...captureRoutes,
+      ...secretRoutes,
+      ...actRoutes,
+      ...serveWatch(watch),
+    }),
+  );
 });

@@ -4,6 +4,9 @@ import { logPath } from './paths.ts';
 
 const MAX_LOG_BYTES = 256 * 1024;
 
+/** Whether this process runs with the variable that turns the debug log on. */
+export const isDebugSet = process.env.TABSHOT_DEBUG === '1';
+
 let scrub = (line: string): string => line;
 
 /** From a fill on, lines pass through the scrubber as well. */

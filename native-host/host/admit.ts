@@ -25,6 +25,7 @@ export async function admitClient(
       mismatch: releaseMismatch({ version: VERSION, protocol: PROTOCOL_VERSION }, extension),
       tab: session.tab,
     },
+    followDebugLog: browser.debugLog.follow,
     leave: async () => session.recorder?.flush(),
     async tool(call, serving) {
       const { answer, picture } = await gate(browser, session, call, serving);

@@ -1,12 +1,14 @@
 import type { Extension } from '../../protocol/calls/extension.ts';
 import type { BrowserState, Greeting } from '../../protocol/calls/host.ts';
 import { Secrets } from './blackout/secrets.ts';
+import { DebugLog } from './debug-log.ts';
 import { TabQueues } from './tab-queues.ts';
 
 /** The browser that started this host. */
 export class Browser {
   /** It is the browser's and not a session's, so that a blackout holds for the popup too. */
   readonly secrets: Secrets;
+  readonly debugLog: DebugLog;
   readonly queues = new TabQueues();
   /** The calls of agents that are under way. Pausing stops them. */
   readonly running = new Set<AbortController>();
@@ -18,6 +20,7 @@ export class Browser {
     readonly isPrivate: boolean,
   ) {
     this.secrets = new Secrets({ isPrivate, isHeaded: process.env.TABSHOT_PRIVATE_HEADED === '1' });
+    this.debugLog = new DebugLog(extension, () => this.secrets.blackout !== undefined);
     this.state = greeting.state;
   }
 }

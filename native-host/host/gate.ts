@@ -114,8 +114,8 @@ export async function gate(
       return tool.reach === 'browser' ? runInBrowser(tool, admitted) : runInTab(tool, admitted);
     };
     const kind = tool.startsBlackout ? 'alone' : tool.readOnly ? 'looks' : 'changes';
-    const result = await withDeadline(limit, (signal) =>
-      browser.isPrivate ? secrets.fillLock.pass(kind, signal, run) : run(signal),
+    const result = await browser.debugLog.around(tool, config.debug, () =>
+      withDeadline(limit, (signal) => (browser.isPrivate ? secrets.fillLock.pass(kind, signal, run) : run(signal))),
     );
     const released = secrets.blackout?.cardCode.takeReleased();
     return released ? { ...result, answer: { ...result.answer, securityCodeAuthorizationReleased: true } } : result;

@@ -6,6 +6,7 @@ import { extensionCalls } from '../../protocol/calls/extension.ts';
 import { hostCalls } from '../../protocol/calls/host.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
 import { caller, routes } from '../../protocol/rpc/contract.ts';
+import { timed } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { log, logFault } from '../home/log.ts';
 import { runDir } from '../home/paths.ts';
@@ -61,7 +62,10 @@ const peer = nativePeer(process.stdin, process.stdout, {
   ...routes(hostCalls, {
     async greet(greeting) {
       if (connected) throw new TabshotError('INVALID_INPUT', 'The extension has greeted the host already.');
-      const browser = new Browser(caller(extensionCalls, peer), greeting, privateDir !== undefined);
+      const extension = caller(extensionCalls, {
+        call: (name, ...rest) => timed(`asked the extension for ${name}`, peer.call(name, ...rest)),
+      });
+      const browser = new Browser(extension, greeting, privateDir !== undefined);
       connected = { browser, listener: await listen(privateDir ?? runDir(), greeting.browser, admit) };
       await connected.listener.publish(greeting.state.focusedAt);
       if (!privateDir) followConfig(browser.extension);

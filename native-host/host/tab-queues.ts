@@ -1,4 +1,5 @@
 import { Mutex } from 'async-mutex';
+import { debug } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { MAX_TAB_QUEUE } from '../../protocol/rpc/limits.ts';
 import { unlessAborted } from '../../protocol/rpc/waiting.ts';
@@ -13,6 +14,7 @@ export class TabQueues {
       throw new TabshotError('BUSY', `${MAX_TAB_QUEUE} calls already wait for this tab. Let them finish first.`);
     }
     this.#queues.set(tab, queue);
+    if (queue.length) debug(`waiting for the calls ahead in tab ${tab}: ${queue.length}`);
     queue.length++;
     const turn = queue.mutex.runExclusive(async () => {
       try {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { debugCalls } from '../../protocol/calls/debug.ts';
 import { browserSchema, browserStateSchema } from '../../protocol/calls/host.ts';
 import { tabId } from '../../protocol/model/policy.ts';
 
@@ -54,4 +55,5 @@ export const clientCalls = {
   },
   /** The session is about to end. Answers once its typing has its frame. */
   leave: { params: z.object({}), result: z.void() },
+  ...debugCalls,
 };

@@ -1,7 +1,9 @@
 import { type Caller, caller } from '../../protocol/rpc/contract.ts';
+import { debug, ignoring, logTo } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { MAX_REPLY_BYTES } from '../../protocol/rpc/limits.ts';
 import { withDeadline } from '../../protocol/rpc/waiting.ts';
+import { isDebugSet } from '../home/log.ts';
 import { clientCalls, type HostStatus, type SessionClaim } from './client-calls.ts';
 import type { Listing } from './listing.ts';
 import { connectTo, socketPeer } from './socket.ts';
@@ -29,6 +31,10 @@ export async function dial({ address, token }: Listing, session?: SessionClaim):
   const late = (): TabshotError => new TabshotError('TIMEOUT', 'The host did not answer. Run `tabshot doctor`.');
   try {
     const status = await withDeadline({ ms: HELLO_MS, late }, (signal) => calls.hello({ token, session }, { signal }));
+    if (isDebugSet) {
+      logTo((line) => console.error(`tabshot: ${line}`));
+      calls.followDebugLog({}, { onNote: debug }).catch(ignoring("the host's lines have ended"));
+    }
     return { status, calls, closed: peer.closed, close };
   } catch (error) {
     socket.destroy();

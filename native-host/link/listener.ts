@@ -45,6 +45,7 @@ function serveClient(socket: Socket, token: string, admit: Admit): void {
       return (await admitted).status;
     },
     tool: async (call, serving) => (await (admitted ?? refuse())).tool(call, serving),
+    followDebugLog: async (nothing, serving) => (await (admitted ?? refuse())).followDebugLog(nothing, serving),
     leave: async (nothing, serving) => (await (admitted ?? refuse())).leave(nothing, serving),
   });
   const peer: Peer = socketPeer(socket, {

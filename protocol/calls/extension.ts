@@ -1,10 +1,18 @@
 import type { Caller } from '../rpc/contract.ts';
 import { actCalls } from './act.ts';
 import { captureCalls } from './capture.ts';
+import { debugCalls } from './debug.ts';
 import { secretCalls } from './secrets.ts';
 import { tabCalls } from './tabs.ts';
 import { watchCalls } from './watch.ts';
 
 /** Everything that the host can ask of the extension. */
-export const extensionCalls = { ...tabCalls, ...captureCalls, ...actCalls, ...secretCalls, ...watchCalls };
+export const extensionCalls = {
+  ...tabCalls,
+  ...captureCalls,
+  ...actCalls,
+  ...secretCalls,
+  ...watchCalls,
+  ...debugCalls,
+};
 export type Extension = Caller<typeof extensionCalls>;

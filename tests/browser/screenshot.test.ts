@@ -80,6 +80,24 @@ describe.each(BROWSERS)('%s', (name) => {
     });
   });
 
+  test('TABSHOT_DEBUG=1 and the key `debug` log the steps of calls, with nothing of the page', async () => {
+    const secretive = html('<title>Quartz</title><button id="zircon">Topaz</button><input id="garnet">');
+    const url = `${world.site.add(secretive)}?token=beryl`;
+    const env = { ...world.desk.env, TABSHOT_DEBUG: '1' };
+    const { stderr } = await world.desk.cli(['capture', url, '-o', '-'], { env });
+    expect(stderr).toMatch(/page_screenshot began[\s\S]*extension: .+: \d+ ms[\s\S]*page_screenshot: \d+ ms/);
+
+    world.desk.configure({ debug: true });
+    const { tab } = await world.agent.call('tab_open', { url });
+    await world.agent.call('page_click', { target: { text: 'Topaz' } });
+    await world.agent.call('page_fill', { target: { selector: '#garnet' }, text: 'jasper' });
+    await world.agent.fails('page_screenshot', { target: { selector: '#zircon[' } });
+    await world.agent.call('tab_close', { tab });
+    const log = readFileSync(join(world.desk.home, '.tabshot/host.log'), 'utf8');
+    expect(log).toMatch(/page_click began[\s\S]*extension: [\s\S]*page_click: \d+ ms/);
+    expect(log + stderr).not.toMatch(/quartz|zircon|topaz|garnet|beryl|jasper|127\.0\.0\.1|page-\d/i);
+  });
+
   test('working in a git checkout leaves it clean', async () => {
     const cwd = join(world.desk.home, 'checkout');
     mkdirSync(cwd);

@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import { timed } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode, messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { withDeadline } from '../../../protocol/rpc/waiting.ts';
 import { noSiteAccess, type PageConnection, pageChanged, unresponsive } from '../../messages/page-calls.ts';
@@ -47,12 +48,15 @@ export async function linkTo(
   const { peer, disconnect } = await withDeadline({ ms, late: unresponsive, signal }, (limit) =>
     connect(limit).catch(async (error) => {
       if (!hasCode(error, 'PAGE_CHANGED')) throw error;
-      await inject(tabId, frameId, '/page.js');
+      await timed(`injected the script into frame ${frameId}`, inject(tabId, frameId, '/page.js'));
       return connect(limit);
     }),
   );
   const call = (name: string, params: unknown, { ms = ANSWER_MS } = {}): Promise<unknown> =>
-    withDeadline({ ms, late: unresponsive, signal }, (limit) => peer.call(name, params, { signal: limit }));
+    timed(
+      `asked frame ${frameId} for ${name}`,
+      withDeadline({ ms, late: unresponsive, signal }, (limit) => peer.call(name, params, { signal: limit })),
+    );
   // Both ends are built from the same source, so the script's types hold.
   return { frameId, closed: peer.closed, call: call as PageConnection['call'], close: disconnect };
 }
