@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { run } from './run.ts';
@@ -17,4 +18,21 @@ export async function installPackages(packages: string[], need: string): Promise
   console.error(`Installing ${packages.join(', ')}…`);
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   for (const args of [['update'], install]) await run('apt-get', ['-qq', ...args], { env, stdio: ['ignore', 2, 2] });
+}
+
+/** Installs those of Debian's packages that the tests use and that are missing. */
+export async function installTestPackages(): Promise<void> {
+  const present = {
+    chromium: isOnPath('chromium'),
+    'firefox-esr': isOnPath('firefox-esr') || isOnPath('firefox'),
+    xvfb: isOnPath('Xvfb'),
+    openbox: isOnPath('openbox'),
+    xdotool: isOnPath('xdotool'),
+    'tesseract-ocr': isOnPath('tesseract'),
+    'fonts-liberation': spawnSync('fc-list', ['--quiet', 'Liberation Sans']).status === 0,
+    git: isOnPath('git'),
+  };
+
+  const missing = Object.entries(present).flatMap(([name, present]) => (present ? [] : [name]));
+  await installPackages(missing, `The tests run on Linux and need ${missing.join(', ')}.`);
 }

@@ -1,13 +1,17 @@
-// The benchmark and the soak use the tests' desktop, which has no types of its own. These are the parts they use.
+// The benchmark, the soak and the real pages use the tests' desktop, which has no types of its own. These are the parts they use.
 import type { ChildProcess } from 'node:child_process';
 import type { RequestListener } from 'node:http';
 import type { Page } from 'puppeteer-core';
+import type { Rect } from '../../protocol/model/geometry.ts';
 
 export interface Answer {
   tab: number;
   width: number;
   height: number;
+  region: Rect;
   truncated: boolean;
+  warnings: string[];
+  savedTo: string;
   image: Buffer;
 }
 
@@ -17,6 +21,7 @@ export interface Agent {
 }
 
 export interface User {
+  name: string;
   id: string;
   hands(name: string, ...args: unknown[]): Promise<unknown>;
   page(urlPart: string): Promise<Page>;
@@ -50,10 +55,12 @@ interface Rig {
   QUIET: string[];
   desktop(): Promise<Desk>;
   serve(): Promise<Site>;
+  pageState(): { scrolls: string[]; markup: string; focus: number };
 }
 
-const parts = await Promise.all(['desktop', 'site', 'chrome'].map((name) => import(`../../tests/rig/${name}.ts`)));
-export const { CLI, QUIET, desktop, serve }: Rig = Object.assign({}, ...parts);
+const FILES = ['rig/desktop', 'rig/site', 'rig/chrome', 'pages/page-state'];
+const parts = await Promise.all(FILES.map((name) => import(`../../tests/${name}.ts`)));
+export const { CLI, QUIET, desktop, serve, pageState }: Rig = Object.assign({}, ...parts);
 
 export async function onDesktop<T>(work: (desk: Desk) => Promise<T>): Promise<T> {
   const desk = await desktop();

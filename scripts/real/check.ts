@@ -1,0 +1,58 @@
+// Captures one real page, and checks what a script can. Whether the picture is right takes a look at the contact sheet.
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '../../protocol/rpc/errors.ts';
+import { type Agent, type Answer, pageState, type User } from '../bench/rig.ts';
+import type { RealPage } from './pages.ts';
+
+export interface Checked {
+  page: RealPage;
+  browser: string;
+  ms: number;
+  answer?: Answer;
+  faults: string[];
+}
+
+/** Runs in the page. */
+const DOCUMENT_SIZE =
+  '({ width: document.documentElement.clientWidth, height: document.scrollingElement.scrollHeight })';
+
+function faultsOf({ region, truncated, warnings }: Answer, page: RealPage, size: Answer['region']): string[] {
+  if (page.partial) return truncated || warnings.length ? [] : ['Nothing says that content is left out.'];
+  const isShort = !page.args && region.height < size.height - 1;
+  return [
+    ...(truncated ? ['It is truncated.'] : []),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+    ...(region.width < size.width - 1 ? [`It is ${region.width} px wide, and the page ${size.width}.`] : []),
+    ...(isShort ? [`It is ${region.height} px tall, and the page ${size.height}.`] : []),
+  ];
+}
+
+export async function checkPage(
+  page: RealPage,
+  { agent, user, origin, inFront }: { agent: Agent; user: User; origin: string; inFront: boolean },
+): Promise<Checked> {
+  const checked: Checked = { page, browser: user.name, ms: 0, faults: [] };
+  const { tab } = await agent.call('tab_open', { url: origin + page.path, background: !inFront });
+  try {
+    const driven = await user.page(origin);
+    // A live page changes its own markup, and with that the numbers of its elements.
+    const state = async (): Promise<object> => {
+      const { markup: _markup, focus: _focus, scrolls, ...rest } = await driven.evaluate(pageState);
+      return { ...rest, scrolls: scrolls.map((scroll) => scroll.replace(/^\d+: /, '')) };
+    };
+    const before = await state();
+    const began = performance.now();
+    const args = { fullPage: true, format: 'png', maxLongSide: 16384, save: true, ...page.args };
+    checked.answer = await agent.call('page_screenshot', args);
+    checked.ms = Math.round(performance.now() - began);
+    checked.faults = faultsOf(checked.answer, page, (await driven.evaluate(DOCUMENT_SIZE)) as Answer['region']);
+    const after = await state();
+    if (!isDeepStrictEqual(before, after)) {
+      checked.faults.push(`The page changed from ${JSON.stringify(before)} to ${JSON.stringify(after)}.`);
+    }
+  } catch (error) {
+    checked.faults.push(messageOf(error));
+  }
+  await agent.call('tab_close', { tab });
+  return checked;
+}

@@ -1,0 +1,62 @@
+// The real pages of `npm run test:real`. A path is below the cache of install.ts, or one of demos.ts.
+
+export type Source = { npm: string } | { debian: string } | { mkdocs: string };
+
+export interface RealPage {
+  name: string;
+  source: Source;
+  path: string;
+  /** Arguments of page_screenshot, besides `fullPage`. */
+  args?: object;
+  /** Set for a page that cannot be pictured whole. Its answer must say so, with `truncated` or a warning. */
+  partial?: true;
+}
+
+type Extra = Pick<RealPage, 'args' | 'partial'>;
+
+function npm(name: string, spec: string, file: string, extra?: Extra): RealPage {
+  return { name, source: { npm: spec }, path: `/npm/${spec.replace(/(?<!^)@.*/, '')}/${file}`, ...extra };
+}
+
+function debian(name: string, from: string, file: string, extra?: Extra): RealPage {
+  return { name, source: { debian: from }, path: `/debian/usr/share/doc/${file}`, ...extra };
+}
+
+function demo(name: string, spec: string, extra?: Extra): RealPage {
+  return { name, source: { npm: spec }, path: `/demos/${name}`, ...extra };
+}
+
+const ADMIN_LTE = 'admin-lte@3.2.0';
+const GENTELELLA = 'gentelella@1.4.0';
+const MDL = 'material-design-lite@1.3.0';
+const SB_ADMIN = 'startbootstrap-sb-admin-2@4.1.4';
+
+export const PAGES: RealPage[] = [
+  npm('adminlte-index', ADMIN_LTE, 'index.html'),
+  npm('adminlte-index2', ADMIN_LTE, 'index2.html'),
+  npm('adminlte-kanban', ADMIN_LTE, 'pages/kanban.html'),
+  npm('adminlte-charts', ADMIN_LTE, 'pages/charts/chartjs.html'),
+  npm('gentelella-index', GENTELELLA, 'production/index.html'),
+  npm('gentelella-echarts', GENTELELLA, 'production/echarts.html'),
+  npm('gentelella-sidebar', GENTELELLA, 'production/fixed_sidebar.html'),
+  npm('mdl-android', MDL, 'dist/templates/android-dot-com/index.html'),
+  npm('mdl-article', MDL, 'dist/templates/article/index.html'),
+  npm('mdl-blog', MDL, 'dist/templates/blog/index.html'),
+  npm('mdl-dashboard', MDL, 'dist/templates/dashboard/index.html'),
+  npm('mdl-portfolio', MDL, 'dist/templates/portfolio/index.html'),
+  npm('mdl-text', MDL, 'dist/templates/text-only/index.html'),
+  npm('sb-admin', SB_ADMIN, 'index.html'),
+  npm('agency', 'startbootstrap-agency@7.0.12', 'dist/index.html'),
+  npm('reveal-slide', 'reveal.js@5.2.1', 'demo.html'),
+  npm('reveal-scroll', 'reveal.js@5.2.1', 'demo.html?view=scroll', { partial: true }),
+  demo('monaco', 'monaco-editor@0.52.2', { partial: true }),
+  demo('swagger', 'swagger-ui-dist@5.17.14'),
+  debian('eigen', 'libeigen3-doc', 'libeigen3-dev/html/group__TutorialMatrixClass.html'),
+  debian('nodejs-part-2', 'nodejs-doc', 'nodejs/api/events.html', { args: { part: 2 } }),
+  debian('scrapy', 'python-scrapy-doc', 'python-scrapy-doc/html/intro/overview.html'),
+  debian('python', 'python3.11-doc', 'python3.11/html/library/bisect.html'),
+  debian('django', 'python-django-doc', 'python-django-doc/html/intro/overview.html'),
+  debian('mkdocs', 'mkdocs-doc', 'mkdocs/html/getting-started.html'),
+  debian('apache', 'apache2-doc', 'apache2-doc/manual/en/bind.html'),
+  { name: 'mkdocs-material', source: { mkdocs: 'material' }, path: '/mkdocs/material/install/' },
+];
