@@ -13,7 +13,7 @@ export const FIREFOX = existsSync('/usr/bin/firefox-esr') ? 'firefox-esr' : 'fir
 
 let deadEnd;
 
-/** Preferences that keep Firefox from calling out: a proxy that answers nothing takes all traffic but loopback's. */
+/** Preferences that keep Firefox from calling out: a proxy that answers nothing takes all traffic but that for loopback and .test. */
 export async function offlinePrefs() {
   deadEnd ??= createServer((socket) => socket.destroy())
     .listen(0, '127.0.0.1')
@@ -26,6 +26,9 @@ export async function offlinePrefs() {
     'network.proxy.socks5_remote_dns': true,
     'network.proxy.failover_direct': false,
     'network.proxy.allow_bypass': false,
+    // Names under .test stand for other people's sites, and lead to loopback.
+    'network.proxy.no_proxies_on': '.test',
+    'network.dns.forceResolve': '127.0.0.1',
     'network.captive-portal-service.enabled': false,
     'network.connectivity-service.enabled': false,
   };

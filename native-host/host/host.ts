@@ -1,0 +1,105 @@
+// The host as a whole: one extension on one side, any number of clients on the other.
+import type { Readable, Writable } from 'node:stream';
+import { extensionCalls } from '../../protocol/calls/extension.ts';
+import { hostCalls } from '../../protocol/calls/host.ts';
+import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
+import { caller, routes } from '../../protocol/rpc/contract.ts';
+import { timed } from '../../protocol/rpc/debug-log.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
+import { log, logFault } from '../home/log.ts';
+import { runDir } from '../home/paths.ts';
+import type { CallNote } from '../link/client-calls.ts';
+import { type Admit, type Listener, listen } from '../link/listener.ts';
+import { nativePeer } from '../link/native-port.ts';
+import { admitClient } from './admit.ts';
+import { Browser } from './browser.ts';
+import { trailRoutes } from './dashboard-routes.ts';
+import { gate } from './gate.ts';
+import { pausedError } from './policy.ts';
+import { watchedTrailRoutes } from './recorder/watched-trail.ts';
+import { newRecorder } from './session.ts';
+import { followConfig } from './watch-rules.ts';
+
+/** How long the clients that are connected have to get the errors of their calls, once the extension has gone. */
+const LAST_ANSWERS_MS = 20;
+
+export interface HostOptions {
+  /** The two directions of the native messaging port. */
+  input: Readable;
+  output: Writable;
+  /** Set for a private browser's host, which lists itself there and serves one client, once. */
+  privateDir?: string;
+  /** Called when the host has stopped and is no longer listed. */
+  exit: () => void;
+}
+
+export function startHost({ input, output, privateDir, exit }: HostOptions): { stop: () => Promise<void> } {
+  let connected: { browser: Browser; listener: Listener } | undefined;
+  let owned = false;
+
+  function greeted(): { browser: Browser; listener: Listener } {
+    if (!connected) throw new TabshotError('NO_BROWSER', 'The extension has not greeted the host yet.');
+    return connected;
+  }
+
+  const unlist = async (): Promise<void> =>
+    connected?.listener.close().catch((error) => logFault('the listing stays until it is swept', error));
+
+  async function stop(): Promise<void> {
+    log('stopped');
+    await unlist();
+    exit();
+  }
+
+  const admit: Admit = async (claim, closed) => {
+    const { browser, listener } = greeted();
+    if (privateDir) {
+      if (owned) throw new TabshotError('NO_BROWSER', 'This private browser belongs to another client.');
+      owned = true;
+      closed.addEventListener('abort', stop);
+      await listener.close();
+    }
+    return admitClient(browser, claim, closed);
+  };
+
+  const peer = nativePeer(input, output, {
+    ...trailRoutes,
+    ...(privateDir
+      ? {}
+      : watchedTrailRoutes((id) =>
+          newRecorder(greeted().browser, { caller: 'cli' }, { id, agent: '', source: 'watched' }),
+        )),
+    ...routes(hostCalls, {
+      async greet(greeting) {
+        if (connected) throw new TabshotError('INVALID_INPUT', 'The extension has greeted the host already.');
+        const extension = caller(extensionCalls, {
+          call: (name, ...rest) => timed(`asked the extension for ${name}`, peer.call(name, ...rest)),
+        });
+        const browser = new Browser(extension, greeting, privateDir !== undefined);
+        connected = { browser, listener: await listen(privateDir ?? runDir(), greeting.browser, admit) };
+        await connected.listener.publish(greeting.state.focusedAt);
+        if (!privateDir) followConfig(browser.extension);
+        log(`started ${VERSION} for ${greeting.browser.name}`);
+        return { host: { version: VERSION, protocol: PROTOCOL_VERSION }, private: browser.isPrivate };
+      },
+      async updateState(state) {
+        const { browser, listener } = greeted();
+        browser.state = state;
+        if (state.paused) for (const call of browser.running) call.abort(pausedError());
+        await listener.publish(state.focusedAt);
+      },
+      async saveCapture(input, { signal, note }) {
+        const call = { name: 'page_screenshot', input: { ...input, save: true }, image: 'none' } as const;
+        const serving = { signal, note: (told: CallNote) => typeof told === 'number' && note(told) };
+        const { answer } = await gate(greeted().browser, { caller: 'popup' }, call, serving);
+        return hostCalls.saveCapture.result.parse(answer);
+      },
+    }),
+  });
+
+  peer.closed.addEventListener('abort', () => {
+    void unlist();
+    setTimeout(stop, LAST_ANSWERS_MS);
+  });
+  return { stop };
+}
