@@ -29,6 +29,8 @@ function settings<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape,
   });
 }
 
+export const DEFAULT_MAX_MEGABYTES = 1000;
+
 const configSchema = settings({
   version: z.literal(1, 'this release reads version 1; update tabshot').default(1),
   screenshotDir: z.string().trim().min(1).default('~/browsentic/screenshot'),
@@ -41,6 +43,8 @@ const configSchema = settings({
   audit: settings({
     enabled: z.boolean().default(true),
     maxFrames: z.int().min(0).default(2000),
+    // The default depends on the trail: see `megabyteLimit`.
+    maxMegabytes: z.number().min(0).optional(),
     watchTabGroups: z.array(z.string().trim().min(1)).default([]),
   }).prefault({}),
 });

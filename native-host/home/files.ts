@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { withReserve } from './disk.ts';
 
 export type Content = string | Uint8Array | Iterable<string> | AsyncIterable<string>;
 
@@ -23,7 +24,7 @@ export async function withDraft<T>(dir: string, data: Content, publish: (draft: 
   }
 }
 
-/** Replaces `path` whole or not at all, with mode 0600. */
-export function replaceFile(path: string, data: Content): Promise<void> {
-  return withDraft(dirname(path), data, (draft) => rename(draft, path));
+/** Replaces `path` whole or not at all, with mode 0600. A small file can be written on a full disk too. */
+export function replaceFile(path: string, data: string | Uint8Array): Promise<void> {
+  return withReserve(() => withDraft(dirname(path), data, (draft) => rename(draft, path)));
 }

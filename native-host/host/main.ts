@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { logFault } from '../home/log.ts';
+import { startTrailUpkeep } from '../trail/upkeep.ts';
 import { startHost } from './host.ts';
 
 const privateDir = process.env.TABSHOT_PRIVATE_DIR;
@@ -9,6 +10,8 @@ const privateDir = process.env.TABSHOT_PRIVATE_DIR;
 if (privateDir) writeFileSync(join(privateDir, 'claimed'), '', { flag: 'wx' });
 
 const { stop } = startHost({ input: process.stdin, output: process.stdout, privateDir, exit: () => process.exit(0) });
+
+startTrailUpkeep();
 
 process.on('SIGTERM', stop).on('SIGINT', stop);
 process.on('unhandledRejection', (error) => logFault('unhandled rejection', error));

@@ -76,8 +76,9 @@ export async function listen(dir: string, browser: BrowserInfo, admit: Admit): P
     publish: (focusedAt) =>
       listing.runExclusive(async () => {
         if (!server.listening) return;
-        await writeListing(dir, { version: 1, pid, address, token, browser, focusedAt });
+        // On a full disk, the room of a killed host's listing serves for this one.
         await sweepListings(dir);
+        await writeListing(dir, { version: 1, pid, address, token, browser, focusedAt });
       }),
     close() {
       server.close();

@@ -1,20 +1,32 @@
 // The one way to the database: opens it on first use, runs work in order, and words its failures.
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Mutex } from 'async-mutex';
 import { ZodError } from 'zod';
 import { messageOf, TabshotError } from '../../protocol/rpc/errors.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
+import { isDiskFull, withReserve } from '../home/disk.ts';
 import { errnoOf } from '../home/files.ts';
 import { tabshotHome } from '../home/paths.ts';
 import { Connection } from './connection.ts';
-import { SCHEMA, SCHEMA_VERSION } from './schema.ts';
+import { MIGRATIONS } from './schema.ts';
 
 const LOCK_WAIT_MS = 10_000;
 
 export const trailPath = (): string => join(tabshotHome(), 'audit.db');
+export const journalPath = (): string => `${trailPath()}-wal`;
+
+export class DiskFullError extends TabshotError {
+  constructor() {
+    super(
+      'AUDIT_UNAVAILABLE',
+      `The audit trail ${trailPath()} cannot grow because the disk is full. Free some space, or run \`tabshot audit delete --all\`.`,
+    );
+  }
+}
 
 let held: { connection: Connection; file: string } | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+const turns = new Mutex();
 
 /** Tells one file from the next at the same path, so that a host follows when the user moves the trail away. */
 export function trailFile(): string | undefined {
@@ -23,19 +35,25 @@ export function trailFile(): string | undefined {
 }
 
 /** Asked in each transaction, because a newer host can upgrade the file while this one has it open. */
-function schemaVersion(connection: Connection): number {
+export function schemaVersion(connection: Connection): number {
   const version = connection.number('PRAGMA user_version') ?? 0;
-  if (version <= SCHEMA_VERSION) return version;
+  if (version <= MIGRATIONS.length) return version;
   throw new TabshotError(
     'AUDIT_UNAVAILABLE',
-    `${trailPath()} was written by a newer tabshot (schema ${version}; this one reads ${SCHEMA_VERSION}). Update tabshot.`,
+    `${trailPath()} was written by a newer tabshot (schema ${version}; this one reads ${MIGRATIONS.length}). Update tabshot.`,
   );
+}
+
+function migrate(connection: Connection): void {
+  const due = MIGRATIONS.slice(schemaVersion(connection));
+  if (due.length) connection.exec(`${due.join('')} PRAGMA user_version = ${MIGRATIONS.length}`);
 }
 
 function transaction<T>(mode: 'DEFERRED' | 'IMMEDIATE', work: (db: Connection) => T): Promise<T> {
   return inTurn((db) =>
     db.transaction(mode, () => {
-      schemaVersion(db);
+      if (mode === 'IMMEDIATE') migrate(db);
+      else schemaVersion(db);
       return work(db);
     }),
   );
@@ -46,7 +64,7 @@ function prepare(connection: Connection): void {
   connection.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000');
   if (schemaVersion(connection) > 0) return;
   connection.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL');
-  connection.transaction('IMMEDIATE', () => schemaVersion(connection) === 0 && connection.exec(SCHEMA));
+  connection.transaction('IMMEDIATE', () => migrate(connection));
 }
 
 async function connect(): Promise<Connection> {
@@ -74,22 +92,22 @@ async function connect(): Promise<Connection> {
 
 function unavailable(error: unknown): TabshotError {
   if (error instanceof TabshotError) return error;
+  if (isDiskFull(error)) return new DiskFullError();
   const code = errnoOf(error) ?? '';
   let fault = `cannot be used (${messageOf(error)}). Check that it and its folder are writable, and the disk not full.`;
   if (/CORRUPT|NOTADB|SQLITE_ERROR/.test(code) || error instanceof ZodError || error instanceof SyntaxError) {
     fault = 'is damaged, and is kept as it is. Move it away, with its -wal and -shm files, to start a new trail.';
-  } else if (/FULL|ENOSPC|EDQUOT/.test(code)) fault = 'cannot grow because the disk is full. Free some space.';
-  else if (code.includes('BUSY')) fault = 'is locked by another program. Close that and try again.';
+  } else if (code.includes('BUSY')) fault = 'is locked by another program. Close that and try again.';
   return new TabshotError('AUDIT_UNAVAILABLE', `The audit trail ${trailPath()} ${fault}`);
 }
 
 /** Runs `work` after all earlier work. It runs again while another process holds the lock. */
 export function inTurn<T>(work: (db: Connection) => T): Promise<T> {
   const deadline = Date.now() + LOCK_WAIT_MS;
-  const turn = queue.then(async () => {
+  return turns.runExclusive(async () => {
     for (;;) {
       try {
-        return work(await connect());
+        return work(await withReserve(connect));
       } catch (error) {
         // SQLite's own waiting would stop the whole host, captures included.
         if (!errnoOf(error)?.includes('SQLITE_BUSY') || Date.now() > deadline) throw unavailable(error);
@@ -97,8 +115,6 @@ export function inTurn<T>(work: (db: Connection) => T): Promise<T> {
       }
     }
   });
-  queue = turn.catch(() => {});
-  return turn;
 }
 
 /** One transaction, which makes the database if there is none. */
@@ -108,7 +124,7 @@ export function write<T>(work: (db: Connection) => T): Promise<T> {
 
 /** One consistent look, or undefined when nothing was ever recorded. */
 export async function read<T>(work: (db: Connection) => T): Promise<T | undefined> {
-  await queue;
+  await turns.waitForUnlock();
   try {
     if (!trailFile()) return undefined;
   } catch (error) {

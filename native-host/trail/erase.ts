@@ -2,61 +2,67 @@
 import * as z from 'zod';
 import type { Deletion } from '../../protocol/calls/trail.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
-import { sleep } from '../../protocol/rpc/waiting.ts';
+import { diskSpace } from '../home/disk.ts';
 import type { Connection } from './connection.ts';
-import { inTurn, read, write } from './database.ts';
+import { DiskFullError, read } from './database.ts';
+import { replaceTrailFiles } from './replace-files.ts';
+import { emptyJournalAfter, freePages, inSteps, PAGE_BYTES, type Progress, removeInSteps } from './room.ts';
 import { requireSession } from './sessions.ts';
 import { wipeStrayCopies } from './stray-copies.ts';
 
-// Small transactions let recording go on meanwhile, and need little room on a full disk.
-const EVENTS_AT_ONCE = 1000;
-const FRAMES_AT_ONCE = 10;
-/** Longer than another process waits between its tries for the lock. */
-const PAUSE_MS = 12;
+/** For the progress only: a frame takes about as long to delete as this many events. */
+const EVENTS_PER_FRAME = 100;
 
-const doomedRow = z.object({ id: z.int(), sessionId: z.int(), frameId: z.int().nullable() });
+/** Which events go: SQL that holds for them, and its `:id`. */
+interface Selection {
+  condition: string;
+  id: number;
+}
 
-function deleteSome(db: Connection, condition: string, params: { id: number; upTo: number }): number {
-  const sql = `SELECT id, sessionId, frameId FROM events WHERE ${condition} AND id <= :upTo ORDER BY id LIMIT ${EVENTS_AT_ONCE}`;
+const countRow = z.object({ events: z.int(), frames: z.int() });
+type Count = z.infer<typeof countRow>;
+const effortOf = ({ events, frames }: Count): number => events + EVENTS_PER_FRAME * frames;
+
+const eventRow = z.object({ id: z.int(), sessionId: z.int(), frameId: z.int().nullable() });
+
+/** Deletes events up to the id `upTo`, until about `pages` pages are freed. */
+function deleteSome(db: Connection, { condition, id }: Selection, upTo: number, pages: number): Count {
+  const sql = `SELECT id, sessionId, frameId FROM events WHERE ${condition} AND id <= :upTo ORDER BY id LIMIT :pages`;
+  const enough = freePages(db) + pages;
   const sessions = new Set<number>();
-  let [events, frames] = [0, 0];
-  for (const { id, sessionId, frameId } of db.rows(doomedRow, sql, params)) {
-    events += db.run('DELETE FROM events WHERE id = :id', { id }).changes;
-    db.run('UPDATE events SET pairedTo = NULL WHERE pairedTo = :id', { id });
+  const deleted = { events: 0, frames: 0 };
+  for (const { id: event, sessionId, frameId } of db.rows(eventRow, sql, { id, upTo, pages })) {
+    deleted.events += db.run('DELETE FROM events WHERE id = :event', { event }).changes;
+    db.run('UPDATE events SET pairedTo = NULL WHERE pairedTo = :event', { event });
     sessions.add(sessionId);
     if (frameId === null) continue;
+    deleted.frames++;
     const unused = 'id = :frameId AND NOT EXISTS (SELECT 1 FROM events WHERE frameId = :frameId)';
-    frames += db.run(`DELETE FROM frames WHERE ${unused}`, { frameId }).changes;
-    if (frames >= FRAMES_AT_ONCE) break;
+    db.run(`DELETE FROM frames WHERE ${unused}`, { frameId });
+    if (freePages(db) >= enough) break;
   }
   for (const id of sessions) {
     db.run('DELETE FROM tallies WHERE sessionId = :id AND events = 0', { id });
     db.run('DELETE FROM sessions WHERE id = :id AND NOT EXISTS (SELECT 1 FROM events WHERE sessionId = :id)', { id });
   }
-  return events;
+  return deleted;
 }
 
-/** The journal holds earlier versions of pages until it is emptied, which no other process may be in the way of. */
-function emptyJournal(db: Connection): void {
-  if (db.number('PRAGMA wal_checkpoint(TRUNCATE)')) throw Object.assign(new Error('in use'), { code: 'SQLITE_BUSY' });
+function deleteSelected(selection: Selection, upTo: number, effort: number, progress?: Progress): Promise<void> {
+  let done = 0;
+  return emptyJournalAfter(async () => {
+    await removeInSteps((db, pages) => {
+      const deleted = deleteSome(db, selection, upTo, pages);
+      done += effortOf(deleted);
+      if (deleted.events) progress?.(Math.min(1, done / effort));
+      return deleted.events > 0;
+    });
+    // Each pass reads all the pages of text, so a pass changes as many as the disk has room for.
+    await inSteps((db) => wipeStrayCopies(db, diskSpace().free / PAGE_BYTES / 2));
+  });
 }
 
-/** Repeats `work`, each time in a transaction of its own, until it returns 0. Gives the sum. */
-async function untilDone(work: (db: Connection) => number): Promise<number> {
-  for (let sum = 0; ; await sleep(PAUSE_MS)) {
-    const done = await write(work);
-    if (!done) return sum;
-    sum += done;
-  }
-}
-
-function shrink(db: Connection): number {
-  const free = db.number('PRAGMA freelist_count') ?? 0;
-  db.rows(z.unknown(), 'PRAGMA incremental_vacuum(1000)');
-  return free - (db.number('PRAGMA freelist_count') ?? 0);
-}
-
-async function scopeOf(what: Deletion): Promise<{ condition: string; id: number }> {
+async function selectionOf(what: Deletion): Promise<Selection> {
   if ('all' in what) return { condition: 'TRUE', id: 0 };
   if ('session' in what) return { condition: 'sessionId = :id', id: (await requireSession(what.session)).id };
   const id = 'step' in what ? what.step : what.event;
@@ -67,16 +73,22 @@ async function scopeOf(what: Deletion): Promise<{ condition: string; id: number 
 }
 
 /** Gives the number of events deleted. A frame stays for as long as another event shows the same. */
-export async function erase(what: Deletion): Promise<number> {
-  const { condition, id } = await scopeOf(what);
-  // What is recorded from now on stays.
-  const upTo = await read((db) => db.number('SELECT max(id) FROM events') ?? 0);
-  if (upTo === undefined) return 0;
-  // On a full disk, the journal can then be written over from its start instead of growing.
-  await inTurn((db) => db.number('PRAGMA wal_checkpoint(PASSIVE)'));
-  const deleted = await untilDone((db) => deleteSome(db, condition, { id, upTo }));
-  await write(wipeStrayCopies);
-  await untilDone(shrink);
-  await inTurn(emptyJournal);
-  return deleted;
+export async function erase(what: Deletion, progress?: Progress): Promise<number> {
+  const selection = await selectionOf(what);
+  const counting = `SELECT count(*) AS events, count(frameId) AS frames FROM events WHERE ${selection.condition}`;
+  let total: Count | undefined;
+  try {
+    // What is recorded from now on stays.
+    const upTo = await read((db) => {
+      [total] = db.rows(countRow, counting, { id: selection.id });
+      return db.number('SELECT max(id) FROM events') ?? 0;
+    });
+    if (upTo === undefined || !total) return 0;
+    await deleteSelected(selection, upTo, effortOf(total), progress);
+    return total.events;
+  } catch (error) {
+    if (!('all' in what && error instanceof DiskFullError)) throw error;
+    const left = await replaceTrailFiles(progress);
+    return total?.events ?? left;
+  }
 }

@@ -4,10 +4,6 @@ import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Connection } from './connection.ts';
 
 const PNG_START = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');
-/** After `audit.maxFrames` is lowered, the surplus goes over several writes, so that none holds up a click. */
-const MAX_EVICTED_AT_ONCE = 16;
-
-const idRow = z.object({ id: z.int() });
 
 /** Gives the event this frame. An identical one that is there already is used again, and counts as new. */
 export function keepFrame(db: Connection, event: number, png: Buffer): void {
@@ -22,15 +18,6 @@ export function keepFrame(db: Connection, event: number, png: Buffer): void {
     db.run('INSERT INTO images (id, png) VALUES (:id, :png)', { id, png });
   } else db.run('UPDATE frames SET lastEvent = max(lastEvent, :event) WHERE id = :id', { id, event });
   db.run('UPDATE events SET frameId = :id, frameMissing = NULL, dueSince = NULL WHERE id = :event', { id, event });
-}
-
-export function evictFrames(db: Connection, maxFrames: number): void {
-  const surplus = Math.min((db.number('SELECT count(*) FROM frames') ?? 0) - maxFrames, MAX_EVICTED_AT_ONCE);
-  if (surplus <= 0) return;
-  for (const { id } of db.rows(idRow, 'SELECT id FROM frames ORDER BY lastEvent LIMIT :surplus', { surplus })) {
-    db.run("UPDATE events SET frameId = NULL, frameMissing = 'evicted' WHERE frameId = :id", { id });
-    db.run('DELETE FROM frames WHERE id = :id', { id });
-  }
 }
 
 const imageRow = z.object({ png: z.instanceof(ArrayBuffer) });

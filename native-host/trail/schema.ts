@@ -1,5 +1,3 @@
-export const SCHEMA_VERSION = 1;
-
 const tally = (row: 'new' | 'old', sign: '+' | '-'): string => `
   INSERT INTO tallies VALUES (
     ${row}.sessionId, ${row}.site, ${row}.type,
@@ -8,7 +6,7 @@ const tally = (row: 'new' | 'old', sign: '+' | '-'): string => `
     events = events + excluded.events, steps = steps + excluded.steps, frames = frames + excluded.frames;`;
 
 // Ids are never used twice, so a late frame or an open dashboard cannot mistake a new row for a deleted one.
-export const SCHEMA = `
+const FIRST_SCHEMA = `
 CREATE TABLE sessions (
   id INTEGER PRIMARY KEY,
   agent TEXT NOT NULL,
@@ -79,6 +77,17 @@ CREATE TRIGGER tallyDeleted AFTER DELETE ON events BEGIN ${tally('old', '-')} EN
 CREATE TRIGGER tallyChanged AFTER UPDATE OF site, pairedTo, frameId ON events BEGIN
   ${tally('old', '-')} ${tally('new', '+')}
 END;
-
-PRAGMA user_version = ${SCHEMA_VERSION};
 `;
+
+// A trail that is past the default of `audit.maxMegabytes` keeps this size as its limit.
+const SIZE_AT_UPGRADE = `
+CREATE TABLE sizeAtUpgrade (bytes INTEGER NOT NULL);
+INSERT INTO sizeAtUpgrade
+  SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size;
+`;
+
+/**
+ * `user_version` counts how many of these a trail has had. Add to the end and change none. The first write upgrades a
+ * trail; reading never does, so that it works on a full or read-only disk.
+ */
+export const MIGRATIONS = [FIRST_SCHEMA, SIZE_AT_UPGRADE];

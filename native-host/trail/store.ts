@@ -1,14 +1,19 @@
 // How the recorder writes to the trail. Calls take effect in the order in which they are made, and what has
 // resolved survives the host's death. A call that cannot be stored rejects with AUDIT_UNAVAILABLE.
+import { Mutex } from 'async-mutex';
 import * as z from 'zod';
 import type { EventType, FrameMissing, TrailSession } from '../../protocol/model/trail.ts';
 import { parseInput } from '../../protocol/rpc/contract.ts';
-import { hasCode } from '../../protocol/rpc/errors.ts';
+import { failureOf, hasCode } from '../../protocol/rpc/errors.ts';
 import { readConfig } from '../home/config.ts';
+import { diskSpace, fileBytes, MEGABYTE } from '../home/disk.ts';
+import { log } from '../home/log.ts';
 import type { Connection } from './connection.ts';
 import { blackedOut, bounded, type Content, contentSchema, siteOf, wordsOf } from './content.ts';
-import { write } from './database.ts';
-import { evictFrames, keepFrame } from './frames.ts';
+import { DiskFullError, inTurn, journalPath, write } from './database.ts';
+import { keepFrame } from './frames.ts';
+import { evictFrames, type Limits } from './limits.ts';
+import { PAGE_BYTES, roomToLeave, STEP_PAGES, shrinkIfQuick, tryEmptyJournal } from './room.ts';
 
 export interface NewEvent extends z.input<typeof contentSchema> {
   eventType: EventType;
@@ -22,30 +27,46 @@ export type Frame = Buffer | FrameMissing;
 /** What a frame that is still to come reads as, and goes on reading as if the host dies first. */
 const NEVER_CAME: FrameMissing = 'TIMEOUT';
 
-let queue: Promise<unknown> = Promise.resolve();
+const writes = new Mutex();
+
+/** Recording never takes the last of the disk, which the user's other programs and deleting need. */
+function requireRoom(bytes: number): void {
+  if (diskSpace().free < bytes) throw new DiskFullError();
+}
+
+/** SQLite lets the journal reach some megabytes, which is too much beside a small limit or on a nearly full disk. */
+async function keepJournalSmall(maxMegabytes = Infinity): Promise<void> {
+  if (fileBytes(journalPath()) <= Math.min((maxMegabytes * MEGABYTE) / 10, diskSpace().free / 1000)) return;
+  // The record is stored by now, so a failure here must not be reported as the record's.
+  await inTurn(tryEmptyJournal).catch((error) => log(`the journal was not emptied: ${failureOf(error).code}`));
+}
 
 /** Writes `frame` through `work`. When there is no room for the image, the event is still kept and says so. */
 function writeWith<F extends Frame | 'due' | undefined, T>(
   frame: F,
   work: (db: Connection, frame: F | FrameMissing) => T,
 ): Promise<T> {
-  const turn = queue.then(async () => {
-    if (!Buffer.isBuffer(frame)) return write((db) => work(db, frame));
+  const writeOnce = (kept: F | FrameMissing, limits?: Limits): Promise<T> =>
+    write((db) => {
+      // A frame is in the journal before it is in the database.
+      if (Buffer.isBuffer(kept)) requireRoom(roomToLeave().frames + 2 * kept.length);
+      const result = work(db, kept);
+      if (!limits || !Buffer.isBuffer(kept)) return result;
+      // A larger surplus, as after a limit was lowered, is left to the upkeep, so that it holds up no click.
+      const pages = STEP_PAGES + Math.ceil(kept.length / PAGE_BYTES);
+      if (evictFrames(db, limits, pages)) shrinkIfQuick(db, pages);
+      return result;
+    });
+  return writes.runExclusive(async () => {
     // A broken config is reported by every tool call. No frame is evicted on a guess meanwhile.
-    const config = await readConfig().catch(() => undefined);
-    try {
-      return await write((db) => {
-        const result = work(db, frame);
-        if (config) evictFrames(db, config.audit.maxFrames);
-        return result;
-      });
-    } catch (error) {
-      if (!hasCode(error, 'AUDIT_UNAVAILABLE')) throw error;
-      return write((db) => work(db, 'AUDIT_UNAVAILABLE'));
-    }
+    const config = Buffer.isBuffer(frame) ? await readConfig().catch(() => undefined) : undefined;
+    const result = await writeOnce(frame, config?.audit).catch((error) => {
+      if (!Buffer.isBuffer(frame) || !hasCode(error, 'AUDIT_UNAVAILABLE')) throw error;
+      return writeOnce('AUDIT_UNAVAILABLE');
+    });
+    await keepJournalSmall(config?.audit.maxMegabytes);
+    return result;
   });
-  queue = turn.catch(() => {});
-  return turn;
 }
 
 const stored = (content: Content): { words: string; content: string } => ({
@@ -78,6 +99,7 @@ export async function addEvent(session: TrailSession, event: NewEvent, frame?: F
   const given = bounded(parseInput(contentSchema, event));
   const { at = Date.now(), eventType: type } = event;
   return writeWith(frame, (db, offered) => {
+    requireRoom(roomToLeave().events);
     const blackout = enter(db, session, at, offered === 'blackout' || given.eventDetails.blackout === true);
     const content = blackout ? blackedOut(given) : given;
     const kept = blackout && offered ? 'blackout' : offered;

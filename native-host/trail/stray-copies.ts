@@ -17,8 +17,10 @@ function gapOf(page: Buffer): Buffer {
 /**
  * `secure_delete` zeroes a row where it is now, but not the copies that SQLite left behind when it moved rows between
  * pages. VACUUM would drop those, at the price of writing every frame again, so they are zeroed in place.
+ * Tells whether it stopped at `maxPages` changed pages, and so must run again.
  */
-export function wipeStrayCopies(db: Connection): void {
+export function wipeStrayCopies(db: Connection, maxPages: number): boolean {
+  let changed = 0;
   const treePages = "SELECT pageno FROM dbstat WHERE name = :name AND pagetype != 'overflow'";
   const numbers = TREES.flatMap((name) => db.rows(numberRow, treePages, { name })).map(({ pageno }) => pageno);
   const listed = 'SELECT pgno, data FROM json_each(:batch) CROSS JOIN sqlite_dbpage ON pgno = value';
@@ -30,6 +32,8 @@ export function wipeStrayCopies(db: Connection): void {
       if (gap.equals(Buffer.alloc(gap.length))) continue;
       gap.fill(0);
       db.run('UPDATE sqlite_dbpage SET data = :page WHERE pgno = :pgno', { pgno, page });
+      if (++changed >= maxPages) return true;
     }
   }
+  return false;
 }

@@ -11,7 +11,7 @@ import {
 import { EVENT_TYPES, type StoredEvent } from '../../../protocol/model/trail.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { writeOutput } from './output-file.ts';
-import { print, printJson, printTable, tell, wholeNumber } from './terminal.ts';
+import { print, printJson, printTable, tell, wholeNumber, withProgressBar } from './terminal.ts';
 
 // Each command imports the store itself, so that the other commands start without it.
 
@@ -87,7 +87,8 @@ async function remove(
   if (options.all) named.push({ all: true });
   const [what] = named;
   if (!what || named.length > 1) throw new TabshotError('INVALID_INPUT', 'Give one of SESSION, --event ID and --all.');
-  const deleted = await (await import('../../trail/erase.ts')).erase(what);
+  const { erase } = await import('../../trail/erase.ts');
+  const deleted = await withProgressBar('Deleting', (progress) => erase(what, progress));
   if (options.json) printJson({ deleted });
   else print(`Deleted ${counted(deleted, 'event')}.`);
 }

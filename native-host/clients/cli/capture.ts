@@ -82,7 +82,7 @@ async function capture(
     url && (await client.call(tabOpen, { input: { url, background: !flags.private }, image: 'none' }, { signal }));
   try {
     const request = { input: screenshotInput(flags), image: flags.output ? 'full' : 'none' } as const;
-    const { answer, image } = await withProgressBar((onNote) =>
+    const { answer, image } = await withProgressBar('Capturing', (onNote) =>
       client.call(pageScreenshot, request, { signal, onNote }),
     );
     const warnings = [opened ? opened.answer.warnings : [], answer.warnings].flat();

@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
 import * as z from 'zod';
-import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { readConfig, updateConfig } from '../../home/config.ts';
+import { messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { type Config, DEFAULT_MAX_MEGABYTES, readConfig, updateConfig } from '../../home/config.ts';
 import { configPath } from '../../home/paths.ts';
-import { print, printJson } from './terminal.ts';
+import { read } from '../../trail/database.ts';
+import { applyLimits, megabyteLimit } from '../../trail/limits.ts';
+import { print, printJson, tell, withProgressBar } from './terminal.ts';
 
 const KEYS = {
   screenshotDir: 'text',
@@ -15,6 +17,7 @@ const KEYS = {
   debug: 'json',
   'audit.enabled': 'json',
   'audit.maxFrames': 'json',
+  'audit.maxMegabytes': 'json',
   'audit.watchTabGroups': 'list',
 } as const;
 
@@ -38,9 +41,21 @@ function typedValue(key: string, text: string): unknown {
   }
 }
 
+/** The config with the limit that holds for this trail. */
+async function effectiveConfig(): Promise<Config> {
+  const config = await readConfig();
+  // A trail that cannot be read has no limit of its own, and the doctor and `audit` name its fault.
+  const ofTrail = await read((db) => megabyteLimit(db, config.audit)).catch(() => undefined);
+  config.audit.maxMegabytes ??= ofTrail ?? DEFAULT_MAX_MEGABYTES;
+  return config;
+}
+
 async function get(key: string | undefined, { json }: { json?: boolean }): Promise<void> {
   if (key) kindOf(key);
-  const value = (key?.split('.') ?? []).reduce<unknown>((inner, name) => table.parse(inner)[name], await readConfig());
+  const value = (key?.split('.') ?? []).reduce<unknown>(
+    (inner, name) => table.parse(inner)[name],
+    await effectiveConfig(),
+  );
   if (typeof value === 'string' && !json) print(value);
   else printJson(value ?? null);
 }
@@ -48,7 +63,11 @@ async function get(key: string | undefined, { json }: { json?: boolean }): Promi
 async function set(key: string, text: string): Promise<void> {
   const value = typedValue(key, text);
   const [name = key, inner] = key.split('.');
-  await updateConfig({ [name]: inner ? { [inner]: value } : value });
+  const { audit } = await updateConfig({ [name]: inner ? { [inner]: value } : value });
+  if (!key.startsWith('audit.max')) return;
+  await withProgressBar('Removing frames', (progress) => applyLimits(audit, progress)).catch((error) =>
+    tell(`warning: The limit is set, but is not applied yet. ${messageOf(error)}`),
+  );
 }
 
 export function addConfigCommand(program: Command): void {

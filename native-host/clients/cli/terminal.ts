@@ -47,7 +47,10 @@ const BAR_WIDTH = 24;
 const BAR_DELAY_MS = 400;
 
 /** Runs `work` with a progress bar, which shows only on a terminal and only once the work proves long. */
-export async function withProgressBar<T>(work: (progress: (fraction: number) => void) => Promise<T>): Promise<T> {
+export async function withProgressBar<T>(
+  label: string,
+  work: (progress: (fraction: number) => void) => Promise<T>,
+): Promise<T> {
   const began = Date.now();
   let shown = false;
   try {
@@ -55,7 +58,7 @@ export async function withProgressBar<T>(work: (progress: (fraction: number) => 
       if (!process.stderr.isTTY || Date.now() - began < BAR_DELAY_MS) return;
       shown = true;
       const bar = '█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
-      process.stderr.write(`\rCapturing ${bar} ${Math.round(fraction * 100)}% `);
+      process.stderr.write(`\r${label} ${bar} ${Math.round(fraction * 100)}% `);
     });
   } finally {
     if (shown) process.stderr.write('\r\x1b[K');

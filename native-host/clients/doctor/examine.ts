@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { VERSION } from '../../../protocol/model/identity.ts';
 import { messageOf } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { type Config, readConfig } from '../../home/config.ts';
+import { nearestExisting } from '../../home/disk.ts';
 import { errnoOf, withDraft } from '../../home/files.ts';
 import { configPath, fromHome, logPath } from '../../home/paths.ts';
 import type { HostStatus } from '../../link/client-calls.ts';
@@ -12,11 +12,10 @@ import { OLDEST_NODE } from '../../setup/launcher.ts';
 import type { Machine } from '../../setup/machine.ts';
 import { howToLoad } from '../../setup/next-steps.ts';
 import { readRecord, type SetupRecord } from '../../setup/setup-record.ts';
-import { trailFile, trailPath } from '../../trail/database.ts';
-import { listSessions } from '../../trail/sessions.ts';
 import { hostStatuses } from '../find-host.ts';
 import { type Check, failed, passed, warned } from './check.ts';
 import { checkInstallation } from './installation.ts';
+import { checkTrail } from './trail.ts';
 import { trialCapture } from './trial-capture.ts';
 
 /** An extension that found no host tries again within this. */
@@ -32,21 +31,13 @@ function checkNode({ node }: Machine): Check {
 /** Writes a byte where the folder is or would be made, as permission bits say nothing of a full or read-only disk. */
 async function checkScreenshotDir({ screenshotDir }: Config): Promise<Check> {
   const dir = fromHome(screenshotDir);
-  let nearest = dir;
-  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
   try {
-    return await withDraft(nearest, '\n', async () => passed('Screenshot folder', dir));
+    return await withDraft(nearestExisting(dir), '\n', async () => passed('Screenshot folder', dir));
   } catch (error) {
     const fix = 'Make it a writable folder with free space, or run `tabshot config set screenshotDir DIR`.';
     return failed('Screenshot folder', `${dir} cannot be written (${errnoOf(error)}).`, fix);
   }
 }
-
-const checkTrail = (): Promise<Check> =>
-  listSessions({}, 0, 1).then(
-    () => passed('Audit trail', trailFile() ? trailPath() : 'nothing recorded yet'),
-    (error) => warned('Audit trail', 'Actions are not recorded. Captures still work.', messageOf(error)),
-  );
 
 async function connectedHosts(patience: number): Promise<HostStatus[]> {
   for (const began = Date.now(); ; await sleep(100)) {
