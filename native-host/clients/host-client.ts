@@ -3,14 +3,15 @@ import { Mutex } from 'async-mutex';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
 import { parseInput } from '../../protocol/rpc/contract.ts';
 import { hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
-import { MAX_REQUEST_BYTES } from '../../protocol/rpc/limits.ts';
 import type { CallOptions } from '../../protocol/rpc/peer.ts';
 import { readConfig } from '../home/config.ts';
-import type { CallNote, SessionClaim, WireReply } from '../link/client-calls.ts';
+import { type CallNote, MAX_REQUEST_BYTES, type SessionClaim, type WireReply } from '../link/client-calls.ts';
 import { type Connection, dial } from '../link/dial.ts';
 import type { ClientContext, StartOptions } from '../tools/context.ts';
 import type { Call, Tool } from '../tools/tool.ts';
+import { admitAgentFile } from './allowed-files.ts';
 import { findHost, hostStatuses } from './find-host.ts';
+import { fileUrlIn, LocalPages } from './local-pages.ts';
 
 /** A session as the client holds it, so that it outlives a host. */
 interface Bound {
@@ -39,6 +40,7 @@ export class HostClient implements ClientContext {
   #startFailed = false;
   /** Changes of session and connection, in order. */
   readonly #changes = new Mutex();
+  readonly #localPages = new LocalPages();
 
   /** `agent` gives its name for the trail. Without one, as in a terminal, calls belong to no session. */
   constructor(private readonly agent?: { client: SessionClaim['client']; name: () => string }) {}
@@ -47,12 +49,30 @@ export class HostClient implements ClientContext {
   async call(
     tool: Tool,
     request: Omit<Call, 'name'>,
-    { signal, onNote }: CallOptions<number> = {},
+    options: CallOptions<number> & { roots?: string[] } = {},
+  ): Promise<Omit<WireReply, 'tab'>> {
+    // The gate parses it again; here a mistake is named even when no browser is connected.
+    const input = parseInput(tool.input, request.input ?? {});
+    if (tool.reach === 'client') return { answer: { ...(await tool.run(input, this, options.signal)).answer } };
+
+    const fileUrl = fileUrlIn(input);
+    // A person at a terminal may name any file.
+    const admit = this.agent && ((real: string) => admitAgentFile(real, options.roots));
+    const load = (url: string) =>
+      this.#send(tool, { ...request, input: Object.assign({}, request.input, { url }) }, options);
+    const { answer, image } = await (fileUrl
+      ? this.#localPages.open(fileUrl, admit, load)
+      : this.#send(tool, request, options));
+    if (tool.name === 'tab_close') this.#localPages.closeTab(answer.tab);
+    return { answer: this.#localPages.warnOfMissing(answer), image };
+  }
+
+  async #send(
+    tool: Tool,
+    request: Omit<Call, 'name'>,
+    { signal, onNote }: CallOptions<number>,
   ): Promise<Omit<WireReply, 'tab'>> {
     const call = { name: tool.name, ...request };
-    // The gate parses it again; here a mistake is named even when no browser is connected.
-    const input = parseInput(tool.input, call.input ?? {});
-    if (tool.reach === 'client') return { answer: { ...(await tool.run(input, this, signal)).answer } };
     if (Buffer.byteLength(JSON.stringify(call)) > MAX_REQUEST_BYTES - 1024) {
       throw new TabshotError('INVALID_INPUT', 'The arguments are larger than 1 MiB.');
     }
@@ -147,6 +167,7 @@ export class HostClient implements ClientContext {
     // Typing gets its frame while the page is still there. Without it the record stays, and says so.
     await bound?.connection.calls.leave({}, { signal: AbortSignal.timeout(LEAVE_MS) }).catch(() => {});
     bound?.connection.close();
+    this.#localPages.closeAll();
     await bound?.closePrivate?.();
   }
 }

@@ -47,7 +47,11 @@ function deliveryOf({ call, config, signal }: AdmittedCall): Delivery {
 async function arrivalAt(loaded: Loaded, { call, policy }: AdmittedCall): Promise<Arrival> {
   policy.admitUrl(loaded.url);
   const unrecorded = (await policy.recorder?.pageRead(call.name, loaded.tab, loaded)) ?? [];
-  return { ...policy.describe(loaded), warnings: [...(loaded.complete ? [] : [STILL_LOADING]), ...unrecorded] };
+  return {
+    ...policy.describe(loaded),
+    status: loaded.status,
+    warnings: [...(loaded.complete ? [] : [STILL_LOADING]), ...unrecorded],
+  };
 }
 
 async function act(action: Action, tabCall: TabCall, { browser, policy, note }: AdmittedCall): Promise<ActionAnswer> {

@@ -2,9 +2,9 @@
 
 import { trailCalls } from '../../protocol/calls/trail.ts';
 import { routes } from '../../protocol/rpc/contract.ts';
-import { DEFAULT_QUALITY } from '../../protocol/rpc/limits.ts';
 import type { Routes } from '../../protocol/rpc/peer.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
+import { DEFAULT_QUALITY } from '../tools/picture.ts';
 import { read, trailFile } from '../trail/database.ts';
 import { erase } from '../trail/erase.ts';
 import { readFrame } from '../trail/events.ts';

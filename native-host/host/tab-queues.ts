@@ -1,8 +1,10 @@
 import { Mutex } from 'async-mutex';
 import { debug } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
-import { MAX_TAB_QUEUE } from '../../protocol/rpc/limits.ts';
 import { unlessAborted } from '../../protocol/rpc/waiting.ts';
+
+/** Calls that may wait for one tab. */
+const MAX_TAB_QUEUE = 64;
 
 /** Runs the work for each tab in order. Tabs never wait for each other. */
 export class TabQueues {

@@ -3,6 +3,9 @@ import { debugCalls } from '../../protocol/calls/debug.ts';
 import { browserSchema, browserStateSchema } from '../../protocol/calls/host.ts';
 import { tabId } from '../../protocol/model/policy.ts';
 
+/** What a client may send to the host in one message. */
+export const MAX_REQUEST_BYTES = 1024 * 1024;
+
 const sessionSchema = z.object({
   id: z.int(),
   client: z.enum(['mcp', 'library']),

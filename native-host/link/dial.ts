@@ -1,12 +1,14 @@
 import { type Caller, caller } from '../../protocol/rpc/contract.ts';
 import { debug, ignoring, logTo } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
-import { MAX_REPLY_BYTES } from '../../protocol/rpc/limits.ts';
 import { withDeadline } from '../../protocol/rpc/waiting.ts';
 import { isDebugSet } from '../home/log.ts';
 import { clientCalls, type HostStatus, type SessionClaim } from './client-calls.ts';
 import type { Listing } from './listing.ts';
 import { connectTo, socketPeer } from './socket.ts';
+
+/** What the host may answer: V8's longest string. */
+const MAX_REPLY_BYTES = 2 ** 29 - 24;
 
 const HELLO_MS = 3000;
 

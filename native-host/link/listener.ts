@@ -5,10 +5,9 @@ import { Mutex } from 'async-mutex';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
 import { type Handlers, routes } from '../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
-import { MAX_REQUEST_BYTES } from '../../protocol/rpc/limits.ts';
 import type { Peer } from '../../protocol/rpc/peer.ts';
 import { makePrivateDir } from '../home/files.ts';
-import { clientCalls, type HostStatus, type SessionClaim } from './client-calls.ts';
+import { clientCalls, type HostStatus, MAX_REQUEST_BYTES, type SessionClaim } from './client-calls.ts';
 import { removeListing, socketPath, sweepListings, writeListing } from './listing.ts';
 import { listenAt, socketPeer } from './socket.ts';
 

@@ -17,6 +17,8 @@ export interface ToolResult<Answer extends object = object> {
 }
 
 export interface Arrival extends PageName {
+  /** The HTTP status. It is left out when no request was made, as for an anchor. */
+  status?: number;
   warnings: string[];
 }
 

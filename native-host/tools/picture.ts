@@ -5,6 +5,10 @@ import type { Sizing } from '../../protocol/model/sizing.ts';
 export const FORMATS = ['jpeg', 'png', 'webp'] as const;
 export type Format = (typeof FORMATS)[number];
 
+export const MAX_SIDE = 16_384;
+export const MAX_WEBP_SIDE = 16_383;
+export const DEFAULT_QUALITY = 80;
+
 /** An encoded image. */
 export interface Picture extends Size {
   bytes: Buffer;

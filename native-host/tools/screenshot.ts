@@ -1,9 +1,16 @@
 import * as z from 'zod';
 import type { Subject } from '../../protocol/calls/capture.ts';
-import type { Sizing } from '../../protocol/model/sizing.ts';
+import { DEFAULT_LONG_SIDE, type Sizing } from '../../protocol/model/sizing.ts';
 import { targetSchema } from '../../protocol/model/target.ts';
-import { DEFAULT_LONG_SIDE, DEFAULT_QUALITY, MAX_SIDE, MAX_WEBP_SIDE } from '../../protocol/rpc/limits.ts';
-import { FORMATS, type Format, formatNamedBy, type ScreenshotOrder } from './picture.ts';
+import {
+  DEFAULT_QUALITY,
+  FORMATS,
+  type Format,
+  formatNamedBy,
+  MAX_SIDE,
+  MAX_WEBP_SIDE,
+  type ScreenshotOrder,
+} from './picture.ts';
 import { tabArgument, tabTool } from './tool.ts';
 
 const selectors = z.array(z.string().trim().min(1).max(2000)).max(100).default([]);

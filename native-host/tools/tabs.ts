@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { type Destination, historyStep } from '../../protocol/calls/tabs.ts';
 import { tabId } from '../../protocol/model/policy.ts';
-import { browserTool, tabArgument, tabTool, urlArgument } from './tool.ts';
+import { urlArgument } from './address.ts';
+import { browserTool, tabArgument, tabTool } from './tool.ts';
 
 const navigateInput = z
   .strictObject({ tab: tabArgument, url: urlArgument.optional(), history: historyStep.optional() })
@@ -27,7 +28,7 @@ export const tabList = browserTool({
 export const tabOpen = browserTool({
   name: 'tab_open',
   description:
-    "Open a URL in a new tab, wait for it to load, and make it the session's tab. It opens behind the user's tab, where every tool works.",
+    "Open a URL, or a file: URL in your project, in a new tab, wait for it to load, and make it the session's tab. It opens behind the user's tab, where every tool works.",
   input: z.strictObject({
     url: urlArgument,
     background: z.boolean().default(true).describe("false takes the user's view"),

@@ -105,11 +105,3 @@ export function tabTool<Name extends string, Input extends TakesTab, Answer exte
 }
 
 export const tabArgument = z.union([tabId, z.literal('active')], 'expected a tab id or "active"').optional();
-
-export const urlArgument = z
-  .string()
-  .max(65_536)
-  .refine(
-    (text) => /^https?:$/.test(URL.parse(text)?.protocol ?? ''),
-    'expected a URL that starts with http:// or https://',
-  );

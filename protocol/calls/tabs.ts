@@ -11,10 +11,16 @@ const tabSchema = z.object({
 export type TabInfo = z.infer<typeof tabSchema>;
 
 export const historyStep = z.enum(['back', 'forward', 'reload']);
-const destination = z.union([z.object({ url: z.string() }), z.object({ history: historyStep })]);
+const webUrl = z.string().refine((url) => /^https?:$/.test(URL.parse(url)?.protocol ?? ''), 'expected an http(s) URL');
+const destination = z.union([z.object({ url: webUrl }), z.object({ history: historyStep })]);
 export type Destination = z.infer<typeof destination>;
 
-const loaded = tabSchema.extend({ /** False when the page shows but is still loading. */ complete: z.boolean() });
+const loaded = tabSchema.extend({
+  /** False when the page shows but is still loading. */
+  complete: z.boolean(),
+  /** The HTTP status, when the page came by a request. */
+  status: z.int().optional(),
+});
 export type Loaded = z.infer<typeof loaded>;
 
 /** What the host asks of the extension about tabs. Tabs of private windows do not exist to any of these. */
@@ -22,7 +28,7 @@ export const tabCalls = {
   listTabs: { params: z.object({}), result: z.array(tabSchema) },
   frontTab: { params: z.object({}), result: tabId.nullable() },
   getTab: { params: z.object({ tab: tabId }), result: tabSchema },
-  openTab: { params: z.object({ url: z.string(), background: z.boolean(), policy: policySchema }), result: loaded },
+  openTab: { params: z.object({ url: webUrl, background: z.boolean(), policy: policySchema }), result: loaded },
   closeTab: { params: z.object({ tab: tabId }), result: z.void() },
   navigate: {
     params: scopeSchema.extend({ to: destination }),

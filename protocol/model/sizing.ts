@@ -1,5 +1,8 @@
 import type { Size } from './geometry.ts';
 
+/** What a picture for a model fits by default, and the height of a part in CSS pixels. */
+export const DEFAULT_LONG_SIDE = 1600;
+
 /** How large an image is to be. */
 export interface Sizing {
   /** The pixels to start from. */

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { readConfig } from '../../native-host/home/config.ts';
 import { log } from '../../native-host/home/log.ts';
-import { safeStem, savePicture } from '../../native-host/host/image/save.ts';
+import { safeStem, savePicture } from '../../native-host/home/save-picture.ts';
 import { CLI } from '../rig/programs.ts';
 
 let home;
@@ -104,7 +104,7 @@ describe('saving', () => {
 
   test('a write that fails midway, as on a full disk, leaves no file', async () => {
     const script = `process.on('SIGXFSZ', () => {});
-      const { savePicture } = await import('${new URL('../../native-host/host/image/save.ts', import.meta.url)}');
+      const { savePicture } = await import('${new URL('../../native-host/home/save-picture.ts', import.meta.url)}');
       await savePicture({ bytes: Buffer.alloc(3e6), format: 'png' }, process.env.TABSHOT_HOME).catch((error) => console.log(error.code, error.message));`;
     const { stdout } = await run('sh', [
       '-c',

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pageSize, patchesWithin, shellPatches } from '../../extension/background/capture/panel-surroundings.ts';
-import { partsOf, Sweep, withinLimits } from '../../extension/background/capture/tile-plan.ts';
+import { MAX_TILES, partsOf, Sweep, withinLimits } from '../../extension/background/capture/tile-plan.ts';
+import { MAX_SIDE } from '../../native-host/tools/picture.ts';
 import { area, bottom, contains, intersect, isEmpty, overlaps, right, snapped } from '../../protocol/model/geometry.ts';
 import { shrinkFor, shrunk } from '../../protocol/model/sizing.ts';
-import { MAX_SIDE, MAX_TILES } from '../../protocol/rpc/limits.ts';
 
 fc.configureGlobal({ seed: 48, numRuns: 500 });
 

@@ -1,7 +1,9 @@
 // The arithmetic of a capture in tiles. Everything here is in whole device pixels.
 import { between, bottom, intersect, isEmpty, type Rect, right, type Size } from '../../../protocol/model/geometry.ts';
-import type { Sizing } from '../../../protocol/model/sizing.ts';
-import { DEFAULT_LONG_SIDE, MAX_TILES } from '../../../protocol/rpc/limits.ts';
+import { DEFAULT_LONG_SIDE, type Sizing } from '../../../protocol/model/sizing.ts';
+
+/** A capture covers at most this many viewports. */
+export const MAX_TILES = 48;
 
 /** In CSS pixels. A line of text that one part cuts is whole in the next. */
 const PART_OVERLAP = 64;

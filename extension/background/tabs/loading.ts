@@ -13,8 +13,10 @@ const REPLACED_MS = 1000;
 const UNMOVED_MS = 5000;
 const POLL_MS = 20;
 
-function failed({ error, dropped }: { error: string; dropped: boolean }): TabshotError {
-  const cause = dropped ? 'it is a download, or the load was stopped' : error;
+function failed({ error, dropped }: { error: string; dropped: boolean }, status = 0): TabshotError {
+  let cause = dropped ? 'it is a download, or the load was stopped' : error;
+  // Browsers show an error page of their own for an HTTP error with no body.
+  if (status >= 400) cause = `the server answered HTTP ${status} with no page`;
   return new TabshotError(
     'NAVIGATION_FAILED',
     `The page could not be loaded (${cause}). Check the URL and the server.`,
@@ -26,7 +28,7 @@ export async function loadPage(
   begin: () => Promise<number>,
   signal: AbortSignal,
   unloaded = false,
-): Promise<{ tab: Tab; complete: boolean }> {
+): Promise<{ tab: Tab; complete: boolean; status?: number }> {
   const tracker = new NavigationTracker();
   try {
     const began = Date.now();
@@ -37,13 +39,13 @@ export async function loadPage(
       blank ||= !unloaded && tab.url === 'about:blank';
       const state = tracker.of(id);
       if (blank && !state.failure && /^http/.test(tab.url ?? '')) state.arrivedAt ??= Date.now();
-      const { failure } = state;
+      const { failure, status } = state;
       // Firefox commits an empty stand-in first when it brings back a discarded tab.
       const arrivedAt = unloaded ? state.loadedAt : state.arrivedAt;
       const complete = tab.status === 'complete';
-      if (failure && !failure.dropped) throw failed(failure);
-      if (arrivedAt && (complete || Date.now() - began > LINGER_MS)) return { tab, complete };
-      if (failure && complete && Date.now() - failure.at > REPLACED_MS) throw failed(failure);
+      if (failure && !failure.dropped) throw failed(failure, status);
+      if (arrivedAt && (complete || Date.now() - began > LINGER_MS)) return { tab, complete, status };
+      if (failure && complete && Date.now() - failure.at > REPLACED_MS) throw failed(failure, status);
       if (!arrivedAt && !failure && complete && Date.now() - began > UNMOVED_MS) {
         throw new TabshotError(
           'NAVIGATION_FAILED',

@@ -16,6 +16,8 @@ export interface NavigationEvent {
 type Listener = (event: NavigationEvent) => void;
 
 const listeners = new Set<Listener>();
+/** These hear the HTTP status of each top document, after its redirects. */
+const statusListeners = new Set<(tab: number, status: number) => void>();
 
 /** Call it as the background script starts, so that these events wake it. */
 export function startNavigationEvents(): void {
@@ -34,6 +36,12 @@ export function startNavigationEvents(): void {
   events.onDOMContentLoaded.addListener(pass('content-loaded'));
   events.onCompleted.addListener(pass('loaded'));
   events.onErrorOccurred.addListener(pass('error'));
+  browser.webRequest.onResponseStarted.addListener(
+    ({ tabId, statusCode }) => {
+      for (const listener of statusListeners) listener(tabId, statusCode);
+    },
+    { urls: ['http://*/*', 'https://*/*'], types: ['main_frame'] },
+  );
   // A tab's `openerTabId` would not do: Chrome also sets it on a new tab that the user opens for something else.
   events.onCreatedNavigationTarget.addListener(({ sourceTabId, sourceFrameId, tabId, url }) =>
     tell({ kind: 'opened', tab: sourceTabId, frameId: sourceFrameId, url, openedTab: tabId }),
@@ -53,6 +61,8 @@ export interface NavigationState {
   /** When the document was last replaced or took another address. */
   arrivedAt?: number;
   loadedAt?: number;
+  /** Of the latest response. */
+  status?: number;
   /** Of the latest load. `dropped` says that it was stopped or became a download, and did not fail. */
   failure?: { error: string; at: number; dropped: boolean };
   /** Frames, the top one included, that have set off for another page. */
@@ -67,7 +77,19 @@ const DROPPED = /ABORTED|2152398850/;
 /** Follows every tab, since events can come before the browser has told a new tab's id. Call `stop` in the end. */
 export class NavigationTracker {
   readonly #states = new Map<number, NavigationState>();
-  readonly stop = onNavigation((event) => this.#note(event));
+  readonly #stopEvents = onNavigation((event) => this.#note(event));
+  readonly #noteStatus = (tab: number, status: number): void => {
+    this.of(tab).status = status;
+  };
+
+  constructor() {
+    statusListeners.add(this.#noteStatus);
+  }
+
+  readonly stop = (): void => {
+    this.#stopEvents();
+    statusListeners.delete(this.#noteStatus);
+  };
 
   of(tab: number): NavigationState {
     const state = this.#states.get(tab) ?? { pending: false, leavingFrames: new Set(), opened: [] };

@@ -51,8 +51,8 @@ export const tabRoutes: Routes = routes(tabCalls, {
   async openTab({ url, background }, { signal }) {
     let id: number | undefined;
     try {
-      const { tab, complete } = await loadPage(async () => (id = await createTab(url, !background)), signal);
-      return { ...infoOf(tab), complete };
+      const { tab, ...load } = await loadPage(async () => (id = await createTab(url, !background)), signal);
+      return { ...infoOf(tab), ...load };
     } catch (error) {
       // The caller never learns the id, so nobody else would close it.
       if (id !== undefined) void browser.tabs.remove(id).catch(() => {});
@@ -69,7 +69,7 @@ export const tabRoutes: Routes = routes(tabCalls, {
 
   async navigate({ tab: id, to }, { signal }) {
     const unloaded = driver.isUnloaded(await getTab(id));
-    const { tab, complete } = await loadPage(
+    const { tab, ...load } = await loadPage(
       async () => {
         await ('url' in to ? browser.tabs.update(id, { url: to.url }) : travel(id, to.history));
         return id;
@@ -77,6 +77,6 @@ export const tabRoutes: Routes = routes(tabCalls, {
       signal,
       unloaded,
     );
-    return { ...infoOf(tab), complete };
+    return { ...infoOf(tab), ...load };
   },
 });

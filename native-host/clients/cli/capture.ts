@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import * as z from 'zod';
 import type { Rect, Size } from '../../../protocol/model/geometry.ts';
+import { DEFAULT_LONG_SIDE } from '../../../protocol/model/sizing.ts';
 import { parseInput } from '../../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { DEFAULT_LONG_SIDE } from '../../../protocol/rpc/limits.ts';
 import type { WireReply } from '../../link/client-calls.ts';
 import { formatNamedBy } from '../../tools/picture.ts';
 import { pageScreenshot } from '../../tools/screenshot.ts';

@@ -1,10 +1,17 @@
-import { type CallToolResult, Server, type ServerContext } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  type InputRequiredResult,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { VERSION } from '../../../protocol/model/identity.ts';
 import { failureOf } from '../../../protocol/rpc/errors.ts';
 import { ALL_TOOLS, toolNamed } from '../../tools/index.ts';
 import { HostClient } from '../host-client.ts';
+import { fileUrlIn } from '../local-pages.ts';
 import { INSTRUCTIONS, listedTools } from './listing.ts';
+import { askForRoots, rootsOf } from './roots.ts';
 
 function progressReporter({ mcpReq }: ServerContext): ((fraction: number) => void) | undefined {
   const progressToken = mcpReq._meta?.progressToken;
@@ -30,12 +37,14 @@ function createServer(): Server {
   const client = new HostClient({ client: 'mcp', name: () => server.getClientVersion()?.name ?? 'MCP client' });
   server.onclose = () => void client.end();
   server.setRequestHandler('tools/list', () => ({ tools: listedTools() }));
-  server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult> => {
+  server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult | InputRequiredResult> => {
     try {
+      const roots = fileUrlIn(params.arguments) ? rootsOf(server, context) : [];
+      if (!roots) return askForRoots();
       const { answer, image } = await client.call(
         toolNamed(params.name, ALL_TOOLS),
         { input: params.arguments, image: 'inline' },
-        { signal: context.mcpReq.signal, onNote: progressReporter(context) },
+        { signal: context.mcpReq.signal, onNote: progressReporter(context), roots },
       );
       const text = { type: 'text', text: JSON.stringify(answer) } as const;
       return { content: image ? [text, { type: 'image', ...image }] : [text] };

@@ -1,10 +1,10 @@
 // From a finished picture to page_screenshot's answer: the copy for a model, the saved file, and what they show.
 import type { Size } from '../../../protocol/model/geometry.ts';
+import { savePicture } from '../../home/save-picture.ts';
 import type { ToolResult } from '../../tools/context.ts';
 import type { ScreenshotAnswer, ScreenshotOrder } from '../../tools/picture.ts';
 import { encode } from './codec.ts';
 import { fitInline } from './inline.ts';
-import { savePicture } from './save.ts';
 import type { Screenshot } from './screenshot.ts';
 
 export interface Delivery {

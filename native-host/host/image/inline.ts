@@ -1,7 +1,10 @@
 import { shrunk } from '../../../protocol/model/sizing.ts';
-import { MAX_INLINE_BYTES, MAX_INLINE_SIDE } from '../../../protocol/rpc/limits.ts';
 import type { Picture } from '../../tools/picture.ts';
 import { encode, toRaster } from './codec.ts';
+
+/** One image over either limit is refused by model APIs for the rest of a conversation. */
+const MAX_INLINE_BYTES = 700_000;
+const MAX_INLINE_SIDE = 2000;
 
 const QUALITIES = [80, 60, 40];
 

@@ -1,7 +1,7 @@
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import { failureOf } from '../../../protocol/rpc/errors.ts';
-import { DEFAULT_QUALITY, MAX_SIDE } from '../../../protocol/rpc/limits.ts';
 import type { TabCall, TaskOutcome } from '../../tools/context.ts';
+import { DEFAULT_QUALITY, MAX_SIDE } from '../../tools/picture.ts';
 import type { Frame } from '../../trail/store.ts';
 import { takeScreenshot } from '../image/screenshot.ts';
 import type { Recorder } from './recorder.ts';

@@ -1,8 +1,8 @@
 import { link, open, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
-import { errnoOf, makePrivateDir, withDraft } from '../../home/files.ts';
-import { formatNamedBy, type Picture } from '../../tools/picture.ts';
+import { messageOf, TabshotError } from '../../protocol/rpc/errors.ts';
+import { formatNamedBy, type Picture } from '../tools/picture.ts';
+import { errnoOf, makePrivateDir, withDraft } from './files.ts';
 
 const MAX_STEM_BYTES = 200;
 
@@ -51,7 +51,7 @@ export async function savePicture(picture: Picture, dir: string, filename = ''):
   } catch (error) {
     throw new TabshotError(
       'SAVE_FAILED',
-      `Could not save to ${dir} (${errnoOf(error) ?? messageOf(error)}). Make it a writable folder with free space, or set screenshotDir in the config.`,
+      `Could not save to ${dir} (${errnoOf(error) ?? messageOf(error)}). Make it a writable folder with free space, or choose another (screenshotDir in the config).`,
     );
   }
 }

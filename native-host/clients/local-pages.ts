@@ -1,0 +1,77 @@
+// `file:` URLs. No extension may read one without a browser setting, so the client serves the file on loopback and
+// gives the host that address. The server ends when its tab is closed through tabshot, or with the session.
+import { fileURLToPath } from 'node:url';
+import * as z from 'zod';
+import { messageOf, TabshotError } from '../../protocol/rpc/errors.ts';
+import type { WireReply } from '../link/client-calls.ts';
+import { isFileUrl } from '../tools/address.ts';
+import { findPage } from './allowed-files.ts';
+import type { FolderServer } from './folder-server.ts';
+
+type Answer = WireReply['answer'];
+
+const withUrl = z.object({ url: z.string() });
+const withWarnings = z.object({ tab: z.number(), warnings: z.array(z.string()) });
+
+/** The `file:` URL among a tool's arguments, if it has one. */
+export function fileUrlIn(input: unknown): string | undefined {
+  const url = withUrl.safeParse(input).data?.url.trim();
+  return url && isFileUrl(url) ? url : undefined;
+}
+
+export function pathOfFileUrl(url: string): string {
+  try {
+    // On Windows a host in the URL would make this machine sign in to it.
+    if (new URL(url).host) throw new Error('it names another machine');
+    return fileURLToPath(url);
+  } catch (error) {
+    throw new TabshotError(
+      'INVALID_INPUT',
+      `The file: URL is no local path (${messageOf(error)}). Write file:///full/path.`,
+    );
+  }
+}
+
+export class LocalPages {
+  /** By tab. A tab keeps its earlier servers, as its history leads back to them. */
+  readonly #servers = new Map<unknown, FolderServer[]>();
+
+  /** Serves the file, and has `load` take a tab to its address. */
+  async open<Reply extends { answer: Answer }>(
+    fileUrl: string,
+    admit: ((real: string) => Promise<void>) | undefined,
+    load: (url: string) => Promise<Reply>,
+  ): Promise<Reply> {
+    const page = await findPage(pathOfFileUrl(fileUrl), admit);
+    const server = await (await import('./folder-server.ts')).serveFolderOf(page);
+    try {
+      const { search, hash } = new URL(fileUrl);
+      const reply = await load(server.url + search + hash);
+      this.#servers.set(reply.answer.tab, [...(this.#servers.get(reply.answer.tab) ?? []), server]);
+      return reply;
+    } catch (error) {
+      server.close();
+      throw error;
+    }
+  }
+
+  /** Adds a warning about the files that the tab's page did not get, since its picture lacks them. */
+  warnOfMissing(answer: Answer): Answer {
+    const { tab, warnings = [] } = withWarnings.safeParse(answer).data ?? {};
+    // An answer in a blackout must not carry what a page chose.
+    if (answer.observation || answer.redaction === 'blackout') return answer;
+    const missing = this.#servers.get(tab)?.flatMap((server) => server.takeMissing()) ?? [];
+    if (!missing.length) return answer;
+    const warning = `The page did not get ${missing.join(', ')}. Only files in and below its own folder are served, and no hidden ones.`;
+    return { ...answer, warnings: [...warnings, warning] };
+  }
+
+  closeTab(tab: unknown): void {
+    for (const server of this.#servers.get(tab) ?? []) server.close();
+    this.#servers.delete(tab);
+  }
+
+  closeAll(): void {
+    for (const tab of this.#servers.keys()) this.closeTab(tab);
+  }
+}
