@@ -3,6 +3,8 @@ import { resolve } from 'node:path';
 import sharp from 'sharp';
 import { defineConfig } from 'wxt';
 import { CHROME_PUBLIC_KEY, FIREFOX_EXTENSION_ID } from './protocol/model/identity.ts';
+import { readEntrypointOptions } from './scripts/entrypoint-options.ts';
+import { writeNotices } from './scripts/notices.ts';
 
 // docs/install.md gives the reason for each permission.
 const PERMISSIONS = [
@@ -23,6 +25,16 @@ export default defineConfig({
   manifestVersion: 3,
   imports: false,
   hooks: {
+    'entrypoints:found'(wxt) {
+      wxt.builder.importEntrypoints = readEntrypointOptions;
+    },
+    'build:done'(wxt, { steps }) {
+      const chunks = steps.flatMap((step) => step.chunks);
+      writeNotices(
+        wxt.config.outDir,
+        chunks.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : [])),
+      );
+    },
     async 'build:publicAssets'(_wxt, assets) {
       await mkdir('.wxt/icon', { recursive: true });
       for (const [size, path] of Object.entries(ICONS)) {

@@ -3,10 +3,11 @@
 import { execFileSync } from 'node:child_process';
 import { cp, rm, writeFile } from 'node:fs/promises';
 import { bundlePrograms } from './bundle-programs.ts';
+import { writeNotices } from './notices.ts';
 import { BUILD_STAMP, sourcesDigest } from './sources.mjs';
 
 async function buildHost(): Promise<void> {
-  await bundlePrograms('dist');
+  writeNotices('dist', await bundlePrograms('dist'));
   await rm('dist/types', { recursive: true, force: true });
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'native-host/clients/library'], {
     stdio: 'inherit',

@@ -6,6 +6,7 @@ import manifest from '../package.json';
 
 const FOR_NODE: BuildOptions = {
   bundle: true,
+  metafile: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
@@ -24,9 +25,10 @@ const mcpApart: Plugin = {
     build.onResolve({ filter: /^\.\.\/mcp\/server\.ts$/ }, () => ({ path: './mcp.js', external: true })),
 };
 
-export async function bundlePrograms(outdir: string): Promise<void> {
+/** Gives the files whose code went into the bundles. */
+export async function bundlePrograms(outdir: string): Promise<string[]> {
   await rm(join(outdir, 'chunks'), { recursive: true, force: true });
-  await Promise.all([
+  const results = await Promise.all([
     // The CLI is one file, as Node takes a millisecond or two for each that it loads.
     bundle({
       ...FOR_NODE,
@@ -49,4 +51,7 @@ export async function bundlePrograms(outdir: string): Promise<void> {
     }),
   ]);
   await chmod(join(outdir, 'cli.js'), 0o755);
+  return results
+    .flatMap(({ metafile }) => Object.values(metafile?.outputs ?? {}))
+    .flatMap(({ inputs }) => Object.keys(inputs).filter((file) => inputs[file]?.bytesInOutput));
 }

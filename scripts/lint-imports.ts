@@ -1,7 +1,11 @@
-// Part of `npm run lint`: imports run one way between any two folders.
+// Part of `npm run lint`: imports run one way between any two folders, folders stay small, and few files ask which
+// browser they are in.
 import { readFileSync } from 'node:fs';
 import { posix, sep } from 'node:path';
 import { filesIn } from './sources.mjs';
+
+const MAX_FILES_IN_FOLDER = 18;
+const MAX_FILES_THAT_ASK_BROWSER = 4;
 
 const under = (parent: string, names: string): string[] => names.split(' ').map((name) => posix.join(parent, name));
 
@@ -47,11 +51,28 @@ function faultsIn(file: string): string[] {
     .map((target) => `${file} may not import from ${target}`);
 }
 
-const faults = ['protocol', 'native-host', 'extension']
-  .flatMap(filesIn)
-  .map((file) => file.replaceAll(sep, '/'))
+function crowdedFolders(files: string[]): string[] {
+  const folders = files.map(posix.dirname);
+  return folders
+    .filter((folder) => folders.filter((other) => other === folder).length > MAX_FILES_IN_FOLDER)
+    .map((folder) => `${folder} has more than ${MAX_FILES_IN_FOLDER} files. Move a group of them into a new folder.`);
+}
+
+function scatteredBrowserTests(code: string[]): string[] {
+  const asking = code.filter((file) => /import\.meta\.env\b/.test(readFileSync(file, 'utf8')));
+  if (asking.length <= MAX_FILES_THAT_ASK_BROWSER) return [];
+  return [
+    `At most ${MAX_FILES_THAT_ASK_BROWSER} files may read import.meta.env.FIREFOX, and these do: ${asking.join(', ')}. Put the difference behind the driver, or in browser-quirks.ts.`,
+  ];
+}
+
+const files = ['protocol', 'native-host', 'extension'].flatMap(filesIn).map((file) => file.replaceAll(sep, '/'));
+const code = files.filter((file) => /(?<!\.d)\.tsx?$/.test(file));
+const faults = [
   // Entry points only wire the parts together, and nothing imports them.
-  .filter((file) => /(?<!\.d)\.tsx?$/.test(file) && !file.startsWith('extension/entrypoints/'))
-  .flatMap(faultsIn);
+  ...code.filter((file) => !file.startsWith('extension/entrypoints/')).flatMap(faultsIn),
+  ...crowdedFolders(files),
+  ...scatteredBrowserTests(code),
+];
 for (const fault of new Set(faults)) console.error(fault);
 process.exitCode = faults.length ? 1 : 0;

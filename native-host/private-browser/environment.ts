@@ -10,7 +10,7 @@ import type { Plan } from './plan.ts';
 export const listingDir = ({ dir }: Plan): string => join(dir, 'run');
 
 /** Every variable by which a browser or its libraries choose where to write. */
-function redirected({ platform }: Machine, dir: string): Record<string, string> {
+export function redirected({ platform }: Machine, dir: string): Record<string, string> {
   const temp = join(dir, 'tmp');
   if (platform === 'win32') return { TEMP: temp, TMP: temp };
   if (platform === 'darwin') return { HOME: dir, CFFIXED_USER_HOME: dir, TMPDIR: temp };

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import JSZip from 'jszip';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import manifest from '../../package.json';
+import { sourceFiles } from '../../scripts/sources.mjs';
 import { desktop } from '../rig/desktop.ts';
 import { decode, near } from '../rig/pixels.ts';
 import { serve } from '../rig/site.ts';
@@ -16,11 +17,7 @@ let site;
 let project;
 let installed;
 
-const script = (name, env) =>
-  desk.run(process.execPath, ['--import', 'tsx', `scripts/${name}.ts`], {
-    cwd: CHECKOUT,
-    env: { ...desk.env, ...env },
-  });
+const script = (name, cwd = CHECKOUT) => desk.run(process.execPath, ['--import', 'tsx', `scripts/${name}.ts`], { cwd });
 
 // The tarball is unpacked as npm would, beside links to its declared dependencies alone, so no registry is needed.
 beforeAll(async () => {
@@ -87,6 +84,20 @@ test("a program type-checks against the packed library's types, and runs", async
   expect(await desk.run(process.execPath, ['main.js'], { cwd: project })).toMatchObject({ stdout: '640\n', code: 0 });
 });
 
+test.each([
+  ['dist', ['commander', 'zod', '@modelcontextprotocol/server', 'ajv'], ['preact', 'sharp', 'vitest']],
+  ['dist/extension/chrome', ['preact', 'zod', 'webextension-polyfill'], ['commander', 'vitest']],
+  ['dist/extension/firefox', ['preact', 'zod', 'webextension-polyfill'], ['commander', 'vitest']],
+])('the notices in %s have the licence of what is bundled there, and of nothing else', (folder, bundled, others) => {
+  const notices = readFileSync(join(installed, folder, 'THIRD-PARTY-NOTICES.txt'), 'utf8');
+  for (const name of bundled) {
+    expect(notices).toContain(`\n${name} `);
+    expect(notices).toContain(readFileSync(join(CHECKOUT, 'node_modules', name, 'LICENSE'), 'utf8').trim());
+  }
+  for (const name of others) expect(notices).not.toContain(`\n${name} `);
+  expect(notices).not.toContain(CHECKOUT);
+});
+
 test('npm start saves the demo page at full length, with its header once and every lazy picture drawn', async () => {
   const picture = await decode((await script('start')).stdout.trim());
   expect(picture.height).toBeGreaterThan(picture.width * 1.5);
@@ -96,10 +107,18 @@ test('npm start saves the demo page at full length, with its header once and eve
   expect(picture.count([230, 225, 216], 2), 'the grey of an undrawn box').toBeLessThan(5000);
 });
 
-test('npm run zip makes the packages for the stores', async () => {
-  const paths = (await script('zip')).stdout.trim().split('\n');
+test('npm run zip makes the packages for the stores, whatever the folder is called', async () => {
+  // The name of GitHub's download, unpacked a second time.
+  const copy = join(desk.root, 'tabshot-main (1)');
+  for (const path of [...sourceFiles(), 'scripts', 'CONTRIBUTING.md', 'LICENSE'])
+    cpSync(join(CHECKOUT, path), join(copy, path), { recursive: true });
+  symlinkSync(join(CHECKOUT, 'node_modules'), join(copy, 'node_modules'));
+  const { code, stderr } = await script('zip', copy);
+  expect(code, stderr).toBe(0);
   const [chrome, firefox, sources] = await Promise.all(
-    paths.map((path) => JSZip.loadAsync(readFileSync(join(CHECKOUT, path)))),
+    ['chrome', 'firefox', 'sources'].map((name) =>
+      JSZip.loadAsync(readFileSync(join(copy, `.output/tabshot-${manifest.version}-${name}.zip`))),
+    ),
   );
   const manifestIn = async (zip) => JSON.parse(await zip.file('manifest.json').async('text'));
   expect(await manifestIn(chrome)).not.toHaveProperty('key');
@@ -107,11 +126,12 @@ test('npm run zip makes the packages for the stores', async () => {
   const { gecko } = (await manifestIn(firefox)).browser_specific_settings;
   expect(gecko.data_collection_permissions.required).toContain('websiteContent');
   expect(Object.keys(sources.files)).toEqual(
-    expect.arrayContaining(['package-lock.json', 'wxt.config.ts', 'BUILD.txt']),
+    expect.arrayContaining(['package-lock.json', 'wxt.config.ts', 'CONTRIBUTING.md']),
   );
 
   const docs = readFileSync(join(installed, 'docs/install.md'), 'utf8');
   for (const zip of [chrome, firefox]) {
+    expect(zip.file('THIRD-PARTY-NOTICES.txt')).not.toBeNull();
     const { permissions, host_permissions: hosts } = await manifestIn(zip);
     for (const permission of [...permissions, ...hosts])
       expect(docs, 'a reason for each').toContain(`| \`${permission}\``);
