@@ -33,7 +33,7 @@ export default defineBackground(() => {
       ...tabRoutes,
       ...captureRoutes,
       ...secretRoutes,
-      ...actRoutes,
+      ...actRoutes(host),
       ...serveWatch(watch),
     }),
   );

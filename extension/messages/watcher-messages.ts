@@ -1,7 +1,6 @@
 // What the watcher in a page tells the background. The watcher imports only the types.
 import * as z from 'zod';
-import { pointSchema } from '../../protocol/calls/act.ts';
-import { controlSchema as control } from '../../protocol/calls/watch.ts';
+import { controlSchema as control, pointSchema } from '../../protocol/calls/act.ts';
 
 const seen = z.object({
   at: z.number(),
@@ -15,14 +14,14 @@ const seen = z.object({
 });
 export type Seen = z.infer<typeof seen>;
 
-const deed = z.discriminatedUnion('kind', [
+const action = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('press'), point: pointSchema }),
   z.object({ kind: z.enum(['click', 'dblclick', 'rightclick']), point: pointSchema, count: z.int(), control }),
   z.object({ kind: z.literal('key'), key: z.string().optional(), control }),
-  z.object({ kind: z.literal('input'), value: z.string().optional(), control }),
+  z.object({ kind: z.literal('input'), value: z.string().optional(), byKey: z.boolean(), control }),
 ]);
-export type InputAction = z.infer<typeof deed>;
+export type InputAction = z.infer<typeof action>;
 
 /** The answer is whether the tab is still recorded. With null, the watcher asks only that. */
-export const watcherMessage = z.object({ observed: seen.and(deed).nullable() });
+export const watcherMessage = z.object({ observed: seen.and(action).nullable() });
 export type ObservedEvent = Seen & InputAction;

@@ -1,10 +1,18 @@
 import { releaseMismatch } from '../../protocol/calls/releases.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
+import { failureOf, TabshotError } from '../../protocol/rpc/errors.ts';
 import type { SessionClaim } from '../link/client-calls.ts';
 import type { Admitted } from '../link/listener.ts';
+import { publicMessage } from '../redact/urls.ts';
 import type { Browser } from './browser.ts';
 import { gate } from './gate.ts';
 import { openSession } from './session.ts';
+
+/** A warning, like an error, may quote an address that the page or the browser named. */
+function withPublicWarnings(answer: Record<string, unknown>): Record<string, unknown> {
+  const { warnings } = answer;
+  return Array.isArray(warnings) ? { ...answer, warnings: warnings.map((text) => publicMessage(`${text}`)) } : answer;
+}
 
 /** Gives a client that has proved itself its session, and the gate as its only way in. */
 export async function admitClient(
@@ -28,10 +36,13 @@ export async function admitClient(
     followDebugLog: browser.debugLog.follow,
     leave: async () => session.recorder?.flush(),
     async tool(call, serving) {
-      const { answer, picture } = await gate(browser, session, call, serving);
+      const { answer, picture } = await gate(browser, session, call, serving).catch((error) => {
+        const { code, message } = failureOf(error);
+        throw new TabshotError(code, publicMessage(message));
+      });
       const wanted = call.image === 'none' ? undefined : picture;
       return {
-        answer: { ...answer },
+        answer: withPublicWarnings({ ...answer }),
         image: wanted && { data: wanted.bytes.toString('base64'), mimeType: `image/${wanted.format}` },
         tab: session.tab,
       };

@@ -6,6 +6,7 @@ import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
 import { caller, routes } from '../../protocol/rpc/contract.ts';
 import { timed } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
+import { readConfig } from '../home/config.ts';
 import { log, logFault } from '../home/log.ts';
 import { runDir } from '../home/paths.ts';
 import type { CallNote } from '../link/client-calls.ts';
@@ -16,9 +17,9 @@ import { Browser } from './browser.ts';
 import { trailRoutes } from './dashboard-routes.ts';
 import { gate } from './gate.ts';
 import { pausedError } from './policy.ts';
-import { watchedTrailRoutes } from './recorder/watched-trail.ts';
+import { recordingRoutes } from './recorder/recording-routes.ts';
 import { newRecorder } from './session.ts';
-import { followConfig } from './watch-rules.ts';
+import { followConfig, watchRulesOf } from './watch-rules.ts';
 
 /** How long the clients that are connected have to get the errors of their calls, once the extension has gone. */
 const LAST_ANSWERS_MS = 20;
@@ -64,11 +65,10 @@ export function startHost({ input, output, privateDir, exit }: HostOptions): { s
 
   const peer = nativePeer(input, output, {
     ...trailRoutes,
-    ...(privateDir
-      ? {}
-      : watchedTrailRoutes((id) =>
-          newRecorder(greeted().browser, { caller: 'cli' }, { id, agent: '', source: 'watched' }),
-        )),
+    ...recordingRoutes({
+      recorderOf: (session) => newRecorder(greeted().browser, session),
+      rules: async () => watchRulesOf(await readConfig()),
+    }),
     ...routes(hostCalls, {
       async greet(greeting) {
         if (connected) throw new TabshotError('INVALID_INPUT', 'The extension has greeted the host already.');

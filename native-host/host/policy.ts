@@ -4,7 +4,7 @@ import type { Policy } from '../../protocol/model/policy.ts';
 import { isOnSite, refuseSites } from '../../protocol/model/sites.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Config } from '../home/config.ts';
-import { publicPage } from '../redact/public-tab.ts';
+import { publicPage } from '../redact/urls.ts';
 import type { Browser } from './browser.ts';
 import type { Recorder } from './recorder/recorder.ts';
 

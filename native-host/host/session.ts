@@ -1,9 +1,8 @@
-import type { TrailSession } from '../../protocol/model/trail.ts';
+import type { RecordedSession } from '../../protocol/calls/act.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
-import { readConfig } from '../home/config.ts';
 import type { SessionClaim } from '../link/client-calls.ts';
 import type { Browser } from './browser.ts';
-import { type Caller, CallPolicy, pausedError } from './policy.ts';
+import type { Caller } from './policy.ts';
 import { Recorder } from './recorder/recorder.ts';
 
 /** One caller's standing with the host. It lasts as long as the caller's connection. */
@@ -19,29 +18,22 @@ export interface Session {
   lostTab?: boolean;
 }
 
-export function newRecorder(
-  browser: Browser,
-  session: Session,
-  named: Pick<TrailSession, 'id' | 'agent' | 'source'>,
-): Recorder {
+export function newRecorder(browser: Browser, named: RecordedSession): Recorder {
   const place = { browser: browser.greeting.browser.name, private: browser.isPrivate };
   return new Recorder(
     { ...named, ...place },
     {
       isBlackedOut: () => browser.secrets.blackout !== undefined,
       listedOrigin: (url) => browser.secrets.blackout?.listedOrigin(url),
-      async reach(tab, signal) {
-        const policy = new CallPolicy(browser, session, await readConfig());
-        if (browser.state.paused || !policy.recorder) throw pausedError();
-        return { extension: browser.extension, scope: { tab, policy: policy.forExtension }, signal };
-      },
+      isPaused: () => browser.state.paused,
+      extension: browser.extension,
     },
   );
 }
 
 export async function openSession(browser: Browser, claim: SessionClaim | undefined): Promise<Session> {
   const session: Session = { claim, caller: claim?.client ?? 'cli' };
-  if (claim) session.recorder = newRecorder(browser, session, { id: claim.id, agent: claim.agent, source: 'agent' });
+  if (claim) session.recorder = newRecorder(browser, { id: claim.id, agent: claim.agent, source: 'agent' });
   if (claim?.resume?.run === browser.greeting.run) session.tab = claim.resume.tab;
   else if (claim?.resume) session.lostTab = true;
   else if (claim) session.tab = (await browser.extension.frontTab({})) ?? undefined;

@@ -1,6 +1,7 @@
 import { watchFile } from 'node:fs';
 import { Mutex } from 'async-mutex';
 import type { Extension } from '../../protocol/calls/extension.ts';
+import type { WatchRules } from '../../protocol/calls/watch.ts';
 import { failureOf } from '../../protocol/rpc/errors.ts';
 import { type Config, readConfig } from '../home/config.ts';
 import { log } from '../home/log.ts';
@@ -8,12 +9,13 @@ import { configPath } from '../home/paths.ts';
 
 const POLL_MS = 500;
 
-export function sendWatchRules(
-  extension: Extension,
-  { audit, blockedHosts, foregroundCapture }: Config,
-): Promise<void> {
+export function watchRulesOf({ audit, blockedHosts, foregroundCapture }: Config): WatchRules {
   const policy = { blockedHosts, hideSensitive: true, preferDebugger: foregroundCapture === 'debugger' };
-  return extension.setWatchRules({ enabled: audit.enabled, markers: audit.watchTabGroups, policy });
+  return { enabled: audit.enabled, markers: audit.watchTabGroups, policy };
+}
+
+export function sendWatchRules(extension: Extension, config: Config): Promise<void> {
+  return extension.setWatchRules(watchRulesOf(config));
 }
 
 /** Tells the extension what to record, now and whenever the config changes. A broken config changes nothing. */

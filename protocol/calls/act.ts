@@ -1,20 +1,15 @@
 import * as z from 'zod';
 import { scopeSchema, tabId } from '../model/policy.ts';
 import { targetSchema } from '../model/target.ts';
-import { elementSchema } from '../model/trail.ts';
-import { errorCodeSchema } from '../rpc/contract.ts';
+import { elementSchema, frameMissingSchema, trailSessionSchema } from '../model/trail.ts';
 
 /** How long an action waits for its target. */
 export const TARGET_WAIT_MS = 5000;
 
 export const pointSchema = z.strictObject({ x: z.number(), y: z.number() });
 
-/** A PNG in base64, or why there is none. */
-const shot = z.union([z.object({ png: z.string() }), z.object({ missing: errorCodeSchema })]);
-export type Shot = z.infer<typeof shot>;
-
-const page = z.object({ url: z.string(), title: z.string() });
-export type PageName = z.infer<typeof page>;
+export const pageSchema = z.object({ url: z.string(), title: z.string() });
+export type PageName = z.infer<typeof pageSchema>;
 
 const action = z.discriminatedUnion('kind', [
   z.object({
@@ -39,40 +34,29 @@ export const controlSchema = z.object({
 });
 export type Control = z.infer<typeof controlSchema>;
 
-const sent = z.object({
-  kind: z.literal('sent'),
-  at: z.number(),
-  page,
-  control: controlSchema,
-  /** The action edits a field's value. */
-  typing: z.boolean(),
-  /** Of a click, in device pixels. */
-  coordinates: pointSchema.optional(),
-  before: shot.optional(),
-});
-export type Sent = z.infer<typeof sent>;
-
-const actNote = z.discriminatedUnion('kind', [sent, z.object({ kind: z.literal('typed'), shot })]);
-export type ActNote = z.infer<typeof actNote>;
+/** Whose records they are. The host adds what it knows of its browser. */
+export const recordedSessionSchema = trailSessionSchema.pick({ id: true, agent: true, source: true });
+export type RecordedSession = z.infer<typeof recordedSessionSchema>;
 
 const acted = z.object({
-  /** What the field holds after typing. Absent for a sensitive one. */
-  value: z.string().optional(),
-  after: shot.optional(),
   /** Where the tab is now. Absent when it has closed. */
-  page: page.optional(),
+  page: pageSchema.optional(),
   navigated: z.boolean(),
-  opened: z.array(page.extend({ tab: tabId })),
+  opened: z.array(pageSchema.extend({ tab: tabId })),
   warnings: z.array(z.string()),
+  /** Something else took the target's place after the press, so the rest of the click was not sent. */
+  targetReplaced: z.boolean().optional(),
 });
 export type Acted = z.infer<typeof acted>;
 
 const actRequest = scopeSchema.extend({
   action,
-  /** Whether frames are wanted for the trail. */
-  frames: z.boolean(),
-  /** The ref of a field whose typing still lacks its frame. A "typed" note brings it, unless the action types on. */
-  typingIn: z.string().optional(),
+  /** Names this call in `markSent`. */
+  call: z.int(),
+  /** A secret was filled: no frame is taken and no value is read. */
+  blackout: z.boolean(),
+  /** Absent when the action is not to be recorded. */
+  session: recordedSessionSchema.optional(),
 });
 export type ActRequest = z.infer<typeof actRequest>;
 
@@ -80,11 +64,12 @@ const aimed = scopeSchema.extend({ target: targetSchema });
 
 /** What the host asks of the extension to read a page and act on it. */
 export const actCalls = {
-  act: { params: actRequest, note: actNote, result: acted },
-  takeFrame: { params: scopeSchema, result: shot },
+  act: { params: actRequest, result: acted },
+  /** Answers once a session's typing has its frames, or with `noFrames` that reason in their place. */
+  endTyping: { params: z.object({ session: z.int(), noFrames: frameMissingSchema.optional() }), result: z.void() },
   snapshot: {
     params: scopeSchema.extend({ target: targetSchema.optional() }),
-    result: z.object({ tree: z.string(), truncated: z.boolean(), page }),
+    result: z.object({ tree: z.string(), truncated: z.boolean(), page: pageSchema }),
   },
   scrollToTarget: { params: aimed, result: pointSchema },
   scrollToPoint: { params: scopeSchema.extend({ to: pointSchema }), result: pointSchema },

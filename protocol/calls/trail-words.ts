@@ -84,7 +84,7 @@ export function describe(event: TrailEvent): { verb: string; subject: string } {
     outcome: [status === 'confirmed' ? 'Reported success' : 'Reported failure', total],
   };
   const [verb, subject] = words[event.eventType];
-  return { verb, subject };
+  return { verb: event.eventDetails.cutShort ? 'Began to click' : verb, subject };
 }
 
 export function whyMissing(reason: FrameMissing): string {

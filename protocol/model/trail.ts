@@ -41,6 +41,8 @@ export const eventDetailsSchema = z.object({
   inputValues: z.array(z.string()).optional(),
   /** On the fill of a checkbox, radio button or switch: the state that was asked for. */
   checked: z.boolean().optional(),
+  /** On a click: something else took the target's place after the press, so the rest was not sent. */
+  cutShort: z.boolean().optional(),
   /** The event type, with "_result" on an after record. */
   actionType: z.string(),
   /** On an after record: the id of its before record. */

@@ -73,7 +73,6 @@ function usualAnswers(tabs, addTab) {
       via: 'visible',
       warnings: [],
     }),
-    takeFrame: () => ({ png: PNG }),
     act: ({ tab }) => ({ page: tabOf(tab), navigated: false, opened: [], warnings: [] }),
     observe: () => ({ loading: false, documents: [] }),
     viewportOf: () => VIEWPORT,

@@ -1,29 +1,40 @@
-// One action from start to end: find, before frame, send, wait, after frame.
-
-import { type Acted, type ActNote, type ActRequest, type Shot, TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
-import { failureOf, hasCode } from '../../../protocol/rpc/errors.ts';
-import type { Serving } from '../../../protocol/rpc/peer.ts';
-import { within } from '../../../protocol/rpc/waiting.ts';
+// One action from start to end:
+//  1. find its element (plan.ts), bring that in reach, and for a click take the before frame;
+//  2. have the host store the record (action-record.ts) and tell the client that the action may be sent;
+//  3. send it. The page looks for the target once more as it does, and a refusal takes step 2 back and starts over;
+//  4. wait for what follows, and take the after frame. Nothing here starts over, so no action is ever sent twice.
+import { type Acted, type ActRequest, TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
+import { recordingCalls, type TrailFrame } from '../../../protocol/calls/recording.ts';
+import { caller } from '../../../protocol/rpc/contract.ts';
+import { type ErrorCode, failureOf, hasCode } from '../../../protocol/rpc/errors.ts';
+import type { Peer } from '../../../protocol/rpc/peer.ts';
+import { unlessAborted, within } from '../../../protocol/rpc/waiting.ts';
+import { ignoring, timed } from '../../messages/debug-log.ts';
 import type { Effect } from '../../messages/input-calls.ts';
 import { unresponsive } from '../../messages/page-calls.ts';
-import type { Tab } from '../driver/driver.ts';
 import { ActionEffects } from '../settle/action-effects.ts';
 import { retryUntilDeadline } from '../settle/retry.ts';
+import { bringInReach, freeSpot, type Spot } from '../tabs/locate.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import { getTab, infoOf } from '../tabs/tabs.ts';
-import { frameNow, frameOnceDrawn, missing } from '../trail/frames.ts';
+import { missing } from '../trail/frames.ts';
+import { withRecorder } from '../trail/own-recorders.ts';
+import { asOwnWork } from '../trail/own-work.ts';
+import type { TabRecorder } from '../trail/tab-recorder.ts';
+import { ActionRecord } from './action-record.ts';
 import { focusDocument } from './frame-focus.ts';
 import { openBehind } from './open-behind.ts';
 import { type Plan, planOf } from './plan.ts';
 
-/** A document refuses an action at once or not at all. */
-const REFUSAL_MS = 250;
 /** A handler that has not returned in this time has opened a dialog, or is stuck. */
 const HANDLER_MS = 2500;
+/** How a document says that it has sent nothing. */
+const REFUSALS: ErrorCode[] = ['TARGET_NOT_FOUND', 'TARGET_NOT_ACTIONABLE', 'INVALID_INPUT', 'SELECTOR_REFUSED'];
 
 const WARNINGS = {
   stuck:
     'The action was sent, and the page has not answered since: it shows a dialog or is busy. Do not repeat the action. Only the user can answer a dialog.',
+  gone: 'The target went away as it was pressed, so it did not get the rest of the click.',
   leaving: 'The action started to load another page, which has not come yet. Use page_wait.',
   failed: 'The action started a load that brought no page: it failed, or it is a download.',
 };
@@ -32,13 +43,19 @@ interface Job {
   connection: TabConnection;
   request: ActRequest;
   plan: Plan;
-  note: (note: ActNote) => void;
+  /** Absent when the trail is off. */
+  record: ActionRecord | undefined;
+  markSent: (sent: boolean) => Promise<void>;
 }
 
-/** A document that goes away before it answers was sent away by the action. */
-function unlessLeft(error: unknown): Effect {
-  if (hasCode(error, 'PAGE_CHANGED')) return {};
-  throw error;
+async function prepare({ connection, request, plan, record }: Job): Promise<Spot | undefined> {
+  await record?.endTyping();
+  if (!plan.findSpot) return undefined;
+  const spot = await bringInReach(connection, plan, plan.findSpot);
+  if (!record || request.action.kind !== 'click') return spot;
+  await timed('before frame', record.takeBeforeFrame(spot));
+  // The frame can take a second, and its record is to show where the target was then.
+  return freeSpot(connection, plan, plan.findSpot);
 }
 
 async function openedTabs(
@@ -58,87 +75,83 @@ async function openedTabs(
   });
 }
 
-/** The rest, once the action is sent. It fails only when the call is cancelled, so nothing is ever sent twice. */
+/** Step 4. It fails only when the call is cancelled. */
 async function conclude(job: Job, effects: ActionEffects, sending: Promise<Effect>, at: number): Promise<Acted> {
-  const { connection, plan, request } = job;
+  const { connection, plan, record, request } = job;
   const warnings: string[] = [];
-  let effect: Effect | undefined;
-  let after: Shot | undefined;
+  let effect: Effect = {};
+  let after: TrailFrame | undefined;
   try {
-    effect = await within(HANDLER_MS, sending);
-    if (!effect) throw unresponsive();
-    if (!plan.typing) {
-      await effects.settle(at, { render: request.frames });
-      if (request.frames) after = await frameOnceDrawn(connection);
+    effect = await sending;
+    await record?.noteEffect(effect);
+    if (record?.needsAfterFrame ?? plan.event.eventType !== 'input') {
+      await effects.settle(at, { render: record !== undefined && !request.blackout });
+      after = await record?.takeFrame();
       await effects.arrival(at);
     }
   } catch (error) {
-    connection.signal.throwIfAborted();
+    after ??= missing(error);
     if (hasCode(error, 'PAGE_UNRESPONSIVE')) warnings.push(WARNINGS.stuck);
     else if (!hasCode(error, 'TAB_NOT_FOUND'))
       warnings.push(`The action may not have taken effect. ${failureOf(error).message}`);
-    after = request.frames ? missing(error) : undefined;
   }
-  const opened = await openedTabs(job, effect ?? {}, effects.navigation.opened, warnings);
-  const tab: Tab | undefined = await getTab(connection.tab.id).catch(() => undefined);
-  if (tab && effects.navigation.pending) warnings.push(WARNINGS.leaving);
-  if (tab && effects.navigation.failure) warnings.push(WARNINGS.failed);
-  const value = plan.typing ? effect?.value : undefined;
-  return {
-    value,
-    after,
-    page: tab && infoOf(tab),
-    navigated: effects.navigation.arrivedAt !== undefined,
-    opened,
-    warnings,
-  };
+  const opened = connection.signal.aborted ? [] : await openedTabs(job, effect, effects.navigation.opened, warnings);
+  const page = await getTab(connection.tab.id).then(infoOf, ignoring('the action closed the tab'));
+  if (after) record?.finish(after, page);
+  connection.signal.throwIfAborted();
+  if (effect.cutShort === 'gone') warnings.push(WARNINGS.gone);
+  if (page && effects.navigation.pending) warnings.push(WARNINGS.leaving);
+  if (page && effects.navigation.failure) warnings.push(WARNINGS.failed);
+  const navigated = effects.navigation.arrivedAt !== undefined;
+  return { page, navigated, opened, warnings, targetReplaced: effect.cutShort === 'replaced' };
 }
 
-/** Whether the action ends a stretch of typing, which then gets its frame first. */
-const endsTyping = ({ typingIn }: ActRequest, { typing, control }: Plan): boolean =>
-  typingIn !== undefined && !(typing && control.ref === typingIn);
+async function send({ plan }: Job, spot: Spot | undefined): Promise<Effect> {
+  try {
+    const effect = await within(HANDLER_MS, plan.send(spot?.local));
+    if (effect) return effect;
+    throw unresponsive();
+  } catch (error) {
+    // A document that goes away before it answers was sent away by the action.
+    if (hasCode(error, 'PAGE_CHANGED')) return {};
+    throw error;
+  }
+}
 
 async function carryOut(job: Job): Promise<Acted> {
-  const { connection, request, plan, note } = job;
-  const top = await connection.link();
-  let shot: Shot | undefined;
-  if (request.frames && endsTyping(request, plan)) {
-    shot = await frameOnceDrawn(connection);
-    note({ kind: 'typed', shot });
-    request.typingIn = undefined;
-  }
-  const [spot, { dpr }] = await Promise.all([plan.reach(), top.call('display', null)]);
-  const isClick = request.action.kind === 'click';
-  // Chrome allows two frames a second, so the typing's frame serves again where nothing has moved.
-  const before = isClick && request.frames ? (shot && !spot?.scrolled ? shot : await frameNow(connection)) : undefined;
-  const coordinates =
-    isClick && spot ? { x: Math.round(spot.top.x * dpr), y: Math.round(spot.top.y * dpr) } : undefined;
-
-  if (request.action.kind !== 'press') await focusDocument(connection, plan.link);
-  plan.link.closed.throwIfAborted();
-  const effects = new ActionEffects(connection, plan.link);
+  const { connection, request, plan, record, markSent } = job;
+  const { signal } = connection;
+  const takeBack = async (error: unknown): Promise<never> => {
+    record?.withdraw();
+    await markSent(false).catch(ignoring('the call has ended'));
+    throw error;
+  };
+  const spot = await prepare(job);
   try {
-    const at = Date.now();
-    const sending = plan.send(spot).catch(unlessLeft);
-    await within(REFUSAL_MS, sending);
-    note({
-      kind: 'sent',
-      at,
-      page: infoOf(connection.tab),
-      control: plan.control,
-      typing: plan.typing,
-      coordinates,
-      before,
-    });
-    return await conclude(job, effects, sending, at);
-  } finally {
-    effects.stop();
+    await unlessAborted(Promise.all([record?.store(spot), markSent(true)]), signal);
+    if (plan.aim) await focusDocument(connection, plan.link);
+    signal.throwIfAborted();
+    plan.link.closed.throwIfAborted();
+  } catch (error) {
+    return takeBack(error);
   }
+  const effects = new ActionEffects(connection, plan.link);
+  return asOwnWork({ tab: request.tab, edits: request.action.kind !== 'click' }, async () => {
+    const at = Date.now();
+    const sending = timed('send the action', send(job, spot));
+    await sending.catch((error) => REFUSALS.some((code) => hasCode(error, code)) && takeBack(error));
+    return conclude(job, effects, sending, at);
+  }).finally(() => effects.stop());
 }
 
-export function perform(request: ActRequest, { signal, note }: Serving<ActNote>): Promise<Acted> {
-  return retryUntilDeadline(request, { ms: TARGET_WAIT_MS, signal }, async (connection) => {
-    const plan = await planOf(connection, request.action);
-    return carryOut({ connection, request, plan, note });
-  });
+export function perform(request: ActRequest, signal: AbortSignal, host: Pick<Peer, 'call'>): Promise<Acted> {
+  const { action, blackout, call, session } = request;
+  const markSent = (sent: boolean): Promise<void> => caller(recordingCalls, host).markSent({ call, sent }, { signal });
+  const run = (recorder?: TabRecorder): Promise<Acted> =>
+    retryUntilDeadline(request, { ms: TARGET_WAIT_MS, signal }, async (connection) => {
+      const plan = await planOf(connection, action, blackout);
+      const record = recorder && new ActionRecord(recorder, connection, request, plan);
+      return carryOut({ connection, request, plan, record, markSent });
+    });
+  return session ? withRecorder({ ...request, session }, host, run) : run();
 }

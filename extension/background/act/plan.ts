@@ -1,50 +1,58 @@
+// What differs between a click, a fill and a key. perform.ts has what they share.
 import type { Action, Control } from '../../../protocol/calls/act.ts';
-import { parseKeystroke, typesCharacter } from '../../../protocol/model/keys.ts';
+import type { RecordedEvent } from '../../../protocol/calls/recording.ts';
+import type { Point } from '../../../protocol/model/geometry.ts';
+import { isCharacter, type Keystroke, parseKeystroke, typesCharacter } from '../../../protocol/model/keys.ts';
+import type { Target } from '../../../protocol/model/target.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import type { Effect } from '../../messages/input-calls.ts';
-import type { PageConnection } from '../../messages/page-calls.ts';
+import { ignoring } from '../../messages/debug-log.ts';
+import type { Aim, Effect } from '../../messages/input-calls.ts';
 import type { Match } from '../tabs/find-target.ts';
-import { bringInReach, findAt, findFocused, findOne, type Spot } from '../tabs/locate.ts';
+import { findAt, findFocused, findOne } from '../tabs/locate.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import { followTab } from './frame-focus.ts';
 
 /** An action whose element has been found. Nothing has touched the page yet. */
-export interface Plan {
-  link: PageConnection;
-  control: Control;
-  typing: boolean;
-  /** Scrolls to the element if need be, and refuses one that is covered. */
-  reach: () => Promise<(Spot & { scrolled?: boolean }) | undefined>;
-  send: (spot: Spot | undefined) => Promise<Effect>;
+export interface Plan extends Match {
+  /** Absent for a key, which goes to the focus. */
+  aim?: Aim;
+  /** For the record. A key in a text field counts as typing. */
+  event: Pick<RecordedEvent, 'eventType' | 'key' | 'checked'> & { control: Control };
+  /** Where the target shows uncovered in its document by now. */
+  findSpot?: () => Promise<Point>;
+  /** The page checks the target once more, in the same task in which it sends the events. */
+  send: (spot: Point | undefined) => Promise<Effect>;
 }
 
 type Of<Kind> = Extract<Action, { kind: Kind }>;
+type Locate = (at: { target: Target } | { point: Point }) => Promise<Match & { aim: Aim }>;
 
-async function planClick(connection: TabConnection, { at, button, count }: Of<'click'>): Promise<Plan> {
-  const match: Match & { spot?: Spot } =
-    'point' in at ? await findAt(connection, at.point) : await findOne(connection, at.target);
-  const { link, ref } = match;
+async function planClick(locate: Locate, { at, button, count }: Of<'click'>): Promise<Plan> {
+  const { link, ref, aim } = await locate(at);
+  const eventType = button === 'right' ? 'rightclick' : count === 2 ? 'dblclick' : 'click';
+  const findSpot = (): Promise<Point> => link.call('spotToClick', aim);
   return {
-    link,
-    control: await link.call('control', ref),
-    typing: false,
-    reach: async () => match.spot ?? bringInReach(connection, match),
-    async send(spot) {
-      return link.call('click', { ref, point: spot?.local ?? (await link.call('freeSpotOn', ref)), button, count });
-    },
+    ...{ link, ref, aim, findSpot },
+    event: { eventType, control: await link.call('clickedControl', aim) },
+    send: async (spot) => link.call('click', { aim, point: spot ?? (await findSpot()), button, count }),
   };
 }
 
-async function planFill(connection: TabConnection, { target, text }: Of<'fill'>): Promise<Plan> {
-  const { link, ref } = await findOne(connection, target);
-  const { field, face } = await link.call('fieldFor', { ref, text });
+async function planFill(locate: Locate, { target, text }: Of<'fill'>): Promise<Plan> {
+  const { link, ref, aim } = await locate({ target });
   return {
-    link,
-    control: await link.call('control', field),
-    typing: true,
-    reach: () => bringInReach(connection, { link, ref: face }),
-    send: () => link.call('fill', { ref: field, text }),
+    ...{ link, ref, aim },
+    event: { eventType: 'input', ...(await link.call('filledControl', { aim, text })) },
+    findSpot: () => link.call('spotToFill', aim),
+    send: () => link.call('fill', { aim, text }),
   };
+}
+
+/** Whether the trail may name the key. Any element but these may be a field of the page's own making, for a card say. */
+function mayBeNamed(stroke: Keystroke, { sensitive, element }: Control): boolean {
+  if (sensitive) return !isCharacter(stroke.key);
+  const isDigit = typesCharacter(stroke) && /\p{Nd}/u.test(stroke.key);
+  return !isDigit || /^(html|body|a|button|select)$/.test(element.tag);
 }
 
 async function planPress(connection: TabConnection, { key }: Of<'press'>): Promise<Plan> {
@@ -52,21 +60,32 @@ async function planPress(connection: TabConnection, { key }: Of<'press'>): Promi
   if (!stroke) throw new TabshotError('INVALID_INPUT', 'key names no key.');
   const { link, ref } = await findFocused(connection);
   const control = await link.call('focusedControl', ref);
+  const edits = control.takesText && (typesCharacter(stroke) || ['Backspace', 'Delete'].includes(stroke.key));
+  const name = key === ' ' ? 'Space' : key;
   return {
-    link,
-    control,
-    typing: control.takesText && (typesCharacter(stroke) || ['Backspace', 'Delete'].includes(stroke.key)),
-    reach: async () => undefined,
+    ...{ link, ref },
+    event: { eventType: edits ? 'input' : 'key', control, key: mayBeNamed(stroke, control) ? name : undefined },
     async send() {
-      const effect = await link.call('press', stroke);
-      // The key has been sent, so a frame that goes away now must not make it be sent again.
-      if (effect.tabStep) await followTab(connection, link, effect.tabStep, stroke.shiftKey).catch(() => {});
+      const effect = await link.call('press', { ref, stroke });
+      if (effect.tabStep) {
+        await followTab(connection, link, effect.tabStep, stroke.shiftKey).catch(
+          ignoring('the key has been sent, and a frame that goes away must not make it be sent again'),
+        );
+      }
       return effect;
     },
   };
 }
 
-export function planOf(connection: TabConnection, action: Action): Promise<Plan> {
-  if (action.kind === 'click') return planClick(connection, action);
-  return action.kind === 'fill' ? planFill(connection, action) : planPress(connection, action);
+export function planOf(connection: TabConnection, action: Action, blackout: boolean): Promise<Plan> {
+  const locate: Locate = async (at) => {
+    if ('point' in at) {
+      const { link, ref, local } = await findAt(connection, at.point);
+      return { link, ref, aim: { point: local } };
+    }
+    const { link, ref } = await findOne(connection, at.target);
+    return { link, ref, aim: { ref, target: at.target, trustsRef: blackout } };
+  };
+  if (action.kind === 'click') return planClick(locate, action);
+  return action.kind === 'fill' ? planFill(locate, action) : planPress(connection, action);
 }

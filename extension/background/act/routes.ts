@@ -2,14 +2,14 @@ import { actCalls, TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
 import type { Target } from '../../../protocol/model/target.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
-import type { Routes } from '../../../protocol/rpc/peer.ts';
+import type { Peer, Routes } from '../../../protocol/rpc/peer.ts';
 import { letRender } from '../settle/render-hidden.ts';
 import { RENDER_MS, retryUntilDeadline } from '../settle/retry.ts';
 import { findAll } from '../tabs/find-target.ts';
 import { findOne, rendered, scrollTo } from '../tabs/locate.ts';
-import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
+import type { TabConnection } from '../tabs/tab-connection.ts';
 import { infoOf } from '../tabs/tabs.ts';
-import { frameOnceDrawn, missing } from '../trail/frames.ts';
+import { endTyping } from '../trail/own-recorders.ts';
 import { perform } from './perform.ts';
 import { snapshot } from './snapshot.ts';
 
@@ -20,44 +20,45 @@ async function count(current: TabConnection, target: Target): Promise<number> {
   return target.nth === undefined ? length : Number(target.nth < length);
 }
 
-export const actRoutes: Routes = routes(actCalls, {
-  act: perform,
+export const actRoutes = (host: Pick<Peer, 'call'>): Routes =>
+  routes(actCalls, {
+    act: (request, { signal }) => perform(request, signal, host),
 
-  takeFrame: (scope, { signal }) => withTab(scope, signal, frameOnceDrawn).catch(missing),
+    endTyping: ({ session, noFrames }) => endTyping(session, noFrames && { missing: noFrames }),
 
-  async snapshot({ target, ...scope }, { signal }) {
-    await letRender(scope, { ms: RENDER_MS, signal });
-    return retryUntilDeadline(scope, usually(signal), async (current) => ({
-      ...(await snapshot(current, target && (await findOne(current, target)))),
-      page: infoOf(current.tab),
-    }));
-  },
+    async snapshot({ target, ...scope }, { signal }) {
+      await letRender(scope, { ms: RENDER_MS, signal });
+      return retryUntilDeadline(scope, usually(signal), async (current) => ({
+        ...(await snapshot(current, target && (await findOne(current, target)))),
+        page: infoOf(current.tab),
+      }));
+    },
 
-  scrollToTarget: ({ target, ...scope }, { signal }) =>
-    retryUntilDeadline(scope, usually(signal), async (current) => {
-      await scrollTo(current, await findOne(current, target));
-      return (await current.link()).call('scrollPage', null);
-    }),
+    scrollToTarget: ({ target, ...scope }, { signal }) =>
+      retryUntilDeadline(scope, usually(signal), async (current) => {
+        await scrollTo(current, await findOne(current, target));
+        return (await current.link()).call('scrollPage', null);
+      }),
 
-  scrollToPoint: ({ to, ...scope }, { signal }) =>
-    retryUntilDeadline(scope, usually(signal), async (current) => {
-      const top = await current.link();
-      const position = await top.call('scrollPage', to);
-      await rendered(top);
-      return position;
-    }),
+    scrollToPoint: ({ to, ...scope }, { signal }) =>
+      retryUntilDeadline(scope, usually(signal), async (current) => {
+        const top = await current.link();
+        const position = await top.call('scrollPage', to);
+        await rendered(top);
+        return position;
+      }),
 
-  count: ({ target, ...scope }, { signal }) =>
-    retryUntilDeadline(scope, usually(signal), (current) => count(current, target)),
+    count: ({ target, ...scope }, { signal }) =>
+      retryUntilDeadline(scope, usually(signal), (current) => count(current, target)),
 
-  async waitFor({ target, visible, ms, ...scope }, { signal }) {
-    const notYet = new TabshotError('TARGET_NOT_FOUND', 'The target is not as it should be yet.');
-    await retryUntilDeadline(scope, { ms, signal }, async (current) => {
-      if ((await count(current, target)) > 0 !== visible) throw notYet;
-    }).catch((error) => {
-      if (!hasCode(error, 'TARGET_NOT_FOUND') && !hasCode(error, 'PAGE_CHANGED')) throw error;
-      const state = visible ? 'appear' : 'go away';
-      throw new TabshotError('TIMEOUT', `The target did not ${state} in ${ms} ms. Look at the page, or wait again.`);
-    });
-  },
-});
+    async waitFor({ target, visible, ms, ...scope }, { signal }) {
+      const notYet = new TabshotError('TARGET_NOT_FOUND', 'The target is not as it should be yet.');
+      await retryUntilDeadline(scope, { ms, signal }, async (current) => {
+        if ((await count(current, target)) > 0 !== visible) throw notYet;
+      }).catch((error) => {
+        if (!hasCode(error, 'TARGET_NOT_FOUND') && !hasCode(error, 'PAGE_CHANGED')) throw error;
+        const state = visible ? 'appear' : 'go away';
+        throw new TabshotError('TIMEOUT', `The target did not ${state} in ${ms} ms. Look at the page, or wait again.`);
+      });
+    },
+  });

@@ -43,10 +43,10 @@ export async function frameIn(
   return (await connection.childrenOf(parent)).find((child) => child.owner === owner)?.link;
 }
 
-export async function findAt(connection: TabConnection, top: Point): Promise<Match & { spot: Spot }> {
+export async function findAt(connection: TabConnection, top: Point): Promise<Match & { local: Point }> {
   for (let link = await connection.link(), local = top; ; ) {
     const { ref, inFrame } = await link.call('elementAt', local);
-    if (!inFrame) return { link, ref, spot: { local, top } };
+    if (!inFrame) return { link, ref, local };
     const inner = await frameIn(connection, link, ref);
     if (!inner)
       throw new TabshotError('TARGET_NOT_ACTIONABLE', 'The point is on a frame that extensions cannot reach.');
@@ -63,14 +63,28 @@ export async function findFocused(connection: TabConnection): Promise<Match> {
   }
 }
 
-/** Where the element shows uncovered, in its document and each one around it. Else TARGET_NOT_ACTIONABLE. */
-export async function freeSpot(connection: TabConnection, { link, ref }: Match): Promise<Spot> {
-  const local = await link.call('freeSpotOn', ref);
-  let top = local;
+/** A point of a document as a point of the tab's viewport. TARGET_NOT_ACTIONABLE if a document around it covers that. */
+export async function outOfFrames(connection: TabConnection, link: PageConnection, local: Point): Promise<Point> {
+  let point = local;
   for (const step of (await connection.pathTo(link)).reverse()) {
-    top = await step.link.call('outOfFrame', { owner: step.owner, point: top });
+    point = await step.link.call('outOfFrame', { owner: step.owner, point });
   }
-  return { local, top };
+  return point;
+}
+
+export const inDevicePixels = ({ x, y }: Point, dpr: number): Point => ({
+  x: Math.round(x * dpr),
+  y: Math.round(y * dpr),
+});
+
+/** Where the element shows uncovered, in its document and each one around it. Else TARGET_NOT_ACTIONABLE. */
+export async function freeSpot(
+  connection: TabConnection,
+  { link, ref }: Match,
+  findSpot = (): Promise<Point> => link.call('freeSpotOn', ref),
+): Promise<Spot> {
+  const local = await findSpot();
+  return { local, top: await outOfFrames(connection, link, local) };
 }
 
 export async function rendered(link: PageConnection): Promise<void> {
@@ -85,12 +99,16 @@ export async function scrollTo(connection: TabConnection, { link, ref }: Match):
 }
 
 /** As `freeSpot`, but scrolls to an element that is out of reach where it is. */
-export async function bringInReach(connection: TabConnection, match: Match): Promise<Spot & { scrolled: boolean }> {
+export async function bringInReach(
+  connection: TabConnection,
+  match: Match,
+  findSpot?: () => Promise<Point>,
+): Promise<Spot & { scrolled: boolean }> {
   try {
-    return { ...(await freeSpot(connection, match)), scrolled: false };
+    return { ...(await freeSpot(connection, match, findSpot)), scrolled: false };
   } catch (error) {
     if (!hasCode(error, 'TARGET_NOT_ACTIONABLE')) throw error;
     await scrollTo(connection, match);
-    return { ...(await freeSpot(connection, match)), scrolled: true };
+    return { ...(await freeSpot(connection, match, findSpot)), scrolled: true };
   }
 }

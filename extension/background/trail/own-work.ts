@@ -1,5 +1,4 @@
-// What tabshot's own sessions do in a tab. They record that themselves.
-import { actCalls } from '../../../protocol/calls/act.ts';
+// What tabshot's own sessions do in a watched tab. It goes into their own records, and not into the watched ones too.
 import { tabCalls } from '../../../protocol/calls/tabs.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import type { ObservedEvent } from '../../messages/watcher-messages.ts';
@@ -8,57 +7,35 @@ import type { ObservedEvent } from '../../messages/watcher-messages.ts';
 const SLACK_MS = 20;
 const REMEMBERED_MS = 5000;
 
-interface Work {
-  tab: number;
-  /** It can edit a field, and the browser marks the events of an edit as trusted. */
-  edits: boolean;
-  /** When it touched the page. Infinity if it never did. */
-  began: Promise<number>;
-  ended: number;
-}
+/** `edits` says that the work can edit a field, and the browser marks the events of an edit as trusted. */
+const works = new Set<{ tab: number; edits: boolean; began: number; ended: number }>();
 
-const works = new Set<Work>();
-
-async function during(work: Omit<Work, 'ended'>, run: () => unknown): Promise<unknown> {
-  const noted = { ...work, ended: Infinity };
-  works.add(noted);
+export async function asOwnWork<T>(where: { tab: number; edits: boolean }, run: () => T): Promise<Awaited<T>> {
+  const work = { ...where, began: Date.now(), ended: Infinity };
+  works.add(work);
   try {
     return await run();
   } finally {
-    noted.ended = Date.now();
-    setTimeout(() => works.delete(noted), REMEMBERED_MS);
+    work.ended = Date.now();
+    setTimeout(() => works.delete(work), REMEMBERED_MS);
   }
 }
 
-/** The same routes, with a note taken of each action and navigation. */
+/** The same routes, with a note taken of each navigation. An action takes its own, at the moment of sending. */
 export function notingOwnWork(routes: Routes): Routes {
   return {
     ...routes,
-    act(params, { signal, note }) {
-      const { tab, action } = actCalls.act.params.parse(params);
-      const { promise: began, resolve } = Promise.withResolvers<number>();
-      const passOn = (value: unknown): void => {
-        const told = actCalls.act.note.parse(value);
-        if (told.kind === 'sent') resolve(told.at);
-        note(value);
-      };
-      const run = (): unknown => routes.act?.(params, { signal, note: passOn });
-      return during({ tab, edits: action.kind !== 'click', began }, run).finally(() => resolve(Infinity));
-    },
     navigate(params, serving) {
       const { tab } = tabCalls.navigate.params.parse(params);
-      return during({ tab, edits: false, began: Promise.resolve(Date.now()) }, () =>
-        routes.navigate?.(params, serving),
-      );
+      return asOwnWork({ tab, edits: false }, () => routes.navigate?.(params, serving));
     },
   };
 }
 
-/** Whether a observed, or without one a navigation, comes of a session's own call. */
-export async function isOwnWork(tab: number, at: number, observed?: ObservedEvent): Promise<boolean> {
-  for (const work of works) {
+/** Whether an event, or without one a navigation, comes of a session's own call. */
+export function isOwnWork(tab: number, at: number, observed?: ObservedEvent): boolean {
+  return [...works].some((work) => {
     const possible = !observed || observed.scripted || (work.edits && observed.kind === 'input');
-    if (work.tab === tab && possible && at <= work.ended && at >= (await work.began) - SLACK_MS) return true;
-  }
-  return false;
+    return work.tab === tab && possible && at <= work.ended && at >= work.began - SLACK_MS;
+  });
 }

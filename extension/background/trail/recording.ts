@@ -1,11 +1,14 @@
-import { watchedTrailCalls } from '../../../protocol/calls/watch.ts';
+import { Mutex } from 'async-mutex';
+import type { RecordedSession } from '../../../protocol/calls/act.ts';
+import { recordingCalls, type TrailFrame } from '../../../protocol/calls/recording.ts';
 import { type Caller, caller } from '../../../protocol/rpc/contract.ts';
 import { hasCode, messageOf } from '../../../protocol/rpc/errors.ts';
 import type { Peer } from '../../../protocol/rpc/peer.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
+import { ignoring } from '../../messages/debug-log.ts';
 import { allowance } from '../../messages/rate-limit.ts';
 
-/** Each has its own, so that what a page can cause never uses up the room of real input. */
+/** For watched tabs. Each kind has its own, so that what a page can cause never uses up the room of real input. */
 const LIMITS = {
   input: { atOnce: 200, perSecond: 10 },
   script: { atOnce: 30, perSecond: 1, inAll: 500 },
@@ -15,58 +18,81 @@ const MAX_WAITING = 300;
 const HOST_WAIT_MS = 60_000;
 const RETRY_MS = 200;
 
-export type Trail = Caller<typeof watchedTrailCalls>;
+/** Empty when the record was not stored. */
+export type RecordId = Promise<number | null | undefined>;
 
-/** One session of the trail: its limits, and its records on their way to the host, in order. */
+/** One session's records on their way to the host, in order. */
 export class Recording {
+  /** Events that were past a limit, and writes that failed. */
   leftOut = 0;
-  /** Why the latest record was not stored. */
+  /** Why the latest write failed. */
   fault: string | undefined;
   readonly #allowances = {
     input: allowance(LIMITS.input),
     script: allowance(LIMITS.script),
     page: allowance(LIMITS.page),
   };
-  #line: Promise<void> = Promise.resolve();
-  #waiting = 0;
+  readonly #order = new Mutex();
+  readonly #waiting = new Set<Promise<unknown>>();
 
   constructor(
-    readonly session: number,
+    readonly session: RecordedSession,
     private readonly host: Pick<Peer, 'call'>,
-    private readonly onChange: () => void,
+    private readonly onChange?: () => void,
   ) {}
 
-  /** Whether one more event is within the limits. */
+  /** Whether one more watched event is within the limits. */
   admits(kind: keyof typeof LIMITS): boolean {
-    if (this.#waiting < (kind === 'input' ? MAX_WAITING : MAX_WAITING / 2) && this.#allowances[kind]()) return true;
-    if (this.leftOut++ === 0) this.onChange();
+    const room = kind === 'input' ? MAX_WAITING : MAX_WAITING / 2;
+    if (this.#waiting.size < room && this.#allowances[kind]()) return true;
+    if (this.leftOut++ === 0) this.onChange?.();
     return false;
   }
 
-  /** Runs `write` after those before it. Its calls wait for a host that has died to be back. */
-  store(write: (trail: Trail) => Promise<unknown>): Promise<void> {
+  /** Runs `write` after those before it. It never fails, and its calls wait for a host that has died to be back. */
+  write<T>(write: (host: Caller<typeof recordingCalls>) => Promise<T>): Promise<T | undefined> {
     const deadline = Date.now() + HOST_WAIT_MS;
-    const call = (name: string, params: unknown): Promise<unknown> =>
-      this.host.call(name, params, { signal: AbortSignal.timeout(HOST_WAIT_MS) }).catch(async (error) => {
-        if (!hasCode(error, 'NO_BROWSER') || Date.now() > deadline) throw error;
-        await sleep(RETRY_MS);
-        return call(name, params);
-      });
-    this.#waiting++;
-    this.#line = this.#line
-      .then(() => write(caller(watchedTrailCalls, { call })))
-      .then(
-        () => this.#settle(undefined),
-        (error) => this.#settle(messageOf(error)),
-      );
-    return this.#line;
+    const host = caller(recordingCalls, { call: (name, params) => this.#call(name, params, deadline) });
+    return this.#track(this.#order.runExclusive(() => write(host)).catch(ignoring('it is counted as left out')));
   }
 
-  #settle(fault: string | undefined): void {
-    this.#waiting--;
-    if (fault) this.leftOut++;
+  /** Stores a record's frame when that has come. Later records do not wait for it. */
+  addFrame(record: RecordId, coming: Promise<TrailFrame>): void {
+    const { session } = this;
+    const adding = Promise.all([record, coming]).then(async ([id, frame]) => {
+      if (id) await this.write((host) => host.addFrame({ session, id, frame }));
+    });
+    void this.#track(adding);
+  }
+
+  /** Resolves when every write and frame so far has been stored, or has failed. */
+  async stored(): Promise<void> {
+    await Promise.all(this.#waiting);
+  }
+
+  #track<T>(work: Promise<T>): Promise<T> {
+    this.#waiting.add(work);
+    return work.finally(() => this.#waiting.delete(work));
+  }
+
+  async #call(name: string, params: unknown, deadline: number): Promise<unknown> {
+    for (; ; await sleep(RETRY_MS)) {
+      try {
+        const result = await this.host.call(name, params, { signal: AbortSignal.timeout(HOST_WAIT_MS) });
+        this.#report(undefined);
+        return result;
+      } catch (error) {
+        if (hasCode(error, 'NO_BROWSER') && Date.now() < deadline) continue;
+        this.leftOut++;
+        this.#report(messageOf(error));
+        throw error;
+      }
+    }
+  }
+
+  #report(fault: string | undefined): void {
     if (fault === this.fault) return;
     this.fault = fault;
-    this.onChange();
+    this.onChange?.();
   }
 }

@@ -1,205 +1,136 @@
-// Makes records of what is seen in one tab.
+// The one recorder. It makes the records of one tab in one session, whoever acts there:
+//
+//   act/perform.ts   tabshot's own action, which waits for its record to be stored before it is sent
+//   watched-tab.ts   another agent's input, which the watcher script reports as it happens
+//        │
+//   TabRecorder      which records an action leaves, and which frame goes to which (typing: field-typing.ts)
+//        │
+//   Recording        sends them in order (protocol/calls/recording.ts), and waits for a host that has died
+//        │
+//   the host         applies the user's rules, redacts and stores (native-host/host/recorder)
+//
+// A click leaves a before and an after record, and a key one record with an after frame. A run of typing is one
+// record, whose frame is taken after a pause or just before the next action. Every record is stored without its
+// frame, which follows.
 import type { PageName } from '../../../protocol/calls/act.ts';
-import type { WatchedEvent, WatchRules } from '../../../protocol/calls/watch.ts';
-import type { Point } from '../../../protocol/model/geometry.ts';
-import { isOnSite } from '../../../protocol/model/sites.ts';
-import { within } from '../../../protocol/rpc/waiting.ts';
-import type { ObservedEvent, Seen } from '../../messages/watcher-messages.ts';
-import { getTab } from '../tabs/tabs.ts';
-import type { Recording } from './recording.ts';
-import { type Taken, TimelyFrames } from './timely-frames.ts';
-import { topPoint } from './top-point.ts';
-import { TypingRun } from './typing-run.ts';
+import type { Amendment, RecordedEvent, TrailFrame, TypedValue } from '../../../protocol/calls/recording.ts';
+import { FieldTyping, type TakeFrame } from './field-typing.ts';
+import type { RecordId, Recording } from './recording.ts';
 
-/** How long a click may still turn out to be the first half of a double click. */
-const DOUBLE_MS = 500;
-const DOUBLE_PX = 5;
-/** How long the frame that was taken at a press serves the click that follows. */
-const PRESS_MS = 2000;
-/** How long a page that has come is given to show its title. */
-const TITLE_MS = 2000;
-
-type Click = Extract<ObservedEvent, { count: number }>;
-
-interface Outcome {
+/** The tab once a click or a key has had its effect. */
+export interface AfterAction {
   at: number;
-  taken: Promise<Taken>;
-  page: Promise<PageName | undefined>;
+  frame: Promise<TrailFrame>;
+  /** Absent when the tab has closed. */
+  page?: PageName;
+}
+
+/** The record of an action that is under way. */
+export interface OpenRecord {
+  id: RecordId;
+  amend: (amendment: Amendment) => void;
+  /** Takes the record back, as the action was not sent. */
+  withdraw: () => void;
+  /** Completes a click or a key. Later records wait for `after`, so that the trail keeps its order. */
+  finish: (after: Promise<AfterAction>) => void;
 }
 
 export class TabRecorder {
-  readonly #frames: TimelyFrames;
-  #stretch: TypingRun | undefined;
-  #press: { at: number; taken: Promise<Taken> } | undefined;
-  /** The latest click, for as long as it can become a double click. */
-  #single: { click: Click; double: () => void; seal: () => void } | undefined;
-  /** Ends the wait for the latest action's after frame, with the frame that it gets instead. */
-  #cutShort: ((shoot: () => Promise<Taken>) => void) | undefined;
-  /** Ends the wait for the latest page's title. */
-  #named: (() => void) | undefined;
+  #typing: FieldTyping | undefined;
 
+  /** `takeFrame` is for typing that pauses. */
   constructor(
     readonly tab: number,
     readonly recording: Recording,
-    private readonly rules: () => WatchRules,
-  ) {
-    this.#frames = new TimelyFrames(tab, rules);
+    private readonly takeFrame: TakeFrame,
+  ) {}
+
+  /** The field that was last typed in, until it is left. */
+  get typing(): FieldTyping | undefined {
+    return this.#typing;
   }
 
-  see(observed: ObservedEvent, frameId: number, page: PageName): void {
-    const { at, origin, scripted } = observed;
-    if (observed.kind === 'press') {
-      // A script's press is no record yet, so it would get frames outside the limits.
-      if (!scripted && !this.#repeats(observed)) this.#press = { at, taken: this.#turn(observed) };
-      return;
-    }
-    const { kind: eventType, control } = observed;
-    const event = { session: this.recording.session, tab: this.tab, at, page, origin, scripted, eventType, control };
-    const stretch = this.#stretch;
-    if (observed.kind === 'input' && stretch?.isOpen && stretch.event.control?.ref === control.ref) {
-      stretch.add(observed.value);
-    } else if ('count' in observed && this.#repeats(observed) && (eventType === 'dblclick' || observed.count > 1)) {
-      if (eventType === 'dblclick') this.#single?.double();
-    } else if (this.recording.admits(scripted ? 'script' : 'input')) {
-      this.named();
-      if (observed.kind === 'input') this.#type(event, observed, observed.value);
-      else if (observed.kind === 'key') this.#key({ ...event, key: observed.key }, observed);
-      else this.#click(event, observed, frameId);
-    }
+  /** Whether the event only adds a value to the record of the typing before it. */
+  typesOn({ eventType, control, checked }: RecordedEvent): boolean {
+    const typing = this.#typing;
+    return eventType === 'input' && checked === undefined && typing?.ref === control?.ref && !!typing?.openRecord;
   }
 
-  /** The tab has come to a page. */
-  arrive(url: string, at: number, titleMs = TITLE_MS): void {
-    this.named();
-    if (!this.#isOpenSite(url) || !this.recording.admits('page')) return;
-    const page = within(
-      titleMs,
-      new Promise<void>((resolve) => {
-        this.#named = resolve;
-      }),
-    ).then(() => this.#page());
-    void this.recording.store(async (trail) => {
-      const now = await page;
-      const title = now?.url === url ? now.title : '';
-      const { session } = this.recording;
-      await trail.addWatched({ session, tab: this.tab, at, page: { url, title }, eventType: 'page_read' });
+  /** Ends the typing that comes before `next`, or all of it. Gives the frame that this took, if any. */
+  endTyping(takeFrame: TakeFrame, next?: RecordedEvent): Promise<TrailFrame> | undefined {
+    if (next && this.typesOn(next)) return undefined;
+    const frame = this.#typing?.endRun(takeFrame);
+    // After a click in the field or an arrow key, the same number may be typed on.
+    if (this.#typing?.ref !== next?.control?.ref || /(enter|return|tab)$/i.test(next?.key ?? '')) {
+      this.#typing?.leave();
+      this.#typing = undefined;
+    }
+    return frame;
+  }
+
+  /** Stores a record in its place in the order, though it may not be complete yet. */
+  add(event: RecordedEvent | Promise<RecordedEvent | undefined>): RecordId {
+    const { tab, recording } = this;
+    return recording.write(async (host) => {
+      const known = await event;
+      return known && host.addRecord({ session: recording.session, tab, event: known });
     });
   }
 
-  /** The page has its title, or there is no more time to wait for it. */
-  named(): void {
-    this.#named?.();
+  click(event: RecordedEvent | Promise<RecordedEvent>, before: Promise<TrailFrame>): OpenRecord {
+    const id = this.add(event);
+    this.recording.addFrame(id, before);
+    return this.#open(id, async (after, amended) => {
+      const [actionId, first, { at, page }] = await Promise.all([id, event, after]);
+      return actionId ? { ...first, ...amended, at, page: page ?? first.page, actionId } : undefined;
+    });
   }
 
-  /** The page is about to go. */
-  leave(): void {
-    this.#stretch?.end(() => this.#frames.drawn());
+  key(event: RecordedEvent): OpenRecord {
+    return this.#open(this.add(event));
   }
 
-  /** Takes the frames that are still to come, and resolves when all is stored. */
-  end(): Promise<void> {
-    this.#conclude(() => this.#frames.drawn());
-    return this.recording.store(async () => {});
-  }
-
-  #isOpenSite(url: string): boolean {
-    return /^https?:/.test(url) && !isOnSite(url, this.rules().policy.blockedHosts);
-  }
-
-  async #page(): Promise<PageName | undefined> {
-    const { url = '', title = '' } = (await getTab(this.tab).catch(() => undefined)) ?? {};
-    return this.#isOpenSite(url) ? { url, title } : undefined;
-  }
-
-  /** Whether it is at the spot of the latest click. A script cannot turn a real click into a double one. */
-  #repeats({ point: { x, y }, scripted }: Seen & { point: Point }): boolean {
-    const first = this.#single?.click;
-    return first?.scripted === scripted && Math.hypot(first.point.x - x, first.point.y - y) <= DOUBLE_PX;
-  }
-
-  /** Ends whatever still waits for a frame, with one frame for all. */
-  #conclude(shoot: () => Promise<Taken>): void {
-    let taken: Promise<Taken> | undefined;
-    const once = (): Promise<Taken> => {
-      taken ??= shoot();
-      return taken;
+  /** Starts a run of typing or goes on with one. Call `endTyping` first, and `typed` with what the field then holds. */
+  type(event: RecordedEvent): OpenRecord {
+    this.#typing ??= new FieldTyping(event.control?.ref ?? '', this.recording, this.takeFrame);
+    const typing = this.#typing;
+    if (typing.openRecord) return { ...this.#open(typing.openRecord), withdraw: () => {} };
+    const record = this.#open(this.add(event));
+    typing.startRun(record.id);
+    // The next edit tries for a record again.
+    void record.id.then((id) => !id && typing.openRecord === record.id && typing.dropRun());
+    const withdraw = (): void => {
+      typing.dropRun();
+      record.withdraw();
     };
-    this.named();
-    this.#single?.seal();
-    this.#cutShort?.(once);
-    this.#stretch?.end(once);
+    return { ...record, withdraw };
   }
 
-  /** A click begins. Its earliest frame is also the last of what went before. */
-  #turn(seen: Seen): Promise<Taken> {
-    const taken = this.#frames.atOnce(seen);
-    this.#conclude(() => taken);
-    return taken;
+  typed(value: TypedValue): void {
+    this.#typing?.add(value);
   }
 
-  /** Resolves when the page rests after an action, or when the next one begins. */
-  #after(at: number): Promise<Outcome> {
-    const waiting = new AbortController();
-    return new Promise((resolve) => {
-      const finish = (shoot: () => Promise<Taken>): void => {
-        if (waiting.signal.aborted) return;
-        waiting.abort();
-        resolve({ at: Date.now(), taken: shoot(), page: this.#page() });
-      };
-      this.#cutShort = finish;
-      void this.#frames.settled(at, waiting.signal).then((taken) => finish(async () => taken));
-    });
-  }
-
-  #type(event: WatchedEvent, seen: Seen, value: string | undefined): void {
-    this.#single?.seal();
-    this.#stretch?.end(() => this.#frames.atOnce(seen));
-    this.#stretch = new TypingRun(this.recording, event, () => this.#frames.drawn());
-    this.#stretch.add(value);
-  }
-
-  #key(event: WatchedEvent, seen: Seen): void {
-    this.#conclude(() => this.#frames.atOnce(seen));
-    const after = this.#after(event.at);
-    void this.recording.store(async (trail) => {
-      const id = await trail.addWatched(event);
-      if (id) await trail.addWatchedFrame({ id, ...(await (await after).taken) });
-    });
-  }
-
-  #click(event: WatchedEvent, click: Click, frameId: number): void {
-    const press = this.#press;
-    this.#press = undefined;
-    const before = press && click.at - press.at < PRESS_MS ? press.taken : this.#turn(click);
-    this.#conclude(() => before);
-    const point = topPoint({ tab: this.tab, policy: this.rules().policy }, frameId, click.point, click.dpr);
-    let outcome = this.#after(click.at);
-    let { eventType } = event;
-
-    const sealed = new Promise<void>((resolve) => {
-      const seal = (): void => {
-        if (this.#single?.click === click) this.#single = undefined;
-        resolve();
-      };
-      const double = (): void => {
-        eventType = 'dblclick';
-        this.#cutShort?.(() => before);
-        outcome = this.#after(Date.now());
-        seal();
-      };
-      if (eventType === 'click') this.#single = { click, double, seal };
-      setTimeout(seal, eventType === 'click' ? DOUBLE_MS : 0);
-    });
-
-    void this.recording.store(async (trail) => {
-      const [coordinates] = await Promise.all([point, sealed]);
-      const record = { ...event, eventType, coordinates };
-      const actionId = await trail.addWatched(record);
-      if (!actionId) return;
-      await trail.addWatchedFrame({ id: actionId, ...(await before) });
-      const { taken, at, page } = await outcome;
-      const id = await trail.addWatched({ ...record, at, page: (await page) ?? event.page, actionId });
-      if (id) await trail.addWatchedFrame({ id, ...(await taken) });
-    });
+  #open(
+    id: RecordId,
+    afterRecord?: (after: Promise<AfterAction>, amended: Amendment) => Promise<RecordedEvent | undefined>,
+  ): OpenRecord {
+    const { recording } = this;
+    let amended: Amendment = {};
+    return {
+      id,
+      amend(amendment) {
+        amended = amendment;
+        void recording.write((host) =>
+          id.then((known) => (known ? host.amendRecord({ id: known, amendment }) : undefined)),
+        );
+      },
+      withdraw: () =>
+        void recording.write((host) => id.then((known) => (known ? host.withdrawRecord({ id: known }) : undefined))),
+      finish: (after) =>
+        recording.addFrame(
+          afterRecord ? this.add(afterRecord(after, amended)) : id,
+          after.then(({ frame }) => frame),
+        ),
+    };
   }
 }

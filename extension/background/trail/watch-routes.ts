@@ -8,33 +8,23 @@ import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { watcherMessage } from '../../messages/watcher-messages.ts';
 import { onNavigation } from '../tabs/navigation.ts';
 import { isOwnWork } from './own-work.ts';
-import type { TabRecorder } from './tab-recorder.ts';
 import type { WatchedTabs } from './watched-tabs.ts';
 import { postInFrame } from './watcher-script.ts';
 
 /** A page that changes its own URL changes its title a moment later. */
 const RETITLE_MS = 300;
 
-/** What is being looked into for each tab, so that its events keep their order. */
-const lines = new WeakMap<TabRecorder, Promise<unknown>>();
-/** The URL at which each tab last arrived. */
-const urls = new WeakMap<TabRecorder, string>();
-
-function inOrder(story: TabRecorder, work: () => unknown): void {
-  lines.set(story, (lines.get(story) ?? Promise.resolve()).then(work).catch(reportError));
-}
-
 async function hear(
   watch: WatchedTabs,
   message: unknown,
   { tab, frameId = 0 }: Runtime.MessageSender,
 ): Promise<boolean> {
-  const story = tab?.id === undefined ? undefined : await watch.storyOf(tab.id);
+  const watched = tab?.id === undefined ? undefined : await watch.watchedTab(tab.id);
   const observed = watcherMessage.safeParse(message).data?.observed;
-  if (!story || !observed) return story !== undefined;
+  if (!watched || !observed) return watched !== undefined;
   const page = observed.page ?? { url: tab?.url ?? '', title: tab?.title ?? '' };
   if ([page.url, observed.origin].some((url) => isOnSite(url, watch.rules.policy.blockedHosts))) return true;
-  inOrder(story, async () => (await isOwnWork(story.tab, observed.at, observed)) || story.see(observed, frameId, page));
+  if (!isOwnWork(watched.tab, observed.at, observed)) watched.see(observed, frameId, page);
   return true;
 }
 
@@ -42,20 +32,18 @@ function followPages(watch: WatchedTabs): void {
   onNavigation(async ({ kind, tab, frameId, url, openedTab }) => {
     if (openedTab !== undefined) return watch.follow(tab, openedTab);
     const at = Date.now();
-    const story = await watch.storyOf(tab);
-    if (!story) return;
+    const watched = await watch.watchedTab(tab);
+    if (!watched) return;
     // A frame without a source, or one that a script writes, may tell of itself only when it has loaded.
     if (kind === 'commit' || kind === 'content-loaded' || kind === 'loaded')
       void postInFrame(tab, frameId, url, watch.rules.policy.blockedHosts);
     if (frameId !== 0) return;
-    inOrder(story, async () => {
-      if (kind === 'start') story.leave();
-      else if (kind === 'content-loaded') setTimeout(() => story.named(), RETITLE_MS);
-      else if (kind === 'commit' || (kind === 'same-document' && urls.get(story) !== url)) {
-        urls.set(story, url);
-        if (!(await isOwnWork(tab, at))) story.arrive(url, at, kind === 'commit' ? undefined : RETITLE_MS);
-      }
-    });
+    if (kind === 'start') watched.leavePage();
+    else if (kind === 'content-loaded') setTimeout(() => watched.hasTitle(), RETITLE_MS);
+    else if (kind === 'commit' || (kind === 'same-document' && watched.url !== url)) {
+      watched.url = url;
+      if (!isOwnWork(tab, at)) watched.arrive(url, at, kind === 'commit' ? undefined : RETITLE_MS);
+    }
   });
 }
 
@@ -66,7 +54,7 @@ function followTabs(watch: WatchedTabs): void {
   browser.tabs.onReplaced.addListener((tab, old) => void watch.rename(old, tab));
   browser.tabs.onUpdated.addListener(async (tab, change) => {
     if ('groupId' in change) refresh();
-    if ((change.title || change.url) && (await watch.storyOf(tab))) watch.announce();
+    if ((change.title || change.url) && (await watch.watchedTab(tab))) watch.announce();
   });
   chrome.tabGroups.onCreated.addListener(refresh);
   chrome.tabGroups.onUpdated.addListener(refresh);

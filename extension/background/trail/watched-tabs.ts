@@ -1,14 +1,16 @@
-// The tabs that are being recorded: starts and ends their stories as the roster changes.
+// The tabs that are being recorded: starts and ends a WatchedTab for each as the roster changes.
 
+import { Mutex } from 'async-mutex';
 import type { RecordedTab, WatchRules } from '../../../protocol/calls/watch.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
+import { ignoring } from '../../messages/debug-log.ts';
 import type { Watched } from '../../messages/ui-calls.ts';
 import type { HostLink } from '../link/host-link.ts';
 import { getTab } from '../tabs/tabs.ts';
 import { Recording } from './recording.ts';
-import { TabRecorder } from './tab-recorder.ts';
+import { WatchedTab } from './watched-tab.ts';
 import {
   type Entry,
   familyOf,
@@ -30,11 +32,12 @@ const ENDING_MS = 8000;
 
 export class WatchedTabs {
   #roster: Roster = { entries: [], declined: [] };
-  readonly #stories = new Map<number, TabRecorder>();
-  #changes: Promise<unknown>;
+  readonly #tabs = new Map<number, WatchedTab>();
+  readonly #changes = new Mutex();
 
   constructor(private readonly host: HostLink) {
-    this.#changes = loadRoster().then((roster) => {
+    void this.#changes.runExclusive(async () => {
+      const roster = await loadRoster();
       this.#roster = roster;
       // Pages may have loaded while the background script was stopped.
       for (const entry of roster.entries) void postInTab(this.#open(entry).tab, this.rules.policy.blockedHosts);
@@ -46,17 +49,16 @@ export class WatchedTabs {
     return this.#roster.rules ?? NO_RULES;
   }
 
-  /** The tab's story, if it is recorded once the changes under way are made. */
-  async storyOf(tab: number): Promise<TabRecorder | undefined> {
-    await this.#changes;
-    return this.#stories.get(tab);
+  /** The tab, if it is recorded once the changes under way are made. */
+  watchedTab(tab: number): Promise<WatchedTab | undefined> {
+    return this.#changes.runExclusive(() => this.#tabs.get(tab));
   }
 
   async list(): Promise<Watched[]> {
-    await this.#changes;
+    await this.#changes.waitForUnlock();
     const listed = this.#roster.entries.map(async ({ tab, group }) => {
-      const { title = '', url = '' } = (await getTab(tab).catch(() => undefined)) ?? {};
-      const { leftOut = 0, fault } = this.#stories.get(tab)?.recording ?? {};
+      const { title = '', url = '' } = (await getTab(tab).catch(ignoring('the tab has closed'))) ?? {};
+      const { leftOut = 0, fault } = this.#tabs.get(tab)?.recording ?? {};
       const blocked = isOnSite(url, this.rules.policy.blockedHosts);
       return { tab, title: title || url, byGroup: group !== undefined, blocked, leftOut, fault };
     });
@@ -74,7 +76,7 @@ export class WatchedTabs {
       freed = this.rules.policy.blockedHosts.some((site) => !rules.policy.blockedHosts.includes(site));
       return { ...roster, rules };
     });
-    if (freed) await Promise.all([...this.#stories.keys()].map((tab) => postInTab(tab, rules.policy.blockedHosts)));
+    if (freed) await Promise.all([...this.#tabs.keys()].map((tab) => postInTab(tab, rules.policy.blockedHosts)));
   }
 
   async start(tab: number): Promise<RecordedTab[]> {
@@ -87,18 +89,18 @@ export class WatchedTabs {
       }
       return this.#with({ tab, session: newSession() });
     });
-    return this.#summary([this.#stories.get(tab)]);
+    return this.#summary([this.#tabs.get(tab)]);
   }
 
   async stop(tab: number | undefined): Promise<RecordedTab[]> {
     if (tab !== undefined) await getTab(tab);
-    let stories: (TabRecorder | undefined)[] = [];
+    let stopped: (WatchedTab | undefined)[] = [];
     await this.#change(({ rules, entries, declined }) => {
       const ended = (tab === undefined ? entries : familyOf(entries, tab)).map((one) => one.tab);
-      stories = ended.map((id) => this.#stories.get(id));
+      stopped = ended.map((id) => this.#tabs.get(id));
       return { rules, entries: entries.filter((one) => !ended.includes(one.tab)), declined: [...declined, ...ended] };
     });
-    return this.#summary(stories);
+    return this.#summary(stopped);
   }
 
   /** Records `tab` too, if `opener` is recorded. */
@@ -132,56 +134,56 @@ export class WatchedTabs {
 
   #with(entry: Entry): Roster {
     const { entries } = this.#roster;
-    return this.#stories.has(entry.tab) ? this.#roster : { ...this.#roster, entries: [...entries, entry] };
+    return this.#tabs.has(entry.tab) ? this.#roster : { ...this.#roster, entries: [...entries, entry] };
   }
 
-  #summary(stories: (TabRecorder | undefined)[]): RecordedTab[] {
-    return stories.flatMap((story) =>
-      story ? { tab: story.tab, session: story.recording.session, leftOut: story.recording.leftOut } : [],
+  #summary(tabs: (WatchedTab | undefined)[]): RecordedTab[] {
+    return tabs.flatMap((watched) =>
+      watched ? { tab: watched.tab, session: watched.recording.session.id, leftOut: watched.recording.leftOut } : [],
     );
   }
 
-  #open({ tab, session }: Entry): TabRecorder {
-    const shared = [...this.#stories.values()].find(({ recording }) => recording.session === session)?.recording;
-    const story = new TabRecorder(
+  #open({ tab, session }: Entry): WatchedTab {
+    const shared = [...this.#tabs.values()].find(({ recording }) => recording.session.id === session)?.recording;
+    const watched = new WatchedTab(
       tab,
-      shared ?? new Recording(session, this.host, () => this.announce()),
-      () => this.rules,
+      shared ?? new Recording({ id: session, agent: '', source: 'watched' }, this.host, () => this.announce()),
+      () => this.rules.policy,
     );
-    this.#stories.set(tab, story);
-    return story;
+    this.#tabs.set(tab, watched);
+    return watched;
   }
 
   async #begin(entry: Entry): Promise<void> {
-    const story = this.#open(entry);
-    const { url = '', status } = (await getTab(entry.tab).catch(() => undefined)) ?? {};
+    const watched = this.#open(entry);
+    const { url = '', status } = (await getTab(entry.tab).catch(ignoring('the tab has closed'))) ?? {};
     // A tab that was just opened tells of its first page when that comes.
-    if (entry.opener === undefined) story.arrive(url, Date.now(), status === 'loading' ? undefined : 0);
+    if (entry.opener === undefined) watched.arrive(url, Date.now(), status === 'loading' ? undefined : 0);
     await postInTab(entry.tab, this.rules.policy.blockedHosts);
   }
 
-  async #end(story: TabRecorder): Promise<void> {
-    this.#stories.delete(story.tab);
-    await Promise.all([withdraw(story.tab), within(ENDING_MS, story.end())]);
+  async #end(watched: WatchedTab): Promise<void> {
+    this.#tabs.delete(watched.tab);
+    await Promise.all([withdraw(watched.tab), within(ENDING_MS, watched.end())]);
   }
 
   /** Changes are made in order. Only the caller waits for the pages to follow, as one of them may be stuck. */
   async #change(edit: (roster: Roster) => Roster): Promise<void> {
-    const made = this.#changes.then(async () => {
+    const made = this.#changes.runExclusive(async () => {
       const next = await reconciled(edit(this.#roster));
       if (JSON.stringify(next) === JSON.stringify(this.#roster)) return [];
       this.#roster = next;
       await saveRoster(next);
-      const ending = [...this.#stories.values()]
+      const ending = [...this.#tabs.values()]
         .filter(
-          (story) => !next.entries.some((one) => one.tab === story.tab && one.session === story.recording.session),
+          (watched) =>
+            !next.entries.some((one) => one.tab === watched.tab && one.session === watched.recording.session.id),
         )
-        .map((story) => this.#end(story));
-      const beginning = next.entries.filter(({ tab }) => !this.#stories.has(tab)).map((entry) => this.#begin(entry));
+        .map((watched) => this.#end(watched));
+      const beginning = next.entries.filter(({ tab }) => !this.#tabs.has(tab)).map((entry) => this.#begin(entry));
       this.announce();
       return [...ending, ...beginning];
     });
-    this.#changes = made.catch(() => {});
     await Promise.all(await made);
   }
 }

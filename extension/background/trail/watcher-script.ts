@@ -2,6 +2,7 @@
 import browser from 'webextension-polyfill';
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
+import { ignoring } from '../../messages/debug-log.ts';
 import { inject } from '../tabs/page-connection.ts';
 
 /** A page that is stuck runs the script once it is free again. */
@@ -9,12 +10,13 @@ const ANSWER_MS = 3000;
 
 export async function postInFrame(tab: number, frameId: number, url: string, blockedHosts: string[]): Promise<void> {
   if (!/^(https?|about|blob|data):/.test(url) || isOnSite(url, blockedHosts)) return;
-  // The frame has gone, or is closed to extensions.
-  await within(ANSWER_MS, inject(tab, frameId, '/watcher.js')).catch(() => {});
+  await within(ANSWER_MS, inject(tab, frameId, '/watcher.js')).catch(
+    ignoring('the frame has gone, or is closed to extensions'),
+  );
 }
 
 export async function postInTab(tabId: number, blockedHosts: string[]): Promise<void> {
-  const frames = (await browser.webNavigation.getAllFrames({ tabId }).catch(() => null)) ?? [];
+  const frames = (await browser.webNavigation.getAllFrames({ tabId }).catch(ignoring('the tab has closed'))) ?? [];
   await Promise.all(frames.map(({ frameId, url }) => postInFrame(tabId, frameId, url, blockedHosts)));
 }
 
@@ -26,5 +28,5 @@ export async function withdraw(tabId: number): Promise<void> {
     func,
     injectImmediately: true,
   });
-  await within(ANSWER_MS, stopping).catch(() => {});
+  await within(ANSWER_MS, stopping).catch(ignoring('the tab has closed, or is closed to extensions'));
 }

@@ -7,6 +7,9 @@ const BUTTONS = ['button', 'submit', 'reset', 'image'];
 const VALUE_HOLDERS =
   'input, textarea, select, [role~=textbox], [role~=searchbox], [role~=combobox], [role~=spinbutton]';
 
+/** What a click on anything inside goes to. */
+export const CONTROLS = 'a[href], button, summary, label, [role="button"], [role="link"]';
+
 export const isInput = (element: Element, ...types: string[]): element is HTMLInputElement =>
   element instanceof HTMLInputElement && types.includes(element.type);
 

@@ -10,7 +10,12 @@ const elements = new Map<string, WeakRef<Element>>();
 const collected = new FinalizationRegistry<string>((ref) => elements.delete(ref));
 let count = 0;
 
-export function refOf(element: Element): string {
+/** Refs that differ only in their version name one element, as it was at different times (read/identity.ts). */
+const VERSION = /(?<=\d)v(\d+)$/;
+
+export const versionOfRef = (ref: string): number => Number(VERSION.exec(ref)?.[1] ?? 0);
+
+export function refOf(element: Element, version = 0): string {
   let ref = refs.get(element);
   if (!ref) {
     ref = `${prefix}${++count}`;
@@ -18,11 +23,11 @@ export function refOf(element: Element): string {
     elements.set(ref, new WeakRef(element));
     collected.register(element, ref);
   }
-  return ref;
+  return version ? `${ref}v${version}` : ref;
 }
 
 export function lookUp(ref: string): Element | undefined {
-  const element = elements.get(ref)?.deref();
+  const element = elements.get(ref.replace(VERSION, ''))?.deref();
   return element?.isConnected ? element : undefined;
 }
 

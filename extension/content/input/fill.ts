@@ -66,8 +66,12 @@ function choosing(select: HTMLSelectElement, text: string): () => void {
   };
 }
 
+/** The state that a fill asks of a checkbox, radio button or switch. Undefined for any other field. */
+export const checkedBy = (field: Element, text: string): boolean | undefined =>
+  isToggle(field) ? /^(true|on|yes|checked|1)$/i.test(text) : undefined;
+
 function toggling(field: Element, text: string): () => void {
-  const on = /^(true|on|yes|checked|1)$/i.test(text);
+  const on = checkedBy(field, text);
   if (!on && !/^(false|off|no|unchecked|0|)$/i.test(text)) throw invalid(field, 'takes "true" or "false"');
   if (!on && isInput(field, 'radio')) throw invalid(field, 'is cleared only by picking another of its group');
   return () => {

@@ -1,10 +1,14 @@
 import type { Point } from '../../../protocol/model/geometry.ts';
-import type { Click } from '../../messages/input-calls.ts';
+import { hasCode } from '../../../protocol/rpc/errors.ts';
+import type { Click, Effect } from '../../messages/input-calls.ts';
 import { MOUSE_POINTER_ID } from '../dom/browser-quirks.ts';
 import { editingHostOf, textBoxOf } from '../dom/fields.ts';
 import { ancestorsOf, holds } from '../dom/tree.ts';
+import { controlOf } from '../read/describe.ts';
+import { type AimedElement, targetChanged } from './aim.ts';
 import { focusableAround, moveFocus } from './focus.ts';
-import { elementAt } from './reach.ts';
+import { catchingNewTabs } from './new-tabs.ts';
+import { elementAt, freeSpotOn, leadsTo } from './reach.ts';
 import { placeCaret, selectAll } from './typing.ts';
 
 let hovered: WeakRef<Element> | undefined;
@@ -54,28 +58,66 @@ function pickOption(element: Element): void {
   for (const type of ['input', 'change']) select.dispatchEvent(new Event(type, { bubbles: true }));
 }
 
-/** Everything that a mouse sends from coming onto `first` to the end of the click. */
-export function click(first: Element, { point, button: side, count }: Click): void {
+/** Where a click on `element` lands, at `wanted` if it still shows there, and on which of its parts. */
+function landing(element: Element, wanted: Point): { point: Point; hit: Element } {
+  const point = leadsTo(elementAt(wanted), element) ? wanted : freeSpotOn(element);
+  const under = elementAt(point) ?? element;
+  return { point, hit: under.shadowRoot?.contains(element) ? element : under };
+}
+
+/** Ends a click whose target has gone or is out of reach. */
+class TargetLost extends Error {}
+
+/**
+ * Everything that a mouse sends from coming onto the target to the end of the click. No event goes to anything else:
+ * when the target is lost before the press the click is refused, and after it the button is only let go.
+ */
+export function click(aimed: AimedElement, { point: wanted, button: side, count }: Click): Effect {
   const [button, buttons] = side === 'left' ? [0, 1] : [2, 2];
-  let element = first;
-  // A page may draw the element anew at any step.
-  const current = (): Element => {
-    if (!element.isConnected) element = elementAt(point) ?? element;
-    return element;
+  let { point, hit } = landing(aimed.element, wanted);
+  const current = (pressed: boolean): Element => {
+    const { element } = aimed;
+    if (!aimed.follow({ pressed, point })) throw new TargetLost();
+    if (aimed.element !== element || !hit.isConnected) ({ point, hit } = landing(aimed.element, point));
+    return hit;
   };
-  moveOnto(element, point);
-  for (let detail = 1; detail <= count; detail++) {
-    const asMouse = send(current(), 'pointerdown', point, { button, buttons, pressure: 0.5 });
-    if (!asMouse || send(current(), 'mousedown', point, { button, buttons, detail })) {
-      focusOnPress(current(), detail);
-      if (side === 'left') pickOption(element);
+  const sendNow = (type: string, init: PointerEventInit, pressed = true): boolean =>
+    send(current(pressed), type, point, { button, ...init });
+
+  let askedForMenu = false;
+
+  function pressAndRelease(detail: number): void {
+    const asMouse = sendNow('pointerdown', { buttons, pressure: 0.5 }, false);
+    if (!asMouse || sendNow('mousedown', { buttons, detail })) {
+      focusOnPress(current(true), detail);
+      if (side === 'left') pickOption(current(true));
     }
-    if (side === 'right') send(current(), 'contextmenu', point, { button, buttons });
-    send(current(), 'pointerup', point, { button });
-    if (asMouse) send(current(), 'mouseup', point, { button, detail });
-    const proceeds = send(current(), side === 'left' ? 'click' : 'auxclick', point, { button, detail });
-    const labelled = proceeds && side === 'left' && !focusableAround(element) && element.closest('label')?.control;
+    if (side === 'right') {
+      sendNow('contextmenu', { buttons });
+      askedForMenu = true;
+    }
+    sendNow('pointerup', {});
+    if (asMouse) sendNow('mouseup', { detail });
+    const proceeds = sendNow(side === 'left' ? 'click' : 'auxclick', { detail });
+    const labelled = proceeds && side === 'left' && !focusableAround(hit) && hit.closest('label')?.control;
     if (labelled) moveFocus(labelled);
   }
-  if (count === 2 && side === 'left') send(current(), 'dblclick', point, { detail: 2 });
+
+  moveOnto(hit, point);
+  if (!aimed.follow({ pressed: false, point })) throw targetChanged();
+  if (!leadsTo(hit, aimed.element)) ({ point, hit } = landing(aimed.element, point));
+  const control = controlOf(aimed.element);
+  let cutShort: Effect['cutShort'];
+  const openings = catchingNewTabs(hit, () => {
+    try {
+      for (let detail = 1; detail <= count; detail++) pressAndRelease(detail);
+      if (count === 2 && side === 'left') sendNow('dblclick', { detail: 2 }, false);
+    } catch (error) {
+      if (!(error instanceof TargetLost) && !hasCode(error, 'TARGET_NOT_ACTIONABLE')) throw error;
+      // A right click has done its work once the menu is asked for.
+      if (!askedForMenu) cutShort = aimed.wasReplaced(point) ? 'replaced' : 'gone';
+      for (const type of ['pointerup', 'mouseup']) send(document.documentElement, type, point, { button });
+    }
+  });
+  return { control, point, openings, cutShort };
 }

@@ -4,6 +4,7 @@ import { namer, roleOf, wordingOf } from '../dom/naming.ts';
 import { refOf } from '../dom/refs.ts';
 import { fieldPurpose } from '../sensitive/field-purpose.ts';
 import { factsOf, isSensitive } from '../sensitive/sensitive-fields.ts';
+import { refsToShow } from './identity.ts';
 
 const textOf = (element: Element): string => [...(wordingOf(element) || namer()(element))].slice(0, 50).join('');
 
@@ -30,5 +31,5 @@ export function mention(element: Element): string {
   const id = element.getAttribute('id')?.slice(0, 40);
   const text = textOf(element);
   const kind = `${roleOf(element) ?? element.localName}${id ? `#${id}` : ''}`;
-  return `${kind}${text && ` ${JSON.stringify(text)}`} [ref=${refOf(element)}]`;
+  return `${kind}${text && ` ${JSON.stringify(text)}`} [ref=${refsToShow()(element)}]`;
 }

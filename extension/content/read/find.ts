@@ -1,6 +1,6 @@
 import type { Target } from '../../../protocol/model/target.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { collapsed, namer, roleOf } from '../dom/naming.ts';
+import { collapsed, namer, roleOf, wordingOf } from '../dom/naming.ts';
 import { lookUp, refOf } from '../dom/refs.ts';
 import { isVisible, parentOf, walk } from '../dom/tree.ts';
 import { isSensitive } from '../sensitive/sensitive-fields.ts';
@@ -62,6 +62,13 @@ function withText(elements: Element[], text: string, named: boolean): { elements
 const hasRole = (element: Element, role: string): boolean =>
   roleOf(element) === role.toLowerCase() && element.getAttribute('aria-hidden') !== 'true';
 
+/** Whether an element that `find` gave is sure to match still. It spares a search of the whole page. */
+export function plainlyMatches(element: Element, { selector, text, role }: Target): boolean {
+  if (!isVisible(element) || (selector && !element.matches(selector)) || (role && !hasRole(element, role)))
+    return false;
+  return !text || folded(wordingOf(element)) === folded(text) || folded(namer()(element)) === folded(text);
+}
+
 /** The visible elements of this document that match, `nth` aside. */
 export function find({ ref, selector, text, role }: Target): { refs: string[]; exact: boolean } {
   const byRef = ref === undefined ? undefined : lookUp(ref);
@@ -72,5 +79,5 @@ export function find({ ref, selector, text, role }: Target): { refs: string[]; e
   const { elements, exact } = text
     ? withText(candidates, text, role !== undefined)
     : { elements: candidates.filter(isVisible), exact: false };
-  return { refs: elements.map(refOf), exact };
+  return { refs: elements.map((element) => refOf(element)), exact };
 }

@@ -14,6 +14,7 @@ import {
 } from '../dom/naming.ts';
 import { refOf } from '../dom/refs.ts';
 import { isFrame, isVisible } from '../dom/tree.ts';
+import { refsToShow } from './identity.ts';
 
 const LISTED_OPTIONS = 30;
 const MAX_TEXT = 2000;
@@ -62,6 +63,7 @@ function entryOf(
   element: Element,
   style: CSSStyleDeclaration,
   nameOf: Namer,
+  refToShow: (element: Element) => string,
 ): { text: string; whole: boolean } | undefined {
   const stated = isFrame(element) ? 'iframe' : roleOf(element);
   const pointedAt =
@@ -72,7 +74,7 @@ function entryOf(
   const leaf = LEAF.test(role) || role === 'clickable';
   const name = role === 'row' ? '' : nameOf(element) || (leaf ? wordingOf(element) : '');
   if (!name && !acts && NEEDS_NAME.test(role)) return undefined;
-  const marks = [...statesOf(element), `ref=${refOf(element)}`].map((mark) => `[${mark}]`).join(' ');
+  const marks = [...statesOf(element), `ref=${refToShow(element)}`].map((mark) => `[${mark}]`).join(' ');
   const options = element instanceof HTMLSelectElement ? optionsOf(element) : '';
   const plain = leaf && name.length < 200 && !element.querySelector('a[href], button, input, select, textarea, [role]');
   return { text: `${role.slice(0, 40)}${name && ` ${JSON.stringify(name)}`} ${marks}${options}`, whole: plain };
@@ -81,6 +83,7 @@ function entryOf(
 /** The lines for `root` and what is in it. It stops once they pass `maxChars`. */
 export function outline(root: Element, maxChars: number): Line[] {
   const nameOf = namer();
+  const refToShow = refsToShow(nameOf);
   const lines: Line[] = [];
   let room = maxChars;
   let words = '';
@@ -106,7 +109,7 @@ export function outline(root: Element, maxChars: number): Line[] {
     if (!(node instanceof Element) || !isRendered(node) || node.hasAttribute('inert')) continue;
     const style = getComputedStyle(node);
     const visible = style.visibility === 'visible';
-    const entry = visible ? entryOf(node, style, nameOf) : undefined;
+    const entry = visible ? entryOf(node, style, nameOf, refToShow) : undefined;
     const inner = entry ? Math.min(depth + 1, MAX_DEPTH) : depth;
     if (entry || breaksLine(node, style)) {
       endText(depth);

@@ -1,7 +1,7 @@
 // Which of a document's events are something that an agent did.
 import { isCharacter, MODIFIERS } from '../../../protocol/model/keys.ts';
 import type { InputAction } from '../../messages/watcher-messages.ts';
-import { currentValue, holdsValue, isInput, takesText } from '../dom/fields.ts';
+import { CONTROLS, currentValue, holdsValue, isInput, takesText } from '../dom/fields.ts';
 import { anyShadowRoot, isVisible } from '../dom/tree.ts';
 import { controlOf } from '../read/describe.ts';
 import { noteMaskedFields } from '../sensitive/sensitive-fields.ts';
@@ -9,7 +9,6 @@ import { noteMaskedFields } from '../sensitive/sensitive-fields.ts';
 const MAX_VALUE = 10_000;
 /** The browser's own click for a label or a key comes within this. */
 const ECHO_MS = 500;
-const CONTROLS = 'a[href], button, summary, label, [role="button"], [role="link"]';
 const EDITING_KEYS = ['Backspace', 'Delete', 'Dead', 'Process', 'Unidentified'];
 
 const unmasked = new WeakSet<Node>();
@@ -42,7 +41,7 @@ function isEcho(event: MouseEvent, element: Element): boolean {
   return last.element !== element && last.element.closest('label')?.control === element;
 }
 
-function pointerDeed(event: MouseEvent, element: Element): InputAction | undefined {
+function pointerAction(event: MouseEvent, element: Element): InputAction | undefined {
   if (isEcho(event, element) || !(event.isTrusted || isVisible(element))) return undefined;
   const { x, y, width, height } = element.getBoundingClientRect();
   // `element.click()` names no point.
@@ -54,7 +53,7 @@ function pointerDeed(event: MouseEvent, element: Element): InputAction | undefin
   return { kind, point, count: event.detail, control };
 }
 
-function keyDeed(event: KeyboardEvent, element: Element): InputAction | undefined {
+function keyAction(event: KeyboardEvent, element: Element): InputAction | undefined {
   const { key } = event;
   if (!key || event.repeat || event.isComposing || key in MODIFIERS || /^(AltGraph|CapsLock)$/.test(key)) return;
   const types = isCharacter(key) && !event.metaKey && event.ctrlKey === event.altKey;
@@ -67,14 +66,18 @@ function keyDeed(event: KeyboardEvent, element: Element): InputAction | undefine
   return { kind: 'key', key: isCharacter(key) && !harmless ? undefined : name, control };
 }
 
-function inputDeed(field: Element): InputAction | undefined {
+function editAction(event: Event, field: Element): InputAction | undefined {
   // The click or key that toggles a box is the record of it.
   if (!holdsValue(field) || isInput(field, 'checkbox', 'radio', 'hidden')) return undefined;
   const value = currentValue(field);
   if (lastValues.get(field) === value) return undefined;
   lastValues.set(field, value);
   const control = describe(field);
-  return { kind: 'input', value: control.sensitive ? undefined : value.slice(0, MAX_VALUE), control };
+  const byKey =
+    control.takesText &&
+    (value.length === 1 ||
+      (event instanceof InputEvent && (event.data?.length === 1 || event.inputType.startsWith('delete'))));
+  return { kind: 'input', value: control.sensitive ? undefined : value.slice(0, MAX_VALUE), byKey, control };
 }
 
 /** Whether a script sent the event while it handled one that has been taken, as a styled upload button does. */
@@ -82,16 +85,16 @@ export const isNested = (event: Event): boolean =>
   !event.isTrusted && last !== undefined && last.event.eventPhase !== Event.NONE && last.event.type !== 'keydown';
 
 export function inputActionOf(event: Event, target: Element): InputAction | undefined {
-  if (event.type === 'input' || event.type === 'change') return inputDeed(focusedIn(target));
-  const deed =
+  if (event.type === 'input' || event.type === 'change') return editAction(event, focusedIn(target));
+  const action =
     event instanceof MouseEvent
-      ? pointerDeed(event, target)
+      ? pointerAction(event, target)
       : event instanceof KeyboardEvent
-        ? keyDeed(event, focusedIn(target))
+        ? keyAction(event, focusedIn(target))
         : undefined;
-  if (!deed || deed.kind === 'press') return deed;
+  if (!action || action.kind === 'press') return action;
   last = { event, element: target };
   // The page's handlers run next, and may unmask a password.
   noteMaskedFields();
-  return deed;
+  return action;
 }

@@ -46,10 +46,10 @@ export function makeWatcher(): Watcher {
   }
 
   function report(event: Event, target: Element, scripted: boolean): void {
-    const deed = inputActionOf(event, target);
-    if (!deed) return;
+    const action = inputActionOf(event, target);
+    if (!action) return;
     const page = window === window.top ? { url: location.href, title: document.title } : undefined;
-    void tell({ ...deed, at: Date.now(), scripted, origin, hidden: document.hidden, dpr: devicePixelRatio, page });
+    void tell({ ...action, at: Date.now(), scripted, origin, hidden: document.hidden, dpr: devicePixelRatio, page });
   }
 
   /** A page gets trusted events too: `input` from `execCommand`, though with no `beforeinput`, and a label's click. */

@@ -1,17 +1,16 @@
-import type { Acted, Action, Control, PageName, Shot } from '../../../protocol/calls/act.ts';
-import type { TrailSession } from '../../../protocol/model/trail.ts';
+import type { Control, PageName } from '../../../protocol/calls/act.ts';
+import type { Extension } from '../../../protocol/calls/extension.ts';
+import type { FrameMissing, TrailElement, TrailSession } from '../../../protocol/model/trail.ts';
 import { failureOf } from '../../../protocol/rpc/errors.ts';
+import { log } from '../../home/log.ts';
 import { withoutCardNumbers } from '../../redact/scrubber.ts';
 import { storedPage } from '../../redact/urls.ts';
-import type { TabCall } from '../../tools/context.ts';
 import { addEvent, type Frame, type NewEvent } from '../../trail/store.ts';
-import { recordedAction } from './recorded-action.ts';
-import { reporting } from './reporting.ts';
-import { Typing } from './typing.ts';
 
-const FRAME_MS = 10_000;
+/** The host is not told when a session ends for good, so it forgets the oldest. */
+const MAX_SESSIONS = 200;
 
-/** A record as an action knows it. The recorder takes out what must not be kept. */
+/** A record as its maker knows it. The recorder takes out what must not be kept. */
 export interface Entry {
   tool: string;
   tab: number;
@@ -24,22 +23,41 @@ export interface Entry {
 
 /** What a recorder must know between calls. */
 export interface RecordedBrowser {
+  extension: Extension;
+  isPaused: () => boolean;
   isBlackedOut: () => boolean;
   /** In a blackout: the address's origin, if a token lists it. Any other origin may spell a filled value. */
   listedOrigin: (url: string) => string | undefined;
-  /** A line to the tab under the user's rules of this moment. It rejects when they allow no frame. */
-  reach: (tab: number, signal: AbortSignal) => Promise<TabCall>;
 }
 
-/** One session's way into the trail. */
+/** For each session, the names of the sensitive fields that it has met. A form may put them into an address. */
+const secretNames = new Map<number, Set<string>>();
+
+function secretNamesOf(session: number): Set<string> {
+  const names = secretNames.get(session) ?? new Set();
+  secretNames.delete(session);
+  secretNames.set(session, names);
+  const [oldest = session] = secretNames.keys();
+  if (secretNames.size > MAX_SESSIONS) secretNames.delete(oldest);
+  return names;
+}
+
+export const storedElement = ({ element }: Control): TrailElement => ({
+  ...element,
+  text: element.text && withoutCardNumbers(element.text),
+});
+
+/**
+ * The host's half of the recorder, for one session: it redacts and stores. Input comes from the extension's half
+ * (recording-routes.ts); page reads, secrets and outcomes come from the host itself.
+ */
 export class Recorder {
-  /** The latest stretch of typing. */
-  typing: Typing | undefined;
+  /** Set when the session may have typed since the last `flush`. */
+  hasTyped = false;
   readonly #lookedAt = new Set<string>();
-  readonly #secretNames = new Set<string>();
 
   constructor(
-    private readonly session: TrailSession,
+    readonly session: TrailSession,
     private readonly browser: RecordedBrowser,
   ) {}
 
@@ -48,32 +66,30 @@ export class Recorder {
     return this.browser.isBlackedOut();
   }
 
-  act(action: Action, call: TabCall): Promise<Acted> {
-    return recordedAction(this, action, call);
+  /** Why the session gets no frames at the moment, if it does not. A pause does not end a watched recording. */
+  get noFrames(): FrameMissing | undefined {
+    if (this.isBlackedOut) return 'blackout';
+    return this.session.source === 'agent' && this.browser.isPaused() ? 'BLOCKED_BY_USER' : undefined;
   }
 
-  /** A frame for the store. One that was in flight when the blackout began is dropped here. */
-  frameOf(shot: Shot | undefined): Frame {
-    if (this.isBlackedOut || !shot) return 'blackout';
-    return 'png' in shot ? Buffer.from(shot.png, 'base64') : shot.missing;
-  }
-
-  /** Text of the page or the agent, or undefined when none may be kept. */
-  keepable(text: string | undefined): string | undefined {
-    return this.isBlackedOut ? undefined : text;
-  }
-
-  /** Stores a record and gives its id. If the store is unusable, `warnings` gets to know and nothing fails. */
-  add(entry: Entry, frame: Frame | 'due' | undefined, warnings: string[]): Promise<number | undefined> {
+  /** Stores a record and gives its id. */
+  store(entry: Entry, frame: Frame | 'due' | undefined): Promise<number> {
     const { tool, tab: tabId, page, eventType, details, control, at } = entry;
-    if (control?.sensitive && control.element.name) this.#secretNames.add(control.element.name);
-    const text = control?.element.text;
-    const element = control && { ...control.element, text: text ? withoutCardNumbers(text) : null };
+    const names = secretNamesOf(this.session.id);
+    if (control?.sensitive && control.element.name) names.add(control.element.name);
     // The store keeps of a blacked-out record only what may be known.
     const dark = { blackout: true, tool, purpose: control?.purpose, origin: this.browser.listedOrigin(page.url) };
-    const eventDetails = { element, ...details, ...(this.isBlackedOut && dark) };
-    const event = { at, tabId, eventType, eventDetails, ...storedPage(page, this.#secretNames) };
-    return reporting(addEvent(this.session, event, frame), warnings);
+    const eventDetails = { element: control && storedElement(control), ...details, ...(this.isBlackedOut && dark) };
+    return addEvent(this.session, { at, tabId, eventType, eventDetails, ...storedPage(page, names) }, frame);
+  }
+
+  /** The same, but if the store is unusable, `warnings` gets to know and nothing fails. */
+  add(entry: Entry, frame: Frame | undefined, warnings: string[]): Promise<number | undefined> {
+    return this.store(entry, frame).catch((error) => {
+      const warning = `This was done, but the audit trail did not get it. ${failureOf(error).message}`;
+      if (!warnings.includes(warning)) warnings.push(warning);
+      return undefined;
+    });
   }
 
   /** Records that a tab has come to a page. Gives the warnings for the answer. */
@@ -94,24 +110,12 @@ export class Recorder {
     return warnings;
   }
 
-  startTyping(entry: Entry & { control: Control }, warnings: string[]): Typing {
-    const { tab, control } = entry;
-    this.typing = new Typing(tab, control.ref, this.add(entry, 'due', warnings), () => this.#shoot(tab));
-    return this.typing;
-  }
-
-  /** Takes the frame that typing still waits for, as the page is about to change. */
+  /** Ends the session's typing, which gets its frame, as the page is about to change. */
   async flush(): Promise<void> {
-    await this.typing?.end();
-  }
-
-  async #shoot(tab: number): Promise<Frame> {
-    try {
-      if (this.isBlackedOut) return 'blackout';
-      const { extension, scope, signal } = await this.browser.reach(tab, AbortSignal.timeout(FRAME_MS));
-      return this.frameOf(await extension.takeFrame(scope, { signal }));
-    } catch (error) {
-      return error instanceof DOMException ? 'TIMEOUT' : failureOf(error).code;
-    }
+    if (!this.hasTyped) return;
+    this.hasTyped = false;
+    await this.browser.extension
+      .endTyping({ session: this.session.id, noFrames: this.noFrames })
+      .catch((error) => log(`typing keeps saying that its frame is missing: ${failureOf(error).code}`));
   }
 }

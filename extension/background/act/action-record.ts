@@ -1,0 +1,118 @@
+import type { ActRequest, PageName } from '../../../protocol/calls/act.ts';
+import type { RecordedEvent, TrailFrame } from '../../../protocol/calls/recording.ts';
+import { sleep } from '../../../protocol/rpc/waiting.ts';
+import { ignoring, timed } from '../../messages/debug-log.ts';
+import type { Effect } from '../../messages/input-calls.ts';
+import { inDevicePixels, type Spot } from '../tabs/locate.ts';
+import type { TabConnection } from '../tabs/tab-connection.ts';
+import { infoOf } from '../tabs/tabs.ts';
+import { frameNow, frameOnceDrawn } from '../trail/frames.ts';
+import type { OpenRecord, TabRecorder } from '../trail/tab-recorder.ts';
+import type { Plan } from './plan.ts';
+
+/** How long a page may take to render a key's effect on its field, and a switch's new state. */
+const KEY_MS = 100;
+const SWITCH_MS = 2000;
+const POLL_MS = 30;
+
+/** What the trail says of an element, but for its classes, which change under the pointer. */
+const nameOf = ({ control }: Pick<Effect, 'control'>): string =>
+  JSON.stringify({ ...control?.element, className: null });
+
+/** What one attempt at an action tells the recorder, in the order of the methods. */
+export class ActionRecord {
+  readonly #event: RecordedEvent;
+  #typingFrame: TrailFrame | undefined;
+  #before: TrailFrame | undefined;
+  #spot: Spot | undefined;
+  #dpr = 1;
+  #record: OpenRecord | undefined;
+
+  constructor(
+    private readonly recorder: TabRecorder,
+    private readonly connection: TabConnection,
+    private readonly request: ActRequest,
+    private readonly plan: Plan,
+  ) {
+    const tool = `page_${request.action.kind}`;
+    this.#event = { ...plan.event, tool, at: Date.now(), page: infoOf(connection.tab) };
+  }
+
+  /** Gives the typing before this action its frame, while the page is still as that left it. */
+  async endTyping(): Promise<void> {
+    this.#typingFrame = await this.recorder.endTyping(() => this.takeFrame(), this.#event);
+  }
+
+  async takeBeforeFrame({ scrolled }: { scrolled: boolean }): Promise<void> {
+    const top = await this.connection.link();
+    // Chrome allows two frames a second, so the typing's frame serves again where nothing has moved.
+    const frame = (!scrolled && this.#typingFrame) || this.takeFrame(frameNow);
+    [this.#before, { dpr: this.#dpr }] = await Promise.all([frame, top.call('display', null)]);
+  }
+
+  async store(spot: Spot | undefined): Promise<void> {
+    const { recorder } = this;
+    const event = { ...this.#event, at: Date.now() };
+    this.#spot = spot;
+    if (this.#before) {
+      const coordinates = spot && inDevicePixels(spot.top, this.#dpr);
+      this.#record = recorder.click({ ...event, coordinates }, Promise.resolve(this.#before));
+    } else this.#record = event.eventType === 'key' ? recorder.key(event) : recorder.type({ ...event, key: undefined });
+    await timed('store the record', this.#record.id);
+  }
+
+  withdraw(): void {
+    this.#record?.withdraw();
+  }
+
+  /** Records what the action really hit, and what its field holds once the page has rendered. */
+  async noteEffect(effect: Effect): Promise<void> {
+    const { control, point } = effect;
+    const spot = this.#spot;
+    const by = point && spot && { x: point.x - spot.local.x, y: point.y - spot.local.y };
+    const cutShort = effect.cutShort === 'replaced' || undefined;
+    if (control && (by?.x || by?.y || cutShort || nameOf(effect) !== nameOf(this.#event))) {
+      const coordinates = by && inDevicePixels({ x: spot.top.x + by.x, y: spot.top.y + by.y }, this.#dpr);
+      this.#record?.amend({ control, coordinates, cutShort });
+    }
+    if (this.#event.eventType !== 'input' || this.request.blackout) return;
+    const text = await this.#renderedValue(effect);
+    if (text === undefined) return;
+    if (text !== effect.valueBefore) return this.recorder.typed({ text, byKey: this.request.action.kind === 'press' });
+    // The page took the key for something else, or there was nothing to delete.
+    this.withdraw();
+    this.#event.eventType = 'key';
+    await this.endTyping();
+    this.#record = this.recorder.key(this.#event);
+  }
+
+  /** Typing gets its frame later. */
+  get needsAfterFrame(): boolean {
+    return this.#event.eventType !== 'input';
+  }
+
+  finish(frame: TrailFrame, page: PageName | undefined): void {
+    if (this.needsAfterFrame)
+      this.#record?.finish(Promise.resolve({ at: Date.now(), frame: Promise.resolve(frame), page }));
+  }
+
+  async takeFrame(take = frameOnceDrawn): Promise<TrailFrame> {
+    return this.request.blackout ? { missing: 'blackout' } : take(this.connection);
+  }
+
+  async #renderedValue({ control = this.plan.event.control, value, valueBefore }: Effect): Promise<string | undefined> {
+    const { link, aim, event } = this.plan;
+    const { checked } = event;
+    const deadline = Date.now() + (checked === undefined ? KEY_MS : SWITCH_MS);
+    const isStale = (text: string): boolean => (checked === undefined ? text === valueBefore : text !== `${checked}`);
+    let text = value;
+    for (let tries = 0; text !== undefined && isStale(text) && Date.now() < deadline; tries++) {
+      if (tries === 1) await this.connection.renderIfHidden().catch(ignoring('the state is read as it stands'));
+      if (tries > 0) await sleep(POLL_MS, this.connection.signal);
+      const now = await link.call('fieldValue', { ref: control.ref, aim }).catch(ignoring('the field has gone'));
+      if (now === undefined) break;
+      text = now;
+    }
+    return text;
+  }
+}

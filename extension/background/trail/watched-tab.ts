@@ -1,0 +1,190 @@
+// Tells the recorder what another agent does in one tab. That agent does not wait, so a click's before frame is asked
+// for as the button goes down, and the wait for an after frame ends when the next action begins.
+import type { PageName } from '../../../protocol/calls/act.ts';
+import type { RecordedEvent, TrailFrame } from '../../../protocol/calls/recording.ts';
+import type { Point } from '../../../protocol/model/geometry.ts';
+import type { Policy } from '../../../protocol/model/policy.ts';
+import { isOnSite } from '../../../protocol/model/sites.ts';
+import { within } from '../../../protocol/rpc/waiting.ts';
+import { ignoring } from '../../messages/debug-log.ts';
+import type { ObservedEvent, Seen } from '../../messages/watcher-messages.ts';
+import { inDevicePixels, outOfFrames } from '../tabs/locate.ts';
+import { TabConnection } from '../tabs/tab-connection.ts';
+import { getTab } from '../tabs/tabs.ts';
+import type { TakeFrame } from './field-typing.ts';
+import type { Recording } from './recording.ts';
+import { type AfterAction, TabRecorder } from './tab-recorder.ts';
+import { WatchedFrames } from './watched-frames.ts';
+
+/** How long a click may still turn out to be the first half of a double click. */
+const DOUBLE_MS = 500;
+const DOUBLE_PX = 5;
+/** How long the frame that was taken at a press serves the click that follows. */
+const PRESS_MS = 2000;
+/** How long a page that has come is given to show its title. */
+const TITLE_MS = 2000;
+const ANSWER_MS = 3000;
+
+type Click = Extract<ObservedEvent, { count: number }>;
+
+export class WatchedTab {
+  /** The address at which the tab last arrived. */
+  url: string | undefined;
+  readonly #frames = new WatchedFrames(() => ({ tab: this.tab, policy: this.policy() }));
+  readonly #recorder: TabRecorder;
+  #press: { at: number; frame: Promise<TrailFrame> } | undefined;
+  /** The latest click, for as long as it can become a double click. */
+  #single: { click: Click; decide: (isDouble: boolean) => void } | undefined;
+  /** Ends the wait for the latest action's after frame, with the frame that it gets instead. */
+  #cutShort: ((takeFrame: TakeFrame) => void) | undefined;
+  #stopWaitingForTitle: (() => void) | undefined;
+
+  constructor(
+    readonly tab: number,
+    readonly recording: Recording,
+    private readonly policy: () => Policy,
+  ) {
+    this.#recorder = new TabRecorder(tab, recording, () => this.#frames.drawn());
+  }
+
+  see(observed: ObservedEvent, frameId: number, page: PageName): void {
+    const { at, origin, scripted } = observed;
+    const frameAtOnce = (): Promise<TrailFrame> => this.#frames.atOnce(at);
+    if (observed.kind === 'press') {
+      // A script's press is no record yet, so it would get frames outside the limits.
+      if (!scripted && !this.#repeats(observed)) this.#press = { at, frame: this.#endLastAction(frameAtOnce)() };
+      return;
+    }
+    if ('count' in observed && this.#repeats(observed) && (observed.kind === 'dblclick' || observed.count > 1)) {
+      if (observed.kind === 'dblclick') this.#single?.decide(true);
+      return;
+    }
+    const key = observed.kind === 'key' ? observed.key : undefined;
+    const event = { at, page, origin, scripted, eventType: observed.kind, control: observed.control, key };
+    if (!this.#recorder.typesOn(event) && !this.recording.admits(scripted ? 'script' : 'input')) return;
+    this.hasTitle();
+    if (observed.kind === 'input') {
+      this.#single?.decide(false);
+      void this.#recorder.endTyping(frameAtOnce, event);
+      this.#recorder.type(event);
+      if (observed.value !== undefined) this.#recorder.typed({ text: observed.value, byKey: observed.byKey });
+      this.#recorder.typing?.waitForPause();
+    } else if (observed.kind === 'key') {
+      void this.#recorder.endTyping(this.#endLastAction(frameAtOnce), event);
+      this.#recorder.key(event).finish(this.#after(at));
+    } else this.#click(event, observed, frameId);
+  }
+
+  /** The tab has come to a page. */
+  arrive(url: string, at: number, titleMs = TITLE_MS): void {
+    this.hasTitle();
+    if (!this.#isOpenSite(url) || !this.recording.admits('page')) return;
+    const titled = new Promise<void>((resolve) => {
+      this.#stopWaitingForTitle = resolve;
+    });
+    const read = async (): Promise<RecordedEvent> => {
+      const now = await within(titleMs, titled).then(() => this.#page());
+      return { at, page: { url, title: now?.url === url ? now.title : '' }, eventType: 'page_read' };
+    };
+    void this.#recorder.add(read());
+  }
+
+  /** The page has its title, or there is no more time to wait for it. */
+  hasTitle(): void {
+    this.#stopWaitingForTitle?.();
+  }
+
+  /** The page is about to go. */
+  leavePage(): void {
+    void this.#recorder.endTyping(() => this.#frames.drawn());
+  }
+
+  /** Takes the frames that are still to come, and resolves when all is stored. */
+  end(): Promise<void> {
+    void this.#recorder.endTyping(this.#endLastAction(() => this.#frames.drawn()));
+    return this.recording.stored();
+  }
+
+  #isOpenSite(url: string): boolean {
+    return /^https?:/.test(url) && !isOnSite(url, this.policy().blockedHosts);
+  }
+
+  async #page(): Promise<PageName | undefined> {
+    const { url = '', title = '' } = (await getTab(this.tab).catch(ignoring('the tab has closed'))) ?? {};
+    return this.#isOpenSite(url) ? { url, title } : undefined;
+  }
+
+  /** Whether it is at the spot of the latest click. A script cannot turn a real click into a double one. */
+  #repeats({ point: { x, y }, scripted }: Seen & { point: Point }): boolean {
+    const first = this.#single?.click;
+    return first?.scripted === scripted && Math.hypot(first.point.x - x, first.point.y - y) <= DOUBLE_PX;
+  }
+
+  /** Ends whatever still waits for a frame. Gives a way to that same frame, which is taken once at most. */
+  #endLastAction(takeFrame: TakeFrame): TakeFrame {
+    let frame: Promise<TrailFrame> | undefined;
+    const once = (): Promise<TrailFrame> => {
+      frame ??= takeFrame();
+      return frame;
+    };
+    this.hasTitle();
+    this.#single?.decide(false);
+    this.#cutShort?.(once);
+    void this.#recorder.typing?.endRun(once);
+    return once;
+  }
+
+  /** Resolves when the page rests after an action, or when the next one begins. */
+  #after(actedAt: number): Promise<AfterAction> {
+    const waiting = new AbortController();
+    return new Promise((resolve) => {
+      const finish = (takeFrame: TakeFrame): void => {
+        if (waiting.signal.aborted) return;
+        waiting.abort();
+        const after = { at: Date.now(), frame: takeFrame() };
+        resolve(this.#page().then((page) => ({ ...after, page })));
+      };
+      this.#cutShort = finish;
+      void this.#frames.settled(actedAt, waiting.signal).then((frame) => finish(async () => frame));
+    });
+  }
+
+  /** The click's point in the tab's viewport. It fails if its frame has gone or is covered. */
+  async #coordinates({ point, dpr }: Click, frameId: number): Promise<Point> {
+    if (frameId === 0) return inDevicePixels(point, dpr);
+    const connection = new TabConnection(await getTab(this.tab), this.policy(), AbortSignal.timeout(ANSWER_MS));
+    try {
+      return inDevicePixels(await outOfFrames(connection, await connection.link(frameId), point), dpr);
+    } finally {
+      await connection.close();
+    }
+  }
+
+  #click(event: RecordedEvent, click: Click, frameId: number): void {
+    const pressed = this.#press && click.at - this.#press.at < PRESS_MS ? this.#press.frame : undefined;
+    this.#press = undefined;
+    const before = this.#endLastAction(() => pressed ?? this.#frames.atOnce(click.at))();
+    void this.#recorder.endTyping(() => before, event);
+    const point = this.#coordinates(click, frameId).catch(ignoring('the record goes without a point'));
+    let after = this.#after(click.at);
+
+    const doubled = new Promise<boolean>((resolve) => {
+      const decide = (isDouble: boolean): void => {
+        if (this.#single?.click === click) this.#single = undefined;
+        if (isDouble) {
+          this.#cutShort?.(() => before);
+          after = this.#after(Date.now());
+        }
+        resolve(isDouble);
+      };
+      if (click.kind === 'click') this.#single = { click, decide };
+      setTimeout(decide, click.kind === 'click' ? DOUBLE_MS : 0, false);
+    });
+    const record = Promise.all([point, doubled]).then(([coordinates, isDouble]) => ({
+      ...event,
+      coordinates,
+      eventType: isDouble ? 'dblclick' : event.eventType,
+    }));
+    this.#recorder.click(record, before).finish(doubled.then(() => after));
+  }
+}

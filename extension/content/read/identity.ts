@@ -1,0 +1,108 @@
+// What an element stands for. A list that reuses its rows keeps an element and gives it another row's content, so
+// being the same element is not enough.
+import type { Identity } from '../../messages/input-calls.ts';
+import { holdsValue } from '../dom/fields.ts';
+import { collapsed, type Namer, namer, roleOf, shownChildren, wordingOf } from '../dom/naming.ts';
+import { refOf, versionOfRef } from '../dom/refs.ts';
+import { ancestorsOf } from '../dom/tree.ts';
+
+const MAX_LEVELS = 8;
+/** A box with more nodes than this is a part of the page and not a row. */
+const MAX_ROW_NODES = 400;
+const MAX_NEIGHBOURS = 20;
+
+/** The pieces of text in a box, without what its fields hold. Undefined when it is too large for a row. */
+function textsIn(box: Element): string[] | undefined {
+  const texts: string[] = [];
+  const stack: Node[] = [box];
+  for (let node = stack.pop(), count = 0; node; node = stack.pop()) {
+    if (++count + stack.length > MAX_ROW_NODES) return undefined;
+    if (node instanceof Text) texts.push(node.data);
+    if (!(node instanceof Element) || node.matches('script, style')) continue;
+    texts.push(node.getAttribute('aria-label') ?? node.getAttribute('alt') ?? '');
+    if (!holdsValue(node)) for (const child of shownChildren(node)) stack.push(child);
+  }
+  return texts.map(collapsed).filter(Boolean);
+}
+
+const boxesAround = (element: Element): Element[] => [element, ...ancestorsOf(element)].slice(0, MAX_LEVELS);
+
+/** A table row goes by its cells, any of which may tick, so it is compared as a row only. */
+const nameIn = (element: Element, nameOf: Namer): string =>
+  roleOf(element) === 'row' ? '' : nameOf(element) || wordingOf(element);
+
+/** Takes identities during one call, reading each box once. */
+export function identifier(nameOf: Namer = namer()): (element: Element) => Identity {
+  const read = new Map<Element, string[] | undefined>();
+  return (element) => {
+    const boxes: string[][] = [];
+    for (const box of boxesAround(element)) {
+      if (!read.has(box)) read.set(box, textsIn(box));
+      const texts = read.get(box);
+      if (!texts) break;
+      boxes.push(texts);
+    }
+    return { name: nameIn(element, nameOf), boxes };
+  };
+}
+
+/** The rows beside `box` that have an element like `element`. */
+function neighboursOf(box: Element, { localName }: Element): Element[] {
+  const siblings = [...(box.parentNode?.children ?? [])].filter((one) => one.localName === box.localName);
+  const at = siblings.indexOf(box);
+  return siblings
+    .slice(Math.max(0, at - MAX_NEIGHBOURS), at + MAX_NEIGHBOURS)
+    .filter((one) => one !== box && (one.matches(localName) || (one.shadowRoot ?? one).querySelector(localName)));
+}
+
+/** A row may tick or gain a message. It is another row once nothing that set it apart is left, or a neighbour has more. */
+function isOtherRow(box: Element, before: string[], element: Element): boolean {
+  const keptIn = (row: Element): string[] => {
+    const texts = new Set(textsIn(row) ?? (row === box ? before : []));
+    return before.filter((text) => texts.has(text));
+  };
+  const kept = keptIn(box);
+  if (kept.length === before.length) return false;
+  const others = neighboursOf(box, element).map(keptIn);
+  if (others.length === 0) return false;
+  const isShared = (text: string): boolean => others.some((texts) => texts.includes(text));
+  return kept.every(isShared) || others.some(({ length }) => length > kept.length);
+}
+
+const isInOtherRow = (element: Element, boxes: string[][]): boolean =>
+  boxesAround(element).some((box, level) => boxes[level] && isOtherRow(box, boxes[level], element));
+
+/** Whether the element still stands for what it did. A field's label may gain or lose a message at its end. */
+export function hasIdentity(element: Element, { name, boxes }: Identity, nameOf: Namer = namer()): boolean {
+  const [shorter = '', longer = ''] = [name, nameIn(element, nameOf)].sort((a, b) => a.length - b.length);
+  if (shorter !== longer && !(holdsValue(element) && longer.startsWith(`${shorter} `))) return false;
+  return !isInOtherRow(element, boxes);
+}
+
+/** Whether the element is in the row that it was in, whatever it says itself by now. */
+export function keepsItsRow(element: Element, { boxes }: Identity): boolean {
+  const [own = []] = boxes;
+  return !isInOtherRow(
+    element,
+    boxes.map((texts) => texts.filter((text) => !own.includes(text))),
+  );
+}
+
+/** What each element stood for when an agent was given a ref to it. The index is the ref's version. */
+const shown = new WeakMap<Element, Identity[]>();
+
+/** Gives refs for an agent during one call. An element that has come to stand for something else gets a new one. */
+export function refsToShow(nameOf: Namer = namer()): (element: Element) => string {
+  const identityOf = identifier(nameOf);
+  return (element) => {
+    const versions = shown.get(element) ?? [];
+    shown.set(element, versions);
+    const latest = versions.at(-1);
+    if (latest && hasIdentity(element, latest, nameOf)) versions.pop();
+    return refOf(element, versions.push(identityOf(element)) - 1);
+  };
+}
+
+/** What the element stood for when this ref to it was shown. */
+export const identityShownAs = (ref: string, element: Element): Identity | undefined =>
+  shown.get(element)?.[versionOfRef(ref)];

@@ -1,0 +1,65 @@
+// The host's end of the extension's stream of records: it applies the user's rules, redacts and stores.
+import type { RecordedSession } from '../../../protocol/calls/act.ts';
+import { type RecordedEvent, recordingCalls } from '../../../protocol/calls/recording.ts';
+import { isOnSite } from '../../../protocol/model/sites.ts';
+import { routes } from '../../../protocol/rpc/contract.ts';
+import type { Routes } from '../../../protocol/rpc/peer.ts';
+import { withoutTypedCards } from '../../redact/typed-values.ts';
+import { erase } from '../../trail/erase.ts';
+import { amendEvent, attachFrame, updateInputValues } from '../../trail/store.ts';
+import { type Entry, type Recorder, storedElement } from './recorder.ts';
+import { markSent } from './send-action.ts';
+
+interface RecordingParts {
+  recorderOf: (session: RecordedSession) => Recorder;
+  /** The user's rules of this moment. The extension's copy can be older. */
+  rules: () => Promise<{ enabled: boolean; policy: { blockedHosts: string[] } }>;
+}
+
+function detailsOf(event: RecordedEvent, { source }: RecordedSession): Entry['details'] {
+  const { eventType, coordinates, actionId, key, checked } = event;
+  if (eventType === 'page_read') return { actionType: eventType };
+  const tool = event.scripted ? 'script' : undefined;
+  const result = `${eventType}_result`;
+  if (eventType === 'input' || eventType === 'key') return { actionType: result, inputValue: key, checked, tool };
+  if (actionId !== undefined) return { actionType: result, coordinates, actionId, tool };
+  return { actionType: eventType, coordinates, earliestFrame: source === 'watched' || undefined, tool };
+}
+
+export function recordingRoutes({ recorderOf, rules }: RecordingParts): Routes {
+  return routes(recordingCalls, {
+    markSent,
+
+    async addRecord({ session, tab, event }) {
+      const { at, origin = '', eventType, control, tool = 'record', actionId } = event;
+      const { enabled, policy } = await rules();
+      const isBlocked = [event.page.url, origin].some((url) => isOnSite(url, policy.blockedHosts));
+      if (!enabled || (isBlocked && actionId === undefined)) return null;
+      // A click that led to a blocked site keeps its pair, and no name of that site.
+      const page = isBlocked ? { url: '', title: '' } : event.page;
+      const entry = { tool, tab, at, page, eventType, control, details: detailsOf(event, session) };
+      return recorderOf(session).store(entry, eventType === 'page_read' ? undefined : 'due');
+    },
+
+    amendRecord: ({ id, amendment: { control, coordinates = null, cutShort } }) =>
+      amendEvent(id, { element: control ? storedElement(control) : null, coordinates, cutShort }),
+
+    withdrawRecord: async ({ id }) => void (await erase({ event: id })),
+
+    async addFrame({ session, id, frame }) {
+      if ('missing' in frame) return attachFrame(id, frame.missing);
+      const { enabled, policy } = await rules();
+      const allowed = enabled && policy.blockedHosts.every((site) => frame.checked.includes(site));
+      const png = allowed ? Buffer.from(frame.png, 'base64') : 'BLOCKED_BY_USER';
+      await attachFrame(id, recorderOf(session).noFrames ?? png);
+    },
+
+    async setValues({ runs, left }) {
+      const texts = withoutTypedCards(
+        runs.flatMap(({ values }) => values),
+        left,
+      );
+      for (const { id, values } of runs) await updateInputValues(id, texts.splice(0, values.length));
+    },
+  });
+}

@@ -1,0 +1,59 @@
+// The one stream of records from the extension to the host. extension/background/trail/tab-recorder.ts has the overview.
+import * as z from 'zod';
+import { tabId } from '../model/policy.ts';
+import { frameMissingSchema } from '../model/trail.ts';
+import { controlSchema, pageSchema, pointSchema, recordedSessionSchema } from './act.ts';
+
+const recordedEvent = z.object({
+  at: z.number(),
+  page: pageSchema,
+  /** The origin of the frame in which it happened. */
+  origin: z.string().optional(),
+  eventType: z.enum(['click', 'dblclick', 'rightclick', 'input', 'key', 'page_read']),
+  /** Of a session's own action: the tool that did it. */
+  tool: z.string().optional(),
+  /** A script made the event: another extension's, or the page's own. */
+  scripted: z.boolean().optional(),
+  control: controlSchema.optional(),
+  /** Of a click, in device pixels. */
+  coordinates: pointSchema.optional(),
+  key: z.string().optional(),
+  checked: z.boolean().optional(),
+  /** On a click's after record: the id of its before record. */
+  actionId: z.int().optional(),
+});
+export type RecordedEvent = z.infer<typeof recordedEvent>;
+
+const amendment = recordedEvent.pick({ control: true, coordinates: true }).extend({ cutShort: z.boolean().optional() });
+export type Amendment = z.infer<typeof amendment>;
+
+/** A PNG in base64 with the blocked sites that it is known not to show, or why there is none. */
+const trailFrame = z.union([
+  z.object({ png: z.string(), checked: z.array(z.string()) }),
+  z.object({ missing: frameMissingSchema }),
+]);
+export type TrailFrame = z.infer<typeof trailFrame>;
+
+/** What a field held. `byKey` says that it grew out of the value before, and did not come in one piece. */
+const typedValue = z.object({ text: z.string(), byKey: z.boolean() });
+export type TypedValue = z.infer<typeof typedValue>;
+
+const session = recordedSessionSchema;
+
+/** The extension holds the ids, so that a new host can go on where one died. */
+export const recordingCalls = {
+  /** Answers null where the user's rules allow no record. Every record but a page read then waits for its frame. */
+  addRecord: { params: z.object({ session, tab: tabId, event: recordedEvent }), result: z.int().nullable() },
+  /** The action hit something other than its record says. */
+  amendRecord: { params: z.object({ id: z.int(), amendment }), result: z.void() },
+  /** The action was refused at the last moment. */
+  withdrawRecord: { params: z.object({ id: z.int() }), result: z.void() },
+  addFrame: { params: z.object({ session, id: z.int(), frame: trailFrame }), result: z.void() },
+  /** The values of one field's typing records, oldest first. `left` says that no more will be typed there. */
+  setValues: {
+    params: z.object({ runs: z.array(z.object({ id: z.int(), values: z.array(typedValue) })), left: z.boolean() }),
+    result: z.void(),
+  },
+  /** The `act` call with this number is about to send its action, or has not after all. With the trail off too. */
+  markSent: { params: z.object({ call: z.int(), sent: z.boolean() }), result: z.void() },
+};

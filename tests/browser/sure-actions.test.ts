@@ -1,0 +1,73 @@
+import { beforeEach, describe, expect, test } from 'vitest';
+import { BROWSERS } from '../rig/desktop.ts';
+import { until } from '../rig/until.ts';
+import { useStage } from './acting-stage.ts';
+
+describe.each(BROWSERS)('actions and their records in %s', (name) => {
+  const stage = useStage(name, { size: [640, 520] });
+  const { show, call, click, fill, press } = stage;
+  let session;
+  const audit = async (verb, ...rest) => (await stage.desk.cli(['audit', verb, `${session}`, ...rest])).stdout;
+  const trail = async () => JSON.parse(await audit('export', '-o', '-'));
+  const details = async (actionType) =>
+    (await trail()).map(({ eventDetails }) => eventDetails).filter((one) => one.actionType === actionType);
+  beforeEach(async () => {
+    ({ session } = await call('session_start'));
+  });
+
+  test('rows that move and a button that is rebuilt are hit, and the trail names them', async () => {
+    const { read } = await show(`<div id="box"></div><div id="list"></div><script>
+      var hits = [], turn = 0;
+      list.innerHTML = '<p><button></button></p>'.repeat(5);
+      onclick = ({ target }) => hits.push(target.textContent);
+      // A hidden tab's timers are slowed, and a worker's are not.
+      new Worker(URL.createObjectURL(new Blob(['setInterval(() => postMessage(0), 100)']))).onmessage = () => {
+        turn++;
+        box.innerHTML = '<button>Rebuilt</button>';
+        list.querySelectorAll('button').forEach((button, at) => (button.textContent = 'Row ' + ((at + turn) % 5)));
+      }</script>`);
+    const asked = ['Row 1', 'Rebuilt', 'Row 3'];
+    for (const text of asked) await click({ text });
+    expect(await read('hits')).toEqual(asked);
+    expect((await details('click')).map(({ element }) => element.text)).toEqual(asked);
+  });
+
+  test('switches, keys and numbers are recorded as what they were', async () => {
+    const boxes = (name, count, size) =>
+      Array.from({ length: count }, (_, at) => `<input id="${name}${at}" maxlength="${size}" size="2">`).join('');
+    await show(`<button role="switch" aria-checked="false"
+        onclick="queueMicrotask(() => (this.ariaChecked = 'true'))">Notify</button>
+      <p><input id="tags" onkeydown="event.key === ',' && event.preventDefault()"></p>
+      <fieldset><legend>Card number</legend>${boxes('c', 4, 4)}</fieldset>
+      <fieldset><legend>Verification code</legend>${boxes('o', 6, 1)}</fieldset>`);
+    await fill({ role: 'switch' }, 'true');
+    await fill('#tags', 'a');
+    await press(',', '4', '2');
+    const values = (await details('input_result')).map(({ inputValue }) => inputValue);
+    expect(values).toEqual(['true', 'a', 'a42']);
+    expect(await audit('show')).toMatch(/Switched on “Notify”.*Pressed ,/s);
+  });
+
+  test('fills in two tabs at once both have their frames', async () => {
+    const tabs = [await show('<input>'), await show('<input>')];
+    await Promise.all(tabs.map(({ tab }) => call('page_fill', { tab, target: { selector: 'input' }, text: 'both' })));
+    await call('session_end');
+    const typed = (await trail()).filter(({ eventType }) => eventType === 'input');
+    expect(typed.map(({ dataUrl }) => dataUrl)).toEqual(Array(2).fill(expect.stringMatching(/^data:image/)));
+  });
+
+  test.each([
+    ['host', () => process.kill(stage.user.hostPid(), 'SIGKILL')],
+    ['background script', () => stage.user.stopBackground()],
+  ])('a click that outlives the %s is OUTCOME_UNKNOWN, sent once and in the trail', async (_what, stop) => {
+    const host = stage.user.hostPid();
+    let orders = 0;
+    // The request stays open, and the action waits for it.
+    const buy = stage.site.add(() => void (++orders && stop()));
+    await show(`<button onclick="fetch('${buy}')">Buy</button>`);
+    expect((await stage.agent.fails('page_click', { target: { text: 'Buy' } })).code).toBe('OUTCOME_UNKNOWN');
+    await until('a new host', async () => (stage.user.hostPid() ?? host) !== host && call('tab_list'));
+    expect(await details('click')).toMatchObject([{ element: { text: 'Buy' } }]);
+    expect(orders).toBe(1);
+  });
+});
