@@ -10,6 +10,7 @@ import { trackFocus } from '../background/link/greeting.ts';
 import { HostLink } from '../background/link/host-link.ts';
 import { serveUi } from '../background/link/ui-relay.ts';
 import { secretRoutes } from '../background/secrets/routes.ts';
+import { startRequestEvents } from '../background/settle/request-events.ts';
 import { startNavigationEvents } from '../background/tabs/navigation.ts';
 import { tabRoutes } from '../background/tabs/routes.ts';
 import { startToolbar } from '../background/toolbar/toolbar.ts';
@@ -25,6 +26,7 @@ export default defineBackground(() => {
   browser.alarms.onAlarm.addListener(() => {});
   driver.start();
   startNavigationEvents();
+  startRequestEvents();
   trackFocus();
   serveUi(host, startToolbar(host, watch), Object.keys(trailCalls));
   host.start(

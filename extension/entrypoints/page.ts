@@ -5,7 +5,7 @@ import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Routes } from '../../protocol/rpc/peer.ts';
 import { pageCalls } from '../content/calls.ts';
 import { noteChange } from '../content/dom/wait-for-paint.ts';
-import { fallBehind } from '../content/settle/catch-up.ts';
+import { fallBehind, forgetRest } from '../content/settle/catch-up.ts';
 import { PAGE_PORT } from '../messages/port-names.ts';
 import { portPeer } from '../messages/port-peer.ts';
 
@@ -20,7 +20,8 @@ export default defineUnlistedScript(() => {
   globalThis.tabshotIsListening = () => Boolean(runtime.id);
 
   for (const name of ['scroll', 'input']) addEventListener(name, noteChange, { capture: true, passive: true });
-  for (const name of ['scroll', 'input', 'click', 'keydown'])
+  addEventListener('scroll', forgetRest, { capture: true, passive: true });
+  for (const name of ['input', 'click', 'keydown'])
     addEventListener(name, fallBehind, { capture: true, passive: true });
 
   runtime.onConnect.addListener((port) => {

@@ -1,5 +1,5 @@
 import type { Point, Rect, Size } from '../../protocol/model/geometry.ts';
-import type { PageActivity } from './settle-calls.ts';
+import type { PageActivity, ReportOptions } from './settle-calls.ts';
 
 /** What this document contributes to a picture: its own content, a panel's, an element, or a frame that leads on. */
 export type SubjectSpec = { kind: 'document' } | { kind: 'panel' | 'element' | 'frame'; ref: string };
@@ -66,7 +66,7 @@ export interface CaptureCalls {
   pickElement: (_: null) => Promise<string | null>;
   prepare: (spec: PrepareSpec) => View;
   aim: (aim: Aim) => View;
-  report: (options: { afterFrame: boolean; mark?: boolean }) => Promise<Report>;
+  report: (options: ReportOptions & { mark?: boolean }) => Promise<Report>;
   nudge: (_: null) => void;
   giveUp: (_: null) => void;
   showFooters: (_: null) => number | null;

@@ -1,5 +1,8 @@
 import type { Rect, Size } from '../../protocol/model/geometry.ts';
 
+/** The longest that a picture of the viewport, or one tile, waits for the page. */
+export const PICTURE_WAIT_MS = 5000;
+
 /** The state of a document, read without touching it. */
 export interface PageState {
   /** What the viewport shows, scrollbars included, in the page's CSS pixels. */
@@ -11,33 +14,51 @@ export interface PageState {
   /** The pinch zoom. */
   magnified: number;
   hidden: boolean;
-  /** Whether it has not caught up at the place where it stands. */
-  behind: boolean;
   /** A PDF: the document is only a shell around the viewer. */
   embedded: boolean;
-  loadingFonts: boolean;
-  loadingImages: boolean;
-  canvas: boolean;
 }
 
-export type Pending = 'images' | 'fonts' | 'timers';
+/**
+ * What a page can be waited for. `changes` are to the markup; `animations` are CSS's or a script's; `spinner` is any
+ * sign by which the page says that it is busy. Only the background knows of `requests`.
+ */
+export type Pending = 'requests' | 'images' | 'fonts' | 'timers' | 'changes' | 'animations' | 'canvas' | 'spinner';
 
-/** How far a page is from being at rest. */
+/** How far what is in view is from being at rest. */
 export interface PageActivity {
-  /** Whether anything in the window changed since the last report. */
+  /** Whether anything changed since the last report. */
   changedInView: boolean;
   pending: Pending[];
-  /** Whether a placeholder was waited for in vain. */
-  unfilled: boolean;
+  /** What has outlasted a wait, is not waited for again, and is still not done. */
+  unfinished: Pending[];
   hidden: boolean;
+}
+
+export interface ReportOptions {
+  /** Whether to let the page render once first. */
+  afterFrame: boolean;
+  /** Whether requests are under way, so that the timers that the page books now may be its answer to them. */
+  loading?: boolean;
+}
+
+/** What can be told of a page in one reading, with no wait. */
+export interface RestCheck extends Omit<PageActivity, 'changedInView'> {
+  /** Whether it has been loaded, scrolled or acted on since it was last at rest, and may not have answered yet. */
+  disturbed: boolean;
 }
 
 export interface SettleCalls {
   readPageState: (_: null) => PageState;
-  catchUp: (_: null) => void;
-  catchUpReport: (options: { afterFrame: boolean }) => Promise<PageActivity>;
-  giveUpCatchingUp: (_: null) => void;
-  caughtUp: (_: null) => void;
-  watchMotion: (_: null) => void;
-  isMoving: (since: number) => boolean;
+  /** `limitMs` is the length of the wait. What has outlasted one as long is not waited for. */
+  checkRest: (limitMs: number) => RestCheck;
+  /** Starts a look's watch, before the page is made to render. */
+  beginLook: (limitMs: number) => void;
+  /** Starts to watch by itself, if no look has. */
+  reportActivity: (options: ReportOptions & { limitMs: number }) => Promise<PageActivity>;
+  giveUpOn: (kinds: Pending[]) => void;
+  endLook: (rested: boolean) => void;
+  /** The refs of the frames that show in the viewport. */
+  framesInView: (_: null) => string[];
+  /** `place` changes when the element moves. `transparent` is only for one in view, as others may show on sight. */
+  readTarget: (ref: string) => { place: string; transparent: boolean };
 }

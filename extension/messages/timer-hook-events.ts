@@ -1,14 +1,11 @@
-/** How the page script talks to the clock, which runs in the page's own world. No data crosses. */
-export const CLOCK = {
-  /** What the page schedules from now until the next poll is its answer to a scroll. */
-  listen: 'tabshot:listen',
-  /** Runs what is overdue. The clock cancels the event while such answers are still to come. */
-  poll: 'tabshot:poll',
-  /** Something in view has changed, so the wait was worth it. */
-  changed: 'tabshot:changed',
-  forget: 'tabshot:forget',
-  stop: 'tabshot:stop',
-} as const;
+// How the timer hooks, which run among the page's own scripts, and the content script talk: by events on the document.
 
-/** On a busy machine the extension hears of a request some frames after the page has made it, and within this. */
-export const REQUEST_EVENT_LAG_MS = 200;
+/** From the hooks. Its `detail` is a `HookNews`, then the job's queue, id and delay, with spaces between. */
+export const HOOK_NEWS = 'tabshot:timers';
+/** `sent` is for a request, or a message to a socket or a worker. */
+export type HookNews = 'booked' | 'cancelled' | 'running' | 'done' | 'sent';
+
+/** To the hooks: give the page an animation frame. */
+export const RUN_FRAMES = 'tabshot:run-frames';
+/** To the hooks: put the browser's functions back. */
+export const UNHOOK = 'tabshot:unhook';

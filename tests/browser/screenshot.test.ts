@@ -249,14 +249,13 @@ describe.each(BROWSERS)('%s', (name) => {
     expect(await look()).toEqual(LIME);
   });
 
-  test('a hidden canvas that is redrawn each frame is fresh, or said to be possibly stale', async () => {
+  test('a hidden canvas that is redrawn each frame is fresh', async () => {
     const script =
       "let colour='red';(function draw(){const c=view.getContext('2d');c.fillStyle=colour;c.fillRect(0,0,300,150);requestAnimationFrame(draw)})()";
     const { page } = await world.open(html(`<canvas id="view"></canvas><script>${script}</script>`));
     await (await page()).evaluate(`colour='${rgb(LIME)}'`);
     const { image, warnings } = await shoot({ format: 'png' });
-    if (name === 'chrome') expect([(await decode(image)).at(50, 50), warnings]).toEqual([LIME, []]);
-    else expect(warnings).toEqual([expect.stringContaining('stale')]);
+    expect([(await decode(image)).at(50, 50), warnings]).toEqual([LIME, []]);
   });
 
   test.each([

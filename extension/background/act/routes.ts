@@ -3,8 +3,8 @@ import type { Target } from '../../../protocol/model/target.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Peer, Routes } from '../../../protocol/rpc/peer.ts';
-import { letRender } from '../settle/render-hidden.ts';
-import { RENDER_MS, retryUntilDeadline } from '../settle/retry.ts';
+import { settleForReading } from '../settle/look.ts';
+import { retryUntilDeadline } from '../settle/retry.ts';
 import { findAll } from '../tabs/find-target.ts';
 import { findOne, rendered, scrollTo } from '../tabs/locate.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
@@ -27,7 +27,7 @@ export const actRoutes = (host: Pick<Peer, 'call'>): Routes =>
     endTyping: ({ session, noFrames }) => endTyping(session, noFrames && { missing: noFrames }),
 
     async snapshot({ target, ...scope }, { signal }) {
-      await letRender(scope, { ms: RENDER_MS, signal });
+      await settleForReading(scope, signal);
       return retryUntilDeadline(scope, usually(signal), async (current) => ({
         ...(await snapshot(current, target && (await findOne(current, target)))),
         page: infoOf(current.tab),

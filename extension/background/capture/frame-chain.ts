@@ -1,7 +1,8 @@
 import { intersect, moved, type Rect, scaled } from '../../../protocol/model/geometry.ts';
 import type { Aim, Report, SubjectSpec, View } from '../../messages/capture-calls.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
-import { inject } from '../tabs/page-connection.ts';
+import type { ReportOptions } from '../../messages/settle-calls.ts';
+import { hookTimers, together } from '../settle/documents.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 
 /** One document on the way from the tab to the subject. */
@@ -29,10 +30,7 @@ function nestView(outer: View, inner: View): View {
 function nestReport(outer: Report, inner: Report): Report {
   return {
     view: nestView(outer.view, inner.view),
-    changedInView: outer.changedInView || inner.changedInView,
-    pending: [...outer.pending, ...inner.pending],
-    unfilled: outer.unfilled || inner.unfilled,
-    hidden: outer.hidden,
+    ...together(outer, inner),
     pinned: [...outer.pinned, ...inner.pinned.map((box) => outward(box, outer.view))],
     changed: inner.changed.map((box) => outward(box, outer.view)),
     waiting: inner.waiting.map((box) => outward(box, outer.view)),
@@ -46,12 +44,12 @@ export class FrameChain {
   /** `layers` is outermost first. */
   constructor(private readonly layers: Layer[]) {}
 
-  async prepare({ tab }: TabConnection, whole: boolean): Promise<View> {
+  async prepare(connection: TabConnection, whole: boolean): Promise<View> {
     this.#views = await Promise.all(
       this.layers.map(async ({ link, subject }) => {
-        // Without the clock, as in a sandboxed frame, there is no page script to wait for either.
-        const clock = inject(tab.id, link.frameId, '/timer-hooks.js', 'MAIN').catch(() => {});
-        return (await Promise.all([link.call('prepare', { subject, whole }, { ms: 9000 }), clock]))[0];
+        return (
+          await Promise.all([link.call('prepare', { subject, whole }, { ms: 9000 }), hookTimers(connection, link)])
+        )[0];
       }),
     );
     return this.#views.reduce(nestView);
@@ -69,7 +67,7 @@ export class FrameChain {
     return this.#views.reduce(nestView);
   }
 
-  async report(options: { afterFrame: boolean; mark?: boolean }): Promise<Report> {
+  async report(options: ReportOptions & { mark?: boolean }): Promise<Report> {
     const reports = await Promise.all(this.layers.map(({ link }) => link.call('report', options)));
     return reports.reduce(nestReport);
   }

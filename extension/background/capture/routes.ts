@@ -2,7 +2,8 @@ import { type CaptureRequest, captureCalls } from '../../../protocol/calls/captu
 import { routes } from '../../../protocol/rpc/contract.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { driver } from '../current-driver.ts';
-import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
+import { ofFinishedPage } from '../settle/finished-page.ts';
+import type { TabConnection } from '../tabs/tab-connection.ts';
 import { grabTiles } from './stitched.ts';
 import { grabViewport } from './viewport.ts';
 import { WARNINGS } from './warnings.ts';
@@ -12,8 +13,9 @@ async function capture<Shot extends { warnings: string[] }>(
   signal: AbortSignal,
   work: (connection: TabConnection) => Promise<Shot>,
 ): Promise<Shot> {
-  const shot = await withTab(request, signal, async (connection) => {
+  const shot = await ofFinishedPage(request, signal, async (connection, untilFinished) => {
     await Promise.all([connection.driver.prepare(request), connection.link()]);
+    await untilFinished();
     return work(connection);
   });
   if (!driver.transparency && request.transparent) shot.warnings.push(WARNINGS.opaque);

@@ -2,9 +2,7 @@ import type { CaptureRequest, Stitched, Subject, Tile } from '../../../protocol/
 import { contains, moved, type Rect, scaled, snapped } from '../../../protocol/model/geometry.ts';
 import { shrinkFor } from '../../../protocol/model/sizing.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { wakeUp } from '../settle/render-hidden.ts';
-import { Requests } from '../settle/requests.ts';
-import { Settler } from '../settle/settle.ts';
+import { tileSettler } from '../settle/tiles.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import { infoOf } from '../tabs/tabs.ts';
 import { FrameChain } from './frame-chain.ts';
@@ -53,43 +51,33 @@ export async function grabTiles(
     return clipOnScreen(connection, request, subject.clip, send);
   }
   const warnings = new Set<string>();
-  if (page.hidden) await wakeUp(connection);
   const inDocument = subject.kind === 'clip' && contains({ x: 0, y: 0, ...page.content }, subject.clip);
   const layers = await layersOf(connection, subject, inDocument, warnings);
   const whole = subject.kind !== 'element';
   const frames = new FrameChain(layers);
-  const requests = new Requests(connection.tab.id);
-  try {
-    const prepared = await frames.prepare(connection, whole);
-    const settler = new Settler(
-      { frames, driver: connection.driver, requests, warnings, signal: connection.signal },
-      page.hidden,
-    );
-    const inPanel = whole && layers[0]?.subject.kind !== 'document';
-    const result = await new TileLoop({
-      request,
-      dpr,
-      inPanel,
-      frames,
-      connection,
-      settler,
-      requests,
-      warnings,
-      send,
-    }).run(prepared);
-    // On every other way out, the closing of the port does this.
-    await frames.restore();
-    const corner = whole ? { x: 0, y: 0 } : moved(prepared.box, page.region.x, page.region.y);
-    const region = moved(scaled(result.bounds, 1 / dpr), corner.x, corner.y);
-    return {
-      ...result,
-      region,
-      dpr,
-      page: infoOf(connection.tab),
-      via: connection.driver.via,
-      warnings: [...warnings],
-    };
-  } finally {
-    requests.stop();
-  }
+  const prepared = await frames.prepare(connection, whole);
+  const settler = tileSettler(connection, { page: frames, hidden: page.hidden, warnings });
+  const inPanel = whole && layers[0]?.subject.kind !== 'document';
+  const result = await new TileLoop({
+    request,
+    dpr,
+    inPanel,
+    frames,
+    connection,
+    settler,
+    warnings,
+    send,
+  }).run(prepared);
+  // On every other way out, the closing of the port does this.
+  await frames.restore();
+  const corner = whole ? { x: 0, y: 0 } : moved(prepared.box, page.region.x, page.region.y);
+  const region = moved(scaled(result.bounds, 1 / dpr), corner.x, corner.y);
+  return {
+    ...result,
+    region,
+    dpr,
+    page: infoOf(connection.tab),
+    via: connection.driver.via,
+    warnings: [...warnings],
+  };
 }

@@ -3,7 +3,6 @@ import type { Report, View } from '../../messages/capture-calls.ts';
 import { ignoring } from '../../messages/debug-log.ts';
 import { driver } from '../current-driver.ts';
 import type { ImageSpec } from '../driver/driver.ts';
-import type { Requests } from '../settle/requests.ts';
 import type { Settler } from '../settle/settle.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import type { FrameChain } from './frame-chain.ts';
@@ -13,7 +12,6 @@ export interface CaptureParts {
   frames: FrameChain;
   connection: TabConnection;
   settler: Settler<Report>;
-  requests: Requests;
   dpr: number;
 }
 
@@ -47,7 +45,7 @@ export class TileGrabber {
    * nothing in view changed while it settled. The report is from afterwards.
    */
   async grab(spec: ImageSpec, view: View, still: boolean): Promise<{ image: string; report: Report }> {
-    const { frames, connection, settler, requests } = this.parts;
+    const { frames, connection, settler } = this.parts;
     const [stop, another] = this.#stops.splice(0);
     const direct = still && stop && !another && apart(stop.view.box, view.box) === 0 ? stop : undefined;
     const isNew = this.#grabbedAt !== undefined && apart(this.#grabbedAt, view.scroll) > 4;
@@ -62,7 +60,7 @@ export class TileGrabber {
     const report = await reportNow();
     // The driver changes its way when the user moves on, and only then does the hidden page render.
     const rerouted = connection.driver.via !== via;
-    if (!rerouted && !report.changedInView && !requests.open && !requests.takeEnded()) return { image, report };
+    if (!rerouted && !report.changedInView && !settler.hasLoadedSince) return { image, report };
     const settled = await settler.settle();
     if (!rerouted && !report.changedInView && !settled.changedInView) return { image, report: settled };
     // A page that never rests gets only this one more try.

@@ -1,50 +1,93 @@
-import browser, { type WebRequest } from 'webextension-polyfill';
+import type { Limits } from './limits.ts';
 
-const TYPES: WebRequest.ResourceType[] = ['image', 'font', 'script', 'stylesheet', 'sub_frame', 'xmlhttprequest'];
+/** A page hears of a finished request a little after the extension does, and then may make the next. */
+const AFTERMATH_MS = 80;
+/** A request that begins this soon after one to the same address has ended is its repeat. */
+const REPEAT_MS = 2000;
+/** A server that answers after this long has been holding a long poll. */
+const HELD_MS = 10_000;
+/** The name alone proves nothing, so the first request to such an address is waited for like any other. */
+const POLL_NAME = /poll|comet|subscri|socket|sockjs|signalr/i;
 
-const addressOf = (url: string): string => url.replace(/[?#].*/s, '');
+interface Request {
+  /** The method and the URL, without its query. */
+  address: string;
+  beganAt: number;
+  endedAt?: number;
+  /** The longest wait that it, or the request that it repeats, has outlasted. */
+  outlasted: number;
+  /** Whether a picture should warn of it once it has outlasted a wait. */
+  newsworthy: boolean;
+}
 
-/** The loads that a tab starts during a capture. Only their count leaves this class. */
-export class Requests {
-  readonly #open = new Map<string, string>();
-  readonly #hopeless = new Set<string>();
-  #ended = false;
+/** One tab's open requests, and those that have just ended. No address leaves this class. */
+export class RequestLog {
+  readonly #requests = new Map<string, Request>();
 
-  readonly #onStart = ({ requestId, url }: { requestId: string; url: string }): undefined => {
-    if (!this.#hopeless.has(addressOf(url))) this.#open.set(requestId, addressOf(url));
-  };
-
-  readonly #onEnd = ({ requestId }: { requestId: string }): void => {
-    if (this.#open.delete(requestId)) this.#ended = true;
-  };
-
-  constructor(tabId: number) {
-    const filter = { tabId, urls: ['http://*/*', 'https://*/*'], types: TYPES };
-    browser.webRequest.onBeforeRequest.addListener(this.#onStart, filter);
-    browser.webRequest.onCompleted.addListener(this.#onEnd, filter);
-    browser.webRequest.onErrorOccurred.addListener(this.#onEnd, filter);
+  began(id: string, method: string, url: string): void {
+    // A redirect begins again under the same id.
+    if (this.#requests.has(id)) return;
+    const beganAt = Date.now();
+    const path = url.replace(/^\w+:\/\/[^/]*|[?#].*/gs, '');
+    const address = `${method} ${url.replace(/[?#].*/s, '')}`;
+    const request = { address, beganAt, outlasted: 0, newsworthy: !POLL_NAME.test(path) };
+    let repeats = false;
+    for (const [key, earlier] of this.#requests) {
+      if (earlier.endedAt === undefined) continue;
+      if (beganAt - earlier.endedAt > REPEAT_MS) this.#requests.delete(key);
+      else if (!repeats && earlier.address === address) {
+        const isPoll = POLL_NAME.test(path) || earlier.endedAt - earlier.beganAt > HELD_MS;
+        Object.assign(request, { outlasted: isPoll ? Infinity : earlier.outlasted, newsworthy: false });
+        repeats = this.#requests.delete(key);
+      }
+    }
+    this.#requests.set(id, request);
   }
 
-  get open(): boolean {
-    return this.#open.size > 0;
+  ended(id: string): void {
+    const request = this.#requests.get(id);
+    if (request) request.endedAt ??= Date.now();
   }
 
-  /** Whether any load has ended since the last call. */
-  takeEnded(): boolean {
-    const ended = this.#ended;
-    this.#ended = false;
-    return ended;
+  /** For a response that is not meant to end, or that is part of a video. */
+  forget(id: string): void {
+    this.#requests.delete(id);
   }
 
-  /** Stops waiting for what is open now, such as a long poll, and for its repeats. */
-  giveUp(): void {
-    for (const address of this.#open.values()) this.#hopeless.add(address);
-    this.#open.clear();
+  /** For when the page that made them has gone. */
+  forgetBefore(time: number): void {
+    for (const [id, { beganAt }] of this.#requests) if (beganAt < time) this.#requests.delete(id);
   }
 
-  stop(): void {
-    browser.webRequest.onBeforeRequest.removeListener(this.#onStart);
-    browser.webRequest.onCompleted.removeListener(this.#onEnd);
-    browser.webRequest.onErrorOccurred.removeListener(this.#onEnd);
+  /** The requests that a wait which starts at `began` attends to. */
+  during({ ms, requestAgeMs }: Limits, began = Date.now()): Requests {
+    const all = (): Request[] => [...this.#requests.values()];
+    const awaited = (): Request[] =>
+      all().filter(({ beganAt, outlasted }) => beganAt >= began - requestAgeMs && outlasted < ms);
+    const activeSince = (time: number): boolean => awaited().some(({ endedAt = Infinity }) => endedAt > time);
+    return {
+      activeSince,
+      isLoading: () => activeSince(Date.now() - AFTERMATH_MS),
+      giveUp() {
+        for (const request of awaited()) if (request.endedAt === undefined) request.outlasted = ms;
+      },
+      takeUnanswered() {
+        const unanswered = all().filter(
+          ({ endedAt, outlasted, newsworthy }) => !endedAt && outlasted >= ms && newsworthy,
+        );
+        for (const request of unanswered) request.newsworthy = false;
+        return unanswered.length > 0;
+      },
+    };
   }
+}
+
+export interface Requests {
+  isLoading: () => boolean;
+  /** Whether one is open, or has ended since `time`. */
+  activeSince: (time: number) => boolean;
+  /** Stops waiting for what is open now, and for its repeats. */
+  giveUp: () => void;
+  /** Whether a request that was given up on, and is no long poll, is still open. It says so once for each. */
+  takeUnanswered: () => boolean;
 }

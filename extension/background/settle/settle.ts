@@ -1,108 +1,123 @@
+// The one wait for a page to come to rest. It guesses no duration, but watches:
+//
+//   the tab's requests          requests.ts, from the browser, which hears them before any call is made
+//   what is in view             content/settle/page-activity.ts: markup, animations, images, fonts, signs of being
+//                               busy, and the pixels of canvases
+//   timers that a scroll set    content/settle/scheduled-work.ts, told by the hooks in main-world/
+//
+// `settle()` lets the page render a frame, asks all three what is pending, and goes round until nothing is. At the limit
+// it gives up on what is left, which becomes a warning. Each source remembers what has outlasted a wait, so a long poll
+// or an endless spinner costs one wait, and not one for each look or tile.
+//
+// Tiles (tiles.ts), looks (look.ts) and actions (action-effects.ts) differ in their limits alone (limits.ts).
 import { sleep, within } from '../../../protocol/rpc/waiting.ts';
-import type { PageActivity } from '../../messages/settle-calls.ts';
-import type { TabDriver } from '../driver/driver.ts';
+import { debug } from '../../messages/debug-log.ts';
+import type { PageActivity, Pending, ReportOptions } from '../../messages/settle-calls.ts';
+import type { Limits } from './limits.ts';
 import type { Requests } from './requests.ts';
-import { UNFINISHED } from './warnings.ts';
+import { NO_FRAMES, warningsFor } from './warnings.ts';
 
-/** How long one tile waits for timers, then for loads, then for a page that keeps changing. */
-const TIMERS_MS = 5000;
-const LOADS_MS = 2500;
-const CHANGES_MS = 1200;
-/** After a capture has waited this long in vain, as on a page full of adverts, each tile gets only a short wait. */
-const PATIENCE_MS = 8000;
-const SHORT_MS = 400;
-/** Clients give up after 60 s. This leaves room for the first look, the last tile and the stitching. */
-const CAPTURE_MS = 38_000;
 /** A hidden window that has not rendered in this time is taken not to render at all. */
-export const FRAME_MS = 1500;
+const FRAME_MS = 1500;
+/** The pause between two reports, where no frame paces them. */
+const POLL_MS = 30;
+/** Each time that a kind of thing is waited for in vain, as on a page full of adverts, its limit halves, down to this. */
+const SHORTEST_MS = 400;
+/** Clients give up after 60 s. This leaves room for the look before a capture, its last tiles and the stitching. */
+const CAPTURE_MS = 38_000;
 
 /** The first quiet report. Its `changedInView` says whether anything happened before it. */
 export type Settled<Report> = Report & {
-  /** Whether a load or a timer was waited for. */
+  /** Whether anything but a single change was waited for. */
   waited: boolean;
 };
 
-interface Watched<Report> {
-  report: (options: { afterFrame: boolean }) => Promise<Report>;
-  nudge: () => Promise<void>;
-  giveUp: () => Promise<void>;
+export interface Sources<Report> {
+  page: {
+    report: (options: ReportOptions) => Promise<Report>;
+    giveUp: (kinds: Pending[]) => Promise<void>;
+    /** Stands in for a frame where the page gets none. */
+    nudge?: () => Promise<void>;
+  };
+  requests: Requests;
+  /** Makes a hidden page render. Without it, reports do not wait for frames. */
+  render?: () => Promise<void>;
+  hidden: boolean;
+  warnings: Set<string>;
+  signal: AbortSignal;
 }
 
-/** Waits, tile by tile, for the page to finish answering a scroll. A page that does nothing costs one frame. */
+/** Waits for a page, once or tile by tile. A page that does nothing costs one frame. */
 export class Settler<Report extends PageActivity> {
-  readonly #began = performance.now();
-  #wasted = 0;
-  #renders = true;
+  readonly #began = Date.now();
+  readonly #timesInVain = new Map<Pending, number>();
+  #restedAt = 0;
+  #renders: boolean;
   #hidden: boolean;
 
   constructor(
-    private readonly parts: {
-      frames: Watched<Report>;
-      driver: TabDriver;
-      requests: Requests;
-      warnings: Set<string>;
-      signal: AbortSignal;
-    },
-    hidden: boolean,
+    private readonly sources: Sources<Report>,
+    private readonly limits: Limits,
   ) {
-    this.#hidden = hidden;
+    this.#hidden = sources.hidden;
+    this.#renders = sources.render !== undefined;
   }
 
   /** Whether the capture has used up its time, and must end with the tiles that it has. */
   get outOfTime(): boolean {
-    return performance.now() - this.#began > CAPTURE_MS;
+    return Date.now() - this.#began > CAPTURE_MS;
   }
 
-  async settle(): Promise<Settled<Report>> {
-    const { frames, requests, warnings } = this.parts;
-    const began = performance.now();
-    const limit = (ms: number): number => (this.#wasted > PATIENCE_MS ? SHORT_MS : ms);
-    let [lastTimer, lastLoad] = [began, began];
-    let changedInView = false;
-    let waited = false;
-    for (let grace = 0; ; grace--) {
-      const report = await this.#afterFrame();
-      // The page hears of a finished load a little after the extension does.
-      if (requests.takeEnded()) grace = 2;
-      changedInView ||= report.changedInView;
-      waited ||= report.pending.length > 0 || grace > 0;
-      if (report.unfilled && report.hidden) warnings.add(UNFINISHED.slowScripts);
-      const loading = requests.open || report.pending.length > 0;
-      if (!loading && !report.changedInView && grace <= 0)
-        return { ...report, changedInView: changedInView || waited, waited };
+  /** Whether a request has begun or ended since the page was last at rest. */
+  get hasLoadedSince(): boolean {
+    return this.sources.requests.activeSince(this.#restedAt);
+  }
 
-      const now = performance.now();
-      const timing = report.pending.includes('timers');
-      if (timing) lastTimer = now;
-      if (loading) lastLoad = now;
-      const deadline = timing
-        ? began + limit(TIMERS_MS)
-        : loading
-          ? lastTimer + limit(LOADS_MS)
-          : lastLoad + limit(CHANGES_MS);
-      if (now > deadline) {
-        for (const kind of report.pending) if (kind !== 'timers') warnings.add(UNFINISHED[kind]);
-        if (requests.open && !report.pending.length) warnings.add(UNFINISHED.loading);
-        this.#wasted += now - began;
-        requests.giveUp();
-        await frames.giveUp();
-        return { ...report, changedInView: changedInView || waited, waited };
-      }
+  async settle(began = Date.now()): Promise<Settled<Report>> {
+    const { page, requests, warnings } = this.sources;
+    const { earliestMs, ignores } = this.limits;
+    const waitedFor = new Set<Pending>();
+    let changedInView = false;
+    for (let first = true; ; first = false) {
+      const report = await this.#nextReport(first);
+      const pending = report.pending.filter((kind) => !ignores.includes(kind));
+      if (requests.isLoading()) pending.push('requests');
+      for (const kind of pending) waitedFor.add(kind);
+      // One change may be the first of many, which only the next report can tell.
+      if (report.changedInView) pending.push('changes');
+      changedInView ||= pending.length > 0;
+
+      const elapsed = Date.now() - began;
+      if (elapsed < earliestMs || pending.some((kind) => elapsed < this.#limitFor(kind))) continue;
+      const outlasted = [...new Set(pending)];
+      if (outlasted.length > 0) await page.giveUp(outlasted);
+      if (outlasted.includes('requests')) requests.giveUp();
+      for (const kind of outlasted) this.#timesInVain.set(kind, (this.#timesInVain.get(kind) ?? 0) + 1);
+      for (const warning of warningsFor(report, outlasted)) warnings.add(warning);
+      if (changedInView) debug(`settle: ${elapsed} ms for [${[...waitedFor]}], in vain for [${outlasted}]`);
+      this.#restedAt = Date.now();
+      return { ...report, changedInView, waited: waitedFor.size > 0 };
     }
   }
 
-  async #afterFrame(): Promise<Report> {
-    const { frames, driver, warnings, signal } = this.parts;
-    if (this.#hidden) await driver.render();
-    let report = this.#renders ? await within(FRAME_MS, frames.report({ afterFrame: true })) : undefined;
+  #limitFor(kind: Pending): number {
+    const { ms } = this.limits;
+    return Math.max(Math.min(ms, SHORTEST_MS), ms / 2 ** (this.#timesInVain.get(kind) ?? 0));
+  }
+
+  async #nextReport(first: boolean): Promise<Report> {
+    const { page, requests, render, warnings, signal } = this.sources;
+    const loading = requests.isLoading();
+    if (this.#hidden) await render?.();
+    let report = this.#renders ? await within(FRAME_MS, page.report({ afterFrame: true, loading })) : undefined;
     if (!report) {
-      if (!this.#renders) await Promise.all([frames.nudge(), sleep(20, signal)]);
-      report = await frames.report({ afterFrame: false });
+      if (!this.#renders) await Promise.all([page.nudge?.(), sleep(first && !render ? 0 : POLL_MS, signal)]);
+      report = await page.report({ afterFrame: false, loading });
       // Only a page that was woken in vain counts. This one may just have been hidden, or be slow.
       report.changedInView ||= this.#renders;
-      if (this.#hidden && report.hidden) {
+      if (this.#renders && this.#hidden && report.hidden) {
         this.#renders = false;
-        warnings.add(UNFINISHED.noFrames);
+        warnings.add(NO_FRAMES);
       }
     }
     this.#hidden = report.hidden;

@@ -1,11 +1,37 @@
-/** What a picture's answer says of a page that did not come to rest. */
-export const UNFINISHED = {
+// What a picture's answer says of a page that did not come to rest.
+import type { PageActivity, Pending } from '../../messages/settle-calls.ts';
+
+export const NO_FRAMES =
+  'Firefox does not render a minimised window, or a frame from another site in a hidden tab, so content that waits to be seen may be missing.';
+const UNANSWERED = 'A request of the page was still unanswered, so content may be missing. Look again later.';
+export const TARGET_MOVING = 'The target was still moving.';
+export const TARGET_TRANSPARENT = 'The target was still transparent.';
+
+const UNFINISHED: Partial<Record<Pending, string>> = {
   fonts: 'A web font had not arrived, so some text may be missing or in another font.',
   images: 'Some images had not loaded.',
-  loading: 'The page was still loading content.',
-  staleCanvas: 'Firefox draws few frames in a hidden tab, so a canvas may be stale.',
-  noFrames:
-    'Firefox does not render a minimised window, or a frame from another site in a hidden tab, so content that waits to be seen may be missing.',
-  slowScripts:
-    'Firefox slows the scripts of a hidden tab, and something in the page stayed blank. If it matters, show the tab.',
-} as const;
+  spinner:
+    'The page still showed that it is busy loading (a spinner, aria-busy or the like). Use page_wait, or look again later.',
+  canvas: 'A canvas was still being drawn, so a chart in it may not show its final values.',
+};
+
+/** Firefox alone has pages that are hidden while they render. */
+const SLOWED: Partial<Record<Pending, string>> = {
+  timers: 'Firefox slows the scripts of a hidden tab, and an image stayed blank. If it matters, show the tab.',
+  animations: 'Firefox slows the scripts of a hidden tab, and an animation had not ended. If it matters, show the tab.',
+};
+
+/** `outlasted` is what has just been given up on. Timers that never end and text that ticks are no fault. */
+export function warningsFor(
+  { unfinished, hidden }: Pick<PageActivity, 'unfinished' | 'hidden'>,
+  outlasted: Pending[] = [],
+): string[] {
+  const kinds = [...unfinished, ...outlasted.filter((kind) => kind !== 'timers')];
+  return kinds.flatMap((kind) => UNFINISHED[kind] ?? (hidden ? SLOWED[kind] : undefined) ?? []);
+}
+
+/** Warns of an unanswered request, unless a warning of the font or image that it is for says more. */
+export function warnOfRequest(warnings: Set<string>): void {
+  if (![UNFINISHED.fonts, UNFINISHED.images].some((warning) => warning && warnings.has(warning)))
+    warnings.add(UNANSWERED);
+}

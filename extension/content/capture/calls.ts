@@ -2,8 +2,8 @@ import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { CaptureCalls } from '../../messages/capture-calls.ts';
 import { noteChange } from '../dom/wait-for-paint.ts';
 import { afterNextFrame } from '../settle/calls.ts';
-import { fallBehind } from '../settle/catch-up.ts';
-import { tellTimerHooks } from '../settle/timer-hooks.ts';
+import { forgetRest } from '../settle/catch-up.ts';
+import { unhookTimers } from '../settle/scheduled-work.ts';
 import { searchPanels } from './panel.ts';
 import { pickElement } from './picker.ts';
 import { PreparedDocument } from './prepared-document.ts';
@@ -17,7 +17,7 @@ export function captureCalls(closed: AbortSignal): CaptureCalls {
   const restore = (): void => {
     if (!current) return;
     noteChange();
-    fallBehind();
+    forgetRest();
     current.restore();
     current = undefined;
   };
@@ -28,15 +28,15 @@ export function captureCalls(closed: AbortSignal): CaptureCalls {
     pickElement: () => pickElement(closed),
     prepare(spec) {
       // The timer hooks are installed beside this call, and must go even if it fails.
-      closed.addEventListener('abort', () => tellTimerHooks('stop'));
+      closed.addEventListener('abort', unhookTimers);
       current = new PreparedDocument(spec);
       return current.view();
     },
     aim: (aim) => prepared().aim(aim),
-    async report({ afterFrame, mark }) {
+    async report({ afterFrame, loading, mark }) {
       if (afterFrame) await afterNextFrame();
       noteChange();
-      const report = prepared().report();
+      const report = prepared().report(loading);
       if (mark) prepared().mark();
       return report;
     },

@@ -5,7 +5,6 @@ import { boxOf, isDue, viewportRect, zoomOf } from '../dom/scrollers.ts';
 import { ActivityWatcher } from '../settle/page-activity.ts';
 import { isPlaceholder } from '../settle/placeholders.ts';
 import { Survey } from '../settle/survey.ts';
-import { tellTimerHooks } from '../settle/timer-hooks.ts';
 import { Drift } from './drift.ts';
 import { followersAmong } from './followers.ts';
 import { Pins } from './pins.ts';
@@ -83,7 +82,7 @@ export class PreparedDocument {
     this.#footers = false;
     this.#nudged = false;
     this.#changed.clear();
-    tellTimerHooks('listen');
+    this.#activity.listen();
     if (want) this.#subject.reveal(this.#drift.actual(want), fit, fromRight);
     else this.#subject.home();
     // Unsticking can move the subject itself.
@@ -92,7 +91,7 @@ export class PreparedDocument {
     return this.view();
   }
 
-  report(): Report {
+  report(loading?: boolean): Report {
     const window = this.#subject.window();
     const { changed, moved } = this.#activity.takeChanges();
     const scrolled = Math.abs(this.#subject.box().y - this.#firstTop) > 20;
@@ -115,8 +114,7 @@ export class PreparedDocument {
       view: this.view(),
       hidden: document.hidden,
       changedInView: stirring.length > 0 || steadied || rearranged || this.#drift.check(),
-      pending: this.#activity.pending(window, stirring, isEnd),
-      unfilled: this.#activity.unfilled,
+      ...this.#activity.pending(window, stirring, { isEnd, loading }),
       changed: boxesOf(this.#changed),
       pinned: this.#pins.picturedBoxes(),
       waiting: boxesOf([...blanks, ...[...this.#survey.unseen, ...this.#drawn()].filter(mayBeWaiting)]),

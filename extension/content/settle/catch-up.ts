@@ -1,59 +1,45 @@
-import { overlaps } from '../../../protocol/model/geometry.ts';
-import type { PageActivity } from '../../messages/settle-calls.ts';
-import { boxOf, viewportRect } from '../dom/scrollers.ts';
-import { ActivityWatcher } from './page-activity.ts';
-import { Survey } from './survey.ts';
-import { tellTimerHooks } from './timer-hooks.ts';
+// Whether the page has been at rest since it was last loaded, scrolled or acted on.
+import { QUEUES } from './callback-queues.ts';
 
-/** Kept from one look to the next, so that a ticker is waited for once. */
-const restless = new WeakSet<object>();
+/** For this long after a load or an action, a page that looks still may have its answer yet to give. */
+const RECENT_MS = 5000;
 
-/** Where the page stood when it last caught up. */
-let caughtUpAt: string | undefined;
+/** Where the page stood when it was last at rest. */
+let restedAt: string | undefined;
+/** The last action since then, with the number of timers that the page had booked before it. */
+let action: { at: number; timers: number } | undefined;
+let neverRested = true;
 
 const standing = (): string => `${scrollX} ${scrollY} ${innerWidth} ${innerHeight} ${location.href}`;
 
-export const isBehind = (): boolean => caughtUpAt !== standing();
+/** For a scroll, which may have brought new things into view. */
+export function forgetRest(): void {
+  restedAt = undefined;
+}
 
-/** For whatever may have brought new things into view. */
+/** For an action, which the page may take a while to answer. */
 export function fallBehind(): void {
-  caughtUpAt = undefined;
+  forgetRest();
+  action = { at: performance.now(), timers: recentCause()?.timers ?? QUEUES.timer.count() };
 }
 
-/**
- * Watches a hidden page as it is first rendered where it now stands. Only then do its observers fire, its lazy
- * content load and its entrances play.
- */
-export class CatchUp {
-  readonly #activity = new ActivityWatcher(new Survey(), restless);
-
-  constructor() {
-    tellTimerHooks('listen');
-  }
-
-  report(): PageActivity {
-    const window = viewportRect();
-    const changed = [...this.#activity.takeChanges().changed, ...this.#activity.finishAnimations(window)];
-    const stirring = changed.filter((element) => overlaps(boxOf(element), window));
-    return {
-      changedInView: stirring.length > 0,
-      // The capture that follows waits for fonts itself.
-      pending: this.#activity.pending(window, stirring, false).filter((kind) => kind !== 'fonts'),
-      hidden: document.hidden,
-      unfilled: this.#activity.unfilled,
-    };
-  }
-
-  giveUp(): void {
-    this.#activity.giveUp();
-  }
-
-  stop(): void {
-    this.#activity.stop();
-  }
-
-  finish(): void {
-    this.stop();
-    caughtUpAt = standing();
-  }
+export function noteRest(): void {
+  restedAt = standing();
+  action = undefined;
+  neverRested = false;
 }
+
+function load(): typeof action {
+  const [entry] = performance.getEntriesByType('navigation');
+  const end = entry instanceof PerformanceNavigationTiming ? entry.loadEventEnd : 0;
+  return neverRested ? { at: end || performance.now(), timers: 0 } : undefined;
+}
+
+/** The load or action that the page may still be answering. */
+export function recentCause(): typeof action {
+  const cause = action ?? load();
+  return cause && performance.now() - cause.at < RECENT_MS ? cause : undefined;
+}
+
+/** A hidden page answers only once it is made to render: then its observers fire and its entrances play. */
+export const isDisturbed = (): boolean => restedAt !== standing() && (document.hidden || recentCause() !== undefined);

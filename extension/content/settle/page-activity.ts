@@ -1,15 +1,26 @@
 import { overlaps, type Rect } from '../../../protocol/model/geometry.ts';
-import type { Pending } from '../../messages/settle-calls.ts';
-import { REQUEST_EVENT_LAG_MS } from '../../messages/timer-hook-events.ts';
+import { type PageActivity, type Pending, PICTURE_WAIT_MS } from '../../messages/settle-calls.ts';
 import { DRAWS_UNDECODED_IMAGES } from '../dom/browser-quirks.ts';
-import { OVERRIDE_ID } from '../dom/overrides.ts';
 import { boxOf, isDue, shareOfViewport } from '../dom/scrollers.ts';
-import { Placeholders } from './placeholders.ts';
+import { animationsIn, leadsToRest } from './animations.ts';
+import { type Awaited, awaitedIn, hasOutlasted, noteOutlasted, sortAwaited } from './awaited.ts';
+import { busySigns } from './busy-signs.ts';
+import { QUEUES } from './callback-queues.ts';
+import { Canvases } from './canvases.ts';
+import { recentCause } from './catch-up.ts';
+import { hasRoomForContent, Placeholders } from './placeholders.ts';
+import { REQUEST_EVENT_LAG_MS, ScheduledWork } from './scheduled-work.ts';
 import type { Survey } from './survey.ts';
-import { tellTimerHooks } from './timer-hooks.ts';
 
-/** An animation that would end within this is an entrance, and is skipped to its end. */
-const ENTRANCE_MS = 2500;
+/** The longest timer that is waited for after a scroll. In a look it is shorter, as a toast may be timed by one. */
+const SCROLL_TIMER_MS = 1500;
+const LOOK_TIMER_MS = 1000;
+/** A timer that a load or an action set off is given this long, as a search box's debounce needs. */
+const CAUSED_TIMER_MS = 350;
+/** An element that changes again and again is being animated, and has stopped when it has not changed for this long. */
+const STILL_MS = 120;
+/** A hidden Firefox tab moves an animation on once a second. */
+const SLOWEST_STEP_MS = 1200;
 /** Pages reveal things only some way inside the viewport. What is lower than this share of it gets a second look. */
 const INNER_SHARE = 0.7;
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
@@ -23,45 +34,64 @@ function mayBeContent(element: Element): boolean {
   return width > 20 && height > 12 && element.scrollHeight < element.clientHeight + innerHeight / 2;
 }
 
-/** What a page does in answer to being scrolled. */
+/** Watches what a page does in view, for a look, an action, or stop by stop for a capture in tiles. */
 export class ActivityWatcher {
   readonly #observer = new MutationObserver((records) => this.#note(records));
   readonly #observed = new WeakSet<Node>();
   /** For each changed element: whether it was only moved. */
   #touched = new Map<Element, boolean>();
+  readonly #restyled = new WeakSet<Element>();
   /** Roots of the parts of the page that the survey must see again. */
   readonly #stale = new Set<Element>();
-  readonly #hopeless: WeakSet<object>;
-  readonly #placeholders: Placeholders;
+  /** For each element that has changed in view at this stop: in how many reports, and when last. */
+  readonly #steps = new Map<Element, { count: number; at: number }>();
+  readonly #scheduled = new ScheduledWork();
+  readonly #canvases = new Canvases();
   readonly #decoded = new WeakMap<HTMLImageElement, boolean>();
-  #awaited: object[] = [];
+  #placeholders: Placeholders | undefined;
+  #awaited: Awaited = new Map();
   #unloaded: HTMLImageElement[] = [];
   #newBackgroundAt = -Infinity;
+  /** How many changes of one element show an animation. Right after a load or an action, the first may be one's. */
+  #stepsOfAnimation = 2;
+  #nextStepIsOverdue = (): boolean => true;
 
-  /** `hopeless` has the things that never came to rest, and are no longer waited for. */
+  /** What has outlasted a wait of `limitMs` is not waited for. */
   constructor(
     private readonly survey: Survey,
-    hopeless = new WeakSet<object>(),
+    private readonly limitMs = PICTURE_WAIT_MS,
   ) {
-    this.#hopeless = hopeless;
-    this.#placeholders = new Placeholders(survey);
     this.#observeRoots();
     this.#noteImages();
   }
 
-  get unfilled(): boolean {
-    return this.#placeholders.missed;
-  }
-
   stop(): void {
     this.#observer.disconnect();
-    tellTimerHooks('stop');
+    this.#scheduled.stop();
+  }
+
+  /** Call it just before a scroll. */
+  listen(): void {
+    this.#steps.clear();
+    this.#placeholders ??= new Placeholders(this.survey);
+    this.#scheduled.listen(SCROLL_TIMER_MS);
+  }
+
+  /** Call it at the start of a look. To a hidden page, being rendered is like a scroll. */
+  listenToLook(disturbed: boolean): void {
+    if (disturbed && document.hidden) this.listen();
+    else this.#scheduled.listen(LOOK_TIMER_MS);
+    const cause = recentCause();
+    if (!cause || QUEUES.timer.count() === cause.timers) return;
+    this.#stepsOfAnimation = 1;
+    this.#scheduled.awaitEarlierTimers(Math.max(STILL_MS / 2, cause.at + CAUSED_TIMER_MS - performance.now()));
   }
 
   /** The elements that changed since the last call, and of those the ones that were only moved. */
   takeChanges(): { changed: Element[]; moved: Element[] } {
     this.#note(this.#observer.takeRecords());
     this.#noteImages();
+    for (const canvas of this.#canvases.takeChanged()) this.#touched.set(canvas, false);
     const touched = [...this.#touched].filter(([element]) => element.isConnected);
     this.#touched = new Map();
     const known = this.survey.backgrounds.size;
@@ -69,49 +99,95 @@ export class ActivityWatcher {
     if (this.survey.backgrounds.size > known) this.#newBackgroundAt = performance.now();
     this.#stale.clear();
     this.#observeRoots();
-    const changed = touched.map(([element]) => element).filter((element) => !this.#hopeless.has(element));
+    const changed = touched.map(([element]) => element).filter((element) => !hasOutlasted(element, this.limitMs));
     return { changed, moved: touched.filter(([, onlyMoved]) => onlyMoved).map(([element]) => element) };
   }
 
-  /** Skips entrance animations to their end, and gives their elements. */
+  /** Skips entrances to their end, so that they do not hold up each tile, and gives their elements. Looks never do. */
   finishAnimations(window: Rect): Element[] {
-    return [...this.survey.roots]
-      .flatMap((root) => root.getAnimations())
-      .flatMap((animation) => {
-        const { effect, timeline, playState, id } = animation;
-        const target = effect instanceof KeyframeEffect ? effect.target : null;
-        if (!target || id === OVERRIDE_ID || this.#hopeless.has(target)) return [];
-        // One that follows the scroll position shows its element in full only away from the viewport's edges.
-        if (timeline !== document.timeline) this.survey.unseen.add(target);
-        if (timeline !== document.timeline || playState !== 'running' || !animation.playbackRate) return [];
-        const left = Number(effect?.getComputedTiming().endTime) - Number(animation.currentTime);
-        if (!(left <= ENTRANCE_MS) || !overlaps(boxOf(target), { ...window, height: window.height * 1.25 })) return [];
-        animation.finish();
-        return [target];
-      });
+    return animationsIn(this.survey.roots).flatMap((running) => {
+      const { animation, target } = running;
+      // One that follows the scroll position shows its element in full only away from the viewport's edges.
+      if (animation.timeline !== document.timeline) this.survey.unseen.add(target);
+      const near = overlaps(boxOf(target), { ...window, height: window.height * 1.25 });
+      if (!near || !leadsToRest(running) || hasOutlasted(target, this.limitMs)) return [];
+      animation.finish();
+      return [target];
+    });
   }
 
   /**
-   * What is still to come in `window`. `stirring` are the elements that have just changed there. `isEnd` says
-   * that what is low in the window cannot be scrolled any higher.
+   * What is still to come in `window`. `changed` are the elements that have just changed there. `isEnd` says that what
+   * is low in the window cannot be scrolled any higher.
    */
-  pending(window: Rect, stirring: Element[], isEnd: boolean): Pending[] {
-    const inner = isEnd ? window : { ...window, height: window.height * INNER_SHARE };
-    if (stirring.some(mayBeContent)) tellTimerHooks('changed');
-    const images = [...this.survey.images].filter(
-      (image) => !this.#hopeless.has(image) && !this.#isReady(image, window) && isDue(image, window),
+  pending(
+    window: Rect,
+    changed: Element[],
+    { isEnd, loading = false }: { isEnd: boolean; loading?: boolean },
+  ): Pick<PageActivity, 'pending' | 'unfinished'> {
+    const { roots, images, drawn } = this.survey;
+    const awaited = awaitedIn(
+      window,
+      roots,
+      [...images].filter((image) => !this.#isReady(image, window)),
     );
-    const fonts = document.fonts.status === 'loading' && !this.#hopeless.has(document.fonts);
-    this.#awaited = [...images, ...stirring, ...(fonts ? [document.fonts] : [])];
-    const timers = tellTimerHooks('poll') || performance.now() < this.#newBackgroundAt + REQUEST_EVENT_LAG_MS;
-    const waits = { images: images.length > 0, fonts, timers };
-    if (this.#awaited.length === 0) waits.timers ||= this.#placeholders.pending(window, inner);
-    return (['images', 'fonts', 'timers'] as const).filter((name) => waits[name]);
+    const canvases = [...drawn]
+      .filter((element) => element instanceof HTMLCanvasElement)
+      .filter((canvas) => isDue(canvas, window) && !hasOutlasted(canvas, this.limitMs));
+    awaited.set('canvas', this.#canvases.pending(canvases));
+    for (const element of this.#animated(changed, STILL_MS)) {
+      const kind = this.#kindOfChange(element);
+      awaited.set(kind, [...(awaited.get(kind) ?? []), element]);
+    }
+    this.#awaited = awaited;
+    const { pending, unfinished } = sortAwaited(awaited, this.limitMs);
+
+    if (changed.some(mayBeContent)) this.#scheduled.noteContent();
+    let room: boolean | undefined;
+    const hasRoom = (): boolean => (room ??= isEnd || hasRoomForContent(window));
+    const inner = isEnd ? window : { ...window, height: window.height * INNER_SHARE };
+    if (
+      this.#scheduled.isPending({ loading, changed: changed.length > 0, hasRoom }) ||
+      !this.#nextStepIsOverdue() ||
+      performance.now() < this.#newBackgroundAt + REQUEST_EVENT_LAG_MS ||
+      (pending.length === 0 && changed.length === 0 && this.#placeholders?.pending(window, inner))
+    )
+      pending.push('timers');
+    if (this.#placeholders?.missedImage && document.hidden) unfinished.push('timers');
+    // An animation that is slowed is still named as one, for the warning if it outlasts the wait.
+    if (pending.includes('timers') && document.hidden)
+      pending.push(...this.#animated([], SLOWEST_STEP_MS).map((element) => this.#kindOfChange(element)));
+    return { pending: [...new Set(pending)], unfinished };
   }
 
-  giveUp(): void {
-    for (const thing of this.#awaited) this.#hopeless.add(thing);
-    tellTimerHooks('forget');
+  /** Stops waiting for what is pending now, of these kinds or of all. */
+  giveUp(kinds?: Pending[]): void {
+    for (const [kind, things] of this.#awaited) if (kinds?.includes(kind) ?? true) noteOutlasted(things, this.limitMs);
+    // A page with one endless spinner in view has more of them further down.
+    if (this.#awaited.get('spinner')?.length && (kinds?.includes('spinner') ?? true))
+      noteOutlasted(busySigns(this.survey.roots, animationsIn(this.survey.roots)), this.limitMs);
+    const restless = this.#animated([], SLOWEST_STEP_MS).filter((one) => (this.#steps.get(one)?.count ?? 0) > 2);
+    noteOutlasted(
+      restless.filter((one) => kinds?.includes(this.#kindOfChange(one)) ?? true),
+      this.limitMs,
+    );
+    this.#scheduled.giveUp();
+    this.#nextStepIsOverdue = () => true;
+  }
+
+  /** Counts a step for each of `changed`, and gives the elements that a script has animated in the last `ms`. */
+  #animated(changed: Element[], ms: number): Element[] {
+    const at = performance.now();
+    for (const element of changed) this.#steps.set(element, { count: (this.#steps.get(element)?.count ?? 0) + 1, at });
+    const animated = [...this.#steps].filter(([, step]) => step.count >= this.#stepsOfAnimation && at - step.at < ms);
+    // The page's next step may hang on a timer that the browser holds back, as it does this one.
+    if (animated.some(([, step]) => changed.length > 0 && step.at === at) && QUEUES.timer.count() > 0)
+      this.#nextStepIsOverdue = QUEUES.timer.pause(STILL_MS);
+    return animated.map(([element]) => element).filter((element) => !hasOutlasted(element, this.limitMs));
+  }
+
+  #kindOfChange(element: Element): Pending {
+    return element instanceof HTMLCanvasElement ? 'canvas' : this.#restyled.has(element) ? 'animations' : 'changes';
   }
 
   #isReady(image: HTMLImageElement, window: Rect): boolean {
@@ -147,6 +223,7 @@ export class ActivityWatcher {
       if (value === oldValue) continue;
       const moved = attributeName === 'style' && apartFromPlacement(value ?? null) === apartFromPlacement(oldValue);
       this.#touched.set(element, moved && this.#touched.get(element) !== false);
+      if (attributeName === 'style') this.#restyled.add(element);
       // A wrapper that slides the whole page along would cost a survey of everything at each frame.
       if (type === 'attributes' && !(moved && shareOfViewport(boxOf(element)) > 0.9)) this.#stale.add(element);
       for (const node of addedNodes) if (node instanceof Element) this.#stale.add(node);

@@ -1,7 +1,5 @@
-import { overlaps } from '../../../protocol/model/geometry.ts';
 import type { PageState } from '../../messages/settle-calls.ts';
-import { boxOf, documentScroller, isDue, viewportRect } from '../dom/scrollers.ts';
-import { isBehind } from './catch-up.ts';
+import { documentScroller, viewportRect } from '../dom/scrollers.ts';
 
 export function readPageState(): PageState {
   const window = viewportRect();
@@ -15,11 +13,6 @@ export function readPageState(): PageState {
     dpr: devicePixelRatio,
     magnified: scale,
     hidden: document.hidden,
-    behind: isBehind(),
     embedded: document.contentType === 'application/pdf',
-    // After the measurements above, as fonts are asked for during layout.
-    loadingFonts: document.fonts.status === 'loading',
-    loadingImages: [...document.images].some((image) => !image.complete && isDue(image, window)),
-    canvas: [...document.getElementsByTagName('canvas')].some((canvas) => overlaps(boxOf(canvas), window)),
   };
 }

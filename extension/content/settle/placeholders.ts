@@ -1,5 +1,7 @@
 import { intersect, type Rect } from '../../../protocol/model/geometry.ts';
 import { boxOf, isDue } from '../dom/scrollers.ts';
+import { ancestorsOf } from '../dom/tree.ts';
+import { QUEUES } from './callback-queues.ts';
 import { isTransparent, type Survey } from './survey.ts';
 
 /** Old loaders look at the scroll position four times a second or more. */
@@ -12,12 +14,17 @@ const LONGEST_STEP_MS = 1100;
 const MAX_MISSES = 3;
 const LAZY_SOURCE = /^data-(.*src|original|echo)$/;
 
+const meantSources = ({ attributes }: Element): Attr[] =>
+  [...attributes].filter(({ name, value }) => value && LAZY_SOURCE.test(name));
+
 function lacksSource(image: HTMLImageElement): boolean {
   const source = image.getAttribute('src');
   if (!source) return !image.currentSrc;
-  const meant = [...image.attributes].filter(({ name, value }) => value && LAZY_SOURCE.test(name));
+  const meant = meantSources(image);
   return meant.length > 0 && !meant.some(({ value }) => source.endsWith(value));
 }
+
+const isUnseen = (style: CSSStyleDeclaration): boolean => isTransparent(style) || style.visibility === 'hidden';
 
 /** Whether an element holds room for something that it does not show yet. */
 export function isPlaceholder(element: Element): boolean {
@@ -26,7 +33,24 @@ export function isPlaceholder(element: Element): boolean {
   if (element instanceof HTMLImageElement && visibility === 'visible' && lacksSource(element)) return true;
   // Tooltips, menus and hover buttons are unseen too, but they float or are small.
   const floats = position === 'fixed' || position === 'absolute';
-  return (isTransparent(style) || visibility === 'hidden') && !floats && boxOf(element).width >= 40;
+  if (!isUnseen(style) || floats || boxOf(element).width < 40) return false;
+  // What is inside a closed menu or another placeholder shows when that does.
+  return ![...ancestorsOf(element)].some((ancestor) => isUnseen(getComputedStyle(ancestor)));
+}
+
+/** Whether `window` has a box with next to nothing in it, which a lazy loader may be about to fill. */
+export function hasRoomForContent({ x, y, width, height }: Rect): boolean {
+  const shares = Array.from({ length: 8 }, (_, index) => (index + 0.5) / 8);
+  const hits = shares.flatMap((down) =>
+    shares.map((across) => document.elementFromPoint(x + across * width, y + down * height)),
+  );
+  return [...new Set(hits)].some(
+    (hit) =>
+      hit instanceof HTMLElement &&
+      !hit.matches('img, video, canvas, iframe, input, textarea, :has(img, svg)') &&
+      boxOf(hit).height >= 60 &&
+      (hit.textContent ?? '').trim().length < 40,
+  );
 }
 
 function isHalfIn(element: Element, area: Rect): boolean {
@@ -39,9 +63,9 @@ function pause(steps: number): () => boolean {
   const deadline = performance.now() + steps * LONGEST_STEP_MS;
   let left = steps;
   const step = (): void => {
-    if (--left > 0) setTimeout(step, POLL_MS / steps);
+    if (--left > 0) QUEUES.timer.book(step, POLL_MS / steps);
   };
-  setTimeout(step, POLL_MS / steps);
+  QUEUES.timer.book(step, POLL_MS / steps);
   return () => left === 0 || performance.now() > deadline;
 }
 
@@ -50,16 +74,13 @@ function pause(steps: number): () => boolean {
  * be seen when the page is scrolled, so they are the only sign of it.
  */
 export class Placeholders {
+  /** Whether an image never got the source that its markup names. What else stays unseen may be meant so. */
+  missedImage = false;
   readonly #tried = new WeakSet<Element>();
   #misses = 0;
   #wait: { elements: Element[]; isOver: () => boolean } | undefined;
 
   constructor(private readonly survey: Survey) {}
-
-  /** Whether any stayed empty. */
-  get missed(): boolean {
-    return this.#misses > 0;
-  }
 
   /** For a page that is otherwise at rest: whether to wait on. Pages load images in all of `window`, and reveal things in `inner`. */
   pending(window: Rect, inner: Rect): boolean {
@@ -68,9 +89,11 @@ export class Placeholders {
       if (!wait.isOver()) return true;
       for (const element of wait.elements) this.#tried.add(element);
       this.#misses++;
+      this.missedImage ||= wait.elements.some((one) => one.localName === 'img' && meantSources(one).length > 0);
     }
     this.#wait = undefined;
-    if (this.#misses >= MAX_MISSES) return false;
+    // A page that has never booked a timer has no loader that polls.
+    if (this.#misses >= MAX_MISSES || QUEUES.timer.count() === 0) return false;
     const among = (elements: Iterable<Element>, area: Rect): Element[] =>
       [...elements].filter((element) => !this.#tried.has(element) && isDue(element, area) && isPlaceholder(element));
     const images = among([...this.survey.images].filter(lacksSource), window);

@@ -13,6 +13,8 @@ export const isTransparent = ({ opacity }: CSSStyleDeclaration): boolean => Numb
 const startsInvisibility = ({ parentElement }: Element, { visibility }: CSSStyleDeclaration): boolean =>
   visibility === 'hidden' && (!parentElement || getComputedStyle(parentElement).visibility === 'visible');
 
+const isFar = (box: Rect, { height }: Rect): boolean => box.y > 2 * height;
+
 /** The elements that a capture must attend to. One pass finds them, and later passes cover only what changed. */
 export class Survey {
   /** Fixed and absolute. */
@@ -33,7 +35,8 @@ export class Survey {
   /** Where things in the viewport were at first, to notice those that a script keeps there. */
   readonly firstBoxes = new WeakMap<Element, Rect>();
 
-  constructor() {
+  /** With `nearView`, it leaves out the blocks that begin a screen or more below the viewport, which is much quicker. */
+  constructor(private readonly options = { nearView: false }) {
     this.add(document.documentElement);
     for (const element of [...document.querySelectorAll(PSEUDO_HOSTS)].slice(0, MAX_PSEUDO_HOSTS)) {
       for (const pseudo of ['::before', '::after']) {
@@ -54,6 +57,7 @@ export class Survey {
   }
 
   #sort(element: Element, viewport: Rect): boolean {
+    if (this.options.nearView && isFar(boxOf(element), viewport)) return false;
     const style = getComputedStyle(element);
     const { display, position } = style;
     if (display === 'none') return false;

@@ -1,0 +1,35 @@
+import type { Subject } from '../../../protocol/calls/capture.ts';
+import type { Scope } from '../../../protocol/model/policy.ts';
+import type { TabConnection } from '../tabs/tab-connection.ts';
+import { PICTURE } from './limits.ts';
+import { settleViewport } from './look.ts';
+import { requestsOf } from './request-events.ts';
+import { retryInTab } from './retry.ts';
+import { settleTarget } from './target.ts';
+import { warnOfRequest } from './warnings.ts';
+
+/**
+ * Runs `take`, which gets the tab ready, calls `untilFinished` and takes its picture, and adds the warnings of the wait.
+ * The wait begins anew in a page that
+ * replaces this one meanwhile, and goes on while the target is missing.
+ */
+export function ofFinishedPage<Shot extends { warnings: string[] }>(
+  { subject, ...scope }: Scope & { subject?: Subject },
+  signal: AbortSignal,
+  take: (connection: TabConnection, untilFinished: () => Promise<void>) => Promise<Shot>,
+): Promise<Shot> {
+  const deadline = Date.now() + PICTURE.ms;
+  let taking = false;
+  return retryInTab(scope, { ms: PICTURE.ms, signal, mayRetry: () => !taking }, async (connection) => {
+    let warnings: Iterable<string> = [];
+    const shot = await take(connection, async () => {
+      const inView = await settleViewport(connection);
+      // What is unfinished beside an element is not in its picture.
+      warnings = subject?.kind === 'element' ? await settleTarget(connection, subject.target, deadline) : inView;
+      taking = true;
+    });
+    const all = new Set([...warnings, ...shot.warnings]);
+    if (requestsOf(scope.tab).during(PICTURE).takeUnanswered()) warnOfRequest(all);
+    return { ...shot, warnings: [...all] };
+  });
+}

@@ -1,0 +1,23 @@
+import { type Pending, PICTURE_WAIT_MS } from '../../messages/settle-calls.ts';
+
+export interface Limits {
+  /** The longest wait. */
+  ms: number;
+  earliestMs: number;
+  /** How long before the wait a request may have begun, and still be waited for. An older one is a long poll. */
+  requestAgeMs: number;
+  /** What is not waited for. */
+  ignores: Pending[];
+}
+
+/** A viewport, and each tile. */
+export const PICTURE: Limits = { ms: PICTURE_WAIT_MS, earliestMs: 0, requestAgeMs: 10_000, ignores: [] };
+
+/** A snapshot, which has no pixels. */
+export const READING: Limits = { ...PICTURE, ignores: ['images', 'fonts', 'canvas'] };
+
+/** Between two searches for a target, a hidden page is left to render. */
+export const SEARCH: Limits = { ms: 1500, earliestMs: 0, requestAgeMs: 0, ignores: [...READING.ignores, 'spinner'] };
+
+/** Before an action answers. A look that follows waits for the rest. */
+export const ACTION: Limits = { ms: 2000, earliestMs: 300, requestAgeMs: 0, ignores: ['timers', 'canvas', 'spinner'] };

@@ -1,0 +1,104 @@
+// Settling before a look at the viewport: a screenshot, a snapshot, or a search for a target.
+import type { Scope } from '../../../protocol/model/policy.ts';
+import { ignoring, timed } from '../../messages/debug-log.ts';
+import type { PageConnection } from '../../messages/page-calls.ts';
+import type { PageActivity, Pending, ReportOptions } from '../../messages/settle-calls.ts';
+import { driver } from '../current-driver.ts';
+import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
+import { hookTimers, together } from './documents.ts';
+import { type Limits, PICTURE, READING, SEARCH } from './limits.ts';
+import { requestsOf } from './request-events.ts';
+import { Settler } from './settle.ts';
+import { NO_FRAMES, warningsFor } from './warnings.ts';
+
+/** The answer to a request that ended this lately may still be on its way to the screen. */
+const DRAWING_MS = 1000;
+/** The first report reads the style of much of the page. */
+const SURVEY_MS = 9000;
+/** A stuck advert must not hold up the page around it. */
+const FRAME_ANSWER_MS = 500;
+
+async function framesInView(connection: TabConnection, top: PageConnection): Promise<PageConnection[]> {
+  const owners = await top.call('framesInView', null);
+  if (owners.length === 0) return [];
+  return (await connection.childrenOf(top)).filter(({ owner }) => owners.includes(owner)).map(({ link }) => link);
+}
+
+async function watch(
+  connection: TabConnection,
+  limits: Limits,
+  hidden: boolean,
+  hooked: boolean,
+): Promise<Set<string>> {
+  const { tab, signal } = connection;
+  const warnings = new Set<string>();
+  const top = await connection.link();
+  const began = Date.now();
+  const renders = !hidden || (await driver.canRender(tab));
+  await Promise.all([top.call('beginLook', limits.ms, { ms: SURVEY_MS }), hooked && hookTimers(connection, top)]);
+  const frames = new Set(await framesInView(connection, top));
+  const inFrames = async <T>(ask: (frame: PageConnection) => Promise<T>): Promise<T[]> => {
+    const drop =
+      (frame: PageConnection) =>
+      (error: unknown): T[] => {
+        ignoring('a frame that has gone or is stuck is not waited for')(error);
+        frames.delete(frame);
+        return [];
+      };
+    return (await Promise.all([...frames].map((frame) => ask(frame).then((answer) => [answer], drop(frame))))).flat();
+  };
+  const page = {
+    async report(options: ReportOptions): Promise<PageActivity> {
+      const outer = await top.call('reportActivity', { ...options, limitMs: limits.ms });
+      const asked = { afterFrame: false, limitMs: limits.ms };
+      const inner = await inFrames((frame) => frame.call('reportActivity', asked, { ms: FRAME_ANSWER_MS }));
+      return inner.reduce(together, outer);
+    },
+    async giveUp(kinds: Pending[]): Promise<void> {
+      await Promise.all([
+        top.call('giveUpOn', kinds),
+        inFrames((frame) => frame.call('giveUpOn', kinds, { ms: FRAME_ANSWER_MS })),
+      ]);
+    },
+  };
+  const requests = requestsOf(tab.id).during(limits, began);
+  const render = renders ? () => connection.driver.render() : undefined;
+  // A minimised Firefox window gets no frames, so what needs them would be waited for in vain.
+  const ignores: Pending[] = renders ? limits.ignores : [...limits.ignores, 'canvas', 'animations', 'timers'];
+  const settler = new Settler({ page, requests, render, hidden, warnings, signal }, { ...limits, ignores });
+  const { pending } = await settler.settle(began);
+  if (!renders && pending.includes('canvas')) warnings.add(NO_FRAMES);
+  // A search's short wait leaves the rest to the look that follows.
+  await Promise.all([
+    top.call('endLook', renders && limits.ms === PICTURE.ms),
+    inFrames((frame) => frame.call('endLook', false, { ms: FRAME_ANSWER_MS })),
+  ]);
+  return warnings;
+}
+
+/** Waits for what is in view to be finished, and gives the warnings. A page at rest costs one reading and no frame. */
+export async function settleViewport(connection: TabConnection, limits = PICTURE): Promise<Set<string>> {
+  const check = await (await connection.link()).call('checkRest', limits.ms);
+  const answering =
+    check.disturbed ||
+    requestsOf(connection.tab.id)
+      .during(limits)
+      .activeSince(Date.now() - DRAWING_MS);
+  if (!answering && check.pending.every((kind) => limits.ignores.includes(kind))) return new Set(warningsFor(check));
+  return timed('settle the viewport', watch(connection, limits, check.hidden, answering));
+}
+
+const readerFindsOut = ignoring('the call that reads the page finds out for itself what is wrong with the tab');
+
+/** Settles before a call that reads the page and takes no picture. It never fails. */
+export async function settleForReading(scope: Scope, signal: AbortSignal): Promise<void> {
+  await withTab(scope, signal, (connection) => settleViewport(connection, READING)).catch(readerFindsOut);
+}
+
+/** Lets a hidden page render between two searches, for `ms` at most. It never fails. */
+export async function letRender(scope: Scope, { ms, signal }: { ms: number; signal: AbortSignal }): Promise<void> {
+  await withTab(scope, AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(ms))]), async (connection) => {
+    const { hidden } = await (await connection.link()).call('display', null);
+    if (hidden) await watch(connection, SEARCH, hidden, true);
+  }).catch(readerFindsOut);
+}

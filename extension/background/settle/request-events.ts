@@ -1,0 +1,47 @@
+// Keeps a log of open requests for each tab. It listens all the time, since a load or an action makes its requests
+// before the look that waits for them is asked for.
+import browser, { type WebRequest } from 'webextension-polyfill';
+import { onNavigation } from '../tabs/navigation.ts';
+import { RequestLog } from './requests.ts';
+
+const URLS = ['http://*/*', 'https://*/*'];
+const TYPES: WebRequest.ResourceType[] = ['image', 'font', 'script', 'stylesheet', 'sub_frame', 'xmlhttprequest'];
+const STREAM = /^(text\/event-stream|video\/|audio\/|multipart\/x-mixed-replace)|mpegurl|dash\+xml/i;
+
+const logs = new Map<number, RequestLog>();
+
+export function requestsOf(tab: number): RequestLog {
+  const log = logs.get(tab) ?? new RequestLog();
+  logs.set(tab, log);
+  return log;
+}
+
+export function startRequestEvents(): void {
+  const events = browser.webRequest;
+  const filter = { urls: URLS, types: TYPES };
+  events.onBeforeRequest.addListener(({ tabId, requestId, method, url }): undefined => {
+    if (tabId >= 0) requestsOf(tabId).began(requestId, method, url);
+  }, filter);
+  const ended = ({ tabId, requestId }: { tabId: number; requestId: string }): void => logs.get(tabId)?.ended(requestId);
+  events.onCompleted.addListener(ended, filter);
+  events.onErrorOccurred.addListener(ended, filter);
+  events.onResponseStarted.addListener(
+    ({ tabId, requestId, responseHeaders }) => {
+      const type = responseHeaders?.find(({ name }) => name.toLowerCase() === 'content-type')?.value;
+      if (STREAM.test(type ?? '')) logs.get(tabId)?.forget(requestId);
+    },
+    { urls: URLS, types: ['xmlhttprequest'] },
+    ['responseHeaders'],
+  );
+
+  // A page in the back-forward cache keeps its requests open.
+  const leftAt = new Map<number, number>();
+  onNavigation(({ kind, tab, frameId }) => {
+    if (frameId === 0 && kind === 'start') leftAt.set(tab, Date.now());
+    if (frameId === 0 && kind === 'commit') logs.get(tab)?.forgetBefore(leftAt.get(tab) ?? 0);
+  });
+  browser.tabs.onRemoved.addListener((tab) => {
+    logs.delete(tab);
+    leftAt.delete(tab);
+  });
+}

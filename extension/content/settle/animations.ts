@@ -1,0 +1,42 @@
+import { OVERRIDE_ID } from '../dom/overrides.ts';
+
+/** An animation that takes longer is part of the page's life, such as a countdown, and no wait would see its end. */
+const LONGEST_MS = 5000;
+/** Up to this long, even an animation that takes something away is a transition to the page as it is meant to be. */
+const TRANSITION_MS = 750;
+
+export interface RunningAnimation {
+  animation: Animation;
+  effect: KeyframeEffect;
+  target: Element;
+}
+
+/** The page's own animations that are playing. */
+export function animationsIn(roots: Iterable<Document | ShadowRoot>): RunningAnimation[] {
+  return [...roots]
+    .flatMap((root) => root.getAnimations())
+    .flatMap((animation) => {
+      const { effect, id, playState, playbackRate } = animation;
+      const plays = id !== OVERRIDE_ID && playState === 'running' && playbackRate !== 0;
+      return plays && effect instanceof KeyframeEffect && effect.target
+        ? [{ animation, effect, target: effect.target }]
+        : [];
+    });
+}
+
+/** Whether it times a message, such as a toast, that is in view now and will be gone at its end. */
+function endsMessage({ effect, target }: RunningAnimation): boolean {
+  const { delay = 0, direction } = effect.getComputedTiming();
+  const last = effect.getKeyframes().at(direction === 'reverse' ? 0 : -1);
+  if (Number(last?.opacity ?? 1) === 0 || last?.visibility === 'hidden') return true;
+  if (target.closest('[role=alert], [role=status], [class*=toast i], [class*=snackbar i]')) return true;
+  const { position, opacity } = getComputedStyle(target);
+  return delay > TRANSITION_MS && position === 'fixed' && opacity === '1';
+}
+
+/** Whether the finished page is the one at this animation's end. */
+export function leadsToRest(running: RunningAnimation): boolean {
+  const ms = Number(running.effect.getComputedTiming().endTime);
+  if (running.animation.timeline !== document.timeline || !(ms <= LONGEST_MS)) return false;
+  return ms <= TRANSITION_MS || !endsMessage(running);
+}

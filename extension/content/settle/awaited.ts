@@ -1,0 +1,45 @@
+// What in view is not done, as far as one reading can tell, and which of it has outlasted a wait already.
+import { overlaps, type Rect } from '../../../protocol/model/geometry.ts';
+import type { PageActivity, Pending } from '../../messages/settle-calls.ts';
+import { boxOf, isDue } from '../dom/scrollers.ts';
+import { animationsIn, leadsToRest } from './animations.ts';
+import { busySigns, shows } from './busy-signs.ts';
+
+/** The elements, or fonts, that each kind of wait is for. */
+export type Awaited = Map<Pending, object[]>;
+
+/** The longest wait that each thing has outlasted. It lasts as long as the document, so a ticker is waited for once. */
+const outlasted = new WeakMap<object, number>();
+
+/** Of these a picture warns for as long as they show. An endless animation or a clock is the page as it is meant. */
+const NEVER_MEANT: Pending[] = ['images', 'fonts', 'spinner'];
+
+export const hasOutlasted = (thing: object, limitMs: number): boolean => (outlasted.get(thing) ?? 0) >= limitMs;
+
+export function noteOutlasted(things: object[], limitMs: number): void {
+  for (const thing of things) if (!hasOutlasted(thing, limitMs)) outlasted.set(thing, limitMs);
+}
+
+export function awaitedIn(window: Rect, roots: Iterable<Document | ShadowRoot>, images: HTMLImageElement[]): Awaited {
+  const animations = animationsIn(roots);
+  const moving = animations.filter((running) => overlaps(boxOf(running.target), window) && leadsToRest(running));
+  const fonts: FontFace[] = [];
+  // Fonts are asked for during layout, so the page is measured first. Firefox cannot iterate over them from here.
+  boxOf(document.documentElement);
+  if (document.fonts.status === 'loading')
+    document.fonts.forEach((font) => void (font.status === 'loading' && fonts.push(font)));
+  return new Map<Pending, object[]>([
+    ['images', images.filter((image) => isDue(image, window))],
+    ['fonts', fonts],
+    ['animations', moving.map(({ target }) => target)],
+    ['spinner', busySigns(roots, animations).filter((sign) => shows(sign, window))],
+  ]);
+}
+
+export function sortAwaited(awaited: Awaited, limitMs: number): Pick<PageActivity, 'pending' | 'unfinished'> {
+  const kinds = (old: boolean): Pending[] =>
+    [...awaited]
+      .filter(([, things]) => things.some((thing) => hasOutlasted(thing, limitMs) === old))
+      .map(([kind]) => kind);
+  return { pending: kinds(false), unfinished: kinds(true).filter((kind) => NEVER_MEANT.includes(kind)) };
+}

@@ -1,0 +1,90 @@
+import { describe, expect, test } from 'vitest';
+import { BROWSERS, usePage } from '../rig/in-page.ts';
+
+const CSS = `<style>@keyframes turn{to{transform:rotate(360deg)}}@keyframes out{to{opacity:0}}@keyframes in{from{opacity:0}}
+  @keyframes slide{to{translate:0 200px}}.ring{width:30px;height:30px;animation:turn 1s infinite}</style>`;
+const sheet = (content) =>
+  `<p>Article</p><p style="height:900px"></p><div style="position:fixed;inset:0;background:#eee">${content}</div>`;
+
+describe.each(BROWSERS)('%s', (name) => {
+  const { open } = usePage(name, {
+    calls: 'content/settle/calls.ts',
+    hooks: 'main-world/timer-hooks.ts',
+    placeholders: 'content/settle/placeholders.ts',
+  });
+
+  test('what shows that a page is unfinished, and what does not', async () => {
+    const cases = {
+      '<div aria-busy="true"></div>': ['spinner'],
+      '<progress></progress>': ['spinner'],
+      '<div class="ring"></div>': ['spinner'],
+      '<div class="skeleton" style="height:20px;animation:slide 1s infinite"></div>': ['spinner'],
+      '<p>Loading orders…</p>': ['spinner'],
+      [sheet('<div style="width:60px;height:60px"></div>')]: ['spinner'],
+      '<p style="animation:in 3s">Welcome</p>': ['animations'],
+      '<progress value="3" max="9"></progress><div role="progressbar" style="height:9px"></div>': [],
+      '<div class="ring" style="animation-duration:20s"></div>': [],
+      '<div style="opacity:0"><div class="ring"></div></div>': [],
+      '<div style="height:0;overflow:hidden"><div class="ring"></div></div>': [],
+      '<div class="ring" style="margin-top:2000px"></div>': [],
+      '<h1>Loading</h1><p>Loading a file takes time...  or not.</p><code>Loading...</code>': [],
+      '<p style="width:1px;height:1px;overflow:hidden">Loading...</p>': [],
+      [sheet('<h1>Sign in</h1>')]: [],
+      '<p style="animation:out 2s forwards">Saved</p>': [],
+      '<p style="position:fixed;animation:slide .3s 3s">Saved</p>': [],
+    };
+    const page = await open(`<!doctype html>${CSS}<body>`);
+    const seen = await page.evaluate((markups) => {
+      const { checkRest } = calls.settleCalls(new AbortController().signal);
+      return markups.map((markup) => {
+        document.body.innerHTML = markup;
+        return [markup, checkRest(5000).pending];
+      });
+    }, Object.keys(cases));
+    expect(Object.fromEntries(seen)).toEqual(cases);
+  });
+
+  test('what is inside a closed menu is no placeholder', async () => {
+    const page = await open(`<p style="opacity:0">Section</p>
+      <div style="position:absolute;width:200px;visibility:hidden"><p style="opacity:0">Item</p></div>`);
+    const found = await page.evaluate(() => [...document.querySelectorAll('p')].map(placeholders.isPlaceholder));
+    expect(found).toEqual([true, false]);
+  });
+
+  test('a thin line that grows a pixel at a time on a canvas is waited for', async () => {
+    const page = await open('<canvas id="chart"></canvas>');
+    const drawn = await page.evaluate(async () => {
+      const { reportActivity } = calls.settleCalls(new AbortController().signal);
+      const pen = chart.getContext('2d');
+      let steps = 0;
+      (function draw() {
+        pen.fillRect(0, 70, ++steps, 2);
+        if (steps < 50) requestAnimationFrame(draw);
+      })();
+      for (let busy = true; busy; ) {
+        const { pending, changedInView } = await reportActivity({ afterFrame: true, limitMs: 5000 });
+        busy = changedInView || pending.length > 0;
+      }
+      return steps;
+    });
+    expect(drawn).toBe(50);
+  });
+
+  test('the hooks leave timers as they are: ids, arguments, order and cancelling', async () => {
+    const page = await open('');
+    const heard = await page.evaluate(async () => {
+      const [native, clear] = [setTimeout, clearTimeout.bind(window)];
+      hooks.installTimerHooks();
+      const heard = [];
+      const id = setTimeout((...args) => heard.push(args), 5, 'a', 'b');
+      setTimeout(() => heard.push(typeof id));
+      clear(setTimeout(() => heard.push('cancelled')));
+      clearInterval(setTimeout(() => heard.push('cancelled')));
+      await new Promise((resolve) => setTimeout(resolve, 30));
+      const hooked = setTimeout !== native;
+      document.dispatchEvent(new Event('tabshot:unhook'));
+      return [...heard, hooked, setTimeout === native];
+    });
+    expect(heard).toEqual(['number', ['a', 'b'], true, true]);
+  });
+});

@@ -1,0 +1,194 @@
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { ACTION, PICTURE, READING } from '../../extension/background/settle/limits.ts';
+import { RequestLog } from '../../extension/background/settle/requests.ts';
+import { Settler } from '../../extension/background/settle/settle.ts';
+import { sleep } from '../../protocol/rpc/waiting.ts';
+
+const FRAME_MS = 16;
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** A page whose `busy` maps each kind of activity to the time at which it ends. Like a real one, it drops what is given up. */
+function tab(busy = {}, { limits = PICTURE, renders = true, hidden = false } = {}) {
+  const start = Date.now();
+  const log = new RequestLog();
+  const givenUp = new Set();
+  const warnings = new Set();
+  const cancel = new AbortController();
+  const page = {
+    async report({ afterFrame }) {
+      if (afterFrame) await (renders ? sleep(FRAME_MS, cancel.signal) : new Promise(() => {}));
+      const active = Object.keys(busy).filter((kind) => Date.now() - start < busy[kind]);
+      const unfinished = active.filter((kind) => givenUp.has(kind) && kind === 'spinner');
+      return { changedInView: false, pending: active.filter((kind) => !givenUp.has(kind)), unfinished, hidden };
+    },
+    giveUp: async (kinds) => void kinds.map((kind) => givenUp.add(kind)),
+    nudge: vi.fn(async () => {}),
+  };
+  const sources = { page, requests: log.during(limits), render: vi.fn(async () => {}), hidden, warnings };
+  const settler = new Settler({ ...sources, signal: cancel.signal }, limits);
+  let ids = 0;
+  return {
+    ...sources,
+    settler,
+    givenUp,
+    cancel,
+    log,
+    /** Makes a request that is answered after `ms`, and resolves then. */
+    async request(path, ms) {
+      const id = String(++ids);
+      log.began(id, 'GET', `https://app.test${path}`);
+      await sleep(ms);
+      log.ended(id);
+    },
+    /** How long one wait takes. */
+    async wait() {
+      const began = Date.now();
+      let ms;
+      void settler.settle().then(() => (ms = Date.now() - began));
+      while (ms === undefined) await vi.advanceTimersByTimeAsync(10);
+      return ms;
+    },
+  };
+}
+
+const about = (ms) => expect.toSatisfy((took) => took >= ms && took < ms + 150, `about ${ms} ms`);
+
+describe('the wait', () => {
+  test('costs a page at rest one frame, and renders only a hidden one', async () => {
+    const [shown, hidden] = [tab(), tab({}, { hidden: true })];
+    expect([await shown.wait(), await hidden.wait()]).toEqual([FRAME_MS, FRAME_MS]);
+    expect([shown.render.mock.calls.length, hidden.render.mock.calls.length]).toEqual([0, 1]);
+  });
+
+  test('lasts until the last thing is done, and then warns of nothing', async () => {
+    const page = tab({ images: 300, canvas: 1800, spinner: 900 });
+    expect([await page.wait(), [...page.warnings]]).toEqual([about(1800), []]);
+  });
+
+  test.each([
+    ['spinner', 'spinner'],
+    ['canvas', 'canvas'],
+    ['images', 'images'],
+    ['fonts', 'font'],
+  ])('ends after 5 s, once, and names %s', async (kind, word) => {
+    const page = tab({ [kind]: Infinity });
+    expect([await page.wait(), await page.wait()]).toEqual([about(5000), FRAME_MS]);
+    expect([...page.warnings]).toEqual([expect.stringContaining(word)]);
+  });
+
+  test.each(['changes', 'animations', 'timers'])('raises no alarm for endless %s', async (kind) => {
+    const page = tab({ [kind]: Infinity });
+    expect([await page.wait(), [...page.warnings]]).toEqual([about(5000), []]);
+  });
+
+  test('shortens for a kind that each tile has anew, and not for the others', async () => {
+    const busy = { changes: Infinity };
+    const page = tab(busy);
+    const waits = [];
+    for (let tile = 0; tile < 5; tile++) {
+      page.givenUp.clear();
+      waits.push(await page.wait());
+    }
+    expect(waits).toEqual([5000, 2500, 1250, 625, 400].map(about));
+    void page.request('/data', 3000);
+    expect(await page.wait()).toEqual(about(3000));
+  });
+
+  test('differs for actions and snapshots in its limits alone', async () => {
+    expect(await tab({ spinner: Infinity }, { limits: ACTION }).wait()).toEqual(about(300));
+    expect(await tab({ animations: Infinity }, { limits: ACTION }).wait()).toEqual(about(2000));
+    const reading = tab({ images: Infinity, spinner: Infinity }, { limits: READING });
+    expect([await reading.wait(), [...reading.givenUp]]).toEqual([about(5000), ['spinner']]);
+  });
+
+  test('stops asking for frames that a hidden window does not render, and says so', async () => {
+    const page = tab({}, { renders: false, hidden: true });
+    expect([await page.wait(), await page.wait()]).toEqual([about(1500), about(0)]);
+    expect([...page.warnings]).toEqual([expect.stringContaining('does not render')]);
+    expect(page.page.nudge).toHaveBeenCalled();
+  });
+
+  test('ends when the call is cancelled', async () => {
+    const page = tab({ spinner: Infinity });
+    const waiting = page.settler.settle();
+    page.cancel.abort(new Error('cancelled'));
+    await expect(waiting).rejects.toThrow('cancelled');
+  });
+
+  test('tells a capture in time to answer within 55 s', async () => {
+    const { settler } = tab();
+    expect(settler.outOfTime).toBe(false);
+    await vi.advanceTimersByTimeAsync(55_000 - 3 * PICTURE.ms);
+    expect(settler.outOfTime).toBe(true);
+  });
+});
+
+describe('requests', () => {
+  test('one that began before the look is waited for, and so is the next that its answer makes', async () => {
+    const page = tab();
+    void page.request('/graphql', 1200).then(() => sleep(30).then(() => page.request('/graphql', 800)));
+    await vi.advanceTimersByTimeAsync(200);
+    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([about(1830), false]);
+  });
+
+  test('one that outlasts the wait is named once', async () => {
+    const page = tab();
+    void page.request('/report', 60_000);
+    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([about(5000), true]);
+    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([FRAME_MS, false]);
+  });
+
+  test.each([
+    ['/updates', 3000],
+    ['/longpoll', 7000],
+  ])('a long poll of %s, answered every %i ms, costs one wait and raises no alarm', async (path, ms) => {
+    const page = tab();
+    void (async () => {
+      for (let round = 0; round < 9; round++) await page.request(`${path}?after=${round}`, ms);
+    })();
+    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([about(5000), false]);
+    await vi.advanceTimersByTimeAsync(10_000);
+    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([FRAME_MS, false]);
+  });
+
+  test('a long poll that has shown itself before the look costs nothing', async () => {
+    const { log, request } = tab();
+    void request('/updates', 25_000).then(() => request('/updates', 25_000));
+    await vi.advanceTimersByTimeAsync(20_000);
+    expect(log.during(PICTURE).isLoading()).toBe(false);
+    await vi.advanceTimersByTimeAsync(6000);
+    expect(log.during(PICTURE).isLoading()).toBe(false);
+  });
+
+  test('an action waits only for its own, and what it gives up on is still waited for by a picture', async () => {
+    const { log, request } = tab();
+    void request('/earlier', 1000);
+    await vi.advanceTimersByTimeAsync(100);
+    const ofAction = log.during(ACTION);
+    expect(ofAction.isLoading()).toBe(false);
+    void request('/save', 4000);
+    expect(ofAction.isLoading()).toBe(true);
+    await vi.advanceTimersByTimeAsync(2000);
+    ofAction.giveUp();
+    expect([ofAction.isLoading(), log.during(PICTURE).isLoading()]).toEqual([false, true]);
+  });
+
+  test('an address that was slow once is waited for again later', async () => {
+    const page = tab();
+    void page.request('/search', 6000);
+    await page.wait();
+    await vi.advanceTimersByTimeAsync(5000);
+    void page.request('/search', 700);
+    expect(await page.wait()).toEqual(about(700));
+  });
+
+  test('those of a page that has gone are not waited for', async () => {
+    const page = tab();
+    void page.request('/slow', 60_000);
+    await vi.advanceTimersByTimeAsync(10);
+    page.log.forgetBefore(Date.now());
+    expect(await page.wait()).toBe(FRAME_MS);
+  });
+});
