@@ -3,13 +3,14 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, posix, relative, sep } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import * as z from 'zod';
 import { hasDotName, isBelow } from './allowed-files.ts';
 
 const MAX_MISSING = 5;
 
-/** Other sites can neither learn the server's name nor use its files. */
+/** Other sites can neither learn the secret nor use the files. */
 const HEADERS = {
   'referrer-policy': 'same-origin',
   'cross-origin-resource-policy': 'same-origin',
@@ -24,26 +25,26 @@ export interface FolderServer {
   close: () => void;
 }
 
-/** The real file for a request's path. It throws for one that is hidden or outside the page's folder. */
-async function fileAt(page: string, path: string): Promise<string> {
+/** The real file for a path. It throws for one that is hidden or outside the page's folder. */
+async function servedFile(page: string, path: string): Promise<string> {
   const folder = dirname(page);
-  const file = await realpath(join(folder, path));
+  const file = isBelow(folder, path) ? await realpath(path) : path;
   if (file !== page && (!isBelow(folder, file) || hasDotName(relative(folder, file)))) throw new Error('not served');
-  return (await stat(file)).isFile() ? file : fileAt(page, join(path, 'index.html'));
+  return (await stat(file)).isFile() ? file : servedFile(page, join(path, 'index.html'));
 }
 
 /**
- * Serves a page, given by its real path, with the files in and below its folder. The secret is in the host name, so
- * that links from the root work and the page shares no cookies with the user's own servers. Browsers take every name
- * under .localhost for this machine.
+ * Serves a page, given by its real path, with the files in and below its folder. Its address is a secret followed by
+ * the path of its `file:` URL, so that a relative link means what it would mean there.
  */
 export async function serveFolderOf(page: string): Promise<FolderServer> {
   const { default: send } = await import('send');
-  const hostname = `${randomBytes(16).toString('hex')}.localhost`;
+  const secret = `/${randomBytes(16).toString('hex')}`;
+  const folderPath = pathToFileURL(join(dirname(page), sep)).pathname;
   const missing = new Set<string>();
 
-  async function respond(request: IncomingMessage, response: ServerResponse, path: string): Promise<void> {
-    const file = await fileAt(page, decodeURIComponent(path));
+  async function respond(request: IncomingMessage, response: ServerResponse, urlPath: string): Promise<void> {
+    const file = await servedFile(page, fileURLToPath(`file://${urlPath}`));
     // `send` calls all text UTF-8, which would overrule the <meta charset> of an older page.
     if (/\.html?$/i.test(file) && !isUtf8(await readFile(file))) response.setHeader('content-type', 'text/html');
     for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
@@ -51,22 +52,29 @@ export async function serveFolderOf(page: string): Promise<FolderServer> {
   }
 
   const server = createServer((request, response) => {
-    if (request.headers.host?.split(':')[0] !== hostname) return void response.writeHead(404).end();
-    const [path = ''] = (request.url ?? '').split('?');
-    respond(request, response, path).catch(() => {
+    const { url = '', headers } = request;
+    const notFound = (): void => void response.writeHead(404, { 'content-type': 'text/plain' }).end('Not found.');
+    if (!url.startsWith(`${secret}/`)) {
+      // A link from the root, such as /style.css, loses the secret. The page that it is in vouches for it.
+      if (!headers.referer?.includes(secret)) return notFound();
+      return void response.writeHead(307, { location: secret + folderPath + url.slice(1) }).end();
+    }
+    const [urlPath = ''] = url.slice(secret.length).split('?');
+    respond(request, response, urlPath).catch(() => {
+      const name = posix.relative(folderPath, urlPath).slice(0, 100);
       // Browsers ask for the icon by themselves.
-      if (path !== '/favicon.ico' && missing.size < MAX_MISSING) missing.add(path.slice(0, 100));
-      response.writeHead(404, { 'content-type': 'text/plain' }).end("Not found in the page's folder.");
+      if (name !== 'favicon.ico' && missing.size < MAX_MISSING) missing.add(name);
+      notFound();
     });
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   const { port } = z.object({ port: z.int() }).parse(server.address());
   return {
-    url: `http://${hostname}:${port}/${encodeURIComponent(basename(page))}`,
+    url: `http://127.0.0.1:${port}${secret}${pathToFileURL(page).pathname}`,
     takeMissing() {
-      const paths = [...missing];
+      const names = [...missing];
       missing.clear();
-      return paths;
+      return names;
     },
     close: () => server.close().closeAllConnections(),
   };

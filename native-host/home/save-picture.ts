@@ -32,7 +32,11 @@ async function claim(draft: string, path: string): Promise<void> {
 }
 
 /** Writes the picture to `dir`, never over another file, and gives its path. */
-export async function savePicture(picture: Picture, dir: string, filename = ''): Promise<string> {
+export async function savePicture(
+  picture: Pick<Picture, 'bytes' | 'format'>,
+  dir: string,
+  filename = '',
+): Promise<string> {
   const stem = safeStem(filename) || `screenshot-${new Date().toISOString().replace(/[:.]/g, '-')}`;
   const extension = picture.format === 'jpeg' && !/\.jpeg\s*$/i.test(filename) ? 'jpg' : picture.format;
   try {

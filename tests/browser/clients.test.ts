@@ -24,7 +24,7 @@ describe('the clients', () => {
       '--full-page',
     );
     expect([code, stderr, dirname(stdout.trim())]).toEqual([0, '', join(world.desk.home, 'browsentic/screenshot')]);
-    expect([(await decode(stdout.trim())).height, await shows(stdout.trim(), tone(0))]).toEqual([1600, true]);
+    expect([(await decode(stdout.trim())).height, await shows(stdout.trim(), tone(0))]).toEqual([2000, true]);
     expect(await tabCount()).toBe(before);
   });
 

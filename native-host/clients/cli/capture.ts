@@ -1,144 +1,112 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import * as z from 'zod';
-import type { Rect, Size } from '../../../protocol/model/geometry.ts';
-import { DEFAULT_LONG_SIDE } from '../../../protocol/model/sizing.ts';
-import { parseInput } from '../../../protocol/rpc/contract.ts';
-import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import type { WireReply } from '../../link/client-calls.ts';
-import { formatNamedBy } from '../../tools/picture.ts';
-import { pageScreenshot } from '../../tools/screenshot.ts';
-import { tabClose, tabOpen } from '../../tools/tabs.ts';
-import type { HostClient } from '../host-client.ts';
-import { writeOutput } from './output-file.ts';
-import { print, printJson, tell, wholeNumber, withProgressBar } from './terminal.ts';
+import type { Command } from 'commander';
+import { failureOf, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { errnoOf, makePrivateDir } from '../../home/files.ts';
+import type { StartOptions } from '../../tools/context.ts';
+import { nameOf, urlOf } from './address.ts';
+import { type ListedAddress, readAddressList } from './address-list.ts';
+import { addCaptureOptions, type Flags, repeated, screenshotInput, withOutputResolved } from './capture-options.ts';
+import { type Captured, capturePage, httpErrorOf } from './capture-page.ts';
+import { print, printJson, tell, withProgressBar } from './terminal.ts';
 import { withClient } from './with-client.ts';
 
-interface Flags {
-  tab?: number | 'active';
-  browser?: string;
-  private?: boolean;
-  viewport?: Size;
-  fullPage?: boolean;
-  part?: number;
-  selector?: string;
-  clip?: Rect;
-  format?: string;
-  quality?: number;
-  maxLongSide?: number;
-  transparent?: boolean;
-  filename?: string;
-  output?: string;
-  json?: boolean;
+function usageFault(flags: Flags, count: number): string | undefined {
+  if (count && flags.tab !== undefined) return 'give a URL or --tab, not both';
+  if (!count && flags.private) return '--private needs a URL';
+  if (!count && flags.fail) return '--fail needs a URL';
+  if (count > 1 && flags.output) return '-o names one file; for several addresses use --out-dir';
+  if (count > 1 && flags.filename !== undefined) return '--filename names one file, and there are several addresses';
+  if (flags.output === '-' && flags.json) return '--json and -o - cannot share stdout';
+  if (flags.output === '-' && process.stdout.isTTY) return '-o - would print an image to the terminal';
+  return undefined;
 }
 
-const outcome = z.object({ savedTo: z.string().optional(), truncated: z.boolean(), warnings: z.array(z.string()) });
+function startOptions({ browser, private: isPrivate, viewport }: Flags): StartOptions {
+  return { browser, private: isPrivate, viewport };
+}
 
-function parseClip(text: string): Rect {
-  const [x, y, width, height, ...rest] = text.split(',').map(Number);
-  if (x === undefined || y === undefined || !width || !height || rest.length) {
-    throw new InvalidArgumentError('Expected X,Y,WIDTH,HEIGHT.');
+/** `address` is given when there are several, so that each message says which it is about. */
+function report(captured: Captured, { json }: Flags, address?: string): void {
+  const { savedTo, truncated, warnings, status } = captured;
+  const all = truncated && !warnings.length ? ['The picture was cut short.'] : warnings;
+  for (const warning of all.filter((text) => !json || text === httpErrorOf(status))) {
+    tell(`warning: ${address ? `${address}: ` : ''}${warning}`);
   }
-  return { x, y, width, height };
+  if (json) printJson({ address, ...captured });
+  else if (savedTo) print(savedTo);
 }
 
-function parseViewport(text: string): Size {
-  const [, width, height] = /^(\d+)x(\d+)$/i.exec(text) ?? [];
-  if (!width || !height) throw new InvalidArgumentError('Expected WIDTHxHEIGHT, such as 1280x800.');
-  return { width: Number(width), height: Number(height) };
+async function captureOne(address: string | undefined, flags: Flags): Promise<void> {
+  const url = address && (await urlOf(address));
+  const name = url && flags.outDir ? nameOf(url) : undefined;
+  const captured = await withClient(startOptions(flags), (client, signal) =>
+    withProgressBar('Capturing', (progress) =>
+      capturePage({ client, flags, url, name, isLastInBrowser: flags.private, signal, progress }),
+    ),
+  );
+  report(captured, flags);
 }
 
-/** Takes an address as people type one: "example.com" is https, and "localhost:3000" is http. */
-function withScheme(address: string): string {
-  if (/^[a-z][a-z\d+.-]*:(?!\d+($|[/?#]))/i.test(address)) return address;
-  return `${/^(localhost|127(\.\d+){3}|\[::1\])($|[:/?#])/i.test(address) ? 'http' : 'https'}://${address}`;
+function reportFailure(error: unknown, { text, place }: ListedAddress, { json }: Flags): void {
+  const failure = failureOf(error);
+  if (json) printJson({ address: text, error: failure });
+  tell(`tabshot: ${text}${place ? ` (${place})` : ''}: ${failure.code}: ${failure.message}`);
+  process.exitCode = 1;
 }
 
-function screenshotInput(flags: Flags): object {
-  const { tab, fullPage, part, clip, quality, transparent, filename, output } = flags;
-  const asked = flags.format?.toLowerCase().replace(/^jpg$/, 'jpeg');
-  const named = formatNamedBy(output ?? '');
-  if (asked && named && asked !== named) {
-    throw new TabshotError('INVALID_INPUT', `--format is ${asked} but -o names ${named}; drop one of them.`);
-  }
-  const input = {
-    ...{ tab, part, clip, quality, transparent, filename },
-    fullPage: fullPage || part !== undefined,
-    target: flags.selector === undefined ? undefined : { selector: flags.selector },
-    format: asked ?? named,
-    maxLongSide: flags.maxLongSide ?? DEFAULT_LONG_SIDE,
-    save: output === undefined,
-  };
-  parseInput(pageScreenshot.input, input);
-  return input;
-}
-
-async function capture(
-  client: HostClient,
-  url: string | undefined,
-  flags: Flags,
-  signal: AbortSignal,
-): Promise<WireReply> {
-  const opened =
-    url && (await client.call(tabOpen, { input: { url, background: !flags.private }, image: 'none' }, { signal }));
-  try {
-    const request = { input: screenshotInput(flags), image: flags.output ? 'full' : 'none' } as const;
-    const { answer, image } = await withProgressBar('Capturing', (onNote) =>
-      client.call(pageScreenshot, request, { signal, onNote }),
-    );
-    const warnings = [opened ? opened.answer.warnings : [], answer.warnings].flat();
-    return { answer: { ...answer, warnings }, image };
-  } finally {
-    if (opened && !flags.private) {
-      // The user may have closed it already, and the picture or the capture's own error matters more.
-      await client.call(tabClose, { input: { tab: opened.answer.tab }, image: 'none' }).catch(() => {});
+/** A failure is reported and the rest go on, unless the user interrupts or the browser has gone for good. */
+async function captureEach(addresses: ListedAddress[], flags: Flags): Promise<void> {
+  const pages: (ListedAddress & { url: string })[] = [];
+  for (const address of addresses) {
+    try {
+      if (address.fault) throw new TabshotError('INVALID_INPUT', address.fault);
+      pages.push({ ...address, url: await urlOf(address.text) });
+    } catch (error) {
+      reportFailure(error, address, flags);
     }
   }
+  if (!pages.length) return;
+  await withClient(startOptions(flags), async (client, signal) => {
+    let timesWithoutBrowser = 0;
+    for (const [index, page] of pages.entries()) {
+      const { url, text } = page;
+      try {
+        const captured = await withProgressBar(
+          `Capturing ${index + 1}/${pages.length}`,
+          (progress) => capturePage({ client, flags, url, name: nameOf(url), signal, progress }),
+          { atOnce: true },
+        );
+        report(captured, flags, text);
+        timesWithoutBrowser = 0;
+      } catch (error) {
+        const { code, message } = failureOf(error);
+        if (signal.aborted || (code === 'NO_BROWSER' && ++timesWithoutBrowser > 1)) {
+          throw new TabshotError(code, `${message} ${text} and the addresses after it were not captured.`);
+        }
+        reportFailure(error, page, flags);
+      }
+    }
+  });
 }
 
-async function run(address: string | undefined, flags: Flags, command: Command): Promise<void> {
-  if (address === '' || flags.output === '') command.error('error: an argument is empty');
-  const url = address && withScheme(address);
-  if (url && flags.tab !== undefined) command.error('error: give a URL or --tab, not both');
-  if (!url && flags.private) command.error('error: --private needs a URL');
-  if (flags.output === '-' && flags.json) command.error('error: --json and -o - cannot share stdout');
-  if (flags.output === '-' && process.stdout.isTTY) command.error('error: -o - would print an image to the terminal');
+async function run(typed: string[], given: Flags, command: Command): Promise<void> {
+  const flags = withOutputResolved(given);
+  const addresses = [...typed.map((text) => ({ text })), ...(flags.from ? await readAddressList(flags.from) : [])];
   // Bad usage is named before a browser is started.
-  if (url) parseInput(tabOpen.input, { url });
+  const fault = usageFault(flags, addresses.length);
+  if (fault) command.error(`error: ${fault}`);
   screenshotInput(flags);
-
-  const start = { browser: flags.browser, private: flags.private, viewport: flags.viewport };
-  const { answer, image } = await withClient(start, (client, signal) => capture(client, url, flags, signal));
-  if (flags.output && image) answer.savedTo = await writeOutput(flags.output, Buffer.from(image.data, 'base64'));
-  if (flags.json) return printJson(answer);
-  const { savedTo, truncated, warnings } = outcome.parse(answer);
-  for (const warning of warnings) tell(`warning: ${warning}`);
-  if (truncated && !warnings.length) tell('warning: The picture was cut short.');
-  if (savedTo) print(savedTo);
+  if (flags.outDir) {
+    await makePrivateDir(flags.outDir).catch((error) => {
+      throw new TabshotError('SAVE_FAILED', `Could not make the folder ${flags.outDir} (${errnoOf(error)}).`);
+    });
+  }
+  await (flags.from || typed.length > 1 ? captureEach(addresses, flags) : captureOne(typed[0], flags));
 }
 
 export function addCaptureCommand(program: Command): void {
-  program
+  const command = program
     .command('capture')
-    .description('save a picture of the tab in front, another tab or a URL, and print its path')
-    .argument('[url]', 'open this behind your tab, capture it and close it')
-    .option('--tab <id>', 'a tab from `tabshot tabs`', (text) => (text === 'active' ? text : wholeNumber(text)))
-    .option('--browser <name>', 'a name or id from `tabshot browsers`')
-    .option('--private', 'use a throwaway browser, which needs no set-up')
-    .option('--viewport <WxH>', 'with --private: the size of its viewport', parseViewport)
-    .option('--full-page', 'the whole page, or the panel that scrolls')
-    .option('--part <n>', 'that part of the page, at a readable size', wholeNumber)
-    .option('--selector <css>', 'only this element')
-    .option('--clip <x,y,w,h>', 'only this area, in CSS pixels', parseClip)
-    .option('--format <format>', 'jpeg (default), png or webp')
-    .option('--quality <n>', '1 to 100 (default 80)', wholeNumber)
-    .option(
-      '--max-long-side <px>',
-      `scale down until the longest side fits (default ${DEFAULT_LONG_SIDE})`,
-      wholeNumber,
-    )
-    .option('--transparent', 'no white backdrop (Chrome)')
-    .addOption(new Option('--filename <name>', 'its name in the screenshot folder').conflicts('output'))
-    .option('-o, --output <file>', 'write to this file instead; - is stdout')
-    .option('--json', 'print the whole answer as JSON')
-    .action(run);
+    .description('save pictures of addresses, local files or an open tab, and print their paths')
+    .argument('[address...]', 'a URL or an HTML file, opened behind your tab and closed again', repeated, []);
+  addCaptureOptions(command).action(run);
 }

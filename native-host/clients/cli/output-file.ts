@@ -1,13 +1,13 @@
 import { once } from 'node:events';
-import { createWriteStream } from 'node:fs';
-import { realpath, rename, stat } from 'node:fs/promises';
+import { createWriteStream, statSync } from 'node:fs';
+import { realpath, rename } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { type Content, errnoOf, withDraft } from '../../home/files.ts';
+import { type Content, errnoOf, makePrivateDir, withDraft } from '../../home/files.ts';
 
-/** Serves `-o`: writes to stdout for "-", else to that file, whole or not at all and with mode 0600. */
+/** Serves `-o`: writes to stdout for "-", else to that file, whole or not at all, with mode 0600 and its folders. */
 export async function writeOutput(output: string, content: Content): Promise<string | undefined> {
   if (output === '-') {
     for await (const chunk of Readable.from(content instanceof Uint8Array ? [content] : content)) {
@@ -17,12 +17,13 @@ export async function writeOutput(output: string, content: Content): Promise<str
   }
   const path = resolve(output);
   try {
-    const existing = await stat(path).catch(() => undefined);
+    const existing = statSync(path, { throwIfNoEntry: false });
     if (existing && !existing.isFile()) {
       // A pipe or a device, such as /dev/null, is written to and never replaced.
       await pipeline(Readable.from(content instanceof Uint8Array ? [content] : content), createWriteStream(path));
     } else {
       const real = existing ? await realpath(path) : path;
+      await makePrivateDir(dirname(real));
       await withDraft(dirname(real), content, (draft) => rename(draft, real));
     }
     return path;

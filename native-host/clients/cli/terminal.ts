@@ -46,20 +46,23 @@ export function wholeNumber(text: string): number {
 const BAR_WIDTH = 24;
 const BAR_DELAY_MS = 400;
 
-/** Runs `work` with a progress bar, which shows only on a terminal and only once the work proves long. */
+/** Runs `work` with a progress bar, which shows only on a terminal, and unless `atOnce` only when the work proves long. */
 export async function withProgressBar<T>(
   label: string,
   work: (progress: (fraction: number) => void) => Promise<T>,
+  { atOnce = false } = {},
 ): Promise<T> {
-  const began = Date.now();
+  const from = atOnce ? 0 : Date.now() + BAR_DELAY_MS;
   let shown = false;
+  const progress = (fraction: number): void => {
+    if (!process.stderr.isTTY || Date.now() < from) return;
+    shown = true;
+    const bar = '█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+    process.stderr.write(`\r${label} ${bar} ${Math.round(fraction * 100)}% `);
+  };
   try {
-    return await work((fraction) => {
-      if (!process.stderr.isTTY || Date.now() - began < BAR_DELAY_MS) return;
-      shown = true;
-      const bar = '█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
-      process.stderr.write(`\r${label} ${bar} ${Math.round(fraction * 100)}% `);
-    });
+    progress(0);
+    return await work(progress);
   } finally {
     if (shown) process.stderr.write('\r\x1b[K');
   }

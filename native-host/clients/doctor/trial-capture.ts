@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import * as z from 'zod';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { pageScreenshot } from '../../tools/screenshot.ts';
 import { tabClose, tabOpen } from '../../tools/tabs.ts';
@@ -25,7 +26,11 @@ async function capture(browser: string, url: string): Promise<{ answer: unknown;
     const { tab } = opened.answer;
     const { answer, image } = await client
       .call(pageScreenshot, { input: { tab, format: 'png' }, image: 'full' })
-      .finally(() => client.call(tabClose, { input: { tab }, image: 'none' }).catch(() => {}));
+      .finally(() =>
+        client
+          .call(tabClose, { input: { tab }, image: 'none' })
+          .catch(ignoring("the capture's own outcome matters more")),
+      );
     return { answer, bytes: Buffer.from(image?.data ?? '', 'base64') };
   } finally {
     await client.end();
