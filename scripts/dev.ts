@@ -11,7 +11,7 @@ import { redirected } from '../native-host/private-browser/environment.ts';
 import { firefox } from '../native-host/private-browser/firefox.ts';
 import { userJs } from '../native-host/private-browser/firefox-prefs.ts';
 import { erase } from '../native-host/private-browser/folder.ts';
-import { runMarionette } from '../native-host/private-browser/marionette.ts';
+import { connectMarionette, type RunCommands } from '../native-host/private-browser/marionette.ts';
 import { killTree, startTree } from '../native-host/private-browser/process-tree.ts';
 import { familyOf } from '../native-host/setup/catalog.ts';
 import { installedBrowsers } from '../native-host/setup/installed.ts';
@@ -63,7 +63,7 @@ async function prepareProfile(): Promise<string[]> {
   await mkdir(profile);
   const viewport = { width: 1280, height: 900 };
   if (family === 'chrome') return chrome.prepare({ ...chosen, headed: true, viewport, dir: home }, profile);
-  await writeFile(join(profile, 'user.js'), userJs(join(home, 'Downloads')));
+  await writeFile(join(profile, 'user.js'), userJs(join(home, 'Downloads'), {}));
   return ['--marionette', '--no-remote', '--profile', profile, 'about:blank'];
 }
 
@@ -79,15 +79,13 @@ browser.stderr?.on('data', (chunk) => {
 });
 browser.on('exit', (code) => over.abort(code ? new Error(`The browser exited with ${code}. ${lastWords}`) : undefined));
 const sendToChrome = devtoolsPipe(browser);
+let runInFirefox: RunCommands | undefined;
 
 async function loadExtension(): Promise<void> {
   const path = await setUp();
   if (family === 'chrome') return void (await sendToChrome('Extensions.loadUnpacked', { path }));
-  await runMarionette(profile, [
-    ['WebDriver:NewSession', {}],
-    ['Addon:Install', { path, temporary: true }],
-    ['WebDriver:DeleteSession', {}],
-  ]);
+  runInFirefox ??= await connectMarionette(profile);
+  await runInFirefox([['Addon:Install', { path, temporary: true }]]);
 }
 
 /** Comparing digests needs no care for how editors save files, as watching them would. */

@@ -11,6 +11,7 @@ import { HostLink } from '../background/link/host-link.ts';
 import { serveUi } from '../background/link/ui-relay.ts';
 import { secretRoutes } from '../background/secrets/routes.ts';
 import { startRequestEvents } from '../background/settle/request-events.ts';
+import { emulationRoutes } from '../background/tabs/emulation-routes.ts';
 import { startNavigationEvents } from '../background/tabs/navigation.ts';
 import { tabRoutes } from '../background/tabs/routes.ts';
 import { startToolbar } from '../background/toolbar/toolbar.ts';
@@ -33,6 +34,7 @@ export default defineBackground(() => {
     notingOwnWork({
       ...debugRoutes,
       ...tabRoutes,
+      ...emulationRoutes,
       ...captureRoutes,
       ...secretRoutes,
       ...actRoutes(host),

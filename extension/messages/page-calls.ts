@@ -1,3 +1,4 @@
+import type { Rendering } from '../../protocol/calls/emulation.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { CaptureCalls } from './capture-calls.ts';
 import type { InputCalls } from './input-calls.ts';
@@ -24,6 +25,7 @@ export interface FrameOwnerCalls {
 export interface DisplayCalls {
   outsideDialog: (_: null) => Promise<void>;
   display: (_: null) => Display;
+  rendering: (_: null) => Rendering;
   nextFrame: (_: null) => Promise<void>;
   waitForPaint: (_: null) => Promise<void>;
   muteBlur: (_: null) => void;

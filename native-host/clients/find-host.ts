@@ -1,7 +1,7 @@
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
 import { runDir } from '../home/paths.ts';
-import type { HostStatus, SessionClaim } from '../link/client-calls.ts';
+import type { HostStatus, Introduction } from '../link/client-calls.ts';
 import { type Connection, dial } from '../link/dial.ts';
 import { type Listing, readListings, sweepListings } from '../link/listing.ts';
 
@@ -29,19 +29,24 @@ interface Search {
   wanted?: string;
   /** Whether that browser was connected before, and so is expected back. */
   expected: boolean;
-  session?: SessionClaim;
+  introduction?: Introduction;
   signal?: AbortSignal;
 }
 
 /** Connects to a running host, and says whether there were several to choose from. */
-export async function findHost({ wanted, expected, session, signal }: Search): Promise<Connection & { among: number }> {
+export async function findHost({
+  wanted,
+  expected,
+  introduction,
+  signal,
+}: Search): Promise<Connection & { among: number }> {
   const began = Date.now();
   let patience = expected ? COMEBACK_MS : FIRST_WAIT_MS;
   for (;;) {
     const listings = await readListings(runDir());
     const candidates = matching(listings, wanted);
     for (const listing of candidates) {
-      const connection = await dial(listing, session).catch(() => undefined);
+      const connection = await dial(listing, introduction).catch(() => undefined);
       if (connection) return { ...connection, among: listings.length };
       patience = COMEBACK_MS;
     }

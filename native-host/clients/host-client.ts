@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { Mutex } from 'async-mutex';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
+import type { Emulation } from '../../protocol/model/emulation.ts';
 import { parseInput } from '../../protocol/rpc/contract.ts';
 import { hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
 import type { CallOptions } from '../../protocol/rpc/peer.ts';
@@ -19,6 +20,7 @@ interface Bound {
   connection: Connection;
   /** The session's tab, and the browser run in which that id holds. */
   resume?: SessionClaim['resume'];
+  newTabs?: Emulation;
   /** Whether answers name the browser, because there were several. */
   named: boolean;
   closePrivate?: () => Promise<void>;
@@ -50,7 +52,7 @@ export class HostClient implements ClientContext {
     tool: Tool,
     request: Omit<Call, 'name'>,
     options: CallOptions<number> & { roots?: string[] } = {},
-  ): Promise<Omit<WireReply, 'tab'>> {
+  ): Promise<Pick<WireReply, 'answer' | 'image'>> {
     // The gate parses it again; here a mistake is named even when no browser is connected.
     const input = parseInput(tool.input, request.input ?? {});
     if (tool.reach === 'client') return { answer: { ...(await tool.run(input, this, options.signal)).answer } };
@@ -71,7 +73,7 @@ export class HostClient implements ClientContext {
     tool: Tool,
     request: Omit<Call, 'name'>,
     { signal, onNote }: CallOptions<number>,
-  ): Promise<Omit<WireReply, 'tab'>> {
+  ): Promise<Pick<WireReply, 'answer' | 'image'>> {
     const call = { name: tool.name, ...request };
     if (Buffer.byteLength(JSON.stringify(call)) > MAX_REQUEST_BYTES - 1024) {
       throw new TabshotError('INVALID_INPUT', 'The arguments are larger than 1 MiB.');
@@ -84,13 +86,13 @@ export class HostClient implements ClientContext {
       if (typeof note === 'number') onNote?.(note);
       else sent = note.sent;
     };
-    const { answer, image, tab } = await calls.tool(call, { signal, onNote: hear }).catch((error) => {
+    const { answer, image, tab, emulations } = await calls.tool(call, { signal, onNote: hear }).catch((error) => {
       if (!hasCode(error, 'NO_BROWSER')) throw error;
       // That host is about to exit, and the next call must look for its successor.
       close();
       throw sent ? outcomeUnknown(tool) : error;
     });
-    if (tab !== undefined) bound.resume = { tab, run: status.run };
+    if (tab !== undefined) bound.resume = { tab, emulations, run: status.run };
     return { answer: bound.named ? { ...answer, browser: status.browser.id } : answer, image };
   }
 
@@ -129,7 +131,8 @@ export class HostClient implements ClientContext {
       throw new TabshotError('NO_BROWSER', 'The private browser has ended. Use session_start for a new one.');
     }
     const wanted = bound.connection.status.browser.id;
-    bound.connection = await findHost({ wanted, expected: true, session: this.#claim(bound.id, bound.resume), signal });
+    const introduction = { session: this.#claim(bound.id, bound.resume), newTabs: bound.newTabs };
+    bound.connection = await findHost({ wanted, expected: true, introduction, signal });
     return bound;
   }
 
@@ -139,8 +142,11 @@ export class HostClient implements ClientContext {
     if (options.private) this.#bound = await this.#bindPrivate(id, options, signal);
     else {
       const wanted = options.browser ?? config.browser;
-      const connection = await findHost({ wanted, expected: false, session: this.#claim(id), signal });
-      this.#bound = { id, connection, named: connection.among > 1 };
+      const { viewport, scale, colorScheme } = options;
+      const newTabs = (viewport ?? scale ?? colorScheme) ? { viewport, scale, colorScheme } : undefined;
+      const introduction = { session: this.#claim(id), newTabs };
+      const connection = await findHost({ wanted, expected: false, introduction, signal });
+      this.#bound = { id, connection, newTabs, named: connection.among > 1 };
     }
     const { tab, run } = this.#bound.connection.status;
     if (tab !== undefined) this.#bound.resume = { tab, run };
@@ -151,7 +157,7 @@ export class HostClient implements ClientContext {
     const { launchPrivate } = await import('../private-browser/launch.ts');
     const launched = await launchPrivate(options, signal);
     try {
-      const connection = await dial(launched.listing, this.#claim(id));
+      const connection = await dial(launched.listing, { session: this.#claim(id) }, launched.keeperRoutes);
       connection.closed.addEventListener('abort', () => void launched.close());
       return { id, connection, named: false, closePrivate: launched.close };
     } catch (error) {

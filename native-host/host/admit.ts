@@ -1,11 +1,12 @@
 import { releaseMismatch } from '../../protocol/calls/releases.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
 import { failureOf, TabshotError } from '../../protocol/rpc/errors.ts';
-import type { SessionClaim } from '../link/client-calls.ts';
-import type { Admitted } from '../link/listener.ts';
+import type { Admitted, Client } from '../link/listener.ts';
 import { publicMessage } from '../redact/urls.ts';
 import type { Browser } from './browser.ts';
+import { Emulations } from './emulations.ts';
 import { gate } from './gate.ts';
+import { LastPictures } from './image/last-pictures.ts';
 import { openSession } from './session.ts';
 
 /** A warning, like an error, may quote an address that the page or the browser named. */
@@ -15,13 +16,12 @@ function withPublicWarnings(answer: Record<string, unknown>): Record<string, unk
 }
 
 /** Gives a client that has proved itself its session, and the gate as its only way in. */
-export async function admitClient(
-  browser: Browser,
-  claim: SessionClaim | undefined,
-  closed: AbortSignal,
-): Promise<Admitted> {
+export async function admitClient(browser: Browser, client: Client): Promise<Admitted> {
+  const { claim, closed } = client;
   const { extension, run } = browser.greeting;
   const session = await openSession(browser, extension.protocol === PROTOCOL_VERSION ? claim : undefined);
+  session.emulations = new Emulations(browser, client);
+  if (claim) session.lastPictures = new LastPictures();
   closed.addEventListener('abort', () => void session.recorder?.flush());
   return {
     status: {
@@ -45,6 +45,7 @@ export async function admitClient(
         answer: withPublicWarnings({ ...answer }),
         image: wanted && { data: wanted.bytes.toString('base64'), mimeType: `image/${wanted.format}` },
         tab: session.tab,
+        emulations: session.emulations?.all,
       };
     },
   };

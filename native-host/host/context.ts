@@ -36,8 +36,9 @@ export interface AdmittedCall {
 const STILL_LOADING = 'The page shows, but parts of it are still loading.';
 const LED_TO_BLOCKED = 'The action led to a site that the user closed to agents with blockedHosts. Work elsewhere.';
 
-export function tabCallOf({ browser, policy, signal }: AdmittedCall, tab: number): TabCall {
-  return { extension: browser.extension, scope: { tab, policy: policy.forExtension }, signal };
+export function tabCallOf({ browser, session, policy, signal }: AdmittedCall, tab: number): TabCall {
+  const scope = { tab, policy: policy.forExtension, emulation: session.emulations?.of(tab) };
+  return { extension: browser.extension, scope, signal };
 }
 
 function deliveryOf({ call, config, signal }: AdmittedCall): Delivery {
@@ -80,8 +81,10 @@ export function browserContext(admitted: AdmittedCall): Context {
       return tabs.filter(({ url }) => policy.allows(url)).map((tab) => ({ ...tab, ...policy.describe(tab) }));
     },
     async openTab(url, background) {
-      const opened = await extension.openTab({ url, background, policy: policy.forExtension }, { signal });
+      const emulation = session.emulations?.forNewTab();
+      const opened = await extension.openTab({ url, background, policy: policy.forExtension, emulation }, { signal });
       const { tab } = opened;
+      session.emulations?.opened(tab);
       // A redirect can lead to a blocked site.
       if (!policy.allows(opened.url)) await extension.closeTab({ tab });
       const arrival = await arrivalAt(opened, admitted);
@@ -108,7 +111,12 @@ export function tabContext(admitted: AdmittedCall, tab: number): TabContext {
     async screenshot(order) {
       const shot = await takeScreenshot(tabCall, order, note);
       await pageWasRead(shot.page);
-      return screenshotAnswer(shot, order, deliveryOf(admitted));
+      const changed = await admitted.session.lastPictures?.keep(tab, order, shot.picture);
+      return screenshotAnswer({ ...shot, changed }, order, deliveryOf(admitted));
+    },
+    async emulate(change, reset) {
+      if (!admitted.session.emulations) throw new TabshotError('INVALID_INPUT', 'Only a client can emulate.');
+      return admitted.session.emulations.change(tabCall, change, reset);
     },
     observe: () => observe(tabCall, browser.secrets.blackout),
     fillToken: (token, target) => browser.secrets.fill(token, target, tabCall, policy.recorder),

@@ -52,15 +52,15 @@ export function startHost({ input, output, privateDir, exit }: HostOptions): { s
     exit();
   }
 
-  const admit: Admit = async (claim, closed) => {
+  const admit: Admit = async (client) => {
     const { browser, listener } = greeted();
     if (privateDir) {
       if (owned) throw new TabshotError('NO_BROWSER', 'This private browser belongs to another client.');
       owned = true;
-      closed.addEventListener('abort', stop);
+      client.closed.addEventListener('abort', stop);
       await listener.close();
     }
-    return admitClient(browser, claim, closed);
+    return admitClient(browser, client);
   };
 
   const peer = nativePeer(input, output, {

@@ -2,6 +2,8 @@ import type { RecordedSession } from '../../protocol/calls/act.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { SessionClaim } from '../link/client-calls.ts';
 import type { Browser } from './browser.ts';
+import type { Emulations } from './emulations.ts';
+import type { LastPictures } from './image/last-pictures.ts';
 import type { Caller } from './policy.ts';
 import { Recorder } from './recorder/recorder.ts';
 
@@ -12,6 +14,9 @@ export interface Session {
   /** Present with a claim: only a session's calls are recorded. */
   recorder?: Recorder;
   caller: Caller;
+  /** Absent for the popup, which pictures a tab as it is. */
+  emulations?: Emulations;
+  lastPictures?: LastPictures;
   /** Where a call goes when it names no tab. It stays put when the user moves on. */
   tab?: number;
   /** Set when the browser restarted under the session, so that its tab's id may now be another tab's. */

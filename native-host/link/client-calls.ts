@@ -1,18 +1,20 @@
 import * as z from 'zod';
 import { debugCalls } from '../../protocol/calls/debug.ts';
 import { browserSchema, browserStateSchema } from '../../protocol/calls/host.ts';
+import { emulationSchema } from '../../protocol/model/emulation.ts';
 import { tabId } from '../../protocol/model/policy.ts';
 
 /** What a client may send to the host in one message. */
 export const MAX_REQUEST_BYTES = 1024 * 1024;
+const emulations = z.array(z.tuple([tabId, emulationSchema])).optional();
 
 const sessionSchema = z.object({
   id: z.int(),
   client: z.enum(['mcp', 'library']),
   /** The client's own name for itself. */
   agent: z.string().max(200),
-  /** After a lost connection: the tab that the session had, and the browser run in which that id held. */
-  resume: z.object({ tab: tabId, run: z.string() }).optional(),
+  /** After a lost connection: the session's tab and emulations, and the browser run in which those ids held. */
+  resume: z.object({ tab: tabId, emulations, run: z.string() }).optional(),
 });
 export type SessionClaim = z.infer<typeof sessionSchema>;
 
@@ -31,8 +33,9 @@ export type HostStatus = z.infer<typeof statusSchema>;
 const replySchema = z.object({
   answer: z.record(z.string(), z.unknown()),
   image: z.object({ data: z.string(), mimeType: z.string() }).optional(),
-  /** The session's tab after the call. */
+  /** The session's tab and emulations after the call. */
   tab: tabId.optional(),
+  emulations,
 });
 export type WireReply = z.infer<typeof replySchema>;
 
@@ -40,10 +43,22 @@ export type WireReply = z.infer<typeof replySchema>;
 const noteSchema = z.union([z.number(), z.object({ sent: z.boolean() })]);
 export type CallNote = z.infer<typeof noteSchema>;
 
+const introduction = z.object({
+  session: sessionSchema.optional(),
+  /** How the tabs that this client opens are to be rendered. */
+  newTabs: emulationSchema.optional(),
+});
+export type Introduction = z.infer<typeof introduction>;
+
+/** What a private browser's host asks of its client, which passes it on to the process that started the browser. */
+export const keeperCalls = {
+  emulateInFirefox: { params: z.object({ tab: tabId, settings: emulationSchema }), result: z.void() },
+};
+
 /** What a client asks of the host. The host says nothing until `hello` has brought its token. */
 export const clientCalls = {
   hello: {
-    params: z.object({ token: z.string(), session: sessionSchema.optional() }),
+    params: introduction.extend({ token: z.string() }),
     result: statusSchema,
   },
   tool: {

@@ -1,9 +1,10 @@
 import { type Caller, caller } from '../../protocol/rpc/contract.ts';
 import { debug, ignoring, logTo } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
+import type { Routes } from '../../protocol/rpc/peer.ts';
 import { withDeadline } from '../../protocol/rpc/waiting.ts';
 import { isDebugSet } from '../home/log.ts';
-import { clientCalls, type HostStatus, type SessionClaim } from './client-calls.ts';
+import { clientCalls, type HostStatus, type Introduction } from './client-calls.ts';
 import type { Listing } from './listing.ts';
 import { connectTo, socketPeer } from './socket.ts';
 
@@ -20,11 +21,16 @@ export interface Connection {
   close: () => void;
 }
 
-export async function dial({ address, token }: Listing, session?: SessionClaim): Promise<Connection> {
+/** `routes` are the calls that the host may make in return. */
+export async function dial(
+  { address, token }: Listing,
+  introduction: Introduction = {},
+  routes?: Routes,
+): Promise<Connection> {
   const socket = await connectTo(address);
   const lost = (): TabshotError =>
     new TabshotError('NO_BROWSER', 'The connection to the browser was lost during the call. Try again.');
-  const peer = socketPeer(socket, { maxBytes: MAX_REPLY_BYTES, lost });
+  const peer = socketPeer(socket, { maxBytes: MAX_REPLY_BYTES, routes, lost });
   const close = (): void => {
     peer.close(lost());
     socket.destroy();
@@ -32,7 +38,9 @@ export async function dial({ address, token }: Listing, session?: SessionClaim):
   const calls = caller(clientCalls, peer);
   const late = (): TabshotError => new TabshotError('TIMEOUT', 'The host did not answer. Run `tabshot doctor`.');
   try {
-    const status = await withDeadline({ ms: HELLO_MS, late }, (signal) => calls.hello({ token, session }, { signal }));
+    const status = await withDeadline({ ms: HELLO_MS, late }, (signal) =>
+      calls.hello({ token, ...introduction }, { signal }),
+    );
     if (isDebugSet) {
       logTo((line) => console.error(`tabshot: ${line}`));
       calls.followDebugLog({}, { onNote: debug }).catch(ignoring("the host's lines have ended"));

@@ -3,11 +3,12 @@ import { chmod, rm } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
 import { Mutex } from 'async-mutex';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
-import { type Handlers, routes } from '../../protocol/rpc/contract.ts';
+import type { Emulation } from '../../protocol/model/emulation.ts';
+import { type Caller, caller, type Handlers, routes } from '../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Peer } from '../../protocol/rpc/peer.ts';
 import { makePrivateDir } from '../home/files.ts';
-import { clientCalls, type HostStatus, MAX_REQUEST_BYTES, type SessionClaim } from './client-calls.ts';
+import { clientCalls, type HostStatus, keeperCalls, MAX_REQUEST_BYTES, type SessionClaim } from './client-calls.ts';
 import { removeListing, socketPath, sweepListings, writeListing } from './listing.ts';
 import { listenAt, socketPeer } from './socket.ts';
 
@@ -19,7 +20,15 @@ export interface Admitted extends Omit<Handlers<typeof clientCalls>, 'hello'> {
   status: HostStatus;
 }
 
-export type Admit = (claim: SessionClaim | undefined, closed: AbortSignal) => Promise<Admitted>;
+/** A client that has brought the token. */
+export interface Client {
+  claim?: SessionClaim;
+  newTabs?: Emulation;
+  calls: Caller<typeof keeperCalls>;
+  closed: AbortSignal;
+}
+
+export type Admit = (client: Client) => Promise<Admitted>;
 
 export interface Listener {
   /** Lists the host, or notes that its browser was focused. */
@@ -36,11 +45,11 @@ function serveClient(socket: Socket, token: string, admit: Admit): void {
     throw new TabshotError('INVALID_INPUT', 'A connection starts with one hello that has the token.');
   };
   const table = routes(clientCalls, {
-    async hello({ token: given, session }) {
+    async hello({ token: given, session, newTabs }) {
       const [ours, theirs] = [Buffer.from(token), Buffer.from(given)];
       if (admitted || ours.length !== theirs.length || !timingSafeEqual(ours, theirs)) refuse();
       clearTimeout(stranger);
-      admitted = admit(session, peer.closed);
+      admitted = admit({ claim: session, newTabs, calls: caller(keeperCalls, peer), closed: peer.closed });
       return (await admitted).status;
     },
     tool: async (call, serving) => (await (admitted ?? refuse())).tool(call, serving),

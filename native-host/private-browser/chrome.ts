@@ -48,6 +48,8 @@ const PREFERENCES = {
   browser: { enable_spellchecking: false },
 };
 
+const BLINK_COLOR_SCHEMES = { dark: 0, light: 1 };
+
 const pages = z.object({ targetInfos: z.array(z.object({ targetId: z.string() })) });
 
 async function firstWindow(send: Send): Promise<number> {
@@ -61,7 +63,8 @@ async function firstWindow(send: Send): Promise<number> {
 export const chrome: Driver = {
   env: {},
 
-  async prepare({ headed, viewport: { width, height } }, profile) {
+  async prepare({ headed, viewport: { width, height }, scale, colorScheme }, profile) {
+    const screen = [width + 640, height + 280].map((side) => Math.ceil(side * (scale ?? 1))).join('x');
     await mkdir(join(profile, 'Default'));
     await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));
     // Session files hold what was typed into forms, and no setting stops them. A file in their folder's place does.
@@ -70,7 +73,9 @@ export const chrome: Driver = {
       ...FLAGS,
       `--user-data-dir=${profile}`,
       `--window-size=${width},${height}`,
-      ...(headed ? [] : ['--headless', '--mute-audio', `--screen-info={${width + 640}x${height + 280}}`]),
+      ...(headed ? [] : ['--headless', '--mute-audio', `--screen-info={${screen}}`]),
+      ...(scale ? [`--force-device-scale-factor=${scale}`] : []),
+      ...(colorScheme ? [`--blink-settings=preferredColorScheme=${BLINK_COLOR_SCHEMES[colorScheme]}`] : []),
       // Chrome's sandbox refuses to run as root.
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
       'about:blank',
@@ -82,5 +87,6 @@ export const chrome: Driver = {
     await send('Browser.setDownloadBehavior', { behavior: 'deny' });
     await send('Browser.setContentsSize', { windowId: await firstWindow(send), ...viewport });
     await send('Extensions.loadUnpacked', { path: extension });
+    return {};
   },
 };

@@ -1,3 +1,5 @@
+import type { Emulation } from '../../protocol/model/emulation.ts';
+
 const AUTOMATION = {
   'marionette.port': 0,
   // Marionette's own choices would turn off the popup blocker and other protections.
@@ -75,9 +77,13 @@ const NO_CALLS_HOME = {
 };
 
 /** The private Firefox's user.js. */
-export function userJs(downloadDir: string): string {
+export function userJs(downloadDir: string, { scale, colorScheme }: Emulation): string {
+  const rendering = {
+    ...(scale && { 'layout.css.devPixelsPerPx': String(scale) }),
+    ...(colorScheme && { 'layout.css.prefers-color-scheme.content-override': colorScheme === 'dark' ? 0 : 1 }),
+  };
   const downloads = { 'browser.download.folderList': 2, 'browser.download.dir': downloadDir };
-  return Object.entries({ ...AUTOMATION, ...NO_WELCOME, ...NOTHING_KEPT, ...NO_CALLS_HOME, ...downloads })
+  return Object.entries({ ...AUTOMATION, ...NO_WELCOME, ...NOTHING_KEPT, ...NO_CALLS_HOME, ...downloads, ...rendering })
     .map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`)
     .join('');
 }

@@ -1,33 +1,54 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Size } from '../../protocol/model/geometry.ts';
+import { routes } from '../../protocol/rpc/contract.ts';
+import { keeperCalls } from '../link/client-calls.ts';
 import { userJs } from './firefox-prefs.ts';
-import { runMarionette } from './marionette.ts';
+import { connectMarionette } from './marionette.ts';
 import type { Driver } from './plan.ts';
 
 const TOOLBARS_HEIGHT = 90;
 
-/** Pins each tab's size, whatever bars Firefox shows and however narrow a window may be. */
+/** Pins each tab's size, whatever bars Firefox shows and however narrow a window may be. EMULATE sets the variables. */
 function userChrome({ width, height }: Size): string {
   const pinned = ['min', 'max'].map(
-    (end) => `${end}-width: ${width}px !important; ${end}-height: ${height}px !important;`,
+    (end) =>
+      `${end}-width: var(--tab-width, ${width}px) !important; ${end}-height: var(--tab-height, ${height}px) !important;`,
   );
   return `.browserStack > browser { ${pinned.join(' ')} }\n`;
 }
+
+/** Runs in Firefox's own window, as only privileged code can change how one tab is rendered. */
+const EMULATE = `
+  const [tab, { viewport, scale, colorScheme }] = arguments;
+  const { ExtensionParent } = ChromeUtils.importESModule('resource://gre/modules/ExtensionParent.sys.mjs');
+  const view = ExtensionParent.apiManager.global.tabTracker.getTab(tab).linkedBrowser;
+  for (const side of ['width', 'height']) view.style.setProperty('--tab-' + side, viewport ? viewport[side] + 'px' : '');
+  // A tab behind would otherwise hear of its new size only when it is shown.
+  view.ownerDocument.synchronouslyUpdateRemoteBrowserDimensions(true);
+  // A navigation can give the tab a new browsing context, which starts without the overrides.
+  view.removeEventListener('XULFrameLoaderCreated', view.tabshotOverride);
+  view.tabshotOverride = () => {
+    view.browsingContext.overrideDPPX = scale ?? 0;
+    view.browsingContext.prefersColorSchemeOverride = colorScheme ?? 'none';
+  };
+  view.addEventListener('XULFrameLoaderCreated', view.tabshotOverride);
+  view.tabshotOverride();`;
 
 export const firefox: Driver = {
   // Release builds take `services.settings.server` only with the second.
   env: { MOZ_CRASHREPORTER_DISABLE: '1', MOZ_REMOTE_SETTINGS_DEVTOOLS: '1' },
 
-  async prepare({ headed, viewport }, profile) {
+  async prepare(plan, profile) {
+    const { headed, viewport } = plan;
     await mkdir(join(profile, 'chrome'));
     await writeFile(join(profile, 'chrome', 'userChrome.css'), userChrome(viewport));
     // No setting forbids downloads. With a file in their folder's place, each fails before its first byte.
     const downloads = join(profile, 'no-downloads');
     await writeFile(downloads, '');
-    await writeFile(join(profile, 'user.js'), userJs(downloads));
+    await writeFile(join(profile, 'user.js'), userJs(downloads, plan));
     return [
-      ...['--marionette', '--no-remote', '--profile', profile],
+      ...['--marionette', '--remote-allow-system-access', '--no-remote', '--profile', profile],
       ...['--width', String(viewport.width), '--height', String(viewport.height + TOOLBARS_HEIGHT)],
       ...(headed ? [] : ['--headless']),
       // On Windows the process that we start is otherwise only a launcher, which exits.
@@ -36,12 +57,19 @@ export const firefox: Driver = {
     ];
   },
 
-  equip: (_plan, { profile, extension }) =>
-    runMarionette(profile, [
-      ['WebDriver:NewSession', {}],
-      // This closes the port, through which any user of the machine could drive the browser.
+  async equip(_plan, { profile, extension }) {
+    const run = await connectMarionette(profile);
+    await run([
+      // This closes the port, through which any user of the machine could drive the browser. Our line stays open.
       ['Marionette:AcceptConnections', { value: false }],
       ['Addon:Install', { path: extension, temporary: true }],
-      ['WebDriver:DeleteSession', {}],
-    ]),
+    ]);
+    return routes(keeperCalls, {
+      emulateInFirefox: ({ tab, settings }) =>
+        run([
+          ['Marionette:SetContext', { value: 'chrome' }],
+          ['WebDriver:ExecuteScript', { script: EMULATE, args: [tab, settings] }],
+        ]),
+    });
+  },
 };

@@ -2,6 +2,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { join } from 'node:path';
 import { messageOf } from '../../protocol/rpc/errors.ts';
+import { type Envelope, Peer } from '../../protocol/rpc/peer.ts';
 import { sleep, unlessAborted, within } from '../../protocol/rpc/waiting.ts';
 import { isRunning, readListings } from '../link/listing.ts';
 import { familyOf } from '../setup/catalog.ts';
@@ -52,7 +53,8 @@ async function start(): Promise<void> {
   const child = startTree(plan.program, await driver.prepare(plan, profile), plan.dir, { ...env, ...driver.env });
   watch(child);
   if (child.pid) await report({ pid: child.pid });
-  await unlessAborted(driver.equip(plan, { child, profile, extension }), over.signal);
+  const peer = new Peer(report, await unlessAborted(driver.equip(plan, { child, profile, extension }), over.signal));
+  process.on('message', (envelope: Envelope) => peer.receive(envelope));
   for (;;) {
     const [listing] = await readListings(listingDir(plan));
     hostPid = listing?.pid;

@@ -2,10 +2,13 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import type { Size } from '../../protocol/model/geometry.ts';
+import type { Emulation } from '../../protocol/model/emulation.ts';
 import { BROWSER_NAMES } from '../../protocol/model/identity.ts';
+import { caller, routes } from '../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
+import { Peer, type Routes } from '../../protocol/rpc/peer.ts';
 import { withDeadline, within } from '../../protocol/rpc/waiting.ts';
+import { keeperCalls } from '../link/client-calls.ts';
 import type { Listing } from '../link/listing.ts';
 import { CATALOG, familyOf } from '../setup/catalog.ts';
 import { confinedAdvice, type Installed, installedBrowsers } from '../setup/installed.ts';
@@ -14,14 +17,15 @@ import { erase, privateRoot, sweep } from './folder.ts';
 import type { Plan, Report } from './plan.ts';
 import { killTree } from './process-tree.ts';
 
-export interface PrivateOptions {
+export interface PrivateOptions extends Omit<Emulation, 'mobile'> {
   browser?: string;
   headed?: boolean;
-  viewport?: Size;
 }
 
 export interface PrivateBrowser {
   listing: Listing;
+  /** Passes the host's calls on to the keeper. */
+  keeperRoutes: Routes;
   /** Ends the browser and erases its profile. Calling it again is harmless, and it never rejects. */
   close: () => Promise<void>;
 }
@@ -50,7 +54,8 @@ function chooseBrowser(machine: Machine, wanted: string | undefined): Installed 
   throw new TabshotError('NO_BROWSER', matching[0] ? confinedAdvice(matching[0]) : missing);
 }
 
-function planFor(machine: Machine, { browser, headed = false, viewport = DEFAULT_VIEWPORT }: PrivateOptions): Plan {
+function planFor(machine: Machine, options: PrivateOptions): Plan {
+  const { browser, headed = false, viewport = DEFAULT_VIEWPORT, scale, colorScheme } = options;
   if (headed && machine.platform === 'linux' && !machine.env.DISPLAY && !machine.env.WAYLAND_DISPLAY) {
     throw new TabshotError(
       'NO_BROWSER',
@@ -64,7 +69,14 @@ function planFor(machine: Machine, { browser, headed = false, viewport = DEFAULT
       `viewport: Chrome's window is at least ${NARROWEST_CHROME_WINDOW} px wide. Leave out \`headed\`, or use Firefox.`,
     );
   }
-  return { ...chosen, headed, viewport, dir: join(privateRoot(machine), `${process.pid}-${randomUUID().slice(0, 8)}`) };
+  return {
+    ...chosen,
+    headed,
+    viewport,
+    scale,
+    colorScheme,
+    dir: join(privateRoot(machine), `${process.pid}-${randomUUID().slice(0, 8)}`),
+  };
 }
 
 /** Starts a browser on a throwaway profile. A keeper process runs it, and ends it when this process dies. */
@@ -91,10 +103,16 @@ export async function launchPrivate(options: PrivateOptions, signal?: AbortSigna
     await within(END_MS, ended);
   };
 
+  const peer = new Peer((envelope) => keeper.connected && keeper.send(envelope));
+  const keeperRoutes = routes(keeperCalls, {
+    emulateInFirefox: (params, { signal }) => caller(keeperCalls, peer).emulateInFirefox(params, { signal }),
+  });
+
   const { title } = CATALOG[plan.browser];
   const listed = new Promise<Listing>((resolve, reject) => {
     keeper.on('message', (report: Report) => {
       if ('pid' in report) browserPid = report.pid;
+      else if ('type' in report) peer.receive(report);
       else if ('listing' in report) resolve(report.listing);
       else reject(new TabshotError('NO_BROWSER', `The private ${title} did not start: ${report.fault}`));
     });
@@ -106,7 +124,7 @@ export async function launchPrivate(options: PrivateOptions, signal?: AbortSigna
       `The private ${title} did not connect. Try again; if it never does, a policy may forbid extensions or native hosts.`,
     );
   try {
-    return { listing: await withDeadline({ ms: START_MS, late, signal }, () => listed), close };
+    return { listing: await withDeadline({ ms: START_MS, late, signal }, () => listed), keeperRoutes, close };
   } catch (error) {
     listed.catch(() => {});
     await close();

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
+import { Mutex } from 'async-mutex';
 import * as z from 'zod';
 import { sleep } from '../../protocol/rpc/waiting.ts';
 
@@ -30,21 +31,35 @@ async function* messages(chunks: AsyncIterable<Buffer>): AsyncGenerator<unknown>
   throw new Error('it closed its automation port.');
 }
 
-/** Waits for the Firefox of `profile` to listen, runs `commands` in order, and hangs up. */
-export async function runMarionette(profile: string, commands: [name: string, params: object][]): Promise<void> {
+type Command = [name: string, params: object];
+export type RunCommands = (commands: Command[]) => Promise<void>;
+
+/**
+ * Waits for the Firefox of `profile` to listen. The result runs commands in a WebDriver session that lasts no longer
+ * than they do, as a session changes how Firefox treats a page's dialogs.
+ */
+export async function connectMarionette(profile: string): Promise<RunCommands> {
   const socket = createConnection(await portOf(profile), '127.0.0.1');
-  try {
-    await once(socket, 'connect');
-    const incoming = messages(socket);
-    // Firefox speaks first.
-    await incoming.next();
-    for (const [id, [name, params]] of commands.entries()) {
-      const text = JSON.stringify([0, id, name, params]);
-      socket.write(`${Buffer.byteLength(text)}:${text}`);
-      const [, , error] = replySchema.parse((await incoming.next()).value);
-      if (error) throw new Error(`${name}: ${error.message}`);
-    }
-  } finally {
-    socket.destroy();
+  await once(socket, 'connect');
+  socket.unref();
+  const incoming = messages(socket);
+  // Firefox speaks first.
+  await incoming.next();
+  let id = 0;
+  async function send([name, params]: Command): Promise<void> {
+    const text = JSON.stringify([0, ++id, name, params]);
+    socket.write(`${Buffer.byteLength(text)}:${text}`);
+    const [, , error] = replySchema.parse((await incoming.next()).value);
+    if (error) throw new Error(`${name}: ${error.message}`);
   }
+  const oneSession = new Mutex();
+  return (commands) =>
+    oneSession.runExclusive(async () => {
+      await send(['WebDriver:NewSession', { unhandledPromptBehavior: 'ignore' }]);
+      try {
+        for (const command of commands) await send(command);
+      } finally {
+        await send(['WebDriver:DeleteSession', {}]);
+      }
+    });
 }

@@ -5,7 +5,7 @@ import type { BrowserInfo } from '../../protocol/calls/host.ts';
 import type { SeenControl } from '../../protocol/calls/secrets.ts';
 import type { Destination, TabInfo } from '../../protocol/calls/tabs.ts';
 import type { RecordedTab } from '../../protocol/calls/watch.ts';
-import type { Size } from '../../protocol/model/geometry.ts';
+import type { Emulation } from '../../protocol/model/emulation.ts';
 import type { Scope } from '../../protocol/model/policy.ts';
 import type { Target } from '../../protocol/model/target.ts';
 import type { TokenKind } from '../../protocol/model/token-kinds.ts';
@@ -29,6 +29,11 @@ export interface ActionAnswer {
   opened?: (PageName & { tab: number })[];
   /** The action closed the tab. */
   closed?: true;
+  warnings: string[];
+}
+
+/** How the page says that it is rendered now. A tab with no web page gives what was asked for. */
+export interface EmulationAnswer extends Emulation {
   warnings: string[];
 }
 
@@ -81,6 +86,7 @@ export interface TabContext extends Context, TabCall {
   navigate: (to: Destination) => Promise<Arrival>;
   act: (action: Action) => Promise<ActionAnswer>;
   screenshot: (order: ScreenshotOrder) => Promise<ToolResult<ScreenshotAnswer>>;
+  emulate: (change: Emulation, reset: boolean) => Promise<EmulationAnswer>;
   observe: () => Promise<Observation>;
   /** Gives the warnings for the answer. */
   fillToken: (token: string, target: Target) => Promise<string[]>;
@@ -98,11 +104,11 @@ export interface BlackoutContext extends TabContext {
   blackScreenshot: (order: ScreenshotOrder) => Promise<ToolResult<ScreenshotAnswer>>;
 }
 
-export interface StartOptions {
+/** Without `private`, the emulation is for the tabs that the session opens. Only the CLI asks for that. */
+export interface StartOptions extends Omit<Emulation, 'mobile'> {
   browser?: string;
   private?: boolean;
   headed?: boolean;
-  viewport?: Size;
 }
 
 /** For a tool that chooses a browser or a session, and so runs in the client. */

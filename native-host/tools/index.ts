@@ -1,5 +1,6 @@
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { pageClick, pageFill, pagePress, pageScroll } from './actions.ts';
+import { pageEmulate } from './emulate.ts';
 import { pageCount, pageSnapshot, pageWait } from './reading.ts';
 import { recordStart, recordStop } from './record.ts';
 import { pageScreenshot } from './screenshot.ts';
@@ -16,6 +17,7 @@ export const TOOLS = [
   tabClose,
   pageNavigate,
   pageScreenshot,
+  pageEmulate,
   pageSnapshot,
   pageClick,
   pageFill,

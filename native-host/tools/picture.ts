@@ -30,6 +30,7 @@ export interface ScreenshotOrder {
   quality: number;
   transparent: boolean;
   adjustments?: Adjustments;
+  ifChanged?: boolean;
   save: boolean;
   filename?: string;
 }
@@ -48,6 +49,8 @@ export interface ScreenshotAnswer {
   via?: Via;
   /** How many password, card and one-time-code fields were hidden. */
   masked?: number;
+  /** With `ifChanged`: what differs from the last like picture, in this picture's pixels. */
+  changed?: Rect[];
   savedTo?: string;
   /** How many readable parts the page has, when it had to be shrunk below half size or a part was asked for. */
   parts?: number;

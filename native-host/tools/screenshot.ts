@@ -9,6 +9,7 @@ import {
   formatNamedBy,
   MAX_SIDE,
   MAX_WEBP_SIDE,
+  type ScreenshotAnswer,
   type ScreenshotOrder,
 } from './picture.ts';
 import { tabArgument, tabTool } from './tool.ts';
@@ -26,12 +27,13 @@ const fields = z.strictObject({
     .describe('Only this area, in page CSS pixels'),
   part: z.int().min(1).optional().describe('With fullPage: that part of the page, at a readable size'),
   format: z.enum(FORMATS).optional().describe('Default jpeg'),
-  quality: z.int().min(1).max(100).optional().describe('Default 80; not with png'),
+  quality: z.int().min(1).max(100).optional().describe('Default 80; not with png; webp at 100 is lossless'),
   maxLongSide: z.int().min(1).optional().describe('Scale down until the longest side fits'),
   transparent: z.boolean().default(false).describe('No white backdrop; png or webp, Chrome only'),
   hide: selectors.describe('CSS selectors of what to make invisible'),
   mask: selectors.describe('CSS selectors of what to cover with a magenta box'),
   freeze: z.boolean().default(false).describe('Stop animations, for repeatable pictures'),
+  ifChanged: z.boolean().default(false).describe('List what changed since the last like capture; no image if nothing'),
   save: z.boolean().default(false).describe("Also write it to the user's screenshot folder"),
   filename: z.string().max(1000).optional().describe('With save: a name, not a path'),
 });
@@ -74,7 +76,7 @@ function sizingOf(input: Input): Sizing {
 }
 
 function orderOf(input: Input): ScreenshotOrder {
-  const { quality = DEFAULT_QUALITY, transparent, hide, mask, freeze, save, filename } = input;
+  const { quality = DEFAULT_QUALITY, transparent, hide, mask, freeze, ifChanged, save, filename } = input;
   return {
     subject: subjectOf(input),
     sizing: sizingOf(input),
@@ -82,21 +84,34 @@ function orderOf(input: Input): ScreenshotOrder {
     quality,
     transparent,
     adjustments: { hide, mask, freeze },
+    ifChanged,
     save,
     filename,
   };
 }
 
+function sizeWarnings({ save, maxLongSide }: Input, { scale, width, height }: ScreenshotAnswer): string[] {
+  const wasFitted = maxLongSide === undefined && Math.max(width, height) >= DEFAULT_LONG_SIDE - 1;
+  if (!save || !wasFitted || scale >= 0.5) return [];
+  return [
+    `The saved picture is at ${Math.round(scale * 100)}% of the page's size, too small to read. Set maxLongSide: ${MAX_SIDE} for the full size.`,
+  ];
+}
+
 export const pageScreenshot = tabTool({
   name: 'page_screenshot',
   description:
-    'See a tab, in front or behind, without taking focus. The default is the viewport (about 0.1 s, 1,500 tokens), where a position is a page_click point. fullPage scrolls through the page (0.05 to 0.5 s a screen, more if it loads on sight) and fits 1600 px; when the answer has `parts`, the text is too small, so ask for part 1, 2, … to read it. Nothing is saved unless you set save.',
+    'See a tab, in front or behind, without taking focus. The default is the viewport (about 0.1 s, 1,500 tokens), where a position is a page_click point. fullPage scrolls through the page (0.05 to 0.5 s a screen, more if it loads on sight) and fits 1600 px; when the answer has `parts`, the text is too small, so ask for part 1, 2, … to read it. Nothing is saved unless you set save. For a picture that a person will open, set maxLongSide: 16384.',
   input: fields.superRefine((input, context) => {
     const message = conflictIn(input);
     if (message) context.addIssue({ code: 'custom', message });
   }),
   readOnly: true,
   reach: 'page',
-  run: (input, context) => context.screenshot(orderOf(input)),
+  async run(input, context) {
+    const result = await context.screenshot(orderOf(input));
+    result.answer.warnings.push(...sizeWarnings(input, result.answer));
+    return result;
+  },
   inBlackout: { leavesPageAlone: true, run: (input, context) => context.blackScreenshot(orderOf(input)) },
 });

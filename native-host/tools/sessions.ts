@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { emulationSchema } from '../../protocol/model/emulation.ts';
 import { clientTool } from './tool.ts';
 
 export const browserList = clientTool({
@@ -11,7 +12,7 @@ export const browserList = clientTool({
   run: async (_input, client) => ({ answer: { browsers: await client.browsers() } }),
 });
 
-const side = z.int().min(200).max(4096);
+const { viewport, scale, colorScheme } = emulationSchema.shape;
 
 export const sessionStart = clientTool({
   name: 'session_start',
@@ -22,11 +23,13 @@ export const sessionStart = clientTool({
       browser: z.string().trim().toLowerCase().min(1).optional().describe('A name or id from browser_list'),
       private: z.boolean().default(false),
       headed: z.boolean().optional().describe('With private: show its window'),
-      viewport: z.strictObject({ width: side, height: side }).optional().describe('With private'),
+      viewport: viewport.describe('With private'),
+      scale: scale.describe('With private: device pixels per CSS pixel'),
+      colorScheme: colorScheme.describe('With private'),
     })
     .refine(
-      (input) => input.private || !(input.headed || input.viewport),
-      "headed and viewport need private: true; the user's own window is never changed",
+      (input) => input.private || !(input.headed || input.viewport || input.scale || input.colorScheme),
+      "headed, viewport, scale and colorScheme need private: true; in the user's own Chrome, use page_emulate",
     ),
   readOnly: false,
   reach: 'client',

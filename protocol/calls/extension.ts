@@ -2,6 +2,7 @@ import type { Caller } from '../rpc/contract.ts';
 import { actCalls } from './act.ts';
 import { captureCalls } from './capture.ts';
 import { debugCalls } from './debug.ts';
+import { emulationCalls } from './emulation.ts';
 import { secretCalls } from './secrets.ts';
 import { tabCalls } from './tabs.ts';
 import { watchCalls } from './watch.ts';
@@ -13,6 +14,7 @@ export const extensionCalls = {
   ...actCalls,
   ...secretCalls,
   ...watchCalls,
+  ...emulationCalls,
   ...debugCalls,
 };
 export type Extension = Caller<typeof extensionCalls>;

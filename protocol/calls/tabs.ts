@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { policySchema, scopeSchema, tabId } from '../model/policy.ts';
+import { scopeSchema, tabId } from '../model/policy.ts';
 
 const tabSchema = z.object({
   tab: tabId,
@@ -28,7 +28,7 @@ export const tabCalls = {
   listTabs: { params: z.object({}), result: z.array(tabSchema) },
   frontTab: { params: z.object({}), result: tabId.nullable() },
   getTab: { params: z.object({ tab: tabId }), result: tabSchema },
-  openTab: { params: z.object({ url: webUrl, background: z.boolean(), policy: policySchema }), result: loaded },
+  openTab: { params: scopeSchema.omit({ tab: true }).extend({ url: webUrl, background: z.boolean() }), result: loaded },
   closeTab: { params: z.object({ tab: tabId }), result: z.void() },
   navigate: {
     params: scopeSchema.extend({ to: destination }),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { ownedEmulationSchema } from './emulation.ts';
 
 /** What the extension must enforce during a call, since a page can move while the call is under way. */
 export const policySchema = z.object({
@@ -16,5 +17,10 @@ export const tabId = z
   .max(2 ** 31 - 1);
 
 /** Every call about a tab starts with these. */
-export const scopeSchema = z.object({ tab: tabId, policy: policySchema });
+export const scopeSchema = z.object({
+  tab: tabId,
+  policy: policySchema,
+  /** What the session has asked for this tab. It is put back first if something has ended it, such as a pause. */
+  emulation: ownedEmulationSchema.optional(),
+});
 export type Scope = z.infer<typeof scopeSchema>;

@@ -120,6 +120,29 @@ describe.each(BROWSERS)('%s', (name) => {
     expect((await shoot({ quality: 5 })).image.length).toBeLessThan((await shoot({ quality: 100 })).image.length);
   });
 
+  test('ifChanged gives no image of a page that is as it was, and a box around what changed', async () => {
+    const { page } = await world.open(
+      '<p style="height:1500px;margin:0">Text<div id="box" style="position:fixed;left:100px;top:200px;width:60px;height:30px">',
+    );
+    for (const fullPage of [false, true]) {
+      await world.agent.call('page_screenshot', { fullPage });
+      const same = await world.agent.call('page_screenshot', { fullPage, ifChanged: true });
+      expect([same.changed, same.image]).toEqual([[], undefined]);
+    }
+    await world.agent.call('page_screenshot', { format: 'png' });
+    await (await page()).evaluate("box.style.background = 'red'");
+    const { changed, image } = await world.agent.call('page_screenshot', { format: 'png', ifChanged: true });
+    expect([changed, image.length > 0]).toEqual([[{ x: 100, y: 200, width: 60, height: 30 }], true]);
+  });
+
+  test('a picture that is saved too small to read says so, unless that size was asked for', async () => {
+    await world.open('<p style="height:4000px">Text');
+    const warningsOf = async (args) =>
+      (await world.agent.call('page_screenshot', { fullPage: true, ...args })).warnings;
+    expect(await warningsOf({ save: true })).toEqual([expect.stringContaining('maxLongSide')]);
+    expect(await warningsOf({ save: true, maxLongSide: 800 })).toEqual([]);
+  });
+
   test('a clip on screen shows what the user sees there', async () => {
     await world.open(
       html(

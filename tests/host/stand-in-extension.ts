@@ -140,7 +140,7 @@ export async function standInExtension({ isPrivate = false, answers: given = {},
     /** A client on the host's socket: `mcp`, `library` or `cli`. A private browser takes only one. */
     async connect({ client = 'mcp', agent = 'test agent' } = {}) {
       const id = randomInt(1e11, 1e12);
-      const { calls, close } = await dial(listing, client === 'cli' ? undefined : { id, client, agent });
+      const { calls, close } = await dial(listing, client === 'cli' ? {} : { session: { id, client, agent } });
       onTestFinished(close);
       const call = async (name, input, options) => (await calls.tool({ name, input, image: 'none' }, options)).answer;
       return {

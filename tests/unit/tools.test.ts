@@ -15,8 +15,8 @@ test('a tool that declares nothing is refused', () => {
   );
 });
 
-test('the tool list stays under 12 kB', () => {
-  expect(Buffer.byteLength(JSON.stringify({ tools: listedTools() }))).toBeLessThan(12_000);
+test('the tool list stays under 16 kB', () => {
+  expect(Buffer.byteLength(JSON.stringify({ tools: listedTools() }))).toBeLessThan(16_000);
 });
 
 test('the reference page is current; `npm run reference` makes it so', () => {

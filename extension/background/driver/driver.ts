@@ -2,6 +2,7 @@
 import type { Tabs } from 'webextension-polyfill';
 import type { Via } from '../../../protocol/calls/capture.ts';
 import type { BrowserInfo } from '../../../protocol/calls/host.ts';
+import type { OwnedEmulation } from '../../../protocol/model/emulation.ts';
 import type { Point } from '../../../protocol/model/geometry.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
 import type { Display, PageConnection } from '../../messages/page-calls.ts';
@@ -46,7 +47,18 @@ export interface TabDriver {
   close: () => Promise<void>;
 }
 
+/** Changes how tabs are rendered. */
+export interface Emulator {
+  /** Starts or changes a tab's emulation, or with undefined ends it. */
+  set: (tabId: number, wanted: OwnedEmulation | undefined) => Promise<void>;
+  /** Makes sure that an emulation which was set earlier is in force. */
+  restore: (tabId: number, wanted: OwnedEmulation) => Promise<void>;
+  endAllOf: (owner: string) => Promise<void>;
+}
+
 export interface Driver {
+  /** Firefox gives extensions no way to emulate. A private Firefox is told by the process that started it. */
+  readonly emulator?: Emulator;
   /** Whether a picture can be transparent. */
   readonly transparency: boolean;
   /** Whether a screenshot draws the page by itself, at any scale and with no frame of the page's own. */
@@ -63,5 +75,7 @@ export interface Driver {
   frameOwner: (parent: PageConnection, child: PageConnection) => Promise<string | null>;
   /** What a new tab needs to have the logins of `opener`. */
   sameLogins: (opener: Tab) => { openerTabId?: number };
+  /** Has a new tab load at the size that it would have had without Chrome's bar. Call the result after the load. */
+  keepFullHeight?: (tabId: number) => Promise<(() => Promise<void>) | undefined>;
   driveTab: (job: TabJob) => TabDriver;
 }

@@ -48,10 +48,17 @@ export const tabRoutes: Routes = routes(tabCalls, {
 
   getTab: async ({ tab }) => infoOf(await getTab(tab)),
 
-  async openTab({ url, background }, { signal }) {
+  async openTab({ url, background, emulation }, { signal }) {
     let id: number | undefined;
+    let loaded: (() => Promise<void>) | undefined;
+    const begin = async (): Promise<number> => {
+      id = await createTab(url, !background);
+      if (emulation) await driver.emulator?.set(id, emulation);
+      loaded = await driver.keepFullHeight?.(id);
+      return id;
+    };
     try {
-      const { tab, ...load } = await loadPage(async () => (id = await createTab(url, !background)), signal);
+      const { tab, ...load } = await loadPage(begin, signal).finally(() => loaded?.());
       return { ...infoOf(tab), ...load };
     } catch (error) {
       // The caller never learns the id, so nobody else would close it.
@@ -67,8 +74,9 @@ export const tabRoutes: Routes = routes(tabCalls, {
     await withDeadline({ ms: CLOSE_MS, late, signal }, () => browser.tabs.remove(tab));
   },
 
-  async navigate({ tab: id, to }, { signal }) {
+  async navigate({ tab: id, to, emulation }, { signal }) {
     const unloaded = driver.isUnloaded(await getTab(id));
+    if (emulation) await driver.emulator?.restore(id, emulation);
     const { tab, ...load } = await loadPage(
       async () => {
         await ('url' in to ? browser.tabs.update(id, { url: to.url }) : travel(id, to.history));

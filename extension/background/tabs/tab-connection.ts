@@ -118,12 +118,13 @@ function refuseOtherThanWebPage(tab: Tab): void {
 
 /** Runs one job on a tab's page. The next waits until this one has tidied up, even if its caller has left. */
 export function withTab<T>(
-  { tab: tabId, policy }: Scope,
+  { tab: tabId, policy, emulation }: Scope,
   signal: AbortSignal,
   work: (connection: TabConnection) => Promise<T>,
 ): Promise<T> {
   return navigator.locks.request(`tab:${tabId}`, { signal }, async () => {
     const tab = await getTab(tabId);
+    if (emulation) await driver.emulator?.restore(tabId, emulation);
     const current = new TabConnection(tab, policy, signal);
     try {
       await driver.makeUsable(tab, signal);

@@ -2,6 +2,7 @@ import type { DisplayCalls } from '../../messages/page-calls.ts';
 import { outsideDialog } from './dialog-guard.ts';
 import { muteBlur } from './mute-blur.ts';
 import { nextFrame } from './next-frame.ts';
+import { pixelRatio } from './pixel-ratio.ts';
 import { waitForPaint } from './wait-for-paint.ts';
 
 export function displayCalls(closed: AbortSignal): DisplayCalls {
@@ -9,7 +10,12 @@ export function displayCalls(closed: AbortSignal): DisplayCalls {
     outsideDialog,
     nextFrame,
     waitForPaint,
-    display: () => ({ hidden: document.hidden, dpr: devicePixelRatio }),
+    display: () => ({ hidden: document.hidden, dpr: pixelRatio() }),
+    rendering: () => ({
+      viewport: { width: innerWidth, height: innerHeight },
+      scale: devicePixelRatio,
+      colorScheme: matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light',
+    }),
     muteBlur: () => muteBlur(closed),
   };
 }

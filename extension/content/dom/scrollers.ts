@@ -93,9 +93,10 @@ function mayReverse(element: Element): boolean {
 export function documentScroller(): Scroller {
   const root = document.documentElement;
   const measured = document.scrollingElement ?? root;
+  // A phone that shrinks a wide page shows more of it than the client area.
   const range = (): Point => ({
-    x: Math.max(0, measured.scrollWidth - measured.clientWidth),
-    y: Math.max(0, measured.scrollHeight - measured.clientHeight),
+    x: Math.max(0, measured.scrollWidth - Math.max(measured.clientWidth, Math.round(viewportRect().width))),
+    y: Math.max(0, measured.scrollHeight - Math.max(measured.clientHeight, Math.round(viewportRect().height))),
   });
   const offsets = {
     read: () => ({ x: scrollX, y: scrollY }),

@@ -44,7 +44,13 @@ export interface Session {
   openTab: Method<'tab_open'>;
   closeTab: Method<'tab_close'>;
   navigate: Method<'page_navigate'>;
-  screenshot: Method<'page_screenshot', { image: Uint8Array }>;
+  /** With `ifChanged` there is no `image` when nothing has changed. */
+  screenshot: ((
+    input: Input<'page_screenshot'> & { ifChanged: true },
+    options?: CallOptions,
+  ) => Promise<Answer<'page_screenshot'> & { image?: Uint8Array }>) &
+    Method<'page_screenshot', { image: Uint8Array }>;
+  emulate: Method<'page_emulate'>;
   snapshot: Method<'page_snapshot'>;
   click: Method<'page_click'>;
   fill: Method<'page_fill'>;
@@ -89,7 +95,8 @@ export async function connect({ agent = 'library', ...start }: ConnectOptions = 
     openTab: method('tab_open'),
     closeTab: method('tab_close'),
     navigate: method('page_navigate'),
-    screenshot: method('page_screenshot'),
+    screenshot: method<'page_screenshot', { image: Uint8Array }>('page_screenshot'),
+    emulate: method('page_emulate'),
     snapshot: method('page_snapshot'),
     click: method('page_click'),
     fill: method('page_fill'),

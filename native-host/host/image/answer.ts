@@ -20,12 +20,13 @@ const BLACKOUT_REASON =
 const rounded = (value: number, digits: number): number => Number(value.toFixed(digits));
 
 export async function screenshotAnswer(
-  shot: Omit<Screenshot, 'dpr' | 'via' | 'page'> & Partial<Pick<Screenshot, 'via'>>,
+  shot: Omit<Screenshot, 'dpr' | 'via' | 'page'> & Partial<Pick<Screenshot, 'via'>> & Pick<ScreenshotAnswer, 'changed'>,
   { quality, transparent, save, filename }: ScreenshotOrder,
   { inline, screenshotDir, signal }: Delivery,
 ): Promise<ToolResult<ScreenshotAnswer>> {
-  const { picture, region, scale, truncated, via, masked, parts, warnings } = shot;
-  const sent = inline ? await fitInline(picture, quality, transparent) : undefined;
+  const { picture, region, scale, truncated, via, masked, changed, parts, warnings } = shot;
+  const isWanted = changed?.length !== 0;
+  const sent = inline && isWanted ? await fitInline(picture, quality, transparent) : undefined;
   signal.throwIfAborted();
   const answer: ScreenshotAnswer = {
     redaction: 'none',
@@ -42,6 +43,7 @@ export async function screenshotAnswer(
     truncated,
     via,
     masked,
+    changed,
     savedTo: save ? await savePicture(picture, screenshotDir, filename) : undefined,
     parts,
     inline: sent && {
@@ -52,7 +54,7 @@ export async function screenshotAnswer(
     },
     warnings,
   };
-  return { answer, picture: sent ?? picture };
+  return { answer, picture: isWanted ? (sent ?? picture) : undefined };
 }
 
 export async function blackAnswer(

@@ -40,7 +40,7 @@ export async function encode(pixels: Pixels, size: Size, format: Format, quality
   const image = resized(await open(pixels), size);
   // Optimised Huffman tables would hold the whole image in memory to save a few percent.
   if (format === 'jpeg') image.flatten({ background: '#fff' }).jpeg({ quality, optimiseCoding: false });
-  else if (format === 'webp') image.webp({ quality, effort: 2 });
+  else if (format === 'webp') image.webp({ quality, lossless: quality === 100, effort: 2 });
   else image.png();
   return { bytes: await image.toBuffer(), format, width: size.width, height: size.height };
 }

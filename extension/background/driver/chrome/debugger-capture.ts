@@ -1,8 +1,11 @@
 import browser from 'webextension-polyfill';
 import * as z from 'zod';
+import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { within } from '../../../../protocol/rpc/waiting.ts';
 import type { ImageSpec } from '../driver.ts';
 import { attachDebugger } from './debugger-session.ts';
+import { isEmulated } from './emulation.ts';
+import { restoreFullHeight } from './full-height.ts';
 import { Screencast } from './screencast.ts';
 
 /** A hidden tab can sit on a request for ever, and answers when asked again. */
@@ -20,7 +23,8 @@ export interface DebuggerCapture {
 /** Any Chrome tab, through the DevTools protocol. */
 export async function debuggerCapture(tabId: number, signal: AbortSignal): Promise<DebuggerCapture> {
   const session = await attachDebugger(tabId, signal);
-  const { send, detach } = session;
+  const { send } = session;
+  await restoreFullHeight(tabId, session).catch(ignoring('the job finds out for itself that the tab does not answer'));
   const cast = new Screencast(session);
   let rendering: Promise<unknown> | undefined;
   async function render(): Promise<void> {
@@ -48,7 +52,8 @@ export async function debuggerCapture(tabId: number, signal: AbortSignal): Promi
   let zoom: number | undefined;
   async function grab(spec: ImageSpec): Promise<string> {
     const { tile, density, format } = spec;
-    if (!tile || density === 1 || transparent) return screenshot(spec);
+    // A screencast shows the tab's place in the window, whatever size and scale are emulated.
+    if (!tile || density === 1 || transparent || isEmulated(tabId)) return screenshot(spec);
     zoom ??= await browser.tabs.getZoom(tabId);
     const drawn = tile.stillAt && (await cast.frameAt({ x: tile.stillAt.x * zoom, y: tile.stillAt.y * zoom }));
     const image = drawn ?? (await screenshot(spec));
@@ -56,5 +61,12 @@ export async function debuggerCapture(tabId: number, signal: AbortSignal): Promi
     return image;
   }
 
-  return { makeTransparent, render, screenshot: grab, detach };
+  const undo = (): Promise<unknown> =>
+    Promise.all([
+      send('Page.stopScreencast'),
+      send('Emulation.setFocusEmulationEnabled', { enabled: false }),
+      send('Emulation.setDefaultBackgroundColorOverride'),
+    ]);
+
+  return { makeTransparent, render, screenshot: grab, detach: () => session.detach(undo) };
 }

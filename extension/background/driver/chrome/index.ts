@@ -2,7 +2,9 @@ import browser from 'webextension-polyfill';
 import type { BrowserName } from '../../../../protocol/model/identity.ts';
 import { TabshotError } from '../../../../protocol/rpc/errors.ts';
 import type { Driver } from '../driver.ts';
-import { detachLeftovers, thaw } from './debugger-session.ts';
+import { detachLeftovers, thaw, watchDetaching } from './debugger-session.ts';
+import { chromeEmulator } from './emulation.ts';
+import { forgetShownTabs, keepFullHeight } from './full-height.ts';
 import { keepAlive } from './keep-alive.ts';
 import { ChromeTabDriver } from './tab-driver.ts';
 
@@ -19,8 +21,11 @@ declare const navigator: { userAgent: string; userAgentData?: { brands: { brand:
 export const chromeDriver: Driver = {
   transparency: true,
   drawsOnRequest: false,
+  emulator: chromeEmulator,
 
   start() {
+    watchDetaching();
+    forgetShownTabs();
     void detachLeftovers();
     keepAlive();
   },
@@ -59,5 +64,6 @@ export const chromeDriver: Driver = {
   },
 
   sameLogins: () => ({}),
+  keepFullHeight,
   driveTab: (job) => new ChromeTabDriver(job),
 };

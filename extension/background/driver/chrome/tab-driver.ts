@@ -4,6 +4,7 @@ import { ignoring } from '../../../messages/debug-log.ts';
 import type { Display } from '../../../messages/page-calls.ts';
 import type { ImageSpec, TabDriver, TabJob } from '../driver.ts';
 import { type DebuggerCapture, debuggerCapture } from './debugger-capture.ts';
+import { isEmulated } from './emulation.ts';
 import { captureVisible } from './visible-capture.ts';
 
 /** Captures the tab in front directly, and changes to the debugger when the tab is out of sight or needs it. */
@@ -12,7 +13,7 @@ export class ChromeTabDriver implements TabDriver {
   #debugger: Promise<DebuggerCapture> | undefined;
 
   constructor(private readonly job: TabJob) {
-    this.via = job.tab.active && !job.policy.preferDebugger ? 'visible' : 'debugger';
+    this.via = job.tab.active && !job.policy.preferDebugger && !isEmulated(job.tab.id) ? 'visible' : 'debugger';
   }
 
   async prepare({ transparent }: { transparent: boolean }): Promise<void> {

@@ -1,0 +1,40 @@
+import type { Rect } from '../../../protocol/model/geometry.ts';
+import type { Picture, ScreenshotOrder } from '../../tools/picture.ts';
+import { changedBoxes } from './changes.ts';
+import { toRaster } from './codec.ts';
+
+const MAX_PICTURES = 32;
+const MAX_BYTES = 32 * 1024 * 1024;
+/** A lossy encoder spreads faint noise around a change, and WebP's across the picture. */
+const LOSSY_NOISE = 24;
+
+async function changesBetween(before: Picture | undefined, after: Picture): Promise<Rect[]> {
+  const { width, height } = after;
+  if (before?.width !== width || before.height !== height) return [{ x: 0, y: 0, width, height }];
+  if (before.bytes.equals(after.bytes)) return [];
+  const [old, now] = await Promise.all([toRaster(before.bytes, after, 4), toRaster(after.bytes, after, 4)]);
+  const clear = after.format === 'png' ? [] : changedBoxes(old, now, LOSSY_NOISE);
+  return clear.length ? clear : changedBoxes(old, now, 0);
+}
+
+/** A session's last picture of each kind of each tab, encoded and in memory only, for `ifChanged`. */
+export class LastPictures {
+  /** The oldest comes first. */
+  readonly #pictures = new Map<string, Picture>();
+
+  /** Keeps the picture. With `ifChanged` it gives where it differs from the last like it, or all of it if there is none. */
+  async keep(tab: number, order: ScreenshotOrder, picture: Picture): Promise<Rect[] | undefined> {
+    const { save: _save, filename: _filename, ifChanged, ...kind } = order;
+    const key = JSON.stringify([tab, kind]);
+    const before = this.#pictures.get(key);
+    this.#pictures.delete(key);
+    this.#pictures.set(key, picture);
+    let bytes = [...this.#pictures.values()].reduce((sum, kept) => sum + kept.bytes.length, 0);
+    for (const [oldKey, old] of this.#pictures) {
+      if (oldKey === key || (bytes <= MAX_BYTES && this.#pictures.size <= MAX_PICTURES)) break;
+      bytes -= old.bytes.length;
+      this.#pictures.delete(oldKey);
+    }
+    return ifChanged ? changesBetween(before, picture) : undefined;
+  }
+}

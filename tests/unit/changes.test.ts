@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest';
+import { changedBoxes } from '../../native-host/host/image/changes.ts';
+import { encode, toRaster } from '../../native-host/host/image/codec.ts';
+import { LastPictures } from '../../native-host/host/image/last-pictures.ts';
+import { contains } from '../../protocol/model/geometry.ts';
+
+const SIZE = { width: 333, height: 777 };
+
+/** A white raster with grey boxes on it. */
+function raster(boxes = [], grey = 0) {
+  const data = Buffer.alloc(SIZE.width * SIZE.height * 3, 255);
+  for (const { x, y, width, height } of boxes) {
+    for (let row = y; row < y + height; row++)
+      data.fill(grey, (row * SIZE.width + x) * 3, (row * SIZE.width + x + width) * 3);
+  }
+  return { ...SIZE, channels: 3, data };
+}
+
+test('each change gets a tight box, down to one pixel in the last corner', () => {
+  const boxes = [
+    { x: 10, y: 10, width: 50, height: 40 },
+    { x: 200, y: 300, width: 3, height: 100 },
+    { x: 332, y: 776, width: 1, height: 1 },
+  ];
+  expect(changedBoxes(raster(), raster(boxes), 0)).toEqual(boxes);
+});
+
+test('many changes come as a few boxes that cover them all', () => {
+  const dots = Array.from({ length: 90 }, (_, i) => ({
+    x: (i % 6) * 50,
+    y: Math.floor(i / 6) * 50,
+    width: 2,
+    height: 2,
+  }));
+  const boxes = changedBoxes(raster(), raster(dots), 0);
+  expect(boxes.length).toBeLessThanOrEqual(20);
+  expect(dots.filter((dot) => !boxes.some((box) => contains(box, dot)))).toEqual([]);
+});
+
+test.for(['png', 'jpeg', 'webp'])('a %s is compared with the last like picture of its tab', async (format) => {
+  const box = { x: 100, y: 100, width: 40, height: 20 };
+  const [plain, marked, faint] = await Promise.all(
+    [raster(), raster([box]), raster([box], 245)].map((pixels) => encode(pixels, SIZE, format, 80)),
+  );
+  const all = [{ x: 0, y: 0, ...SIZE }];
+  const order = { format, ifChanged: true };
+  const last = new LastPictures();
+  expect(await last.keep(1, { format, ifChanged: false }, plain)).toBeUndefined();
+  expect(await last.keep(1, order, plain)).toEqual([]);
+  expect(await last.keep(2, order, plain)).toEqual(all);
+  expect(await last.keep(1, { ...order, subject: { kind: 'page' } }, plain)).toEqual(all);
+
+  const [found, ...others] = await last.keep(1, order, marked);
+  expect([contains(found, box), contains({ x: 80, y: 80, width: 80, height: 60 }, found), others]).toEqual([
+    true,
+    true,
+    [],
+  ]);
+  await last.keep(1, order, plain);
+  expect(await last.keep(1, order, faint)).not.toEqual([]);
+});
+
+test('old pictures make room for new ones', async () => {
+  const picture = await encode(raster(), SIZE, 'png', 80);
+  const last = new LastPictures();
+  for (let tab = 0; tab <= 32; tab++) await last.keep(tab, {}, picture);
+  expect(await last.keep(32, { ifChanged: true }, picture)).toEqual([]);
+  expect(await last.keep(0, { ifChanged: true }, picture)).toHaveLength(1);
+});
+
+test('WebP at quality 100 is lossless', async () => {
+  const noise = { ...SIZE, channels: 3, data: Buffer.from(raster().data.map((_, i) => (i * 7919) % 251)) };
+  const { bytes } = await encode(noise, SIZE, 'webp', 100);
+  expect((await toRaster(bytes, SIZE, 3)).data.equals(noise.data)).toBe(true);
+});
