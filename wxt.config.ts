@@ -60,7 +60,7 @@ export default defineConfig({
     },
     ...(browser === 'firefox'
       ? {
-          permissions: PERMISSIONS,
+          permissions: [...PERMISSIONS, 'webRequestBlocking'],
           browser_specific_settings: {
             gecko: {
               id: FIREFOX_EXTENSION_ID,
@@ -71,7 +71,9 @@ export default defineConfig({
           },
         }
       : {
-          permissions: [...PERMISSIONS, 'debugger', 'offscreen'],
+          permissions: [...PERMISSIONS, 'debugger', 'offscreen', 'declarativeNetRequestWithHostAccess'],
+          // No such file exists: see background/driver/chrome/stop-requests.ts.
+          web_accessible_resources: [{ resources: ['stay'], matches: ['<all_urls>'] }],
           key: CHROME_PUBLIC_KEY,
           minimum_chrome_version: '132',
         }),

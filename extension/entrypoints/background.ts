@@ -1,7 +1,10 @@
 import '../../protocol/rpc/zod-config.ts';
 import browser from 'webextension-polyfill';
 import { defineBackground } from 'wxt/utils/define-background';
+import { userCalls } from '../../protocol/calls/control.ts';
 import { trailCalls } from '../../protocol/calls/trail.ts';
+import { Control } from '../background/access/control.ts';
+import { tabRoutes } from '../background/access/tab-routes.ts';
 import { actRoutes } from '../background/act/routes.ts';
 import { captureRoutes } from '../background/capture/routes.ts';
 import { driver } from '../background/current-driver.ts';
@@ -13,7 +16,6 @@ import { secretRoutes } from '../background/secrets/routes.ts';
 import { startRequestEvents } from '../background/settle/request-events.ts';
 import { emulationRoutes } from '../background/tabs/emulation-routes.ts';
 import { startNavigationEvents } from '../background/tabs/navigation.ts';
-import { tabRoutes } from '../background/tabs/routes.ts';
 import { startToolbar } from '../background/toolbar/toolbar.ts';
 import { notingOwnWork } from '../background/trail/own-work.ts';
 import { serveWatch } from '../background/trail/watch-routes.ts';
@@ -29,16 +31,19 @@ export default defineBackground(() => {
   startNavigationEvents();
   startRequestEvents();
   trackFocus();
-  serveUi(host, startToolbar(host, watch), Object.keys(trailCalls));
+  const control = new Control(host);
+  serveUi(host, startToolbar(host, watch, control), Object.keys({ ...trailCalls, ...userCalls }));
   host.start(
-    notingOwnWork({
-      ...debugRoutes,
-      ...tabRoutes,
-      ...emulationRoutes,
-      ...captureRoutes,
-      ...secretRoutes,
-      ...actRoutes(host),
-      ...serveWatch(watch),
-    }),
+    control.around(
+      notingOwnWork({
+        ...debugRoutes,
+        ...tabRoutes,
+        ...emulationRoutes,
+        ...captureRoutes,
+        ...secretRoutes,
+        ...actRoutes(host),
+        ...serveWatch(watch),
+      }),
+    ),
   );
 });

@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import * as z from 'zod';
+import { controlStateSchema, siteAnswerSchema } from '../../protocol/calls/control.ts';
 import { caller } from '../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Peer } from '../../protocol/rpc/peer.ts';
@@ -7,6 +8,8 @@ import { sleep } from '../../protocol/rpc/waiting.ts';
 import { portPeer } from './port-peer.ts';
 
 export const UI_PORT = 'ui';
+/** The page that asks the user about a site. */
+export const ASK_PAGE = '/ask.html';
 
 export const CAPTURE_KINDS = ['visible', 'full-page', 'element'] as const;
 export type CaptureKind = (typeof CAPTURE_KINDS)[number];
@@ -29,13 +32,19 @@ const watched = z.object({
 });
 export type Watched = z.infer<typeof watched>;
 
-const status = z.object({
+const session = z.object({
+  id: z.int(),
+  agent: z.string(),
+  tabs: z.array(z.object({ tab: z.int(), title: z.string() })),
+});
+
+const status = controlStateSchema.extend({
+  sessions: z.array(session),
   link: z.discriminatedUnion('state', [
     z.object({ state: z.literal('connecting') }),
     z.object({ state: z.literal('connected'), private: z.boolean(), mismatch: z.string().optional() }),
     z.object({ state: z.literal('lost'), cause: z.string() }),
   ]),
-  paused: z.boolean(),
   allSites: z.boolean(),
   capture: lastCapture.optional(),
   watched: z.array(watched),
@@ -48,6 +57,8 @@ export const uiCalls = {
   watchStatus: { params: z.object({}), note: status, result: z.void() },
   /** Answers at once, as the popup may close. The outcome comes with the status. */
   startCapture: { params: z.object({ kind: z.enum(CAPTURE_KINDS) }), result: z.void() },
+  answerQuestion: { params: z.object({ id: z.string(), answer: siteAnswerSchema }), result: z.void() },
+  /** With no host, a pause is kept for the next one. */
   setPaused: { params: z.boolean(), result: z.void() },
   /** Starts or stops recording a tab: by default the one in front. */
   record: { params: z.object({ on: z.boolean(), tab: z.int().optional() }), result: z.void() },

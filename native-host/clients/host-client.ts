@@ -6,6 +6,7 @@ import { parseInput } from '../../protocol/rpc/contract.ts';
 import { hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
 import type { CallOptions } from '../../protocol/rpc/peer.ts';
 import { readConfig } from '../home/config.ts';
+import { unlessPaused } from '../home/pause.ts';
 import { type CallNote, MAX_REQUEST_BYTES, type SessionClaim, type WireReply } from '../link/client-calls.ts';
 import { type Connection, dial } from '../link/dial.ts';
 import type { ClientContext, StartOptions } from '../tools/context.ts';
@@ -155,7 +156,9 @@ export class HostClient implements ClientContext {
 
   async #bindPrivate(id: number, options: StartOptions, signal?: AbortSignal): Promise<Bound> {
     const { launchPrivate } = await import('../private-browser/launch.ts');
-    const launched = await launchPrivate(options, signal);
+    const launched = await unlessPaused((paused) =>
+      launchPrivate(options, signal ? AbortSignal.any([signal, paused]) : paused),
+    );
     try {
       const connection = await dial(launched.listing, { session: this.#claim(id) }, launched.keeperRoutes);
       connection.closed.addEventListener('abort', () => void launched.close());

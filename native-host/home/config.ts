@@ -38,7 +38,8 @@ const configSchema = settings({
   foregroundCapture: z.enum(['direct', 'debugger']).default('direct'),
   siteAccess: z.enum(['ask', 'all']).default('ask'),
   allowedHosts: z.array(site).default([]),
-  blockedHosts: z.array(site).default([]),
+  // Someone who blocks www.bank.example means the bank, which also answers without the www.
+  blockedHosts: z.array(site.transform((host) => host.replace(/^www\.(?=.+\.)/, ''))).default([]),
   debug: z.boolean().default(false),
   audit: settings({
     enabled: z.boolean().default(true),

@@ -9,6 +9,7 @@ export function tabshotHome(): string {
 export const configPath = (): string => join(tabshotHome(), 'config.json');
 export const configLockPath = (): string => join(tabshotHome(), 'config.lock');
 export const reservePath = (): string => join(tabshotHome(), 'reserve');
+export const pausePath = (): string => join(tabshotHome(), 'paused');
 export const runDir = (): string => join(tabshotHome(), 'run');
 export const logPath = (): string => join(tabshotHome(), 'host.log');
 

@@ -1,6 +1,7 @@
 import { releaseMismatch } from '../../protocol/calls/releases.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
 import { failureOf, TabshotError } from '../../protocol/rpc/errors.ts';
+import { isPaused } from '../home/pause.ts';
 import type { Admitted, Client } from '../link/listener.ts';
 import { publicMessage } from '../redact/urls.ts';
 import type { Browser } from './browser.ts';
@@ -20,14 +21,17 @@ export async function admitClient(browser: Browser, client: Client): Promise<Adm
   const { claim, closed } = client;
   const { extension, run } = browser.greeting;
   const session = await openSession(browser, extension.protocol === PROTOCOL_VERSION ? claim : undefined);
-  session.emulations = new Emulations(browser, client);
+  session.emulations = new Emulations(browser, client, session.controlled.calls);
   if (claim) session.lastPictures = new LastPictures();
-  closed.addEventListener('abort', () => void session.recorder?.flush());
+  closed.addEventListener('abort', () => {
+    void session.recorder?.flush();
+    browser.control.end(session.controlled, new TabshotError('CANCELLED', 'The client has gone.'));
+  });
   return {
     status: {
       browser: browser.greeting.browser,
       run,
-      state: browser.state,
+      state: { ...browser.state, paused: isPaused() },
       hostVersion: VERSION,
       extensionVersion: extension.version,
       mismatch: releaseMismatch({ version: VERSION, protocol: PROTOCOL_VERSION }, extension),

@@ -1,6 +1,7 @@
 import type { Extension } from '../../protocol/calls/extension.ts';
 import type { BrowserState, Greeting } from '../../protocol/calls/host.ts';
 import { Secrets } from './blackout/secrets.ts';
+import { Control } from './control.ts';
 import { DebugLog } from './debug-log.ts';
 import { TabQueues } from './tab-queues.ts';
 
@@ -10,8 +11,7 @@ export class Browser {
   readonly secrets: Secrets;
   readonly debugLog: DebugLog;
   readonly queues = new TabQueues();
-  /** The calls of agents that are under way. Pausing stops them. */
-  readonly running = new Set<AbortController>();
+  readonly control: Control;
   state: BrowserState;
 
   constructor(
@@ -21,6 +21,7 @@ export class Browser {
   ) {
     this.secrets = new Secrets({ isPrivate, isHeaded: process.env.TABSHOT_PRIVATE_HEADED === '1' });
     this.debugLog = new DebugLog(extension, () => this.secrets.blackout !== undefined);
+    this.control = new Control(extension);
     this.state = greeting.state;
   }
 }

@@ -2,6 +2,8 @@
 import type { Action, PageName } from '../../protocol/calls/act.ts';
 import type { Loaded } from '../../protocol/calls/tabs.ts';
 import { isEmpty } from '../../protocol/model/geometry.ts';
+import { hostOf } from '../../protocol/model/sites.ts';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Config } from '../home/config.ts';
 import { fromHome } from '../home/paths.ts';
@@ -16,11 +18,10 @@ import { countOf, resolved, resolvedFill, waitForCount } from './blackout/target
 import type { Browser } from './browser.ts';
 import { blackAnswer, type Delivery, screenshotAnswer } from './image/answer.ts';
 import { takeScreenshot } from './image/screenshot.ts';
-import type { CallPolicy } from './policy.ts';
+import { type CallPolicy, watchRulesOf } from './policy.ts';
 import { recordOutcome } from './recorder/outcome.ts';
 import { sendAction } from './recorder/send-action.ts';
 import type { Session } from './session.ts';
-import { sendWatchRules } from './watch-rules.ts';
 
 /** A call that the gate has let in. */
 export interface AdmittedCall {
@@ -35,6 +36,10 @@ export interface AdmittedCall {
 
 const STILL_LOADING = 'The page shows, but parts of it are still loading.';
 const LED_TO_BLOCKED = 'The action led to a site that the user closed to agents with blockedHosts. Work elsewhere.';
+const waitsForYes = (url: string): string =>
+  `The user has yet to allow ${hostOf(url)}, so it has had no request. The next call on that tab asks them, and loads the page.`;
+const formNotSent = (url: string): string =>
+  `The form was not sent, as the user has yet to allow ${hostOf(url)}. Send it again: that call asks them first.`;
 
 export function tabCallOf({ browser, session, policy, signal }: AdmittedCall, tab: number): TabCall {
   const scope = { tab, policy: policy.forExtension, emulation: session.emulations?.of(tab) };
@@ -45,8 +50,12 @@ function deliveryOf({ call, config, signal }: AdmittedCall): Delivery {
   return { inline: call.image === 'inline', screenshotDir: fromHome(config.screenshotDir), signal };
 }
 
-async function arrivalAt(loaded: Loaded, { call, policy }: AdmittedCall): Promise<Arrival> {
-  policy.admitUrl(loaded.url);
+export function noteTab({ browser, session }: AdmittedCall, tab: number): void {
+  if (session.controlled) browser.control.noteTab(session.controlled, tab);
+}
+
+async function arrivalAt(sent: Loaded, { call, policy, signal }: AdmittedCall): Promise<Arrival> {
+  const loaded = await policy.followStops(sent, signal);
   const unrecorded = (await policy.recorder?.pageRead(call.name, loaded.tab, loaded)) ?? [];
   return {
     ...policy.describe(loaded),
@@ -55,20 +64,40 @@ async function arrivalAt(loaded: Loaded, { call, policy }: AdmittedCall): Promis
   };
 }
 
-async function act(action: Action, tabCall: TabCall, { browser, policy, note }: AdmittedCall): Promise<ActionAnswer> {
+async function act(action: Action, tabCall: TabCall, admitted: AdmittedCall): Promise<ActionAnswer> {
+  const { browser, policy, note } = admitted;
   const { page, navigated, opened, warnings } = await sendAction(action, tabCall, {
     recorder: policy.recorder,
     blackout: browser.secrets.blackout !== undefined,
     onSent: (sent) => note({ sent }),
   });
-  const allowed = ({ url }: PageName): boolean => policy.allows(url);
-  const tabs = opened.filter(allowed).map((one) => ({ tab: one.tab, ...policy.describe(one) }));
-  const blocked = tabs.length < opened.length || (page && !allowed(page));
+  const { tab } = tabCall.scope;
+  const notes = new Set(warnings);
+
+  /** Where a tab has come to or is held on its way to, as far as the caller may know. */
+  async function placeOf(id: number, arrived: PageName | undefined): Promise<PageName | undefined> {
+    const stop = await policy.stopIn(id);
+    const url = stop?.url ?? arrived?.url ?? '';
+    if (policy.isBlocked(url)) notes.add(LED_TO_BLOCKED);
+    else if (stop) notes.add(stop.isPost ? formNotSent(url) : waitsForYes(url));
+    if (stop && !stop.isPost && !policy.isBlocked(url)) return policy.describe({ url, title: '' });
+    if (stop && id !== tab) return undefined;
+    return arrived && !policy.isBlocked(arrived.url) ? policy.describe(arrived) : undefined;
+  }
+
+  const tabs: NonNullable<ActionAnswer['opened']> = [];
+  for (const one of opened) {
+    const place = await placeOf(one.tab, one);
+    if (place) {
+      tabs.push({ tab: one.tab, ...place });
+      noteTab(admitted, one.tab);
+    } else await browser.extension.closeTab({ tab: one.tab }).catch(ignoring('the tab has closed already'));
+  }
   return {
-    navigated: navigated && page && allowed(page) ? policy.describe(page) : undefined,
+    navigated: page && (await placeOf(tab, navigated ? page : undefined)),
     opened: tabs.length ? tabs : undefined,
     closed: page ? undefined : true,
-    warnings: blocked ? [...warnings, LED_TO_BLOCKED] : warnings,
+    warnings: [...notes],
   };
 }
 
@@ -78,16 +107,21 @@ export function browserContext(admitted: AdmittedCall): Context {
   return {
     async listTabs() {
       const tabs = await extension.listTabs({}, { signal });
-      return tabs.filter(({ url }) => policy.allows(url)).map((tab) => ({ ...tab, ...policy.describe(tab) }));
+      return tabs
+        .filter(({ url, writtenBy = url }) => !policy.isBlocked(writtenBy))
+        .map((one) => ({ tab: one.tab, ...policy.describe(one), active: one.active, discarded: one.discarded }));
     },
     async openTab(url, background) {
       const emulation = session.emulations?.forNewTab();
       const opened = await extension.openTab({ url, background, policy: policy.forExtension, emulation }, { signal });
       const { tab } = opened;
       session.emulations?.opened(tab);
-      // A redirect can lead to a blocked site.
-      if (!policy.allows(opened.url)) await extension.closeTab({ tab });
-      const arrival = await arrivalAt(opened, admitted);
+      const arrival = await arrivalAt(opened, admitted).catch(async (error) => {
+        // The caller never learns the id, so nobody else would close it.
+        await extension.closeTab({ tab }).catch(ignoring('the tab has closed already'));
+        throw error;
+      });
+      noteTab(admitted, tab);
       session.tab = tab;
       return { tab, ...arrival };
     },
@@ -101,7 +135,11 @@ export function tabContext(admitted: AdmittedCall, tab: number): TabContext {
   const { browser, config, policy, note } = admitted;
   const tabCall = tabCallOf(admitted, tab);
   const { extension, scope, signal } = tabCall;
-  const pageWasRead = async (page: PageName): Promise<PageName> => policy.describe(page);
+  const pageWasRead: TabContext['pageWasRead'] = async (page) => {
+    policy.refuseRead(page);
+    const warnings = (await policy.recorder?.look(admitted.call.name, tab, page)) ?? [];
+    return { ...policy.describe(page), warnings };
+  };
   return {
     ...browserContext(admitted),
     ...tabCall,
@@ -110,9 +148,9 @@ export function tabContext(admitted: AdmittedCall, tab: number): TabContext {
     act: (action) => act(action, tabCall, admitted),
     async screenshot(order) {
       const shot = await takeScreenshot(tabCall, order, note);
-      await pageWasRead(shot.page);
+      const warnings = [...shot.warnings, ...(await pageWasRead(shot.page)).warnings];
       const changed = await admitted.session.lastPictures?.keep(tab, order, shot.picture);
-      return screenshotAnswer({ ...shot, changed }, order, deliveryOf(admitted));
+      return screenshotAnswer({ ...shot, changed, warnings }, order, deliveryOf(admitted));
     },
     async emulate(change, reset) {
       if (!admitted.session.emulations) throw new TabshotError('INVALID_INPUT', 'Only a client can emulate.');
@@ -123,7 +161,7 @@ export function tabContext(admitted: AdmittedCall, tab: number): TabContext {
     handOff: () => browser.secrets.handOff(tabCall, policy.recorder),
     async startRecording() {
       if (browser.isPrivate) throw new TabshotError('INVALID_INPUT', 'No tab of a private browser can be watched.');
-      await sendWatchRules(extension, config);
+      await extension.setWatchRules(watchRulesOf(config));
       return extension.startRecording({ tab }, { signal });
     },
   };

@@ -30,6 +30,8 @@ export class Emulations {
   constructor(
     private readonly browser: Browser,
     private readonly client: Client,
+    /** The session's calls that are under way. */
+    private readonly calls: Set<AbortController>,
   ) {
     const { resume } = client.claim ?? {};
     this.#tabs = new Map(resume?.run === browser.greeting.run ? resume.emulations : []);
@@ -88,12 +90,12 @@ export class Emulations {
   /** It counts as a call under way, so a pause ends the emulations and lets the debugger go. */
   #keep(): void {
     const keeping = new AbortController();
-    const { extension, running } = this.browser;
+    const { extension } = this.browser;
     this.#keeping = keeping;
-    running.add(keeping);
+    this.calls.add(keeping);
     void extension
       .keepEmulations({ owner: this.#owner }, { signal: keeping.signal })
       .catch(ignoring('this call only ever ends by being cancelled'))
-      .finally(() => running.delete(keeping));
+      .finally(() => this.calls.delete(keeping));
   }
 }

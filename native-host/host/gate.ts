@@ -1,6 +1,6 @@
 // Every call of every client passes here. In order, the gate:
 //  1. finds the tool and validates its arguments;
-//  2. applies the user's rules (policy.ts), and after a fill those of the blackout;
+//  2. applies the user's pause (control.ts) and site rules (policy.ts), and after a fill those of the blackout;
 //  3. finds the session's tab and waits for its turn there, so that a stuck tab delays no other;
 //  4. runs the tool with its context (context.ts), under a deadline;
 //  5. logs a failure, and in a blackout replaces its message.
@@ -19,20 +19,24 @@ import type { BrowserTool, Call, HostTool, TabTool } from '../tools/tool.ts';
 import { fixedError } from './blackout/fixed-errors.ts';
 import { admitInBlackout, withObservation } from './blackout/rules.ts';
 import type { Browser } from './browser.ts';
-import { type AdmittedCall, blackoutContext, browserContext, tabCallOf, tabContext } from './context.ts';
+import { type AdmittedCall, blackoutContext, browserContext, noteTab, tabCallOf, tabContext } from './context.ts';
 import { collectWhenIdle } from './idle.ts';
-import { CallPolicy, pausedError } from './policy.ts';
+import { CallPolicy } from './policy.ts';
 import { type Session, tabFor } from './session.ts';
 
 /** Above the longest honest call: 48 tiles under Chrome's quota, on a page that loads as it goes. */
 const CALL_DEADLINE_MS = 180_000;
 
-function admit(browser: Browser, session: Session, name: string): HostTool {
+/** After one of these the session keeps the tab that it had. */
+const TAB_REFUSED = ['TAB_NOT_FOUND', 'BLOCKED_BY_USER', 'APPROVAL_PENDING'] as const;
+
+const MAY_HAVE_ACTED = 'This call was under way and may have taken effect, so look before you repeat it.';
+
+function admit(browser: Browser, name: string): HostTool {
   const tool = toolNamed(name, HOST_TOOLS);
   const { extension } = browser.greeting;
   const mismatch = releaseMismatch({ version: VERSION, protocol: PROTOCOL_VERSION }, extension);
   if (mismatch && extension.protocol !== PROTOCOL_VERSION) throw new TabshotError('VERSION_MISMATCH', mismatch);
-  if (browser.state.paused && session.caller !== 'popup') throw pausedError();
   return tool;
 }
 
@@ -44,11 +48,11 @@ async function announceChange(tool: HostTool, { session, note }: AdmittedCall): 
 }
 
 async function runInBrowser(tool: BrowserTool, admitted: AdmittedCall): Promise<ToolResult> {
-  const { call, browser, session, policy } = admitted;
+  const { call, browser, session, policy, signal } = admitted;
   const input = parseInput(tool.input, call.input ?? {});
   const { blackout } = browser.secrets;
   if (blackout) admitInBlackout(tool, call.input, {}, blackout);
-  if (input.url) policy.admitUrl(input.url);
+  if (input.url) await policy.admitUrl(input.url, signal);
   await announceChange(tool, admitted);
   if (!blackout || typeof tool.inBlackout !== 'object') return tool.run(input, browserContext(admitted));
   const result = await tool.inBlackout.run(input, browserContext(admitted));
@@ -61,23 +65,29 @@ async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResu
   const input = parseInput(tool.input, call.input ?? {});
   const { blackout } = browser.secrets;
   if (blackout) admitInBlackout(tool, call.input, input, blackout);
-  if (input.url) policy.admitUrl(input.url);
   const inBlackout = blackout && typeof tool.inBlackout === 'object' ? tool.inBlackout : undefined;
   const tab = await tabFor(browser, session, input.tab);
   const acts = !tool.readOnly && !tool.leavesSessionTab;
 
-  async function run(): Promise<ToolResult> {
-    if (!inBlackout?.leavesPageAlone) await policy.admitTab(tab);
+  async function work(): Promise<ToolResult> {
+    // An action can take a while, and the popup should name its tab meanwhile.
+    if (acts) noteTab(admitted, tab);
     await announceChange(tool, admitted);
     // Without frames nothing wakes a hidden tab, and nobody's view is taken in a private browser.
     if (blackout && acts) await browser.extension.showTab({ tab });
     const result = await (blackout && inBlackout
       ? inBlackout.run(input, blackoutContext(admitted, tab, blackout))
       : tool.run(input, tabContext(admitted, tab)));
+    noteTab(admitted, tab);
     const named = { ...result, answer: { ...result.answer, tab } };
     // The call itself may have started the blackout.
     const now = browser.secrets.blackout;
     return now && acts ? withObservation(named, tabCallOf(admitted, tab), now) : named;
+  }
+
+  async function run(): Promise<ToolResult> {
+    if (input.url) await policy.admitUrl(input.url, signal);
+    return inBlackout?.leavesPageAlone ? work() : policy.inTab(tab, tool, signal, work);
   }
 
   // Calls that overlap move the session in the order they were made, so this comes before any waiting.
@@ -86,29 +96,29 @@ async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResu
   try {
     return await (tool.unqueued ? run() : browser.queues.run(tab, signal, run));
   } catch (error) {
-    if (hasCode(error, 'TAB_NOT_FOUND') && session.tab === tab) session.tab = previous;
+    if (TAB_REFUSED.some((code) => hasCode(error, code)) && session.tab === tab) session.tab = previous;
     throw error;
   }
 }
 
-export async function gate(
+async function runTool(
   browser: Browser,
   session: Session,
   call: Call,
   serving: Serving<CallNote>,
 ): Promise<ToolResult> {
-  const tool = admit(browser, session, call.name);
+  const tool = admit(browser, call.name);
   const { secrets } = browser;
-  const pause = new AbortController();
-  if (session.caller !== 'popup') browser.running.add(pause);
   const limit = {
     ms: CALL_DEADLINE_MS,
     late: () => new TabshotError('TIMEOUT', `${tool.name} did not finish in ${CALL_DEADLINE_MS / 1000} s.`),
-    signal: AbortSignal.any([serving.signal, pause.signal]),
+    signal: serving.signal,
   };
   try {
     const config = await readConfig();
-    const policy = new CallPolicy(browser, session, config);
+    const policy = new CallPolicy(browser, session, config, !tool.readOnly);
+    // A terminal's look changes nothing that the extension shows or guards.
+    if (session.controlled && (session.claim || !tool.readOnly)) browser.control.enter(session.controlled, config);
     const run = (signal: AbortSignal): Promise<ToolResult> => {
       const admitted = { call, browser, session, config, policy, signal, note: serving.note };
       return tool.reach === 'browser' ? runInBrowser(tool, admitted) : runInTab(tool, admitted);
@@ -125,7 +135,24 @@ export async function gate(
     else log(`${tool.name} failed: ${code}`);
     throw secrets.blackout ? fixedError(error) : error;
   } finally {
-    browser.running.delete(pause);
     collectWhenIdle();
   }
+}
+
+export function gate(browser: Browser, session: Session, call: Call, serving: Serving<CallNote>): Promise<ToolResult> {
+  if (!session.controlled) return runTool(browser, session, call, serving);
+  return browser.control.run(session.controlled, async (stopped) => {
+    let sent = false;
+    const note = (told: CallNote): void => {
+      if (typeof told !== 'number') sent = told.sent;
+      serving.note(told);
+    };
+    try {
+      return await runTool(browser, session, call, { signal: AbortSignal.any([serving.signal, stopped]), note });
+    } catch (error) {
+      if (!stopped.aborted) throw error;
+      const { code, message } = failureOf(stopped.reason);
+      throw new TabshotError(code, sent ? `${message} ${MAY_HAVE_ACTED}` : message);
+    }
+  });
 }

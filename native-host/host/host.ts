@@ -1,5 +1,6 @@
 // The host as a whole: one extension on one side, any number of clients on the other.
 import type { Readable, Writable } from 'node:stream';
+import { userCalls } from '../../protocol/calls/control.ts';
 import { extensionCalls } from '../../protocol/calls/extension.ts';
 import { hostCalls } from '../../protocol/calls/host.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
@@ -9,6 +10,7 @@ import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { readConfig } from '../home/config.ts';
 import { log, logFault } from '../home/log.ts';
 import { runDir } from '../home/paths.ts';
+import { setPaused } from '../home/pause.ts';
 import type { CallNote } from '../link/client-calls.ts';
 import { type Admit, type Listener, listen } from '../link/listener.ts';
 import { nativePeer } from '../link/native-port.ts';
@@ -16,10 +18,9 @@ import { admitClient } from './admit.ts';
 import { Browser } from './browser.ts';
 import { trailRoutes } from './dashboard-routes.ts';
 import { gate } from './gate.ts';
-import { pausedError } from './policy.ts';
+import { watchRulesOf } from './policy.ts';
 import { recordingRoutes } from './recorder/recording-routes.ts';
 import { newRecorder } from './session.ts';
-import { followConfig, watchRulesOf } from './watch-rules.ts';
 
 /** How long the clients that are connected have to get the errors of their calls, once the extension has gone. */
 const LAST_ANSWERS_MS = 20;
@@ -69,6 +70,11 @@ export function startHost({ input, output, privateDir, exit }: HostOptions): { s
       recorderOf: (session) => newRecorder(greeted().browser, session),
       rules: async () => watchRulesOf(await readConfig()),
     }),
+    ...routes(userCalls, {
+      setPaused: (paused) => greeted().browser.control.setPaused(paused),
+      endSession: ({ session }) => greeted().browser.control.endForUser(session),
+      removeSite: ({ list, site }) => greeted().browser.control.removeSite(list, site),
+    }),
     ...routes(hostCalls, {
       async greet(greeting) {
         if (connected) throw new TabshotError('INVALID_INPUT', 'The extension has greeted the host already.');
@@ -76,16 +82,20 @@ export function startHost({ input, output, privateDir, exit }: HostOptions): { s
           call: (name, ...rest) => timed(`asked the extension for ${name}`, peer.call(name, ...rest)),
         });
         const browser = new Browser(extension, greeting, privateDir !== undefined);
+        if (greeting.state.paused) await setPaused(true);
         connected = { browser, listener: await listen(privateDir ?? runDir(), greeting.browser, admit) };
         await connected.listener.publish(greeting.state.focusedAt);
-        if (!privateDir) followConfig(browser.extension);
+        browser.control.follow(
+          peer.closed,
+          privateDir ? undefined : (config) => extension.setWatchRules(watchRulesOf(config)),
+        );
         log(`started ${VERSION} for ${greeting.browser.name}`);
         return { host: { version: VERSION, protocol: PROTOCOL_VERSION }, private: browser.isPrivate };
       },
       async updateState(state) {
         const { browser, listener } = greeted();
         browser.state = state;
-        if (state.paused) for (const call of browser.running) call.abort(pausedError());
+        if (state.paused) await browser.control.setPaused(true);
         await listener.publish(state.focusedAt);
       },
       async saveCapture(input, { signal, note }) {

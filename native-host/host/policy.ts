@@ -1,54 +1,198 @@
-// The user's rules as they bind one call. Only the gate makes one, and no other part of the host reads these settings.
+// The user's rules as they bind one call. No other part of the host decides by these settings.
+//
+// Sites are guarded twice. The gate checks each address and tab that a call names, and asks the user where it must.
+// The extension stops a navigation that a page, a click or a redirect then starts towards another site, and notes it
+// on the tab as `stopped`. The gate asks about that site in turn, and on a yes sends the tab on.
 import type { PageName } from '../../protocol/calls/act.ts';
+import type { Loaded, TabInfo } from '../../protocol/calls/tabs.ts';
+import type { WatchRules } from '../../protocol/calls/watch.ts';
 import type { Policy } from '../../protocol/model/policy.ts';
-import { isOnSite, refuseSites } from '../../protocol/model/sites.ts';
-import { TabshotError } from '../../protocol/rpc/errors.ts';
-import type { Config } from '../home/config.ts';
+import {
+  hostOf,
+  isOnSite,
+  limitsSites,
+  notYetApproved,
+  refuseSites,
+  unapprovedHost,
+} from '../../protocol/model/sites.ts';
+import { ignoring, timed } from '../../protocol/rpc/debug-log.ts';
+import { hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
+import { withDeadline } from '../../protocol/rpc/waiting.ts';
+import { type Config, readConfig } from '../home/config.ts';
+import { isPaused, pausedError } from '../home/pause.ts';
 import { publicPage } from '../redact/urls.ts';
+import type { TabTool } from '../tools/tool.ts';
 import type { Browser } from './browser.ts';
+import { type Controlled, siteRulesOf } from './control.ts';
 import type { Recorder } from './recorder/recorder.ts';
 
 /** Who calls. The popup is the user at the browser itself, whom the pause and the site lists do not bind. */
 export type Caller = 'mcp' | 'library' | 'cli' | 'popup';
 
-export const pausedError = (): TabshotError =>
-  new TabshotError('BLOCKED_BY_USER', "The user has paused agent access. Ask them to resume it in tabshot's popup.");
+/** How long one call waits for the user. MCP clients give up after a minute. */
+const ANSWER_MS = 45_000;
+/** Browsers follow no more redirects than this. */
+const MAX_STOPS = 20;
+
+const isRecording = (config: Config): boolean => config.audit.enabled;
+
+/** What the extension records in tabs that something else drives. */
+export function watchRulesOf(config: Config): WatchRules {
+  const { audit, blockedHosts, foregroundCapture } = config;
+  const policy = { blockedHosts, hideSensitive: true, preferDebugger: foregroundCapture === 'debugger' };
+  return { enabled: isRecording(config), markers: audit.watchTabGroups, policy };
+}
+
+const waysToAllow = (host: string, { allowedHosts }: Config): string =>
+  `They can allow it in the window that tabshot opens in their browser, or by running \`tabshot config set allowedHosts ${[...allowedHosts, host].join(',')}\` (\`tabshot config set siteAccess all\` allows every site).`;
 
 export class CallPolicy {
-  /** The part that travels to the extension with each call. */
-  readonly forExtension: Policy;
   /** Absent when the call is not to be recorded. */
   readonly recorder: Recorder | undefined;
+  readonly #answerBy = Date.now() + ANSWER_MS;
 
+  /** `drives` says that the call changes things, so that the tab's requests are the agent's. */
   constructor(
     private readonly browser: Browser,
-    session: { caller: Caller; recorder?: Recorder },
-    config: Config,
+    private readonly session: { caller: Caller; recorder?: Recorder; controlled?: Controlled },
+    private config: Config,
+    private readonly drives = false,
   ) {
-    this.forExtension = {
-      blockedHosts: session.caller === 'popup' ? [] : config.blockedHosts,
-      hideSensitive: session.caller !== 'popup' && session.caller !== 'cli',
+    this.recorder = isRecording(config) ? session.recorder : undefined;
+  }
+
+  /** The part that travels to the extension with each call. The user's answers change it. */
+  get forExtension(): Policy {
+    const { caller, controlled } = this.session;
+    return {
+      ...(caller === 'popup' ? { blockedHosts: [] } : siteRulesOf(controlled ?? {}, this.config)),
+      session: controlled && { id: controlled.id, drives: this.drives },
+      hideSensitive: caller !== 'popup' && caller !== 'cli',
       // A private browser shows no bar, so there the debugger costs nothing.
-      preferDebugger: browser.isPrivate || config.foregroundCapture === 'debugger',
+      preferDebugger: this.browser.isPrivate || this.config.foregroundCapture === 'debugger',
     };
-    this.recorder = config.audit.enabled ? session.recorder : undefined;
   }
 
-  allows(url: string): boolean {
-    return !isOnSite(url, this.forExtension.blockedHosts);
+  isBlocked(url: string): boolean {
+    return isOnSite(url, this.forExtension.blockedHosts);
   }
 
-  admitUrl(url: string): void {
+  /** A page's title and address as the caller may see them: of a site that needs the user's yes, only the origin. */
+  describe(page: PageName & Pick<TabInfo, 'writtenBy'>): PageName {
+    const shown = publicPage(page);
+    const site = page.writtenBy ?? page.url;
+    const { allowedHosts } = this.forExtension;
+    if (unapprovedHost(site, { allowedHosts })) return { title: '', url: URL.parse(site)?.origin ?? '' };
+    // A local file or a page of the browser's own is on no site that the user could allow.
+    return allowedHosts && !hostOf(site) ? { ...shown, title: '' } : shown;
+  }
+
+  /** Refuses what was read of a page that moved to another site during the call. */
+  refuseRead({ url }: PageName): void {
     refuseSites([url], this.forExtension.blockedHosts);
+    if (unapprovedHost(url, this.forExtension)) throw notYetApproved();
   }
 
-  /** Refuses a tab by its own address. The extension checks its frames whenever it uses their content. */
-  async admitTab(tab: number): Promise<void> {
-    if (this.forExtension.blockedHosts.length) this.admitUrl((await this.browser.extension.getTab({ tab })).url);
+  /** Resolves once the caller may use the address, asking the user if need be. */
+  async admitUrl(url: string, signal: AbortSignal): Promise<void> {
+    const { controlled } = this.session;
+    for (;;) {
+      refuseSites([url], this.forExtension.blockedHosts);
+      const host = unapprovedHost(url, this.forExtension);
+      if (!host || !controlled?.questions) return;
+      const late = (): TabshotError =>
+        new TabshotError(
+          'APPROVAL_PENDING',
+          `The user has been asked to allow ${host}, and has not answered. Tell them, then call again. ${waysToAllow(host, this.config)}`,
+        );
+      const { questions } = controlled;
+      const limit = { ms: this.#answerBy - Date.now(), late, signal };
+      const answer = await timed(
+        "waited for the user's answer",
+        withDeadline(limit, () => questions.ask(host)),
+      );
+      this.config = await readConfig();
+      if (isPaused()) throw pausedError();
+      signal.throwIfAborted();
+      this.browser.control.enter(controlled, this.config);
+      if (answer === 'not-now') {
+        throw new TabshotError(
+          'BLOCKED_BY_USER',
+          `The user has not allowed ${host} for now. Do not try again unless they tell you to. ${waysToAllow(host, this.config)}`,
+        );
+      }
+    }
   }
 
-  /** A page's title and address as the caller may see them. */
-  describe(page: PageName): PageName {
-    return publicPage(page);
+  /** Runs a tool's work in a tab, once the caller may use the tab. */
+  async inTab<T>(tab: number, tool: TabTool, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    // The extension refuses a page that needs asking, so a plain look saves the round trip and is tried first.
+    const triedFirst = tool.readOnly && tool.reach === 'page' && this.forExtension.blockedHosts.length === 0;
+    if (!triedFirst) await this.#admitTab(tab, tool, signal);
+    try {
+      return await work();
+    } catch (error) {
+      if (!tool.readOnly || !hasCode(error, 'APPROVAL_PENDING')) throw error;
+      await this.#admitTab(tab, tool, signal);
+      return work();
+    }
+  }
+
+  /** Takes a tab that the call has sent somewhere through each stop on its way. */
+  async followStops(first: Loaded, signal: AbortSignal): Promise<Loaded> {
+    const { extension } = this.browser;
+    const { tab } = first;
+    let loaded = first;
+    for (let stops = 0; loaded.stopped; stops++) {
+      const { url, isPost } = loaded.stopped;
+      try {
+        await this.admitUrl(url, signal);
+        if (!isPost && stops < MAX_STOPS) loaded = await this.#sendOn(tab, url, signal);
+        else throw new TabshotError('NAVIGATION_FAILED', `The way to ${hostOf(url)} is open now. Start again.`);
+      } catch (error) {
+        await extension.forgetStop({ tab });
+        throw error;
+      }
+    }
+    refuseSites([loaded.url], this.forExtension.blockedHosts);
+    return loaded;
+  }
+
+  /** Where the extension has stopped a tab, if the rules can have made it do so. */
+  async stopIn(tab: number): Promise<TabInfo['stopped']> {
+    if (!limitsSites(this.forExtension)) return undefined;
+    const info = await this.browser.extension.getTab({ tab }).catch(ignoring('a closed tab is going nowhere'));
+    return info?.stopped;
+  }
+
+  #sendOn(tab: number, url: string, signal: AbortSignal): Promise<Loaded> {
+    const { session, ...policy } = this.forExtension;
+    const driving = { ...policy, session: session && { ...session, drives: true } };
+    return this.browser.extension.navigate({ tab, policy: driving, to: { url } }, { signal });
+  }
+
+  /** Checks a tab by its own address. The extension checks its frames whenever it uses their content. */
+  async #admitTab(tab: number, { reach }: Pick<TabTool, 'reach'>, signal: AbortSignal): Promise<void> {
+    if (!limitsSites(this.forExtension)) return;
+    const { extension } = this.browser;
+    const { url, writtenBy, stopped, drivenBy } = await extension.getTab({ tab }, { signal });
+    const isOwn = drivenBy !== undefined && drivenBy === this.session.controlled?.id;
+    // A session can always leave or close a tab that it drives, wherever the tab has come to.
+    if (isOwn && reach === 'tab') return;
+    if (!isOwn || !stopped) return this.admitUrl(writtenBy ?? url, signal);
+    if (this.isBlocked(stopped.url)) {
+      await extension.forgetStop({ tab });
+      return this.admitUrl(writtenBy ?? url, signal);
+    }
+    try {
+      await this.admitUrl(stopped.url, signal);
+    } catch (error) {
+      if (hasCode(error, 'BLOCKED_BY_USER')) await extension.forgetStop({ tab });
+      throw error;
+    }
+    // What a form would have sent is not kept, so the agent sends it again.
+    if (stopped.isPost) await extension.forgetStop({ tab });
+    else await this.#sendOn(tab, stopped.url, signal);
+    return this.#admitTab(tab, { reach }, signal);
   }
 }

@@ -3,7 +3,7 @@ import type { Action, PageName } from '../../protocol/calls/act.ts';
 import type { Extension } from '../../protocol/calls/extension.ts';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
 import type { SeenControl } from '../../protocol/calls/secrets.ts';
-import type { Destination, TabInfo } from '../../protocol/calls/tabs.ts';
+import type { Destination, ListedTab } from '../../protocol/calls/tabs.ts';
 import type { RecordedTab } from '../../protocol/calls/watch.ts';
 import type { Emulation } from '../../protocol/model/emulation.ts';
 import type { Scope } from '../../protocol/model/policy.ts';
@@ -71,7 +71,7 @@ export interface TabCall {
 
 /** For a tool that is about the browser. Titles and addresses come out of it as the caller may see them. */
 export interface Context {
-  listTabs: () => Promise<TabInfo[]>;
+  listTabs: () => Promise<ListedTab[]>;
   /** The new tab becomes the session's. */
   openTab: (url: string, background: boolean) => Promise<Arrival & { tab: number }>;
   listTokens: () => Promise<ListedToken[]>;
@@ -81,8 +81,8 @@ export interface Context {
 
 /** For a tool that is about one tab. */
 export interface TabContext extends Context, TabCall {
-  /** The title and address of a page that the tool has read, as the caller may see them. */
-  pageWasRead: (page: PageName) => Promise<PageName>;
+  /** Records that the tool has read a page. Gives its title and address as the caller may see them. */
+  pageWasRead: (page: PageName) => Promise<PageName & { warnings: string[] }>;
   navigate: (to: Destination) => Promise<Arrival>;
   act: (action: Action) => Promise<ActionAnswer>;
   screenshot: (order: ScreenshotOrder) => Promise<ToolResult<ScreenshotAnswer>>;

@@ -14,8 +14,10 @@ export const pageSnapshot = tabTool({
   reach: 'page',
   inBlackout: 'refused',
   async run({ target }, { extension, scope, signal, pageWasRead }) {
-    const { page, ...snapshot } = await extension.snapshot({ ...scope, target }, { signal });
-    return { answer: { ...(await pageWasRead(page)), ...snapshot } };
+    const { page, warnings: ofPage, ...snapshot } = await extension.snapshot({ ...scope, target }, { signal });
+    const read = await pageWasRead(page);
+    const warnings = [...ofPage, ...read.warnings];
+    return { answer: { ...read, ...snapshot, warnings: warnings.length ? warnings : undefined } };
   },
 });
 

@@ -69,7 +69,12 @@ export const actCalls = {
   endTyping: { params: z.object({ session: z.int(), noFrames: frameMissingSchema.optional() }), result: z.void() },
   snapshot: {
     params: scopeSchema.extend({ target: targetSchema.optional() }),
-    result: z.object({ tree: z.string(), truncated: z.boolean(), page: pageSchema }),
+    result: z.object({
+      tree: z.string(),
+      truncated: z.boolean(),
+      page: pageSchema,
+      warnings: z.array(z.string()).default([]),
+    }),
   },
   scrollToTarget: { params: aimed, result: pointSchema },
   scrollToPoint: { params: scopeSchema.extend({ to: pointSchema }), result: pointSchema },

@@ -1,6 +1,7 @@
 import type { Caller } from '../rpc/contract.ts';
 import { actCalls } from './act.ts';
 import { captureCalls } from './capture.ts';
+import { controlCalls } from './control.ts';
 import { debugCalls } from './debug.ts';
 import { emulationCalls } from './emulation.ts';
 import { secretCalls } from './secrets.ts';
@@ -15,6 +16,7 @@ export const extensionCalls = {
   ...secretCalls,
   ...watchCalls,
   ...emulationCalls,
+  ...controlCalls,
   ...debugCalls,
 };
 export type Extension = Caller<typeof extensionCalls>;

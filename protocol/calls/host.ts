@@ -12,6 +12,7 @@ export const browserSchema = z.object({
 export type BrowserInfo = z.infer<typeof browserSchema>;
 
 export const browserStateSchema = z.object({
+  /** A pause that the extension holds for the host to take over: one set while no host ran, or by version 0.1.0. */
   paused: z.boolean(),
   /** Whether the extension has its access to all sites. */
   allSites: z.boolean(),

@@ -7,8 +7,18 @@ const tabSchema = z.object({
   url: z.string(),
   active: z.boolean(),
   discarded: z.boolean(),
+  /** Of a blank page that a script has opened, as for a print view: the address of the site that fills it. */
+  writtenBy: z.string().optional(),
+  /** The session whose site rules bind the tab's requests. */
+  drivenBy: z.int().optional(),
+  /** A navigation that those rules have stopped before it was sent. */
+  stopped: z.object({ url: z.string(), isPost: z.boolean() }).optional(),
 });
 export type TabInfo = z.infer<typeof tabSchema>;
+
+/** A tab as `tab_list` gives it. */
+export const listedTabSchema = tabSchema.omit({ writtenBy: true, drivenBy: true, stopped: true });
+export type ListedTab = z.infer<typeof listedTabSchema>;
 
 export const historyStep = z.enum(['back', 'forward', 'reload']);
 const webUrl = z.string().refine((url) => /^https?:$/.test(URL.parse(url)?.protocol ?? ''), 'expected an http(s) URL');

@@ -1,9 +1,17 @@
 import * as z from 'zod';
 import { ownedEmulationSchema } from './emulation.ts';
 
-/** What the extension must enforce during a call, since a page can move while the call is under way. */
-export const policySchema = z.object({
+export const siteRulesSchema = z.object({
   blockedHosts: z.array(z.string()),
+  /** The sites that the user has allowed. Absent when none needs allowing. */
+  allowedHosts: z.array(z.string()).optional(),
+});
+export type SiteRules = z.infer<typeof siteRulesSchema>;
+
+/** What the extension must enforce during a call, since a page can move while the call is under way. */
+export const policySchema = siteRulesSchema.extend({
+  /** Whose call it is. With `drives`, the session's site rules go on binding the tab's requests after the call. */
+  session: z.object({ id: z.int(), drives: z.boolean() }).optional(),
   /** Whether password, card and one-time-code fields are hidden in pictures. Only a person's own captures show them. */
   hideSensitive: z.boolean(),
   /** Whether Chrome uses its debugger for the tab in front too. */

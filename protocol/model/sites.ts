@@ -1,11 +1,29 @@
 import { TabshotError } from '../rpc/errors.ts';
+import type { SiteRules } from './policy.ts';
+
+/** The host name of an address on the network. A browser's own page, a file or a blank page has none. */
+export function hostOf(url: string): string | undefined {
+  // A blob: or view-source: URL shows the site that it wraps.
+  const parsed = URL.parse(url.replace(/^(blob|view-source|filesystem):/, ''));
+  return parsed && /^(https?|wss?):$/.test(parsed.protocol) ? parsed.hostname.replace(/\.+$/, '') : undefined;
+}
 
 /** Whether the URL is on one of the sites, or on a subdomain of one. */
 export function isOnSite(url: string, sites: string[]): boolean {
-  // A blob: or view-source: URL shows the site that it wraps.
-  const host = URL.parse(url.replace(/^(blob|view-source|filesystem):/, ''))?.hostname.replace(/\.+$/, '');
+  const host = hostOf(url);
   return sites.some((site) => host === site || host?.endsWith(`.${site}`));
 }
+
+const LOOPBACK = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
+
+/** The URL's host, if the user has yet to allow it. Nobody is asked about this machine's own servers. */
+export function unapprovedHost(url: string, { allowedHosts }: Pick<SiteRules, 'allowedHosts'>): string | undefined {
+  const host = hostOf(url);
+  return !allowedHosts || !host || LOOPBACK.test(host) || isOnSite(url, allowedHosts) ? undefined : host;
+}
+
+export const limitsSites = ({ blockedHosts, allowedHosts }: SiteRules): boolean =>
+  blockedHosts.length > 0 || allowedHosts !== undefined;
 
 export function refuseSites(urls: string[], blockedHosts: string[]): void {
   if (urls.some((url) => isOnSite(url, blockedHosts))) {
@@ -15,3 +33,7 @@ export function refuseSites(urls: string[], blockedHosts: string[]): void {
     );
   }
 }
+
+/** For a page that turns out to need the user's yes. The gate asks for it, and runs a call that only reads again. */
+export const notYetApproved = (): TabshotError =>
+  new TabshotError('APPROVAL_PENDING', 'The tab has gone to a site that the user has not allowed. Call again to ask.');

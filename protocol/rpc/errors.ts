@@ -6,7 +6,7 @@ export const ERROR_CODES = {
   VERSION_MISMATCH:
     'The extension, the host and the client are of different releases. The message says which to update.',
   PERMISSION_MISSING: "The extension's access to all sites is switched off.",
-  BLOCKED_BY_USER: 'Agent access is paused in the popup, or the site is in `blockedHosts`.',
+  BLOCKED_BY_USER: 'The user has paused agent access, ended the session, or refused or blocked the site.',
   APPROVAL_PENDING: 'The user has been asked to allow the site, and has not answered within 45 s.',
   OUTCOME_UNKNOWN: 'The link to the browser broke after an action may have been sent. Look before you repeat it.',
   UNSUPPORTED_IN_BROWSER: 'This browser cannot do what was asked. The message says what it can do.',

@@ -142,12 +142,12 @@ describe.each(BROWSERS)('recording in %s', (name) => {
     expect(events.at(-1).url).toBe(`${done}?w=…&page=2`);
   });
 
-  test('a click that leads to a blocked site leaves no frame or name of it', async () => {
+  test('a click that leads to a blocked site leaves nothing of it', async () => {
     stage.desk.configure({ blockedHosts: ['localhost'] });
     await show(`<a href="${stage.site.add('<title>Bank</title>', stage.site.other)}">Go</a>`);
     expect(await click('a')).toMatchObject({ warnings: [expect.stringContaining('blockedHosts')] });
     const events = await trail();
-    expect(events.at(-1)).toMatchObject({ dataUrl: null, frameMissing: 'BLOCKED_BY_USER' });
+    expect(events.at(-1)).toMatchObject({ url: events.at(-2).url, eventDetails: { actionType: 'click_result' } });
     expect(events.map(({ title, url }) => title + url).join()).not.toMatch(/Bank|localhost/);
   });
 

@@ -39,8 +39,8 @@ describe.each(BROWSERS)('watching in %s', (name) => {
     popup = await world.user.openExtensionPage('popup.html');
   });
   const inPopup = (code, ...args) => popup.evaluate(code, ...args);
-  const badge = (text) =>
-    until(`the badge "${text}"`, async () => (await inPopup('chrome.action.getBadgeText({})')) === text);
+  const badge = (...texts) =>
+    until(`the badge "${texts}"`, async () => texts.includes(await inPopup('chrome.action.getBadgeText({})')));
   /** Waits until every document of the tab has the watcher. */
   const watchedIn = (tab, documents = 1) =>
     until('the watcher', async () => (await watchers(tab)).filter(Boolean).length === documents);
@@ -53,7 +53,7 @@ describe.each(BROWSERS)('watching in %s', (name) => {
   afterEach(() => world.desk.configure());
 
   test('clicks, typing and keys of another client are recorded once, without secrets, and only until the stop', async () => {
-    await badge('');
+    await badge('', 'AI');
     const other = await world.open(BUTTON);
     const { tab, page, session } =
       await record(`${BUTTON}<label id="l"><input type="checkbox">Tick</label><input id="q">
@@ -91,7 +91,7 @@ describe.each(BROWSERS)('watching in %s', (name) => {
     expect(JSON.stringify(events.map(({ eventDetails }) => eventDetails))).not.toContain('hunt');
     expect(await watchers(other.tab)).toEqual([false]);
 
-    await badge('');
+    await badge('', 'AI');
     await inPopup('chrome.runtime.onMessage.addListener((message) => void (window.heard ??= message))');
     await page.click('#b');
     const func = (tabId) =>
@@ -147,11 +147,11 @@ describe.each(BROWSERS)('watching in %s', (name) => {
     world.desk.configure({ audit: { watchTabGroups: ['⌛'] } });
     await badge('REC');
     await hands('tabGroups.update', group, { title: '✅ Claude' });
-    await badge('');
+    await badge('', 'AI');
     await hands('tabGroups.update', group, { title: '⌛ Claude' });
     await badge('REC');
     await hands('tabs.ungroup', [tab]);
-    await badge('');
+    await badge('', 'AI');
 
     const press = (label) =>
       until(label, () =>
@@ -165,7 +165,7 @@ describe.each(BROWSERS)('watching in %s', (name) => {
     await badge('REC');
     await until('the title', async () => (await inPopup('document.body.textContent')).includes('<b>ShopRecording'));
     await press('Stop');
-    await badge('');
+    await badge('', 'AI');
   });
 
   test('a page that floods is cut off, and real input in a tab behind is still recorded', async () => {
@@ -200,10 +200,10 @@ describe.each(BROWSERS)('watching in %s', (name) => {
     expect(JSON.stringify(events)).not.toMatch(/localhost|Bank/);
     expect((await json('record', 'start', '--tab', `${tab}`)).error.code).toBe('BLOCKED_BY_USER');
 
-    await inPopup('chrome.storage.local.set({ paused: true })');
+    await json('pause');
     await badge('off');
     await until('the refusal', async () => /paused/.test((await json('record', 'stop')).error.message));
-    await inPopup('chrome.storage.local.set({ paused: false })');
+    await json('resume');
     await until('access to resume', () => world.agent.call('tab_list'));
   });
 

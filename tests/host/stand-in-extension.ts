@@ -12,6 +12,7 @@ import { dial } from '../../native-host/link/dial.ts';
 import { readListings } from '../../native-host/link/listing.ts';
 import { nativePeer } from '../../native-host/link/native-port.ts';
 import { exportSession } from '../../native-host/trail/export/export.ts';
+import { userCalls } from '../../protocol/calls/control.ts';
 import { extensionCalls } from '../../protocol/calls/extension.ts';
 import { hostCalls } from '../../protocol/calls/host.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
@@ -75,6 +76,7 @@ function usualAnswers(tabs, addTab) {
     }),
     act: ({ tab }) => ({ page: tabOf(tab), navigated: false, opened: [], warnings: [] }),
     observe: () => ({ loading: false, documents: [] }),
+    askUser: () => new Promise(() => {}),
     viewportOf: () => VIEWPORT,
   };
 }
@@ -117,7 +119,7 @@ export async function standInExtension({ isPrivate = false, answers: given = {},
   };
   onTestFinished(disconnect);
 
-  const host = caller(hostCalls, peer);
+  const host = caller({ ...hostCalls, ...userCalls }, peer);
   await host.greet({
     extension: { version: VERSION, protocol: PROTOCOL_VERSION },
     browser: { id: 'chromium-abc123', name: 'chromium', version: '150' },

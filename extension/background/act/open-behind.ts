@@ -1,13 +1,13 @@
-import browser from 'webextension-polyfill';
 import type { Acted } from '../../../protocol/calls/act.ts';
 import { refuseSites } from '../../../protocol/model/sites.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
 import type { Opening } from '../../messages/input-calls.ts';
 import { pageChanged } from '../../messages/page-calls.ts';
+import { openSessionTab } from '../access/open-tab.ts';
 import { driver } from '../current-driver.ts';
 import { loadPage } from '../tabs/loading.ts';
 import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
-import { getTab, infoOf, tabGone } from '../tabs/tabs.ts';
+import { getTab, infoOf } from '../tabs/tabs.ts';
 
 /** After this the tab is named as it is, and goes on loading. */
 const LOAD_MS = 5000;
@@ -21,8 +21,7 @@ export async function openBehind(
   let id = -1;
   const loaded = loadPage(async () => {
     const place = { windowId: opener.windowId, index: opener.index + 1, ...driver.sameLogins(opener) };
-    id = (await browser.tabs.create({ url, active: false, ...place })).id ?? id;
-    if (id < 0) throw tabGone(id);
+    id = await openSessionTab({ url, active: false, ...place }, policy);
     return id;
   }, signal);
   if (post) {

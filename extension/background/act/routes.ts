@@ -31,6 +31,7 @@ export const actRoutes = (host: Pick<Peer, 'call'>): Routes =>
       return retryUntilDeadline(scope, usually(signal), async (current) => ({
         ...(await snapshot(current, target && (await findOne(current, target)))),
         page: infoOf(current.tab),
+        warnings: await current.unapprovedFramesWarning(),
       }));
     },
 

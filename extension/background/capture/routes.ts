@@ -16,7 +16,8 @@ async function capture<Shot extends { warnings: string[] }>(
   const shot = await ofFinishedPage(request, signal, async (connection, untilFinished) => {
     await Promise.all([connection.driver.prepare(request), connection.link()]);
     await untilFinished();
-    return work(connection);
+    const [taken, leftOut] = await Promise.all([work(connection), connection.unapprovedFramesWarning()]);
+    return { ...taken, warnings: [...taken.warnings, ...leftOut] };
   });
   if (!driver.transparency && request.transparent) shot.warnings.push(WARNINGS.opaque);
   return shot;

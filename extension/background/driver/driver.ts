@@ -6,6 +6,7 @@ import type { OwnedEmulation } from '../../../protocol/model/emulation.ts';
 import type { Point } from '../../../protocol/model/geometry.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
 import type { Display, PageConnection } from '../../messages/page-calls.ts';
+import type { DocumentRequest, RequestRule } from './request-rules.ts';
 
 export type Tab = Tabs.Tab & { id: number; windowId: number; frozen?: boolean };
 
@@ -77,5 +78,10 @@ export interface Driver {
   sameLogins: (opener: Tab) => { openerTabId?: number };
   /** Has a new tab load at the size that it would have had without Chrome's bar. Call the result after the load. */
   keepFullHeight?: (tabId: number) => Promise<(() => Promise<void>) | undefined>;
+  /**
+   * Stops the requests that the rules cover, in place of the earlier rules. While there are any, `hear` is told of
+   * each request for a page or a frame. A tab whose navigation is stopped keeps its page.
+   */
+  stopRequests: (rules: RequestRule[], hear: (request: DocumentRequest) => void) => Promise<void>;
   driveTab: (job: TabJob) => TabDriver;
 }

@@ -20,7 +20,8 @@ export async function readState(): Promise<BrowserState> {
   return { paused: paused === true, allSites, focusedAt: typeof focusedAt === 'number' ? focusedAt : 0 };
 }
 
-export function setPaused(paused: boolean): Promise<void> {
+/** Keeps a pause until a host takes it over. Version 0.1.0 kept its own pause under the same key. */
+export function holdPause(paused: boolean): Promise<void> {
   return browser.storage.local.set({ paused });
 }
 

@@ -3,12 +3,13 @@ import { hostCalls } from '../../../protocol/calls/host.ts';
 import { releaseMismatch } from '../../../protocol/calls/releases.ts';
 import { HOST_NAME } from '../../../protocol/model/identity.ts';
 import { caller } from '../../../protocol/rpc/contract.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { type CallOptions, Peer, type Routes } from '../../../protocol/rpc/peer.ts';
 import { pieceJoiner, toPieces } from '../../../protocol/rpc/pieces.ts';
 import { withDeadline } from '../../../protocol/rpc/waiting.ts';
 import { portError } from '../../messages/port-peer.ts';
-import { greeting, onStateChange, readState } from './greeting.ts';
+import { greeting, holdPause, onStateChange, readState } from './greeting.ts';
 
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 3000;
@@ -44,10 +45,11 @@ export class HostLink {
 
   async #reportState(): Promise<void> {
     this.#announce(this.status);
-    // A host that misses this gets the state with the next greeting.
+    const state = await readState();
     await caller(hostCalls, this)
-      .updateState(await readState())
-      .catch(() => {});
+      .updateState(state)
+      .then(() => (state.paused ? holdPause(false) : undefined))
+      .catch(ignoring('a host that misses this gets the state with the next greeting'));
   }
 
   async #connect(routes: Routes): Promise<void> {

@@ -1,6 +1,7 @@
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import type { Tab } from '../driver/driver.ts';
+import { stops } from './driven-tabs.ts';
 import { NavigationTracker } from './navigation.ts';
 import { getTab } from './tabs.ts';
 
@@ -40,6 +41,7 @@ export async function loadPage(
       const state = tracker.of(id);
       if (blank && !state.failure && /^http/.test(tab.url ?? '')) state.arrivedAt ??= Date.now();
       const { failure, status } = state;
+      if (state.stopped && stops.has(id)) return { tab, complete: true };
       // Firefox commits an empty stand-in first when it brings back a discarded tab.
       const arrivedAt = unloaded ? state.loadedAt : state.arrivedAt;
       const complete = tab.status === 'complete';

@@ -1,9 +1,13 @@
 // The one place that listens to the browser's navigation events.
 import browser from 'webextension-polyfill';
+import { stops } from './driven-tabs.ts';
 
 export interface NavigationEvent {
-  /** `opened` is a new tab that this one asked for; `same-document` is a change of address by script or anchor. */
-  kind: 'start' | 'commit' | 'same-document' | 'content-loaded' | 'loaded' | 'error' | 'opened';
+  /**
+   * `opened` is a new tab that this one asked for; `same-document` is a change of address by script or anchor;
+   * `stopped` comes in place of `error` when the user's site rules have stopped the tab.
+   */
+  kind: 'start' | 'commit' | 'same-document' | 'content-loaded' | 'loaded' | 'error' | 'stopped' | 'opened';
   tab: number;
   frameId: number;
   url: string;
@@ -35,7 +39,9 @@ export function startNavigationEvents(): void {
   events.onReferenceFragmentUpdated.addListener(pass('same-document'));
   events.onDOMContentLoaded.addListener(pass('content-loaded'));
   events.onCompleted.addListener(pass('loaded'));
-  events.onErrorOccurred.addListener(pass('error'));
+  events.onErrorOccurred.addListener((details) =>
+    pass(details.frameId === 0 && stops.has(details.tabId) ? 'stopped' : 'error')(details),
+  );
   browser.webRequest.onResponseStarted.addListener(
     ({ tabId, statusCode }) => {
       for (const listener of statusListeners) listener(tabId, statusCode);
@@ -65,6 +71,8 @@ export interface NavigationState {
   status?: number;
   /** Of the latest load. `dropped` says that it was stopped or became a download, and did not fail. */
   failure?: { error: string; at: number; dropped: boolean };
+  /** The user's site rules have stopped a navigation. */
+  stopped?: boolean;
   /** Frames, the top one included, that have set off for another page. */
   leavingFrames: Set<number>;
   /** Tabs that the page opened by itself. */
@@ -105,6 +113,7 @@ export class NavigationTracker {
     if (frameId !== 0 || url === 'about:blank' || state.failure?.dropped === false) return;
     const at = Date.now();
     if (kind === 'start') Object.assign(state, { pending: true, failure: undefined });
+    else if (kind === 'stopped') Object.assign(state, { pending: false, stopped: true });
     else if (kind === 'loaded') state.loadedAt = at;
     else if (kind === 'error')
       Object.assign(state, { pending: false, failure: { error, at, dropped: DROPPED.test(error) } });

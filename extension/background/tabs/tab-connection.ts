@@ -1,18 +1,21 @@
-import browser from 'webextension-polyfill';
 import type { Policy, Scope } from '../../../protocol/model/policy.ts';
-import { refuseSites } from '../../../protocol/model/sites.ts';
+import { isOnSite, limitsSites, notYetApproved, refuseSites, unapprovedHost } from '../../../protocol/model/sites.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { ignoring } from '../../messages/debug-log.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
 import { driver } from '../current-driver.ts';
 import type { Tab, TabDriver } from '../driver/driver.ts';
+import { drivenTabs, stops } from './driven-tabs.ts';
+import { type FrameInfo, listFrames } from './frames.ts';
+import { onNavigation } from './navigation.ts';
 import { linkTo } from './page-connection.ts';
 import { getTab } from './tabs.ts';
 
 /** A stuck advert must not hold up work on the page around it. */
 const FRAME_ANSWER_MS = 2000;
 const CLOSING_MS = 200;
+const NAMED_HOSTS = 5;
 
 /** One step from a document into a frame in it. */
 export interface FrameStep {
@@ -25,6 +28,10 @@ export interface FrameStep {
 export class TabConnection {
   readonly driver: TabDriver;
   readonly #links = new Map<number, Promise<PageConnection>>();
+  /** Blocked addresses that frames have gone to during the job. Such a frame can be gone again by the next check. */
+  readonly #passingFrames: string[] = [];
+  #passedUnapproved = false;
+  readonly #stopListening: () => void;
 
   constructor(
     readonly tab: Tab,
@@ -32,14 +39,31 @@ export class TabConnection {
     readonly signal: AbortSignal,
   ) {
     this.driver = driver.driveTab({ tab, policy, signal, link: () => this.link() });
+    this.#stopListening = onNavigation(({ kind, tab: id, frameId, url }) => {
+      // The top document stays when its navigation is stopped, so only its arrival counts.
+      if (id !== tab.id || !(kind === 'commit' || (kind === 'start' && frameId !== 0))) return;
+      if (isOnSite(url, policy.blockedHosts)) this.#passingFrames.push(url);
+      if (frameId === 0) this.#passedUnapproved = unapprovedHost(url, policy) !== undefined;
+    });
   }
 
-  /** Refuses a tab that shows a blocked site, in any frame. */
+  /** Refuses a tab that shows a blocked site in any frame, or has during this job, or whose own site is not allowed. */
   async enforcePolicy(): Promise<void> {
-    const { blockedHosts } = this.policy;
-    if (blockedHosts.length === 0) return;
-    const urls = (await this.#frames()).map(({ url }) => url);
-    refuseSites(urls, blockedHosts);
+    if (!limitsSites(this.policy)) return;
+    const frames = this.policy.blockedHosts.length ? await this.frames() : [];
+    refuseSites([...frames.map(({ url }) => url), ...this.#passingFrames], this.policy.blockedHosts);
+    if (this.#passedUnapproved) throw notYetApproved();
+  }
+
+  /** For an answer: names the sites whose frames it leaves out. */
+  async unapprovedFramesWarning(): Promise<string[]> {
+    if (!this.policy.allowedHosts) return [];
+    const hosts = [...new Set((await this.frames()).flatMap(({ unapproved }) => unapproved ?? []))];
+    if (hosts.length === 0) return [];
+    const named = hosts.slice(0, NAMED_HOSTS).join(', ') + (hosts.length > NAMED_HOSTS ? ' and others' : '');
+    return [
+      `Frames of ${named} are left out, as the user has not allowed them. If you need one, ask by opening its site with tab_open, then reload this page.`,
+    ];
   }
 
   /** The top document that the tab has by now. `link` keeps to the one that the job began with. */
@@ -56,31 +80,40 @@ export class TabConnection {
   }
 
   link(frameId = 0): Promise<PageConnection> {
-    const link =
-      this.#links.get(frameId) ?? linkTo(this.tab.id, frameId, this.signal, frameId ? FRAME_ANSWER_MS : undefined);
+    const link = this.#links.get(frameId) ?? (frameId ? this.#linkFrame(frameId) : linkTo(this.tab.id, 0, this.signal));
     this.#links.set(frameId, link);
     return link;
   }
 
-  async #frames(): Promise<{ frameId: number; parentFrameId: number; url: string }[]> {
-    const frames = (await browser.webNavigation.getAllFrames({ tabId: this.tab.id })) ?? [];
-    return frames.sort((a, b) => a.frameId - b.frameId);
+  /** A frame of a site that the user has not allowed counts as out of reach: it is not read, touched or shown. */
+  async #linkFrame(frameId: number): Promise<PageConnection> {
+    const link = await linkTo(this.tab.id, frameId, this.signal, FRAME_ANSWER_MS);
+    // Checked once linked, so that the check is of the document that the line leads to.
+    const frames = this.policy.allowedHosts ? await this.frames() : [];
+    if (!frames.some((frame) => frame.frameId === frameId && frame.unapproved)) return link;
+    link.close();
+    throw new TabshotError('CAPTURE_UNSUPPORTED', 'The frame is of a site that the user has not allowed.');
   }
 
-  async #reachable(frames: { frameId: number }[]): Promise<PageConnection[]> {
-    const links = await Promise.allSettled(frames.map(({ frameId }) => this.link(frameId)));
+  frames(): Promise<FrameInfo[]> {
+    return listFrames(this.tab.id, this.policy);
+  }
+
+  async #reachable(frames: FrameInfo[]): Promise<PageConnection[]> {
+    const allowed = frames.filter(({ unapproved }) => !unapproved);
+    const links = await Promise.allSettled(allowed.map(({ frameId }) => this.link(frameId)));
     return links.flatMap((link) => (link.status === 'fulfilled' ? [link.value] : []));
   }
 
   /** The top document, then every frame that can be reached. */
   async allLinks(): Promise<PageConnection[]> {
-    const [top, frames] = await Promise.all([this.link(), this.#frames()]);
+    const [top, frames] = await Promise.all([this.link(), this.frames()]);
     return [top, ...(await this.#reachable(frames.filter(({ parentFrameId }) => parentFrameId >= 0)))];
   }
 
   /** The frames directly in `parent`, each with the ref of its element. */
   async childrenOf(parent: PageConnection): Promise<FrameStep[]> {
-    const frames = (await this.#frames()).filter(({ parentFrameId }) => parentFrameId === parent.frameId);
+    const frames = (await this.frames()).filter(({ parentFrameId }) => parentFrameId === parent.frameId);
     const steps = await Promise.all(
       (await this.#reachable(frames)).map(async (link) => {
         const owner = await driver.frameOwner(parent, link).catch(ignoring('the frame has gone'));
@@ -93,7 +126,7 @@ export class TabConnection {
   /** The documents around `link`, outermost first, each with the ref of the frame element that leads on. */
   async pathTo(link: PageConnection): Promise<FrameStep[]> {
     if (link.frameId === 0) return [];
-    const parentId = (await this.#frames()).find(({ frameId }) => frameId === link.frameId)?.parentFrameId;
+    const parentId = (await this.frames()).find(({ frameId }) => frameId === link.frameId)?.parentFrameId;
     const parent = parentId === undefined ? undefined : await this.link(parentId);
     const owner = parent && (await driver.frameOwner(parent, link));
     if (!parent || !owner) throw new TabshotError('PAGE_CHANGED', "The target's frame has gone. Try again.");
@@ -101,6 +134,7 @@ export class TabConnection {
   }
 
   async close(): Promise<void> {
+    this.#stopListening();
     // The driver goes first, while the page still keeps the blur of a debugger's detaching from its menus.
     await this.driver.close();
     for (const link of this.#links.values()) link.then(({ close }) => close(), ignoring('the line never opened'));
@@ -116,6 +150,12 @@ function refuseOtherThanWebPage(tab: Tab): void {
   }
 }
 
+/** Refuses a tab that is on a site which needs the user's yes, or that its session has sent towards one. */
+function refuseUnapproved({ id, url = '' }: Tab, policy: Policy): void {
+  const stop = policy.allowedHosts && drivenTabs.get(id)?.session === policy.session?.id ? stops.get(id) : undefined;
+  if (unapprovedHost(url, policy) || (stop && !isOnSite(stop.url, policy.blockedHosts))) throw notYetApproved();
+}
+
 /** Runs one job on a tab's page. The next waits until this one has tidied up, even if its caller has left. */
 export function withTab<T>(
   { tab: tabId, policy, emulation }: Scope,
@@ -124,6 +164,7 @@ export function withTab<T>(
 ): Promise<T> {
   return navigator.locks.request(`tab:${tabId}`, { signal }, async () => {
     const tab = await getTab(tabId);
+    refuseUnapproved(tab, policy);
     if (emulation) await driver.emulator?.restore(tabId, emulation);
     const current = new TabConnection(tab, policy, signal);
     try {

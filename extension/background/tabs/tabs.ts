@@ -1,11 +1,19 @@
 import browser, { type Tabs } from 'webextension-polyfill';
 import type { TabInfo } from '../../../protocol/calls/tabs.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { within } from '../../../protocol/rpc/waiting.ts';
+import { ASK_PAGE } from '../../messages/ui-calls.ts';
 import { driver } from '../current-driver.ts';
 import type { Tab } from '../driver/driver.ts';
+import { drivenTabs, stops } from './driven-tabs.ts';
 
+const BLANK_ANSWER_MS = 1000;
+
+/** Private windows do not exist to agents, and neither does the window that asks the user about them. */
 function isOrdinary(tab: Tabs.Tab | undefined): tab is Tab {
-  return tab?.id !== undefined && tab.id >= 0 && tab.windowId !== undefined && !tab.incognito;
+  if (tab?.id === undefined || tab.id < 0 || tab.windowId === undefined || tab.incognito) return false;
+  return !(tab.pendingUrl ?? tab.url)?.startsWith(browser.runtime.getURL(ASK_PAGE));
 }
 
 export function tabGone(id: number): TabshotError {
@@ -31,11 +39,28 @@ export async function frontTab(): Promise<Tab | undefined> {
 }
 
 export function infoOf(tab: Tab): TabInfo {
+  const stopped = stops.get(tab.id);
+  const url = tab.url || tab.pendingUrl || '';
   return {
     tab: tab.id,
     title: tab.title ?? '',
-    url: tab.url || tab.pendingUrl || '',
+    // A new tab that was stopped has no other address. Chrome says so itself, and Firefox calls it blank.
+    url: stopped && url === 'about:blank' ? stopped.url : url,
     active: tab.active,
     discarded: driver.isUnloaded(tab),
+    drivenBy: drivenTabs.get(tab.id)?.session,
+    stopped,
   };
+}
+
+/** As `infoOf`, and for a blank page also the site that writes into it, which only the page itself can tell. */
+export async function fullInfoOf(tab: Tab): Promise<TabInfo> {
+  const info = infoOf(tab);
+  if (!info.url.startsWith('about:blank')) return info;
+  const asking = browser.scripting
+    .executeScript({ target: { tabId: tab.id }, injectImmediately: true, func: () => self.origin })
+    .catch(ignoring('a blank page of no site is closed to extensions'));
+  const [{ result: origin } = { result: undefined }] = (await within(BLANK_ANSWER_MS, asking)) ?? [];
+  // The title of a page that does not answer may be of any site.
+  return typeof origin === 'string' && origin !== 'null' ? { ...info, writtenBy: origin } : { ...info, title: '' };
 }

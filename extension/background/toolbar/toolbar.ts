@@ -1,50 +1,54 @@
 import browser from 'webextension-polyfill';
-import { routes } from '../../../protocol/rpc/contract.ts';
+import { type ControlState, userCalls } from '../../../protocol/calls/control.ts';
+import { caller, routes } from '../../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
 import { CAPTURE_KINDS, type CaptureKind, type LastCapture, type Status, uiCalls } from '../../messages/ui-calls.ts';
-import { readState, setPaused } from '../link/greeting.ts';
+import { answerQuestion } from '../access/ask-window.ts';
+import type { Control } from '../access/control.ts';
+import { holdPause, readState } from '../link/greeting.ts';
 import type { HostLink } from '../link/host-link.ts';
-import { frontTab } from '../tabs/tabs.ts';
+import { frontTab, infoOf, queryTabs } from '../tabs/tabs.ts';
 import type { WatchedTabs } from '../trail/watched-tabs.ts';
+import { badgeFor } from './badge.ts';
 import { captureForPerson } from './person-capture.ts';
 
-interface Badge {
-  text: string;
-  color: string;
-  title: string;
-}
+/** How long the badge tells how a person's capture has ended. */
+const OUTCOME_MS = 5000;
 
-function stateBadge({ link, paused, allSites }: Status): Badge {
-  if (link.state === 'lost') return { text: '!', color: '#c02a2a', title: 'tabshot: the host is not connected' };
-  if (!allSites) return { text: '!', color: '#c02a2a', title: 'tabshot: access to sites is off' };
-  if (paused) return { text: 'off', color: '#5d6372', title: 'tabshot: agent access is paused' };
-  return { text: '', color: '#5d6372', title: 'tabshot' };
-}
-
-/** Nothing hides that a tab is being recorded. */
-function badgeFor(status: Status): Badge {
-  const badge = stateBadge(status);
-  const { length } = status.watched;
-  if (length === 0) return badge;
-  const recording = `recording ${length === 1 ? '1 tab' : `${length} tabs`}`;
-  return { text: 'REC', color: '#c02a2a', title: `${badge.title}${badge.text ? ';' : ':'} ${recording}` };
+/** The sessions of agents, each with those of its tabs that are still open. */
+async function listedSessions({ sessions }: ControlState): Promise<Status['sessions']> {
+  const open = sessions.some(({ tabs }) => tabs.length > 0) ? await queryTabs({}) : [];
+  return sessions.flatMap(({ id, agent, tabs }) => {
+    const used = open.filter((tab) => tabs.includes(tab.id)).map(infoOf);
+    return agent ? { id, agent, tabs: used.map(({ tab, title, url }) => ({ tab, title: title || url })) } : [];
+  });
 }
 
 /** Keeps the toolbar button true, serves the keyboard shortcuts, and gives the routes that the popup uses. */
-export function startToolbar(host: HostLink, watch: WatchedTabs): Routes {
+export function startToolbar(host: HostLink, watch: WatchedTabs, control: Control): Routes {
   let capture: LastCapture | undefined;
+  let capturedAt = 0;
+  const announce = (): void => {
+    for (const watcher of host.watchers) watcher();
+  };
   const status = async (): Promise<Status> => {
     // In order, so that an older status never overtakes a newer one.
     return navigator.locks.request('status', async () => {
-      const [state, watched] = await Promise.all([readState(), watch.list()]);
-      return { ...state, watched, link: host.status, capture };
+      const [{ paused, allSites }, watched, sessions] = await Promise.all([
+        readState(),
+        watch.list(),
+        listedSessions(control.state),
+      ]);
+      const link = host.status;
+      return { ...control.state, paused: paused || control.state.paused, allSites, sessions, watched, link, capture };
     });
   };
 
   host.watchers.add(async () => {
-    const { text, color, title } = badgeFor(await status());
+    const isNews = capture?.state === 'running' || Date.now() - capturedAt < OUTCOME_MS;
+    const { text, color, title } = badgeFor({ ...(await status()), capture: isNews ? capture : undefined });
     await Promise.all([
       browser.action.setBadgeText({ text }),
       browser.action.setBadgeBackgroundColor({ color }),
@@ -55,10 +59,10 @@ export function startToolbar(host: HostLink, watch: WatchedTabs): Routes {
   async function start(kind: CaptureKind): Promise<void> {
     await captureForPerson(host, kind, (state) => {
       capture = state;
-      for (const watcher of host.watchers) watcher();
+      capturedAt = Date.now();
+      announce();
     });
-    // After a shortcut or a pick the popup is closed, and it is where the path shows. If it is open this fails.
-    if (capture) await browser.action.openPopup().catch(() => {});
+    setTimeout(announce, OUTCOME_MS + 100);
   }
 
   browser.commands.onCommand.addListener((command) => {
@@ -67,7 +71,13 @@ export function startToolbar(host: HostLink, watch: WatchedTabs): Routes {
   });
 
   return routes(uiCalls, {
-    setPaused,
+    answerQuestion: ({ id, answer }) => answerQuestion(id, answer),
+    async setPaused(paused) {
+      if (host.status.state === 'connected') return caller(userCalls, host).setPaused(paused);
+      if (!paused && control.state.paused)
+        throw new TabshotError('NO_BROWSER', 'The host is not connected. Run `tabshot resume` in a terminal.');
+      await holdPause(paused);
+    },
     startCapture: ({ kind }) => void start(kind),
     async record({ on, tab: named }) {
       const tab = named ?? (await frontTab())?.id;
@@ -76,9 +86,15 @@ export function startToolbar(host: HostLink, watch: WatchedTabs): Routes {
     },
     watchStatus(_params, { signal, note }) {
       const tell = (): void => void status().then(note);
+      // The titles of the sessions' tabs matter only while someone looks.
+      const tabEvents = [browser.tabs.onUpdated, browser.tabs.onRemoved];
       host.watchers.add(tell);
+      for (const event of tabEvents) event.addListener(tell);
       tell();
-      return unlessAborted(new Promise<void>(() => {}), signal).finally(() => host.watchers.delete(tell));
+      return unlessAborted(new Promise<void>(() => {}), signal).finally(() => {
+        host.watchers.delete(tell);
+        for (const event of tabEvents) event.removeListener(tell);
+      });
     },
   });
 }

@@ -1,9 +1,11 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
+import { NO_CONTROL } from '../../../protocol/calls/control.ts';
 import { caller } from '../../../protocol/rpc/contract.ts';
 import type { Peer } from '../../../protocol/rpc/peer.ts';
 import { type CaptureKind, followStatus, type Status, uiCalls } from '../../messages/ui-calls.ts';
+import { Agents } from './agents.tsx';
 import { Capture } from './capture.tsx';
 import { Problems } from './problems.tsx';
 import { Recording } from './recording.tsx';
@@ -12,8 +14,9 @@ const LINK_WORDS = { connecting: 'Connecting…', connected: 'Connected', lost: 
 
 export function Popup({ ui }: { ui: Pick<Peer, 'call'> }): JSX.Element {
   const [status, setStatus] = useState<Status>({
+    ...NO_CONTROL,
+    sessions: [],
     link: { state: 'connecting' },
-    paused: false,
     allSites: true,
     watched: [],
   });
@@ -46,25 +49,8 @@ export function Popup({ ui }: { ui: Pick<Peer, 'call'> }): JSX.Element {
       <Problems status={status} />
       <Capture ready={status.link.state === 'connected'} capture={status.capture} onStart={start} />
       <Recording ui={ui} status={status} />
-      <section aria-label="Agents">
-        <label class="row">
-          <svg viewBox="0 0 24 24" aria-hidden="true">
-            <path d="M8 5v14M16 5v14" />
-          </svg>
-          <span>
-            Pause agent access
-            <small>
-              {status.paused ? 'Agents can neither see nor touch any tab' : 'Agents can see and use your tabs'}
-            </small>
-          </span>
-          <input
-            type="checkbox"
-            role="switch"
-            checked={status.paused}
-            aria-checked={status.paused}
-            onChange={({ currentTarget }) => caller(uiCalls, ui).setPaused(currentTarget.checked)}
-          />
-        </label>
+      <Agents ui={ui} status={status} />
+      <section aria-label="Trail">
         <button type="button" class="row" onClick={openDashboard}>
           <svg viewBox="0 0 24 24" aria-hidden="true">
             <path d="M3 5h8v14H3zM13 5h8v14h-8z" />

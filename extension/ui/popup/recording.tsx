@@ -49,7 +49,7 @@ export function Recording({ ui, status }: { ui: Pick<Peer, 'call'>; status: Stat
       )}
       <ul class="recorded">
         {watched.map((one) => (
-          <li key={one.tab}>
+          <li key={one.tab} class="entry">
             <span>
               <bdi title={one.title}>{one.title}</bdi>
               <small>{noteOn(one, one.tab === front)}</small>

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { tabCalls } from '../../../protocol/calls/tabs.ts';
+import { listedTabSchema } from '../../../protocol/calls/tabs.ts';
 import { tabList } from '../../tools/tabs.ts';
 import { HostClient } from '../host-client.ts';
 import { printJson, printTable, tell } from './terminal.ts';
@@ -25,7 +25,7 @@ export function addBrowserCommands(program: Command): void {
     .action(async ({ browser, json }: { browser?: string; json?: boolean }) => {
       const { answer } = await withClient({ browser }, (client) => client.call(tabList, { image: 'none' }));
       if (json) return printJson(answer);
-      const tabs = tabCalls.listTabs.result.parse(answer.tabs);
+      const tabs = listedTabSchema.array().parse(answer.tabs);
       printTable(tabs.map(({ tab, active, title, url }) => [tab, active ? '*' : '', title.slice(0, 50), url]));
     });
 }

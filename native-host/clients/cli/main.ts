@@ -15,6 +15,7 @@ const program = new Command('tabshot')
 const GROUPS: [names: string[], load: () => Promise<(program: Command) => void>][] = [
   [['capture'], async () => (await import('./capture.ts')).addCaptureCommand],
   [['browsers', 'tabs'], async () => (await import('./browsers.ts')).addBrowserCommands],
+  [['pause', 'resume'], async () => (await import('./pause.ts')).addPauseCommands],
   [['setup', 'doctor'], async () => (await import('./setup.ts')).addSetupCommands],
   [['record'], async () => (await import('./record.ts')).addRecordCommands],
   [['audit'], async () => (await import('./audit.ts')).addAuditCommands],

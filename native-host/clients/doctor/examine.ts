@@ -57,7 +57,8 @@ function noExtension(machine: Machine, record: SetupRecord | undefined): Check {
 
 function checkPermissions({ browser, state }: HostStatus): Check {
   const name = `Permissions (${browser.id})`;
-  if (state.paused) return failed(name, 'Agent access is paused.', "Switch it back on in tabshot's popup.");
+  if (state.paused)
+    return failed(name, 'Agent access is paused.', "Run `tabshot resume`, or use the switch in tabshot's popup.");
   if (state.allSites) return passed(name, 'access to all sites');
   const fix =
     browser.name === 'firefox'

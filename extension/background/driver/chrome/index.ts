@@ -6,6 +6,7 @@ import { detachLeftovers, thaw, watchDetaching } from './debugger-session.ts';
 import { chromeEmulator } from './emulation.ts';
 import { forgetShownTabs, keepFullHeight } from './full-height.ts';
 import { keepAlive } from './keep-alive.ts';
+import { answerStayRequests, stopRequests } from './stop-requests.ts';
 import { ChromeTabDriver } from './tab-driver.ts';
 
 const FRAME_ANSWER_MS = 2000;
@@ -28,6 +29,7 @@ export const chromeDriver: Driver = {
     forgetShownTabs();
     void detachLeftovers();
     keepAlive();
+    answerStayRequests();
   },
 
   async product() {
@@ -65,5 +67,6 @@ export const chromeDriver: Driver = {
 
   sameLogins: () => ({}),
   keepFullHeight,
+  stopRequests,
   driveTab: (job) => new ChromeTabDriver(job),
 };

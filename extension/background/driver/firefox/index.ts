@@ -1,6 +1,7 @@
 import browser from 'webextension-polyfill';
 import { TabshotError } from '../../../../protocol/rpc/errors.ts';
 import type { Driver } from '../driver.ts';
+import { stopRequests } from './stop-requests.ts';
 import { firefoxTabDriver } from './tab-driver.ts';
 
 export const firefoxDriver: Driver = {
@@ -21,5 +22,6 @@ export const firefoxDriver: Driver = {
   frameOwner: (parent, child) => parent.call('frameWithId', child.frameId),
   // The opener gives a tab its container.
   sameLogins: ({ id, cookieStoreId }) => (cookieStoreId === 'firefox-default' ? {} : { openerTabId: id }),
+  stopRequests,
   driveTab: firefoxTabDriver,
 };

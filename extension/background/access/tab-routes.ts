@@ -5,22 +5,16 @@ import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { withDeadline } from '../../../protocol/rpc/waiting.ts';
 import { driver } from '../current-driver.ts';
-import { loadPage } from './loading.ts';
-import { frontTab, getTab, infoOf, queryTabs } from './tabs.ts';
+import { stops } from '../tabs/driven-tabs.ts';
+import { loadPage } from '../tabs/loading.ts';
+import { frontTab, fullInfoOf, getTab, infoOf, queryTabs } from '../tabs/tabs.ts';
+import { openSessionTab } from './open-tab.ts';
+import { untilGrouped } from './tab-groups.ts';
 
 /** The page's own, in the function below that runs there. */
 declare const history: { length: number; go: (delta: number) => void };
 
 const CLOSE_MS = 8000;
-
-async function createTab(url: string, active: boolean): Promise<number> {
-  const hasWindow = (await queryTabs({ windowType: 'normal' })).length > 0;
-  const tab = hasWindow
-    ? await browser.tabs.create({ url, active })
-    : (await browser.windows.create({ url, focused: active })).tabs?.[0];
-  if (tab?.id === undefined) throw new TabshotError('NAVIGATION_FAILED', 'The browser opened no tab.');
-  return tab.id;
-}
 
 async function travel(id: number, step: 'back' | 'forward' | 'reload'): Promise<void> {
   if (step === 'reload') return browser.tabs.reload(id);
@@ -43,22 +37,23 @@ async function travel(id: number, step: 'back' | 'forward' | 'reload'): Promise<
 }
 
 export const tabRoutes: Routes = routes(tabCalls, {
-  listTabs: async () => (await queryTabs({})).map(infoOf),
+  listTabs: async () => Promise.all((await queryTabs({})).map(fullInfoOf)),
   frontTab: async () => (await frontTab())?.id ?? null,
 
-  getTab: async ({ tab }) => infoOf(await getTab(tab)),
+  getTab: async ({ tab }) => fullInfoOf(await getTab(tab)),
 
-  async openTab({ url, background, emulation }, { signal }) {
+  async openTab({ url, background, policy, emulation }, { signal }) {
     let id: number | undefined;
     let loaded: (() => Promise<void>) | undefined;
     const begin = async (): Promise<number> => {
-      id = await createTab(url, !background);
+      id = await openSessionTab({ url, active: !background }, policy);
       if (emulation) await driver.emulator?.set(id, emulation);
       loaded = await driver.keepFullHeight?.(id);
       return id;
     };
     try {
       const { tab, ...load } = await loadPage(begin, signal).finally(() => loaded?.());
+      await untilGrouped();
       return { ...infoOf(tab), ...load };
     } catch (error) {
       // The caller never learns the id, so nobody else would close it.
@@ -75,6 +70,7 @@ export const tabRoutes: Routes = routes(tabCalls, {
   },
 
   async navigate({ tab: id, to, emulation }, { signal }) {
+    stops.delete(id);
     const unloaded = driver.isUnloaded(await getTab(id));
     if (emulation) await driver.emulator?.restore(id, emulation);
     const { tab, ...load } = await loadPage(

@@ -1,0 +1,49 @@
+// The extension's side of the user's control: it keeps the state that the host sends, and acts on it.
+import { type ControlState, controlCalls, NO_CONTROL } from '../../../protocol/calls/control.ts';
+import { scopeSchema } from '../../../protocol/model/policy.ts';
+import { routes } from '../../../protocol/rpc/contract.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
+import type { Routes } from '../../../protocol/rpc/peer.ts';
+import type { HostLink } from '../link/host-link.ts';
+import { stops } from '../tabs/driven-tabs.ts';
+import { askUser, closeStaleQuestions } from './ask-window.ts';
+import { driving, guardSessions, startRequestGuard } from './request-guard.ts';
+
+export class Control {
+  /** Without a host it stays as it was last, but for the sessions. */
+  state: ControlState = NO_CONTROL;
+
+  /** Make it as the background script starts. */
+  constructor(private readonly host: HostLink) {
+    startRequestGuard();
+    closeStaleQuestions().catch(ignoring('the user can close them'));
+    host.watchers.add(() => {
+      if (host.status.state === 'lost' && this.state.sessions.length) this.#set({ ...this.state, sessions: [] });
+    });
+  }
+
+  /** Adds the control's own routes to the others, and puts each call that names a tab under its session's rules. */
+  around(others: Routes): Routes {
+    const guarded = Object.entries(others).map(([name, route]): [string, Routes[string]] => [
+      name,
+      (params, serving) => {
+        const scope = scopeSchema.safeParse(params).data;
+        return scope ? driving(scope.tab, scope.policy, () => route(params, serving)) : route(params, serving);
+      },
+    ]);
+    return {
+      ...Object.fromEntries(guarded),
+      ...routes(controlCalls, {
+        setControl: (state) => this.#set(state),
+        askUser: (question, { signal }) => askUser(question, signal),
+        forgetStop: ({ tab }) => void stops.delete(tab),
+      }),
+    };
+  }
+
+  #set(state: ControlState): void {
+    this.state = state;
+    guardSessions(state.sessions);
+    for (const watcher of this.host.watchers) watcher();
+  }
+}

@@ -1,0 +1,31 @@
+// Notices the user's own clicks and keys in a driven tab. The events that tabshot makes are not trusted ones.
+import browser, { type Runtime } from 'webextension-polyfill';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
+
+const MESSAGE = 'user-input';
+
+/** Runs in the page's isolated world, which its own scripts cannot reach. */
+function reportInput(message: string): void {
+  if (Reflect.has(globalThis, message)) return;
+  Reflect.set(globalThis, message, true);
+  for (const type of ['pointerdown', 'keydown']) {
+    // The listener outlives an extension that is reloaded, which then has no id.
+    addEventListener(
+      type,
+      (event) => event.isTrusted && chrome.runtime?.id && chrome.runtime.sendMessage(message),
+      true,
+    );
+  }
+}
+
+export function listenForUser(tabId: number): void {
+  browser.scripting
+    .executeScript({ target: { tabId }, injectImmediately: true, func: reportInput, args: [MESSAGE] })
+    .catch(ignoring('a page that extensions cannot reach is left by its address bar'));
+}
+
+export function onUserInput(listener: (tab: number) => void): void {
+  browser.runtime.onMessage.addListener((message: unknown, { tab }: Runtime.MessageSender): undefined => {
+    if (message === MESSAGE && tab?.id !== undefined) listener(tab.id);
+  });
+}

@@ -1,0 +1,25 @@
+// What is known of the tabs that sessions drive. access/request-guard.ts keeps these records, and explains them.
+import type { TabInfo } from '../../../protocol/calls/tabs.ts';
+
+export interface DrivenTab {
+  session: number;
+  /** Its own site and those of its frames. A new tab that one of them opens counts as the session's. */
+  hosts: Set<string>;
+  /** False from its opening until its first page has come. */
+  hasPage: boolean;
+  /** How many calls that change things are under way in it, and when the last one ended. */
+  calls: number;
+  lastCallAt: number;
+  /** The id of its latest request for a page. */
+  request?: string;
+  /** Whether its page has the listener that tells of the user's own input. */
+  listensForUser: boolean;
+}
+
+export const drivenTabs = new Map<number, DrivenTab>();
+
+/** For each tab, the navigation that was stopped last. It goes when the tab moves on, or the host gives it up. */
+export const stops = new Map<number, NonNullable<TabInfo['stopped']>>();
+
+/** For each tab, the addresses at which frames of its page were stopped, by frame id. */
+export const stoppedFrames = new Map<number, Map<number, string>>();

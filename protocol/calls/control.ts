@@ -1,0 +1,51 @@
+// The user's control over agents. The host holds it; the extension shows it, and keeps tabs to it between calls.
+import * as z from 'zod';
+import { siteRulesSchema, tabId } from '../model/policy.ts';
+
+const sessionSchema = z.object({
+  id: z.int(),
+  /** Absent for a terminal command, which the popup does not list. */
+  agent: z.string().optional(),
+  /** The tabs that it has opened, read or acted in. Some may have closed. */
+  tabs: z.array(tabId),
+  sites: siteRulesSchema,
+});
+export type WorkingSession = z.infer<typeof sessionSchema>;
+
+export const controlStateSchema = z.object({
+  paused: z.boolean(),
+  /** Whether `siteAccess` is `ask`. */
+  asks: z.boolean(),
+  allowedHosts: z.array(z.string()),
+  blockedHosts: z.array(z.string()),
+  sessions: z.array(sessionSchema),
+});
+export type ControlState = z.infer<typeof controlStateSchema>;
+
+export const NO_CONTROL: ControlState = { paused: false, asks: true, allowedHosts: [], blockedHosts: [], sessions: [] };
+
+export const questionSchema = z.object({ agent: z.string(), host: z.string() });
+export type Question = z.infer<typeof questionSchema>;
+
+export const siteAnswerSchema = z.enum(['session', 'always', 'not-now', 'never']);
+export type SiteAnswer = z.infer<typeof siteAnswerSchema>;
+
+/** What the host asks of the extension. */
+export const controlCalls = {
+  /** Sent at each change, and ahead of any call that depends on it. */
+  setControl: { params: controlStateSchema, result: z.void() },
+  /** Opens the window that asks the user about a site. Cancelling the call closes it. */
+  askUser: { params: questionSchema, result: siteAnswerSchema },
+  /** Gives up the navigation that was stopped in a tab. */
+  forgetStop: { params: z.object({ tab: tabId }), result: z.void() },
+};
+
+/** What the popup asks of the host. */
+export const userCalls = {
+  setPaused: { params: z.boolean(), result: z.void() },
+  endSession: { params: z.object({ session: z.int() }), result: z.void() },
+  removeSite: {
+    params: z.object({ list: z.enum(['allowedHosts', 'blockedHosts']), site: z.string() }),
+    result: z.void(),
+  },
+};
