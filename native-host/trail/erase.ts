@@ -4,7 +4,7 @@ import type { Deletion } from '../../protocol/calls/trail.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { diskSpace } from '../home/disk.ts';
 import type { Connection } from './connection.ts';
-import { DiskFullError, read } from './database.ts';
+import { DiskFullError, read, write } from './database.ts';
 import { replaceTrailFiles } from './replace-files.ts';
 import { emptyJournalAfter, freePages, inSteps, PAGE_BYTES, type Progress, removeInSteps } from './room.ts';
 import { requireSession } from './sessions.ts';
@@ -91,4 +91,9 @@ export async function erase(what: Deletion, progress?: Progress): Promise<number
     const left = await replaceTrailFiles(progress);
     return total?.events ?? left;
   }
+}
+
+/** Removes the record of an action that was not sent after all. An action waits for this, so nothing is wiped. */
+export async function withdrawEvent(id: number): Promise<void> {
+  await write((db) => deleteSome(db, { condition: 'id = :id', id }, id, 1));
 }

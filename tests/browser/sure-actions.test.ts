@@ -42,7 +42,7 @@ describe.each(BROWSERS)('actions and their records in %s', (name) => {
       <fieldset><legend>Verification code</legend>${boxes('o', 6, 1)}</fieldset>`);
     await fill({ role: 'switch' }, 'true');
     await fill('#tags', 'a');
-    await press(',', '4', '2');
+    await press(',', '4', '2', 'Tab');
     const values = (await details('input_result')).map(({ inputValue }) => inputValue);
     expect(values).toEqual(['true', 'a', 'a42']);
     expect(await audit('show')).toMatch(/Switched on “Notify”.*Pressed ,/s);

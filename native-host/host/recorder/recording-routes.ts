@@ -5,7 +5,7 @@ import { isOnSite } from '../../../protocol/model/sites.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { withoutTypedCards } from '../../redact/typed-values.ts';
-import { erase } from '../../trail/erase.ts';
+import { withdrawEvent } from '../../trail/erase.ts';
 import { amendEvent, attachFrame, updateInputValues } from '../../trail/store.ts';
 import { type Entry, type Recorder, storedElement } from './recorder.ts';
 import { markSent } from './send-action.ts';
@@ -44,7 +44,7 @@ export function recordingRoutes({ recorderOf, rules }: RecordingParts): Routes {
     amendRecord: ({ id, amendment: { control, coordinates = null, cutShort } }) =>
       amendEvent(id, { element: control ? storedElement(control) : null, coordinates, cutShort }),
 
-    withdrawRecord: async ({ id }) => void (await erase({ event: id })),
+    withdrawRecord: ({ id }) => withdrawEvent(id),
 
     async addFrame({ session, id, frame }) {
       if ('missing' in frame) return attachFrame(id, frame.missing);
