@@ -19,7 +19,8 @@ function textsIn(box: Element): string[] | undefined {
     if (++count + stack.length > MAX_ROW_NODES) return undefined;
     if (node instanceof Text) texts.push(node.data);
     if (!(node instanceof Element) || node.matches('script, style')) continue;
-    texts.push(node.getAttribute('aria-label') ?? node.getAttribute('alt') ?? '');
+    const label = node.getAttribute('aria-label') ?? node.getAttribute('alt');
+    if (label) texts.push(label);
     if (!holdsValue(node)) for (const child of shownChildren(node)) stack.push(child);
   }
   return texts.map(collapsed).filter(Boolean);
@@ -88,6 +89,11 @@ export function keepsItsRow(element: Element, { boxes }: Identity): boolean {
   );
 }
 
+/** The usual case, which needs no second look at the page. */
+const isUnchanged = (was: Identity, now: Identity): boolean =>
+  was.name === now.name &&
+  was.boxes.every((texts, level) => texts.every((text, at) => text === now.boxes[level]?.[at]));
+
 /** What each element stood for when an agent was given a ref to it. The index is the ref's version. */
 const shown = new WeakMap<Element, Identity[]>();
 
@@ -98,8 +104,9 @@ export function refsToShow(nameOf: Namer = namer()): (element: Element) => strin
     const versions = shown.get(element) ?? [];
     shown.set(element, versions);
     const latest = versions.at(-1);
-    if (latest && hasIdentity(element, latest, nameOf)) versions.pop();
-    return refOf(element, versions.push(identityOf(element)) - 1);
+    const now = identityOf(element);
+    if (latest && (isUnchanged(latest, now) || hasIdentity(element, latest, nameOf))) versions.pop();
+    return refOf(element, versions.push(now) - 1);
   };
 }
 
