@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { BROWSER_NAMES } from '../../protocol/model/identity.ts';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
 import { dial } from '../link/dial.ts';
 import { HOST_FILE, isRunning, readListings } from '../link/listing.ts';
@@ -16,11 +17,13 @@ import { hostDir, readRecord, recordPath, writeRecord } from '../setup/setup-rec
 import { forgetVaultKey } from '../vault/key.ts';
 
 /** The files that tabshot keeps at the top of its home. Anything else there is the user's. */
-const OWN_FILE = /^(config\.json|host\.log(\.1)?|audit\.db(-wal|-shm|-journal)?|vault(\.(key|lock|bus))?)$/;
+const OWN_FILE =
+  /^(config\.(json|lock)|reserve|host\.log(\.1)?|audit\.db(-wal|-shm|-journal)?|vault(\.(key|lock|bus))?)$/;
 const DRAFT = /^\.tabshot-[\da-f-]+\.tmp$/;
 const HOST_EXIT_MS = 2000;
 
-const removeIfEmpty = (dir: string): Promise<void> => rmdir(dir).catch(() => {});
+const removeIfEmpty = (dir: string): Promise<void> =>
+  rmdir(dir).catch(ignoring('a folder that is gone or not empty is left alone'));
 
 /** Removes what of `places` is this home's, except what `kept` shares with it, and gives what was there. */
 async function removePlaces(machine: Machine, places: Registration[], kept: Registration[]): Promise<string[]> {
@@ -65,7 +68,7 @@ export async function unregister(machine: Machine, { browsers, userDataDir }: Ch
 async function stopHosts(runDir: string): Promise<void> {
   for (const listing of await readListings(runDir)) {
     // A stale listing's process id may be another program's by now.
-    const connection = await dial(listing).catch(() => undefined);
+    const connection = await dial(listing).catch(ignoring('that host has ended'));
     if (!connection) continue;
     connection.close();
     process.kill(listing.pid);

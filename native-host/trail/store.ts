@@ -1,9 +1,11 @@
 // How the recorder writes to the trail. Calls take effect in the order in which they are made, and what has
 // resolved survives the host's death. A call that cannot be stored rejects with AUDIT_UNAVAILABLE.
+
 import { Mutex } from 'async-mutex';
 import * as z from 'zod';
 import type { EventType, FrameMissing, TrailSession } from '../../protocol/model/trail.ts';
 import { parseInput } from '../../protocol/rpc/contract.ts';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { failureOf, hasCode } from '../../protocol/rpc/errors.ts';
 import { readConfig } from '../home/config.ts';
 import { diskSpace, fileBytes, MEGABYTE } from '../home/disk.ts';
@@ -58,8 +60,10 @@ function writeWith<F extends Frame | 'due' | undefined, T>(
       return result;
     });
   return writes.runExclusive(async () => {
-    // A broken config is reported by every tool call. No frame is evicted on a guess meanwhile.
-    const config = Buffer.isBuffer(frame) ? await readConfig().catch(() => undefined) : undefined;
+    // No frame is evicted on a guess while the config is broken.
+    const config = Buffer.isBuffer(frame)
+      ? await readConfig().catch(ignoring('every tool call reports a broken config'))
+      : undefined;
     const result = await writeOnce(frame, config?.audit).catch((error) => {
       if (!Buffer.isBuffer(frame) || !hasCode(error, 'AUDIT_UNAVAILABLE')) throw error;
       return writeOnce('AUDIT_UNAVAILABLE');

@@ -50,6 +50,7 @@ describe('a list', () => {
     ['Notepad', 'list.txt', `\ufeff${A}\r\n${B}\r\n`],
     ['PowerShell', 'list.txt', Buffer.from(`\ufeff${A}\r\n${B}\r\n`, 'utf16le')],
     ['a spreadsheet', 'list.csv', `sep=,\rURL,,\r${A},,\r,,\r"${B}",,\r`],
+    ['several columns', 'list.csv', `Page;URL\n"Home; big";${A}\nOther;${B}\n`],
   ])('works with %s', async (_, name, content) => {
     expect((await read(name, content)).map(({ text, fault }) => fault ?? text)).toEqual([A, B]);
   });

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import * as z from 'zod';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { type Config, DEFAULT_MAX_MEGABYTES, readConfig, updateConfig } from '../../home/config.ts';
 import { configPath } from '../../home/paths.ts';
@@ -44,8 +45,9 @@ function typedValue(key: string, text: string): unknown {
 /** The config with the limit that holds for this trail. */
 async function effectiveConfig(): Promise<Config> {
   const config = await readConfig();
-  // A trail that cannot be read has no limit of its own, and the doctor and `audit` name its fault.
-  const ofTrail = await read((db) => megabyteLimit(db, config.audit)).catch(() => undefined);
+  const ofTrail = await read((db) => megabyteLimit(db, config.audit)).catch(
+    ignoring('a trail that cannot be read has no limit of its own'),
+  );
   config.audit.maxMegabytes ??= ofTrail ?? DEFAULT_MAX_MEGABYTES;
   return config;
 }
