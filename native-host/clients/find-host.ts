@@ -1,3 +1,4 @@
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
 import { runDir } from '../home/paths.ts';
@@ -46,7 +47,9 @@ export async function findHost({
     const listings = await readListings(runDir());
     const candidates = matching(listings, wanted);
     for (const listing of candidates) {
-      const connection = await dial(listing, introduction).catch(() => undefined);
+      const connection = await dial(listing, introduction).catch(
+        ignoring('that host has ended, and another may answer'),
+      );
       if (connection) return { ...connection, among: listings.length };
       patience = COMEBACK_MS;
     }

@@ -2,6 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Emulation, emulationSchema } from '../../../protocol/model/emulation.ts';
 import type { Rect, Size } from '../../../protocol/model/geometry.ts';
 import { parseInput } from '../../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
@@ -121,6 +122,12 @@ export function withOutputResolved(flags: Flags): Flags {
     throw new TabshotError('INVALID_INPUT', `-o: ${extname(output)} is no format of tabshot. Use .jpg, .png or .webp.`);
   }
   return flags;
+}
+
+/** What `--viewport`, `--scale` and `--dark` ask for, checked. Undefined when none is given. */
+export function emulationOf({ viewport, scale, dark }: Flags): Emulation | undefined {
+  if (!viewport && scale === undefined && !dark) return undefined;
+  return parseInput(emulationSchema, { viewport, scale, colorScheme: dark ? 'dark' : undefined });
 }
 
 /** page_screenshot's arguments, checked. */

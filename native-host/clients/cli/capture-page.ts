@@ -7,12 +7,13 @@ import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { savePicture } from '../../home/save-picture.ts';
 import type { WireReply } from '../../link/client-calls.ts';
+import { pageEmulate } from '../../tools/emulate.ts';
 import { FORMATS } from '../../tools/picture.ts';
 import { pageWait } from '../../tools/reading.ts';
 import { pageScreenshot } from '../../tools/screenshot.ts';
 import { tabClose, tabOpen } from '../../tools/tabs.ts';
 import type { HostClient } from '../host-client.ts';
-import { type Flags, screenshotInput } from './capture-options.ts';
+import { emulationOf, type Flags, screenshotInput } from './capture-options.ts';
 import { writeOutput } from './output-file.ts';
 
 const WAIT_FOR_MS = 30_000;
@@ -30,7 +31,7 @@ export interface PageJob {
   progress: (fraction: number) => void;
 }
 
-const openedSchema = z.object({ tab: z.int(), status: z.int().optional(), warnings: z.array(z.string()) });
+const tabAnswerSchema = z.object({ tab: z.int(), status: z.int().optional(), warnings: z.array(z.string()) });
 const capturedSchema = z.looseObject({
   format: z.enum(FORMATS),
   savedTo: z.string().optional(),
@@ -75,11 +76,26 @@ export function httpErrorOf(status: unknown): string | undefined {
   return `The server answered HTTP ${[status, STATUS_CODES[status]].filter(Boolean).join(' ')}.`;
 }
 
+/** The host undoes the emulation when this command's connection ends. */
+async function captureOpenTab(job: PageJob): Promise<Captured> {
+  const { client, flags, signal } = job;
+  const emulation = emulationOf(flags);
+  if (!emulation) return takePicture(job);
+  const { answer } = await client.call(
+    pageEmulate,
+    { input: { tab: flags.tab, ...emulation }, image: 'none' },
+    { signal },
+  );
+  const { tab, warnings } = tabAnswerSchema.parse(answer);
+  const captured = await takePicture(job, tab);
+  return { ...captured, warnings: [...warnings, ...captured.warnings] };
+}
+
 export async function capturePage(job: PageJob): Promise<Captured> {
   const { client, flags, url, signal } = job;
-  if (!url) return takePicture(job);
+  if (!url) return captureOpenTab(job);
   const opened = await client.call(tabOpen, { input: { url, background: !flags.private }, image: 'none' }, { signal });
-  const { tab, status, warnings } = openedSchema.parse(opened.answer);
+  const { tab, status, warnings } = tabAnswerSchema.parse(opened.answer);
   try {
     const httpError = httpErrorOf(status);
     if (httpError && flags.fail) throw new TabshotError('NAVIGATION_FAILED', httpError);

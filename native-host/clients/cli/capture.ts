@@ -4,7 +4,14 @@ import { errnoOf, makePrivateDir } from '../../home/files.ts';
 import type { StartOptions } from '../../tools/context.ts';
 import { nameOf, urlOf } from './address.ts';
 import { type ListedAddress, readAddressList } from './address-list.ts';
-import { addCaptureOptions, type Flags, repeated, screenshotInput, withOutputResolved } from './capture-options.ts';
+import {
+  addCaptureOptions,
+  emulationOf,
+  type Flags,
+  repeated,
+  screenshotInput,
+  withOutputResolved,
+} from './capture-options.ts';
 import { type Captured, capturePage, httpErrorOf } from './capture-page.ts';
 import { print, printJson, tell, withProgressBar } from './terminal.ts';
 import { withClient } from './with-client.ts';
@@ -20,8 +27,8 @@ function usageFault(flags: Flags, count: number): string | undefined {
   return undefined;
 }
 
-function startOptions({ browser, private: isPrivate, viewport }: Flags): StartOptions {
-  return { browser, private: isPrivate, viewport };
+function startOptions(flags: Flags, opensTabs: boolean): StartOptions {
+  return { browser: flags.browser, private: flags.private, ...(opensTabs && emulationOf(flags)) };
 }
 
 /** `address` is given when there are several, so that each message says which it is about. */
@@ -38,7 +45,7 @@ function report(captured: Captured, { json }: Flags, address?: string): void {
 async function captureOne(address: string | undefined, flags: Flags): Promise<void> {
   const url = address && (await urlOf(address));
   const name = url && flags.outDir ? nameOf(url) : undefined;
-  const captured = await withClient(startOptions(flags), (client, signal) =>
+  const captured = await withClient(startOptions(flags, Boolean(url)), (client, signal) =>
     withProgressBar('Capturing', (progress) =>
       capturePage({ client, flags, url, name, isLastInBrowser: flags.private, signal, progress }),
     ),
@@ -65,7 +72,7 @@ async function captureEach(addresses: ListedAddress[], flags: Flags): Promise<vo
     }
   }
   if (!pages.length) return;
-  await withClient(startOptions(flags), async (client, signal) => {
+  await withClient(startOptions(flags, true), async (client, signal) => {
     let timesWithoutBrowser = 0;
     for (const [index, page] of pages.entries()) {
       const { url, text } = page;
@@ -95,6 +102,7 @@ async function run(typed: string[], given: Flags, command: Command): Promise<voi
   const fault = usageFault(flags, addresses.length);
   if (fault) command.error(`error: ${fault}`);
   screenshotInput(flags);
+  emulationOf(flags);
   if (flags.outDir) {
     await makePrivateDir(flags.outDir).catch((error) => {
       throw new TabshotError('SAVE_FAILED', `Could not make the folder ${flags.outDir} (${errnoOf(error)}).`);

@@ -1,3 +1,4 @@
+import { parseInput } from '../../../protocol/rpc/contract.ts';
 import type { StartOptions } from '../../tools/context.ts';
 import { sessionStart } from '../../tools/sessions.ts';
 import { HostClient } from '../host-client.ts';
@@ -12,7 +13,9 @@ export async function withClient<T>(
   const interrupt = (): void => interrupted.abort();
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
   try {
-    await client.call(sessionStart, { input: options, image: 'none' }, { signal: interrupted.signal });
+    // Unlike session_start, a command may give the tabs that it opens in the user's browser a size or a colour scheme.
+    const { browser } = parseInput(sessionStart.input, { browser: options.browser });
+    await client.start({ ...options, browser }, interrupted.signal);
     return await work(client, interrupted.signal);
   } finally {
     await client.end();
