@@ -3,7 +3,7 @@ import { Mutex } from 'async-mutex';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
 import type { Emulation } from '../../protocol/model/emulation.ts';
 import { parseInput } from '../../protocol/rpc/contract.ts';
-import { hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
+import { failureOf, hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
 import type { CallOptions } from '../../protocol/rpc/peer.ts';
 import { readConfig } from '../home/config.ts';
 import { unlessPaused } from '../home/pause.ts';
@@ -36,6 +36,13 @@ const outcomeUnknown = ({ name }: Tool): TabshotError =>
     'OUTCOME_UNKNOWN',
     `The link to the browser broke after ${name} may have been sent, so it may have taken effect. Look at the page before you repeat it.`,
   );
+
+/** A pause or a deadline can end a call whose action is out already. */
+function stoppedAfterSending(error: unknown): unknown {
+  const { code, message } = failureOf(error);
+  if (code !== 'BLOCKED_BY_USER' && code !== 'TIMEOUT') return error;
+  return new TabshotError(code, `${message} The action may have been sent: look at the page before you repeat it.`);
+}
 
 /** Takes calls to the right host. MCP, the CLI and the library each hold one. */
 export class HostClient implements ClientContext {
@@ -88,7 +95,7 @@ export class HostClient implements ClientContext {
       else sent = note.sent;
     };
     const { answer, image, tab, emulations } = await calls.tool(call, { signal, onNote: hear }).catch((error) => {
-      if (!hasCode(error, 'NO_BROWSER')) throw error;
+      if (!hasCode(error, 'NO_BROWSER')) throw sent && tool.recordsItself ? stoppedAfterSending(error) : error;
       // That host is about to exit, and the next call must look for its successor.
       close();
       throw sent ? outcomeUnknown(tool) : error;

@@ -19,6 +19,7 @@ const POLL_MS = 500;
 
 /** A client's connection, as the user's control sees it. */
 export interface Controlled {
+  recorder?: { flush: () => Promise<void> };
   id: number;
   /** Absent for a terminal command. */
   agent?: string;
@@ -92,6 +93,8 @@ export class Control {
     const paused = isPaused();
     const sessions = [...this.#working].map((session) => {
       if (paused) for (const call of session.calls) call.abort(pausedError());
+      // Typing would otherwise still have its frame taken.
+      if (paused) void session.recorder?.flush();
       const sites = siteRulesOf(session, this.#lists);
       const isSettled = (url: string): boolean => isOnSite(url, blockedHosts) || !unapprovedHost(url, sites);
       session.questions?.withdraw((host) => paused || isSettled(`http://${host}`));

@@ -61,7 +61,7 @@ describe.each(BROWSERS)('recording in %s', (name) => {
     expect(picture.at(305, 147)).toEqual(GREEN);
     await call('page_click', { point: { x: 305, y: 147 } });
     expect(await read('document.title')).toBe('hit');
-    expect(kinds(await trail())).toEqual(['page_read', 'click', 'click_result']);
+    expect(kinds(await trail())).toEqual(['page_read', 'page_read', 'click', 'click_result']);
   });
 
   test('no frame shows the tab that the user switched to', async () => {
@@ -88,7 +88,7 @@ describe.each(BROWSERS)('recording in %s', (name) => {
     });
     await Promise.all(Array.from({ length: 5 }, () => click('button')));
     expect((await call('page_screenshot', { fullPage: true })).truncated).toBe(false);
-    const frames = (await trail()).slice(1).map(({ dataUrl }) => dataUrl);
+    const frames = (await trail()).slice(1, -1).map(({ dataUrl }) => dataUrl);
     expect(frames).toEqual(Array(10).fill(expect.stringMatching(/^data:image\/png/)));
   });
 

@@ -59,14 +59,16 @@ describe.each(BROWSERS)('actions and their records in %s', (name) => {
   test.each([
     ['host', () => process.kill(stage.user.hostPid(), 'SIGKILL')],
     ['background script', () => stage.user.stopBackground()],
-  ])('a click that outlives the %s is OUTCOME_UNKNOWN, sent once and in the trail', async (_what, stop) => {
+    ['browser', () => stage.user.kill()],
+  ])('a click that outlives the %s is OUTCOME_UNKNOWN, sent once and in the trail', async (what, stop) => {
     const host = stage.user.hostPid();
     let orders = 0;
     // The request stays open, and the action waits for it.
     const buy = stage.site.add(() => void (++orders && stop()));
     await show(`<button onclick="fetch('${buy}')">Buy</button>`);
     expect((await stage.agent.fails('page_click', { target: { text: 'Buy' } })).code).toBe('OUTCOME_UNKNOWN');
-    await until('a new host', async () => (stage.user.hostPid() ?? host) !== host && call('tab_list'));
+    if (what !== 'browser')
+      await until('a new host', async () => (stage.user.hostPid() ?? host) !== host && call('tab_list'));
     expect(await details('click')).toMatchObject([{ element: { text: 'Buy' } }]);
     expect(orders).toBe(1);
   });

@@ -92,7 +92,10 @@ describe.each(BROWSERS)('watching in %s', (name) => {
     expect(await watchers(other.tab)).toEqual([false]);
 
     await badge('', 'AI');
-    await inPopup('chrome.runtime.onMessage.addListener((message) => void (window.heard ??= message))');
+    // The script that tells a user's input from an agent's is still there, and is not the watcher.
+    await inPopup(
+      `chrome.runtime.onMessage.addListener((sent) => void (sent === 'user-input' || (window.heard ??= sent)))`,
+    );
     await page.click('#b');
     const func = (tabId) =>
       chrome.scripting.executeScript({ target: { tabId }, func: () => void chrome.runtime.sendMessage('last') });

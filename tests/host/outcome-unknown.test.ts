@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../native-host/clients/library/index.ts';
+import { setPaused } from '../../native-host/home/pause.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { standInExtension } from './stand-in-extension.ts';
 
@@ -50,4 +52,15 @@ test("a token in a tab's address is in no list, error or warning", async () => {
   expect((await session.listTabs()).tabs.at(-1).url).toBe(shown);
   await expect(session.navigate({ history: 'reload' })).rejects.toThrow(`${shown} did not load.`);
   expect((await session.click({ target })).warnings).toEqual([`${shown} did not load.`]);
+});
+
+test('a pause that ends a call says whether its click was out already', async () => {
+  const { extension, session } = await setUp();
+  extension.answers.act = async ({ call }, { signal }) => {
+    await extension.peer.call('markSent', { call, sent: true });
+    await setPaused(true);
+    await once(signal, 'abort');
+  };
+  await expect(session.click({ target })).rejects.toThrow(/paused.*may have been sent/s);
+  await expect(session.click({ target })).rejects.not.toThrow(/may have been sent/);
 });

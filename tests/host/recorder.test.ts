@@ -155,7 +155,7 @@ test('typing in two tabs at once gets a frame in each, after a pause', async () 
   await Promise.all(tabs.map((into) => type(`tab ${into.tab}`, { into, byKey: false })));
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => vi.useRealTimers());
-  for (const { typing } of tabs) typing.waitForPause();
+  for (const { typing } of tabs) typing.waitForQuiet();
   vi.advanceTimersByTime(1500);
   vi.useRealTimers();
   await recording.stored();

@@ -16,8 +16,9 @@ interface Run {
 }
 
 /**
- * The typing in one field, until something else is done. Each run of it is one record, which gets its frame after a
- * pause. The host writes no digits that may yet grow into a card's number, so it gets all runs again in the end.
+ * The typing in one field, until something else is done. Each run of it is one record, which gets its frame when no
+ * more is typed. The host writes no digits that may yet grow into a card's number, so it gets all runs again in the
+ * end.
  */
 export class FieldTyping {
   readonly #runs: Run[] = [];
@@ -61,7 +62,7 @@ export class FieldTyping {
   }
 
   /** Takes the frame once no more has been typed for a while. */
-  waitForPause(): void {
+  waitForQuiet(): void {
     this.holdFrame();
     if (this.#open) this.#quiet = setTimeout(() => this.endRun(this.takeFrame), QUIET_MS);
   }

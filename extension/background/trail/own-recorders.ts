@@ -45,7 +45,7 @@ export async function withRecorder(
     const warning = `This was done, but the audit trail did not get it. ${recorder.recording.fault ?? ''}`;
     return { ...acted, warnings: [...acted.warnings, warning.trim()] };
   } finally {
-    recorder.typing?.waitForPause();
+    recorder.typing?.waitForQuiet();
     if (recorder.typing) typing.set(key, own);
   }
 }

@@ -10,8 +10,8 @@
 //   the host         applies the user's rules, redacts and stores (native-host/host/recorder)
 //
 // A click leaves a before and an after record, and a key one record with an after frame. A run of typing is one
-// record, whose frame is taken after a pause or just before the next action. Every record is stored without its
-// frame, which follows.
+// record, whose frame is taken when no more is typed, or just before the next action. Every record is stored without
+// its frame, which follows.
 import type { PageName } from '../../../protocol/calls/act.ts';
 import type { Amendment, RecordedEvent, TrailFrame, TypedValue } from '../../../protocol/calls/recording.ts';
 import { FieldTyping, type TakeFrame } from './field-typing.ts';
@@ -38,7 +38,7 @@ export interface OpenRecord {
 export class TabRecorder {
   #typing: FieldTyping | undefined;
 
-  /** `takeFrame` is for typing that pauses. */
+  /** `takeFrame` is for typing that has gone quiet. */
   constructor(
     readonly tab: number,
     readonly recording: Recording,

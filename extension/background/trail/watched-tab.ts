@@ -68,7 +68,7 @@ export class WatchedTab {
       void this.#recorder.endTyping(frameAtOnce, event);
       this.#recorder.type(event);
       if (observed.value !== undefined) this.#recorder.typed({ text: observed.value, byKey: observed.byKey });
-      this.#recorder.typing?.waitForPause();
+      this.#recorder.typing?.waitForQuiet();
     } else if (observed.kind === 'key') {
       void this.#recorder.endTyping(this.#endLastAction(frameAtOnce), event);
       this.#recorder.key(event).finish(this.#after(at));
