@@ -9,7 +9,8 @@ const ABANDONED_MS = 60_000;
  */
 export function installTimerHooks(): void {
   const life = new AbortController();
-  const { signal } = life;
+  // A timer would not do, as it would count as one of the page's.
+  const signal = AbortSignal.any([life.signal, AbortSignal.timeout(ABANDONED_MS)]);
   const { cancelAnimationFrame } = window;
   const frames = new Map<unknown, FrameRequestCallback>();
 
@@ -60,8 +61,6 @@ export function installTimerHooks(): void {
     });
   }
 
-  const watchdog = setTimeout(() => life.abort(), ABANDONED_MS);
-  signal.addEventListener('abort', () => clearTimeout(watchdog));
   hookQueue('timer', 'setTimeout', 'clearTimeout');
   hookQueue('frame', 'requestAnimationFrame', 'cancelAnimationFrame');
   for (const [holder, name] of [

@@ -51,14 +51,12 @@ export interface SettleCalls {
   readPageState: (_: null) => PageState;
   /** `limitMs` is the length of the wait. What has outlasted one as long is not waited for. */
   checkRest: (limitMs: number) => RestCheck;
-  /** Starts a look's watch, before the page is made to render. */
-  beginLook: (limitMs: number) => void;
+  /** Starts a look's watch, before the page is made to render. Gives the refs of the frames in view. */
+  beginLook: (options: { limitMs: number; hooked: boolean }) => string[];
   /** Starts to watch by itself, if no look has. */
   reportActivity: (options: ReportOptions & { limitMs: number }) => Promise<PageActivity>;
   giveUpOn: (kinds: Pending[]) => void;
   endLook: (rested: boolean) => void;
-  /** The refs of the frames that show in the viewport. */
-  framesInView: (_: null) => string[];
   /** `place` changes when the element moves. `transparent` is only for one in view, as others may show on sight. */
   readTarget: (ref: string) => { place: string; transparent: boolean };
 }

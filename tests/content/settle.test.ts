@@ -9,6 +9,7 @@ const sheet = (content) =>
 describe.each(BROWSERS)('%s', (name) => {
   const { open } = usePage(name, {
     calls: 'content/settle/calls.ts',
+    queues: 'content/settle/callback-queues.ts',
     hooks: 'main-world/timer-hooks.ts',
     placeholders: 'content/settle/placeholders.ts',
   });
@@ -70,6 +71,21 @@ describe.each(BROWSERS)('%s', (name) => {
     expect(drawn).toBe(50);
   });
 
+  test('the ids tell how many callbacks the page has booked, and ours do not count', async () => {
+    const page = await open('');
+    const counts = await page.evaluate(() => {
+      const count = () => Object.values(queues.QUEUES).map((queue) => queue.count());
+      const before = count();
+      for (const queue of Object.values(queues.QUEUES)) queue.book(() => {});
+      for (const book of [setTimeout, setInterval, requestAnimationFrame, requestIdleCallback]) book(() => {});
+      return [before, count()];
+    });
+    expect(counts).toEqual([
+      [0, 0, 0],
+      [2, 1, 1],
+    ]);
+  });
+
   test('the hooks leave timers as they are: ids, arguments, order and cancelling', async () => {
     const page = await open('');
     const heard = await page.evaluate(async () => {
@@ -77,7 +93,7 @@ describe.each(BROWSERS)('%s', (name) => {
       hooks.installTimerHooks();
       const heard = [];
       const id = setTimeout((...args) => heard.push(args), 5, 'a', 'b');
-      setTimeout(() => heard.push(typeof id));
+      setTimeout(() => heard.push(typeof id), 5);
       clear(setTimeout(() => heard.push('cancelled')));
       clearInterval(setTimeout(() => heard.push('cancelled')));
       await new Promise((resolve) => setTimeout(resolve, 30));
@@ -85,6 +101,6 @@ describe.each(BROWSERS)('%s', (name) => {
       document.dispatchEvent(new Event('tabshot:unhook'));
       return [...heard, hooked, setTimeout === native];
     });
-    expect(heard).toEqual(['number', ['a', 'b'], true, true]);
+    expect(heard).toEqual([['a', 'b'], 'number', true, true]);
   });
 });

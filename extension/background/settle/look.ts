@@ -18,8 +18,11 @@ const SURVEY_MS = 9000;
 /** A stuck advert must not hold up the page around it. */
 const FRAME_ANSWER_MS = 500;
 
-async function framesInView(connection: TabConnection, top: PageConnection): Promise<PageConnection[]> {
-  const owners = await top.call('framesInView', null);
+async function framesAmong(
+  connection: TabConnection,
+  top: PageConnection,
+  owners: string[],
+): Promise<PageConnection[]> {
   if (owners.length === 0) return [];
   return (await connection.childrenOf(top)).filter(({ owner }) => owners.includes(owner)).map(({ link }) => link);
 }
@@ -35,8 +38,11 @@ async function watch(
   const top = await connection.link();
   const began = Date.now();
   const renders = !hidden || (await driver.canRender(tab));
-  await Promise.all([top.call('beginLook', limits.ms, { ms: SURVEY_MS }), hooked && hookTimers(connection, top)]);
-  const frames = new Set(await framesInView(connection, top));
+  // The hooks come first, or what the page books in between would seem to have been booked past them.
+  if (hooked) await hookTimers(connection, top);
+  const frames = new Set(
+    await framesAmong(connection, top, await top.call('beginLook', { limitMs: limits.ms, hooked }, { ms: SURVEY_MS })),
+  );
   const inFrames = async <T>(ask: (frame: PageConnection) => Promise<T>): Promise<T[]> => {
     const drop =
       (frame: PageConnection) =>

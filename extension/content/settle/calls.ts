@@ -8,7 +8,7 @@ import { shows } from './busy-signs.ts';
 import { isDisturbed, noteRest } from './catch-up.ts';
 import { ActivityWatcher } from './page-activity.ts';
 import { readPageState } from './page-state.ts';
-import { runFrames } from './scheduled-work.ts';
+import { runFrames, unhookTimers } from './scheduled-work.ts';
 import { Survey } from './survey.ts';
 
 export async function afterNextFrame(): Promise<void> {
@@ -41,12 +41,16 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
   const watch = (limitMs: number): ActivityWatcher =>
     (watcher ??= new ActivityWatcher(new Survey({ nearView: true }), limitMs));
   closed.addEventListener('abort', stop);
+  // The hooks are installed before the watcher that would take them out.
+  closed.addEventListener('abort', unhookTimers);
   return {
     readPageState,
     checkRest,
-    beginLook(limitMs) {
+    beginLook({ limitMs, hooked }) {
       stop();
-      watch(limitMs).listenToLook(isDisturbed());
+      const activity = watch(limitMs);
+      if (hooked) activity.listenToLook(isDisturbed());
+      return [...document.querySelectorAll('iframe, frame')].filter((frame) => shows(frame, viewportRect())).map(refOf);
     },
     async reportActivity({ afterFrame, loading, limitMs }) {
       const activity = watch(limitMs);
@@ -61,8 +65,6 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
       stop();
       if (rested) noteRest();
     },
-    framesInView: () =>
-      [...document.querySelectorAll('iframe, frame')].filter((frame) => shows(frame, viewportRect())).map(refOf),
     readTarget(ref) {
       const element = elementOf(ref);
       const box = boxOf(element);

@@ -53,7 +53,7 @@ export class ActivityWatcher {
   #unloaded: HTMLImageElement[] = [];
   #newBackgroundAt = -Infinity;
   /** How many changes of one element show an animation. Right after a load or an action, the first may be one's. */
-  #stepsOfAnimation = 2;
+  #stepsOfAnimation = 3;
   #nextStepIsOverdue = (): boolean => true;
 
   /** What has outlasted a wait of `limitMs` is not waited for. */
