@@ -26,20 +26,32 @@ export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> 
   });
 }
 
-/** Runs `work` with a signal that also aborts, with `late`, after `ms`. Rejects at once on either. */
+const STEP_MS = 1000;
+
+/** Like `setTimeout`, but counted in steps, so that a machine that sleeps meanwhile loses one step at most. */
+function afterAwake(ms: number, then: () => void): () => void {
+  let timer: ReturnType<typeof setTimeout>;
+  const wait = (left: number): void => {
+    timer = left > STEP_MS ? setTimeout(() => wait(left - STEP_MS), STEP_MS) : setTimeout(then, left);
+  };
+  wait(ms);
+  return () => clearTimeout(timer);
+}
+
+/** Runs `work` with a signal that also aborts, with `late`, after `ms` of being awake. Rejects at once on either. */
 export async function withDeadline<T>(
   { ms, late, signal }: { ms: number; late: () => TabshotError; signal?: AbortSignal },
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   signal?.throwIfAborted();
   const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(late()), ms);
+  const stopTimer = afterAwake(ms, () => limit.abort(late()));
   const abort = (): void => limit.abort(signal?.reason);
   signal?.addEventListener('abort', abort, { once: true });
   try {
     return await unlessAborted(work(limit.signal), limit.signal);
   } finally {
-    clearTimeout(timer);
+    stopTimer();
     signal?.removeEventListener('abort', abort);
   }
 }

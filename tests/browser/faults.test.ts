@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { toFrame } from '../../native-host/link/framing.ts';
 import { CHROME_EXTENSION_ID, FIREFOX_EXTENSION_ID, HOST_NAME } from '../../protocol/model/identity.ts';
@@ -50,6 +51,18 @@ describe.each(BROWSERS)('%s', (name) => {
     // The session still has its tab, though another is in front.
     expect(await sees(tone(5))).toBe(true);
     expect(world.user.hostPid()).not.toBe(pid);
+  });
+
+  test('a capture goes on after the machine has slept for longer than a page may take to answer', async () => {
+    const { tab } = await world.open(html(stack(tones(60))));
+    // The host is in the browser's process group.
+    const group = Number(readFileSync(`/proc/${world.user.hostPid()}/stat`, 'utf8').split(') ')[1].split(' ')[2]);
+    let slept;
+    const onprogress = () => {
+      slept ??= process.kill(-group, 'SIGSTOP') && sleep(8500).then(() => process.kill(-group, 'SIGCONT'));
+    };
+    const { truncated } = await world.agent.call('page_screenshot', { tab, fullPage: true }, { onprogress });
+    expect([await slept, truncated]).toEqual([true, false]);
   });
 
   test('a stopped background script does the same, with no click', async () => {
