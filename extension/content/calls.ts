@@ -1,4 +1,5 @@
 import type { PageCalls } from '../messages/page-calls.ts';
+import { adjustCalls } from './adjust/calls.ts';
 import { captureCalls } from './capture/calls.ts';
 import { displayCalls } from './dom/calls.ts';
 import { frameOwnerCalls } from './dom/frame-owners.ts';
@@ -13,6 +14,7 @@ export function pageCalls(closed: AbortSignal): PageCalls {
     ...frameOwnerCalls(closed),
     ...displayCalls(closed),
     ...readCalls,
+    ...adjustCalls(closed),
     ...settleCalls(closed),
     ...captureCalls(closed),
     ...inputCalls,

@@ -1,5 +1,6 @@
 import type { Rendering } from '../../protocol/calls/emulation.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
+import type { AdjustCalls } from './adjust-calls.ts';
 import type { CaptureCalls } from './capture-calls.ts';
 import type { InputCalls } from './input-calls.ts';
 import type { ReadCalls } from './read-calls.ts';
@@ -34,6 +35,7 @@ export interface DisplayCalls {
 export type PageCalls = FrameOwnerCalls &
   DisplayCalls &
   ReadCalls &
+  AdjustCalls &
   SettleCalls &
   CaptureCalls &
   InputCalls &

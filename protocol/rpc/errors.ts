@@ -31,7 +31,8 @@ export const ERROR_CODES = {
   ALREADY_FILLED: 'A card number is already filled and waits for its code.',
   READ_REFUSED: 'The call is not allowed after a secret was filled.',
   SELECTOR_REFUSED: 'The target is of a form that could read a secret.',
-  SCREENSHOT_WITHHELD: 'Screenshots are blacked out and the viewport could not be measured.',
+  SCREENSHOT_WITHHELD:
+    'A sensitive field could not be kept out of the picture, or in a blackout the viewport could not be measured.',
   BUSY: 'Too many calls are waiting.',
   TIMEOUT: 'Something did not happen in time. The message says what.',
   CANCELLED: 'The caller cancelled the call.',

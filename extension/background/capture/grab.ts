@@ -1,24 +1,81 @@
-// Every picture, tile and trail frame comes through `grab`.
+// Every picture, tile and trail frame comes through `grab`. One attempt goes like this:
+//  1. The top document, and each frame in view, is adjusted (content/adjust/): sensitive fields are covered, the caret
+//     is hidden, and `hide`, `mask` and `freeze` are applied. A frame that does not answer is covered by its parent.
+//  2. Documents that changed confirm that the change has been painted.
+//  3. The driver takes the pixels.
+//  4. Each document says whether its adjustments held throughout. If not, the pixels are dropped.
+// A document undoes its adjustments when told to, or when its port closes.
+import { Mutex } from 'async-mutex';
+import type { Adjustments } from '../../../protocol/calls/capture.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { timed } from '../../messages/debug-log.ts';
+import { debug, timed } from '../../messages/debug-log.ts';
 import type { Display } from '../../messages/page-calls.ts';
 import type { ImageSpec } from '../driver/driver.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
+import { AdjustedTab } from './adjusted-tab.ts';
 
-const ATTEMPTS = 3;
+const ATTEMPTS = 4;
 const ANSWER_MS = 6000;
 
-/** The viewport in base64, checked to be a fresh frame of the connected document, with no blocked site in it. */
-export async function grab(connection: TabConnection, spec: ImageSpec): Promise<string> {
+/** The captures under way, whose adjustments last from grab to grab. Their grabs can overlap, and so take turns. */
+const captures = new WeakMap<TabConnection, { tab: AdjustedTab; turns: Mutex }>();
+
+async function grabAdjusted(connection: TabConnection, tab: AdjustedTab, spec: ImageSpec): Promise<string> {
   const { driver } = connection;
   const top = await connection.link();
   const check = async (): Promise<Display> =>
     (await Promise.all([top.call('display', null, { ms: ANSWER_MS }), connection.enforcePolicy()]))[0];
+  let exposed = false;
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-    const image = await timed(`screenshot via ${driver.via}`, driver.screenshot(spec, await check()));
+    const [display, shot] = await Promise.all([check(), timed('adjust', tab.beforeShot(attempt === ATTEMPTS))]);
+    const painted = await tab.confirmPaint(shot, display);
+    // A frame that was drawn as the page scrolled is older than what was adjusted since.
+    const fresh = spec.tile && shot.changed ? { ...spec, tile: { ...spec.tile, stillAt: undefined } } : spec;
+    const image = painted && (await timed(`screenshot via ${driver.via}`, driver.screenshot(fresh, display)));
     // An answer proves that the pixels are of the same document. A window that was covered gives an old frame.
-    const { hidden } = await check();
-    if (image && !(hidden && driver.via === 'visible')) return image;
+    const [{ hidden }, verdict] = await Promise.all([check(), tab.afterShot(shot)]);
+    exposed = !painted || verdict === 'exposed';
+    const usable = !exposed && (verdict === 'good' || attempt > 1);
+    if (image && usable && !(hidden && driver.via === 'visible')) {
+      tab.keep(shot);
+      return image;
+    }
+    debug(`grab dropped: ${painted ? verdict : 'not painted'}${hidden ? ', hidden' : ''}`);
   }
-  throw new TabshotError('PAGE_CHANGED', 'The tab kept going in and out of sight. Try again.');
+  throw exposed
+    ? new TabshotError(
+        'SCREENSHOT_WITHHELD',
+        'A password, card or code field, or something to mask, could not be kept out of the picture: the page overrules its cover, keeps changing it or does not repaint. Try again, or use page_snapshot.',
+      )
+    : new TabshotError('PAGE_CHANGED', 'The tab kept going in and out of sight. Try again.');
+}
+
+/** The viewport in base64: a fresh frame of the connected document, with no blocked site and no secret in it. */
+export async function grab(connection: TabConnection, spec: ImageSpec): Promise<string> {
+  const capture = captures.get(connection);
+  if (capture) return capture.turns.runExclusive(() => grabAdjusted(connection, capture.tab, spec));
+  const tab = new AdjustedTab(connection);
+  try {
+    return await grabAdjusted(connection, tab, spec);
+  } finally {
+    await tab.undo();
+  }
+}
+
+/** Runs a capture whose grabs all have `adjustments`, and adds to its result what came of them. */
+export async function withAdjustments<Shot extends { warnings: string[] }>(
+  connection: TabConnection,
+  adjustments: Adjustments | undefined,
+  capture: () => Promise<Shot>,
+): Promise<Shot & { masked: number }> {
+  const tab = new AdjustedTab(connection, adjustments);
+  captures.set(connection, { tab, turns: new Mutex() });
+  try {
+    await tab.adjustAll();
+    const shot = await capture();
+    return { ...shot, masked: tab.masked, warnings: [...shot.warnings, ...tab.warnings] };
+  } finally {
+    captures.delete(connection);
+    await tab.undo();
+  }
 }

@@ -4,6 +4,7 @@ import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { driver } from '../current-driver.ts';
 import { ofFinishedPage } from '../settle/finished-page.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
+import { withAdjustments } from './grab.ts';
 import { grabTiles } from './stitched.ts';
 import { grabViewport } from './viewport.ts';
 import { WARNINGS } from './warnings.ts';
@@ -15,9 +16,12 @@ async function capture<Shot extends { warnings: string[] }>(
 ): Promise<Shot> {
   const shot = await ofFinishedPage(request, signal, async (connection, untilFinished) => {
     await Promise.all([connection.driver.prepare(request), connection.link()]);
+    // What is hidden or frozen is not waited for.
+    return withAdjustments(connection, request.adjustments, async () => {
     await untilFinished();
     const [taken, leftOut] = await Promise.all([work(connection), connection.unapprovedFramesWarning()]);
     return { ...taken, warnings: [...taken.warnings, ...leftOut] };
+    });
   });
   if (!driver.transparency && request.transparent) shot.warnings.push(WARNINGS.opaque);
   return shot;

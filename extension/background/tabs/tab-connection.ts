@@ -1,6 +1,6 @@
 import type { Policy, Scope } from '../../../protocol/model/policy.ts';
 import { isOnSite, limitsSites, notYetApproved, refuseSites, unapprovedHost } from '../../../protocol/model/sites.ts';
-import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { ignoring } from '../../messages/debug-log.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
@@ -72,6 +72,16 @@ export class TabConnection {
     if (known && !known.closed.aborted) return known;
     this.#links.set(0, linkTo(this.tab.id, 0, this.signal, FRAME_ANSWER_MS));
     return this.link();
+  }
+
+  /** The document that a frame has by now. One that did not answer in time is not waited for again. */
+  async currentFrame(frameId: number): Promise<PageConnection> {
+    const known = await this.link(frameId).catch((error) => {
+      if (hasCode(error, 'PAGE_UNRESPONSIVE')) throw error;
+    });
+    if (known && !known.closed.aborted) return known;
+    this.#links.delete(frameId);
+    return this.link(frameId);
   }
 
   async renderIfHidden(): Promise<void> {

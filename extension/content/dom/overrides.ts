@@ -5,14 +5,35 @@ export type Styles = Record<string, string>;
 
 const camel = (property: string): string => property.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
 
-function forceInline(element: Element & ElementCSSInlineStyle, property: string, value: string): () => void {
+export function hasStyles(element: Element, styles: Styles): boolean {
+  const computed = getComputedStyle(element);
+  return Object.entries(styles).every(([property, value]) => computed.getPropertyValue(property) === value);
+}
+
+/** Makes the browser apply the style changes so far, as it would before a frame. */
+export const flushStyle = (element: Element): void => void getComputedStyle(element).color;
+
+function forceInline(element: Element & ElementCSSInlineStyle, styles: Styles): () => void {
   const { style } = element;
-  const had = element.hasAttribute('style');
-  const before = [style.getPropertyValue(property), style.getPropertyPriority(property)] as const;
-  style.setProperty(property, value, 'important');
+  const original = { attribute: element.getAttribute('style'), text: style.cssText };
+  // A transition would beat even these, and would fade them in and out.
+  const forced = Object.entries({ ...styles, 'transition-property': 'none' });
+  const before = forced.map(([name]) => [name, style.getPropertyValue(name), style.getPropertyPriority(name)] as const);
+  for (const [name, value] of forced) style.setProperty(name, value, 'important');
+  const ours = style.cssText;
   return () => {
-    style.setProperty(property, ...before);
-    if (!had && element.getAttribute('style') === '') element.removeAttribute('style');
+    const untouched = style.cssText === ours;
+    for (const [name, value, priority] of before) {
+      flushStyle(element);
+      style.setProperty(name, value, priority);
+    }
+    // Reading the attribute also makes Chrome write it, which it would else do after the removal.
+    const attribute = element.getAttribute('style');
+    if (original.attribute === null && attribute === '') element.removeAttribute('style');
+    if (!untouched || original.attribute === null || attribute === original.attribute) return;
+    element.setAttribute('style', original.attribute);
+    // A content security policy can refuse the attribute.
+    if (style.cssText !== original.text) style.cssText = original.text;
   };
 }
 
@@ -22,6 +43,9 @@ function forceInline(element: Element & ElementCSSInlineStyle, property: string,
  */
 export class Overrides {
   readonly #undo = new Set<() => void>();
+
+  /** `onChange` hears of each style that is set or taken back. */
+  constructor(private readonly onChange: () => void = () => {}) {}
 
   /** Gives the undo. The page's `!important` beats an animation, so `check` names properties that must hold anyway. */
   set(
@@ -34,11 +58,11 @@ export class Overrides {
     // Paused, it stays off the compositor and asks for no frames.
     animation.pause();
     const steps = [(): void => animation.cancel()];
-    for (const property of check) {
-      const value = styles[property] ?? '';
-      const beaten = getComputedStyle(element).getPropertyValue(property) !== value;
-      if (beaten && element instanceof HTMLElement) steps.push(forceInline(element, property, value));
-    }
+    const beaten = Object.entries(styles).filter(
+      ([property, value]) => check.includes(property) && !hasStyles(element, { [property]: value }),
+    );
+    if (beaten.length && (element instanceof HTMLElement || element instanceof SVGElement))
+      steps.push(forceInline(element, Object.fromEntries(beaten)));
     return this.#remember(steps);
   }
 
@@ -58,11 +82,19 @@ export class Overrides {
     this.#remember([() => element.setAttribute(name, before)]);
   }
 
+  /** Adds a step to `undoAll`, which runs the latest first. */
+  onUndo(step: () => void): void {
+    this.#undo.add(step);
+  }
+
   #remember(steps: (() => void)[]): () => void {
     const undo = (): void => {
-      if (this.#undo.delete(undo)) for (const step of steps) step();
+      if (!this.#undo.delete(undo)) return;
+      for (const step of steps) step();
+      this.onChange();
     };
     this.#undo.add(undo);
+    this.onChange();
     return undo;
   }
 

@@ -6,10 +6,32 @@ const RECENT_MS = 600;
 /** Chrome's pipeline is this deep: a frame is committed, then rastered, then drawn. */
 const FRAMES = 3;
 
+/** How long one frame may take. */
+const CONFIRM_MS = 1500;
+
 let changedAt = -Infinity;
 
 export function noteChange(): void {
   changedAt = performance.now();
+}
+
+/** Whether all changes so far have reached the screen. False when the document gets no frames. */
+export async function confirmPaint(patience: number = CONFIRM_MS): Promise<boolean> {
+  const began = performance.now();
+  const overrides = new Overrides();
+  for (let frame = 0; frame < FRAMES; frame++) {
+    // Each frame gets something invisible to commit, so that it has to wait for the one before.
+    const undo = overrides.set(document.documentElement, { 'overscroll-behavior-x': frame % 2 ? 'none' : 'contain' });
+    const came = await new Promise<boolean>((resolve) => {
+      requestAnimationFrame(() => resolve(true));
+      setTimeout(() => resolve(false), patience);
+    });
+    await nextTask();
+    undo();
+    if (!came) return false;
+  }
+  if (changedAt <= began) changedAt = -Infinity;
+  return true;
 }
 
 /**
@@ -17,16 +39,5 @@ export function noteChange(): void {
  * busy machine is still the frame from before.
  */
 export async function waitForPaint(): Promise<void> {
-  if (performance.now() - changedAt > RECENT_MS) return;
-  const overrides = new Overrides();
-  for (let frame = 0; frame < FRAMES && !document.hidden; frame++) {
-    // Each frame gets something invisible to commit, so that it has to wait for the one before.
-    const undo = overrides.set(document.documentElement, { 'overscroll-behavior-x': frame % 2 ? 'none' : 'contain' });
-    await new Promise((resolve) => {
-      requestAnimationFrame(resolve);
-      setTimeout(resolve, RECENT_MS);
-    });
-    await nextTask();
-    undo();
-  }
+  if (performance.now() - changedAt <= RECENT_MS && !document.hidden) await confirmPaint(RECENT_MS);
 }

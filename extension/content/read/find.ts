@@ -3,22 +3,10 @@ import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { collapsed, namer, roleOf, wordingOf } from '../dom/naming.ts';
 import { lookUp, refOf } from '../dom/refs.ts';
 import { isVisible, parentOf, walk } from '../dom/tree.ts';
-import { isSensitive } from '../sensitive/sensitive-fields.ts';
+import { refuseValueProbe } from '../sensitive/value-probe.ts';
 import { elementsShowing } from './page-text.ts';
 
 const folded = (text: string): string => collapsed(text).toLowerCase();
-
-/** React copies what is typed into the `value` attribute, where a selector could read it a letter at a time. */
-function refuseValueProbe(selector: string): void {
-  if (!/\[[^\]]*(value|\\)/i.test(selector)) return;
-  walk(document.documentElement, (element) => {
-    if (!element.getAttribute('value') || !isSensitive(element)) return true;
-    throw new TabshotError(
-      'SELECTOR_REFUSED',
-      'A selector may not test `value` while a password or card field holds one. Use a ref or text.',
-    );
-  });
-}
 
 export function matching(selector: string | undefined): Element[] {
   refuseValueProbe(selector ?? '');

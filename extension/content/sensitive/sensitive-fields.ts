@@ -1,18 +1,32 @@
 // Password, card and one-time-code fields. A field that was ever one stays one, and so does what takes its place.
 
-import { holdsValue, isInput, textBoxOf } from '../dom/fields.ts';
-import { namer } from '../dom/naming.ts';
+import { holdsValue, isInput, isInputButton, textBoxOf } from '../dom/fields.ts';
+import { type Namer, namer } from '../dom/naming.ts';
 import { isVisible, walk } from '../dom/tree.ts';
 import { type FieldFacts, fieldPurpose } from './field-purpose.ts';
+import { boxesWith, hasSecretShape, isShort, neighbourOf } from './split-fields.ts';
 
 const SENSITIVE_PURPOSE = /password|one-time-code|^cc-(number|csc|exp)/;
 /** Looser than a purpose, which must be sure: withholding a harmless value costs little. */
 const SENSITIVE_WORDS =
-  /passw|passphrase|passcode|secret|one.?time|cc-(number|csc|exp)|api.?key|(^|[^a-z])(pwd?|pass|pin|t?otp|2fa|mfa|cv[cv]2?|token)([^a-z]|$)/i;
-const TOGGLE_WORDS = /\b(show|hide|reveal|toggle)\b.{0,12}\bpass|passw\w*.?(toggle|visib)|^hide$/i;
+  /passw|passphrase|passcode|secret(?!a)|one.?time.?(code|pin|key)|cc-(number|csc|exp)|api.?key|(^|[^a-z])(pwd?|pass|pin|t?otp|2fa|mfa|cv[cv]2?|token)([^a-z]|$)/i;
+const TOGGLE_WORDS =
+  /\b(show|hide|reveal|toggle)\b.{0,12}\bpass|passw\w*.?(toggle|visib)|^(hide|verbergen|masquer|ocultar)$|passwort (anzeigen|verbergen|ausblenden)|(afficher|masquer) le mot de passe|(mostrar|ocultar) (la )?contrase|^visibility(_off)?$/i;
+/** The crossed-out eye of the common icon sets. */
+const TOGGLE_ICON = ['eye-slash', 'eye-off', 'eye-invisible', 'toggle-password', 'password-toggle']
+  .map((name) => `[class*="${name}" i]`)
+  .concat('[data-testid^="VisibilityOff"]')
+  .join();
+/** Longer text before a field is prose, and not its caption. */
+const MAX_CAPTION = 80;
+const CARD_NUMBER = /^(4\d{15}|(5[1-5]|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12}|6\d{15,18})$/;
 
-const marked = new WeakSet<Element>();
-const markedNames = new Set<string>();
+declare global {
+  /** Lives in the extension's own world, so that the page script and the watcher know what the other has seen. */
+  var tabshotSensitive: { marked: WeakSet<Element>; markedNames: Set<string> } | undefined;
+}
+globalThis.tabshotSensitive ??= { marked: new WeakSet(), markedNames: new Set() };
+const { marked, markedNames } = globalThis.tabshotSensitive;
 
 const namesOf = (field: Element): string[] =>
   ['id', 'name'].flatMap((attribute) =>
@@ -38,6 +52,19 @@ function mark(field: Element): void {
   swaps.observe(field.getRootNode(), { childList: true, subtree: true });
 }
 
+/** A password field can be added and unmasked between two calls. */
+const unmaskings = new MutationObserver(markUnmasked);
+
+function markUnmasked(records: MutationRecord[]): void {
+  for (const { target, oldValue } of records)
+    if (target instanceof Element && oldValue?.toLowerCase() === 'password') mark(target);
+}
+
+/** From now on, a password field in `root` stays sensitive when its type is switched. */
+export function watchUnmasking(root: Document | ShadowRoot): void {
+  unmaskings.observe(root, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
+}
+
 function isMasked(field: Element): boolean {
   return (
     isInput(field, 'password') ||
@@ -47,41 +74,102 @@ function isMasked(field: Element): boolean {
 
 /** Notes the fields that are masked now. Call it before anything that could unmask one. */
 export function noteMaskedFields(): void {
+  watchUnmasking(document);
   walk(document.documentElement, (element) => {
+    if (element.shadowRoot) watchUnmasking(element.shadowRoot);
     if (textBoxOf(element) && isMasked(element)) mark(element);
     return true;
   });
 }
 
 /** The signs of a password that was unmasked before tabshot came: a toggle beside it, or a hidden masked twin. */
-function looksUnmasked(field: Element): boolean {
-  const nameOf = namer();
+function looksUnmasked(field: Element, nameOf: Namer): boolean {
   for (let box = field.parentElement, up = 0; box && up < 2; box = box.parentElement, up++) {
-    const others = [...box.querySelectorAll('input')].filter((other) => other !== field && textBoxOf(other));
+    const inputs = box.querySelectorAll('input');
+    if (inputs.length > 10) return false;
+    const others = [...inputs].filter((other) => other !== field && textBoxOf(other));
     if (others.length) return others.length === 1 && others.every((twin) => isMasked(twin) && !isVisible(twin));
     const toggles = [...box.querySelectorAll('button, [role="button"], [type="checkbox"]')].slice(0, 5);
     if (toggles.some((toggle) => [nameOf(toggle), toggle.id].some((words) => TOGGLE_WORDS.test(words)))) return true;
+    if (box !== document.body && box.querySelector(TOGGLE_ICON)) return true;
   }
   return false;
 }
 
-export function factsOf(field: Element): FieldFacts {
-  const attributes = ['type', 'autocomplete', 'name', 'id', 'placeholder', 'role'];
-  const facts = Object.fromEntries(attributes.map((name) => [name, field.getAttribute(name)]));
-  return { ...facts, tag: field.localName, label: namer()(field) };
+/** A sign-in form has two fields, whatever its language: one says that it is the username, and the other comes next. */
+function followsUsername(field: HTMLInputElement): boolean {
+  const controls = field.form?.elements ?? [];
+  if (controls.length > 12) return false;
+  const [first, second, third] = [...controls].filter(textBoxOf);
+  return second === field && !third && /\busername\b/i.test(first?.getAttribute('autocomplete') ?? '');
 }
 
-export function isSensitive(field: Element): boolean {
-  if (marked.has(field)) return true;
-  if (!holdsValue(field) || isInput(field, 'checkbox', 'radio', 'submit', 'button')) return false;
-  const facts = factsOf(field);
+export function factsOf(field: Element, nameOf: Namer = namer()): FieldFacts {
+  const attributes = ['type', 'autocomplete', 'name', 'id', 'placeholder', 'role'];
+  const facts = Object.fromEntries(attributes.map((name) => [name, field.getAttribute(name)]));
+  return { ...facts, tag: field.localName, label: nameOf(field) };
+}
+
+function isWordedSensitive(facts: FieldFacts): boolean {
+  const purpose = fieldPurpose(facts);
+  if (purpose === 'search') return false;
   const words = [facts.autocomplete, facts.name, facts.id, facts.label, facts.placeholder].join(' ');
-  const sensitive =
-    isMasked(field) ||
-    namesOf(field).some((name) => markedNames.has(name)) ||
-    SENSITIVE_PURPOSE.test(fieldPurpose(facts) ?? '') ||
-    SENSITIVE_WORDS.test(words.replace(/([a-z])([A-Z])/g, '$1 $2')) ||
-    (isInput(field, 'text') && looksUnmasked(field));
+  return SENSITIVE_PURPOSE.test(purpose ?? '') || SENSITIVE_WORDS.test(words.replace(/([a-z])([A-Z])/g, '$1 $2'));
+}
+
+function isSensitiveAlone(field: Element, nameOf: Namer): boolean {
+  if (marked.has(field) || isMasked(field) || namesOf(field).some((name) => markedNames.has(name))) return true;
+  const facts = factsOf(field, nameOf);
+  if (isWordedSensitive(facts)) return true;
+  return isInput(field, 'text') && (looksUnmasked(field, nameOf) || (followsUsername(field) && !fieldPurpose(facts)));
+}
+
+/** The boxes that make one entry with `field`. A box that says it is for something else is not among them. */
+function groupOf(field: Element, nameOf: Namer): HTMLInputElement[] {
+  const purposeOf = (box: Element): string | undefined => fieldPurpose(factsOf(box, nameOf));
+  const own = purposeOf(field);
+  if (own && !SENSITIVE_PURPOSE.test(own)) return [];
+  return boxesWith(field, nameOf, (box) => {
+    const purpose = purposeOf(box);
+    return !purpose || (own ? purpose === own : SENSITIVE_PURPOSE.test(purpose));
+  });
+}
+
+function isInSensitiveGroup(field: Element, nameOf: Namer): boolean {
+  const boxes = groupOf(field, nameOf);
+  const [first, second] = boxes;
+  // A field on its own is known by the text before it only if it has no label.
+  if (!first || (!second && nameOf(field) !== (field.getAttribute('placeholder') ?? ''))) return false;
+  if (hasSecretShape(boxes)) return true;
+  if (second && boxes.every(isShort) && boxes.some((box) => isSensitiveAlone(box, nameOf))) return true;
+  const group = first.closest('fieldset, [role="group"]');
+  const isWhole = group?.querySelectorAll('input:not([type="hidden"])').length === boxes.length;
+  const before = neighbourOf(first, 'previousNode').texts.slice(0, second ? 2 : 1);
+  const captions = [group && isWhole ? nameOf(group) : '', ...before].filter(({ length }) => length <= MAX_CAPTION);
+  return captions.some(
+    (label) =>
+      SENSITIVE_PURPOSE.test(fieldPurpose({ tag: 'input', label }) ?? '') || (second && SENSITIVE_WORDS.test(label)),
+  );
+}
+
+/** Give `nameOf` when judging many fields in one go. */
+export function isSensitive(field: Element, nameOf: Namer = namer()): boolean {
+  markUnmasked(unmaskings.takeRecords());
+  if (marked.has(field)) return true;
+  if (!holdsValue(field) || isInputButton(field) || isInput(field, 'checkbox', 'radio', 'range', 'color', 'file'))
+    return false;
+  const sensitive = isSensitiveAlone(field, nameOf) || isInSensitiveGroup(field, nameOf);
   if (sensitive) mark(field);
   return sensitive;
+}
+
+/** The box that stands for a field's whole group. */
+export const firstBoxOf = (field: Element): Element => groupOf(field, namer())[0] ?? field;
+
+/** Whether the value is a card number, by its issuer, length and check digit, whatever the field is for. */
+export function holdsCardNumber(field: Element): boolean {
+  const digits = textBoxOf(field)?.value.replace(/[\s-]/g, '') ?? '';
+  if (!CARD_NUMBER.test(digits)) return false;
+  const weighed = [...digits].reverse().map((digit, index) => Number(digit) * (index % 2 ? 2 : 1));
+  return weighed.reduce((sum, part) => sum + (part > 9 ? part - 9 : part), 0) % 10 === 0;
 }

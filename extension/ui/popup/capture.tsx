@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser, { type Commands } from 'webextension-polyfill';
 import { CAPTURE_KINDS, type CaptureKind, type LastCapture } from '../../messages/ui-calls.ts';
-import { Copyable } from './copyable.tsx';
+import { Saved } from './saved.tsx';
 
 const CHOICES: Record<CaptureKind, { label: string; icon: string }> = {
   visible: { label: 'Visible part', icon: 'M3 5h18v14H3zM3 9h18' },
@@ -13,17 +13,7 @@ const CHOICES: Record<CaptureKind, { label: string; icon: string }> = {
 function Outcome({ capture }: { capture: LastCapture }): JSX.Element {
   if (capture.state === 'running') return <progress aria-label="Capturing" value={capture.progress} />;
   if (capture.state === 'failed') return <p class="notice bad">{capture.message}</p>;
-  return (
-    <div class="saved">
-      <strong>Saved</strong>
-      <Copyable text={capture.savedTo} />
-      {capture.warnings.map((warning) => (
-        <p key={warning} class="notice warn">
-          {warning}
-        </p>
-      ))}
-    </div>
-  );
+  return <Saved key={capture.savedTo} path={capture.savedTo} warnings={capture.warnings} />;
 }
 
 interface Props {

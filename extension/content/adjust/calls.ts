@@ -1,0 +1,26 @@
+import type { AdjustCalls, AdjustSpec } from '../../messages/adjust-calls.ts';
+import { pageChanged } from '../../messages/page-calls.ts';
+import { AdjustedDocument } from './adjusted-document.ts';
+
+export function adjustCalls(closed: AbortSignal): AdjustCalls {
+  let current: AdjustedDocument | undefined;
+  const start = (spec: AdjustSpec): AdjustedDocument => (current ??= new AdjustedDocument(spec));
+  const started = (): AdjustedDocument => {
+    if (!current) throw pageChanged();
+    return current;
+  };
+  const undoAdjustments = (): void => {
+    current?.undo();
+    current = undefined;
+  };
+  closed.addEventListener('abort', undoAdjustments);
+
+  return {
+    adjust: (spec) => start(spec).update(),
+    beforeShot: ({ spec, window }) => start(spec).beforeShot(window),
+    coverFrames: ({ refs, suspect }) => started().coverFrames(refs, suspect),
+    confirmPaint: () => started().confirmPaint(),
+    afterShot: () => started().afterShot(),
+    undoAdjustments,
+  };
+}

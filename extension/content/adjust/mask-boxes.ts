@@ -1,0 +1,109 @@
+import { isEmpty, overlaps, type Rect, scaled } from '../../../protocol/model/geometry.ts';
+import { OVERRIDE_ID } from '../dom/overrides.ts';
+import { boxOf, viewportRect } from '../dom/scrollers.ts';
+import { ancestorsOf } from '../dom/tree.ts';
+import { unclipped } from './search.ts';
+
+const LAYER = 'all:initial;position:fixed;inset:0;pointer-events:none';
+const BOX = 'position:absolute;background:#f0f;forced-color-adjust:none';
+
+/** A pinned header is in one tile of a full page, and its mask must not be in the others. */
+const isLeftOutOfTile = (element: Element): boolean =>
+  !element.checkVisibility({ opacityProperty: true }) &&
+  [element, ...ancestorsOf(element)].some(
+    (outer) => getComputedStyle(outer).opacity === '0' && outer.getAnimations().some(({ id }) => id === OVERRIDE_ID),
+  );
+
+function boxToMask(element: Element): Rect[] {
+  let box = boxOf(element);
+  if (getComputedStyle(element).display === 'contents') {
+    const contents = new Range();
+    contents.selectNodeContents(element);
+    const { x, y, width, height } = contents.getBoundingClientRect();
+    box = { x, y, width, height };
+  } else if (!element.checkVisibility()) return [];
+  if (!overlaps(box, viewportRect()) || isLeftOutOfTile(element)) return [];
+  return [unclipped(element, box)].filter((part) => !isEmpty(part));
+}
+
+/** The boxes over what `mask` matches. They are in the top layer, and so above dialogs and popovers. */
+export class MaskBoxes {
+  #elements = new Set<Element>();
+  #overlay: { host: HTMLElement; layer: HTMLElement } | undefined;
+  #drawn = '[]';
+  #moved = false;
+  #tracking = 0;
+
+  constructor(private readonly onChange: () => void) {}
+
+  get count(): number {
+    return this.#elements.size;
+  }
+
+  update(elements: Set<Element>): void {
+    this.#elements = elements;
+    if (elements.size > 0 && !this.#overlay?.host.isConnected) this.#addOverlay();
+    this.#draw();
+  }
+
+  /** Lifts the boxes above whatever has opened since, and keeps them on elements that move. */
+  startShot(): void {
+    this.#moved = false;
+    const layer = this.#overlay?.layer;
+    if (!layer) return;
+    if (layer.matches(':popover-open')) layer.hidePopover();
+    layer.showPopover();
+    this.onChange();
+    const track = (): void => {
+      this.#draw();
+      this.#tracking = requestAnimationFrame(track);
+    };
+    cancelAnimationFrame(this.#tracking);
+    track();
+  }
+
+  /** Says whether the boxes moved during the shot. */
+  endShot(): boolean {
+    cancelAnimationFrame(this.#tracking);
+    return this.#moved;
+  }
+
+  remove(): void {
+    cancelAnimationFrame(this.#tracking);
+    this.#overlay?.host.remove();
+  }
+
+  /** In a closed root the page's styles do not reach the boxes, and the capture does not take them for pinned content. */
+  #addOverlay(): void {
+    const host = document.createElementNS('http://www.w3.org/1999/xhtml', 'span');
+    const layer = document.createElementNS('http://www.w3.org/1999/xhtml', 'div');
+    host.style.cssText = 'all:initial!important;display:contents!important';
+    layer.style.cssText = LAYER;
+    layer.popover = 'manual';
+    host.attachShadow({ mode: 'closed' }).append(layer);
+    document.documentElement.append(host);
+    layer.showPopover();
+    this.#overlay = { host, layer };
+    this.#drawn = '[]';
+  }
+
+  #draw(): void {
+    const layer = this.#overlay?.layer;
+    if (!layer) return;
+    const origin = boxOf(layer);
+    const boxes = [...this.#elements]
+      .flatMap(boxToMask)
+      .map((box) => scaled({ ...box, x: box.x - origin.x, y: box.y - origin.y }, 1 / layer.currentCSSZoom));
+    if (JSON.stringify(boxes) === this.#drawn) return;
+    this.#drawn = JSON.stringify(boxes);
+    this.#moved = true;
+    this.onChange();
+    layer.replaceChildren(
+      ...boxes.map(({ x, y, width, height }) => {
+        const box = document.createElementNS('http://www.w3.org/1999/xhtml', 'div');
+        box.style.cssText = `${BOX};left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
+        return box;
+      }),
+    );
+  }
+}

@@ -1,0 +1,59 @@
+// Finding what is to be adjusted, and where it shows.
+import { intersect, type Rect } from '../../../protocol/model/geometry.ts';
+import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { boxOf, clippersOf } from '../dom/scrollers.ts';
+import { anyShadowRoot } from '../dom/tree.ts';
+import { refuseValueProbe } from '../sensitive/value-probe.ts';
+
+/** Leaves out the commonest of the elements that can have no shadow root. */
+const POSSIBLE_HOSTS = ':not(a,li,td,tr,img,code,b,i,em,strong,br,option,dt,dd,path,g,svg,use,button,label)';
+
+export type Root = Document | ShadowRoot;
+export type Scope = Root | Element;
+
+/** The elements in the scopes that match, the scopes themselves included. Shadow roots are not entered. */
+export function allIn(scopes: Iterable<Scope>, selector: string): Element[] {
+  return [...scopes].flatMap((scope) => [
+    ...(scope instanceof Element && scope.matches(selector) ? [scope] : []),
+    ...scope.querySelectorAll(selector),
+  ]);
+}
+
+/** Every grab pays for this, so only custom elements are asked for a closed root, which is slow. */
+export function shadowRootsIn(scope: Scope): ShadowRoot[] {
+  return allIn([scope], POSSIBLE_HOSTS).flatMap((element) => {
+    const root = element.localName.includes('-') ? anyShadowRoot(element) : element.shadowRoot;
+    return root ? [root, ...shadowRootsIn(root)] : [];
+  });
+}
+
+/** What a caller's selectors match. They reach as far as a target's does, and meet the same refusal. */
+export function matchSelectors(
+  selectors: string[],
+  roots: Iterable<Root>,
+  argument: 'hide' | 'mask',
+): { elements: Set<Element>; matched: string[] } {
+  const found = selectors.map((selector) => {
+    refuseValueProbe(selector);
+    try {
+      return allIn([...roots].filter(isOpen), selector);
+    } catch {
+      throw new TabshotError('INVALID_INPUT', `${argument}: ${JSON.stringify(selector)} is not a valid CSS selector.`);
+    }
+  });
+  return { elements: new Set(found.flat()), matched: selectors.filter((_, index) => found[index]?.length) };
+}
+
+function isOpen(root: Node): boolean {
+  return !(root instanceof ShadowRoot) || (root.mode === 'open' && isOpen(root.host.getRootNode()));
+}
+
+/** The part of `box` that the boxes around `element` do not cut off. */
+export function unclipped(element: Element, box: Rect = boxOf(element)): Rect {
+  return clippersOf(element).boxes.reduce((part, clipper) => {
+    const { overflowX, overflowY } = getComputedStyle(clipper);
+    const cut = intersect(part, boxOf(clipper));
+    const [across, down] = [overflowX === 'visible' ? part : cut, overflowY === 'visible' ? part : cut];
+    return { x: across.x, width: across.width, y: down.y, height: down.height };
+  }, box);
+}

@@ -1,0 +1,45 @@
+import type { Adjustments } from '../../protocol/calls/capture.ts';
+import type { Rect } from '../../protocol/model/geometry.ts';
+
+/** All the ways in which a document is to differ in a picture. The text caret is always left out. */
+export interface AdjustSpec extends Adjustments {
+  hideSensitive: boolean;
+}
+
+/** Whether the screen may still show the document as it was before, and whether that could show a secret. */
+export type PaintNeed = 'none' | 'wanted' | 'required';
+
+export interface FrameInView {
+  /** Of the frame's element. */
+  ref: string;
+  /** What shows of the frame, in its own viewport. It is empty when a box around the frame cuts all of it off. */
+  window: Rect;
+}
+
+export interface BeforeShot {
+  paint: PaintNeed;
+  /** The frames whose documents must be adjusted too. */
+  frames: FrameInView[];
+}
+
+export interface AfterShot {
+  /** `exposed`: the pixels may show a secret. `outdated`: they are safe, but an adjustment lagged behind the page. */
+  verdict: 'good' | 'outdated' | 'exposed';
+  /** The refs of the covered fields in view. A group of boxes has one. */
+  covered: string[];
+}
+
+export interface AdjustCalls {
+  /** Adjusts the document ahead of the first shot, and gives the selectors that match something. */
+  adjust: (spec: AdjustSpec) => string[];
+  beforeShot: (shot: { spec: AdjustSpec; window?: Rect }) => BeforeShot;
+  /**
+   * Covers frames whose documents were not adjusted, if they could hold a field, and gives how many of those show.
+   * `suspect` says that the browser knows of a web page among them.
+   */
+  coverFrames: (frames: { refs: string[]; suspect: boolean }) => number;
+  /** Whether the document, as it is now, reached the screen in time. */
+  confirmPaint: (_: null) => Promise<boolean>;
+  afterShot: (_: null) => AfterShot & { matched: string[] };
+  undoAdjustments: (_: null) => void;
+}
