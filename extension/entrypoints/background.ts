@@ -2,6 +2,7 @@ import '../../protocol/rpc/zod-config.ts';
 import browser from 'webextension-polyfill';
 import { defineBackground } from 'wxt/utils/define-background';
 import { userCalls } from '../../protocol/calls/control.ts';
+import { savedPictureCalls } from '../../protocol/calls/saved-picture.ts';
 import { trailCalls } from '../../protocol/calls/trail.ts';
 import { Control } from '../background/access/control.ts';
 import { tabRoutes } from '../background/access/tab-routes.ts';
@@ -32,7 +33,7 @@ export default defineBackground(() => {
   startRequestEvents();
   trackFocus();
   const control = new Control(host);
-  serveUi(host, startToolbar(host, watch, control), Object.keys({ ...trailCalls, ...userCalls }));
+  serveUi(host, startToolbar(host, watch, control), Object.keys({ ...trailCalls, ...userCalls, ...savedPictureCalls }));
   host.start(
     control.around(
       notingOwnWork({

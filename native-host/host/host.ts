@@ -14,10 +14,12 @@ import { setPaused } from '../home/pause.ts';
 import type { CallNote } from '../link/client-calls.ts';
 import { type Admit, type Listener, listen } from '../link/listener.ts';
 import { nativePeer } from '../link/native-port.ts';
+import { MAX_SIDE } from '../tools/picture.ts';
 import { admitClient } from './admit.ts';
 import { Browser } from './browser.ts';
 import { trailRoutes } from './dashboard-routes.ts';
 import { gate } from './gate.ts';
+import { PersonCaptures } from './image/person-captures.ts';
 import { watchRulesOf } from './policy.ts';
 import { recordingRoutes } from './recorder/recording-routes.ts';
 import { newRecorder } from './session.ts';
@@ -38,6 +40,7 @@ export interface HostOptions {
 export function startHost({ input, output, privateDir, exit }: HostOptions): { stop: () => Promise<void> } {
   let connected: { browser: Browser; listener: Listener } | undefined;
   let owned = false;
+  const personCaptures = new PersonCaptures();
 
   function greeted(): { browser: Browser; listener: Listener } {
     if (!connected) throw new TabshotError('NO_BROWSER', 'The extension has not greeted the host yet.');
@@ -66,6 +69,7 @@ export function startHost({ input, output, privateDir, exit }: HostOptions): { s
 
   const peer = nativePeer(input, output, {
     ...trailRoutes,
+    ...personCaptures.routes,
     ...recordingRoutes({
       recorderOf: (session) => newRecorder(greeted().browser, session),
       rules: async () => watchRulesOf(await readConfig()),
@@ -99,10 +103,16 @@ export function startHost({ input, output, privateDir, exit }: HostOptions): { s
         await listener.publish(state.focusedAt);
       },
       async saveCapture(input, { signal, note }) {
-        const call = { name: 'page_screenshot', input: { ...input, save: true }, image: 'none' } as const;
+        const call = {
+          name: 'page_screenshot',
+          input: { ...input, save: true, maxLongSide: MAX_SIDE },
+          image: 'none',
+        } as const;
         const serving = { signal, note: (told: CallNote) => typeof told === 'number' && note(told) };
         const { answer } = await gate(greeted().browser, { caller: 'popup' }, call, serving);
-        return hostCalls.saveCapture.result.parse(answer);
+        const saved = hostCalls.saveCapture.result.parse(answer);
+        personCaptures.paths.add(saved.savedTo);
+        return saved;
       },
     }),
   });

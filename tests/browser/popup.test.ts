@@ -35,25 +35,64 @@ describe.each(BROWSERS)('%s', (name) => {
     return { path, ...(await decode(path)) };
   }
 
-  // This comes first, as every capture opens the popup, and a key is lost while that takes the focus.
-  test('the shortcut saves the full page', async () => {
+  test('the shortcut saves the full page at full size, and leaves the keyboard to the page', async () => {
     const page = await (await world.open(html(stack(tones(25))), { inFront: true })).page();
     await until('the page to hear keys', async () => {
       await page.evaluate('onkeydown = () => (window.heard = true)');
       await world.desk.run('xdotool', ['mousemove', '600', '500', 'click', '1', 'key', 'a']);
       return page.evaluate('window.heard');
     });
-    expect((await pictureFrom(() => key('alt+shift+g'))).height).toBe(1600);
+    expect((await pictureFrom(() => key('alt+shift+g'))).height).toBe(2500);
+    // A popup that opened by itself would do so within this time, and swallow these.
+    await page.evaluate("window.typed = ''; onkeydown = ({ key }) => (typed += key)");
+    await key(...'keyboard');
+    expect(await page.evaluate('typed')).toBe('keyboard');
   });
 
-  test('the popup captures the tab in front and shows the path', async () => {
+  test('the popup saves the tab in front at full size, and shows, copies and opens the picture', async () => {
     const popup = await world.user.openExtensionPage('popup.html');
     await world.open(html(stack(tones(20))), { inFront: true });
     await until('the status', async () => (await textOf(popup)).includes('Connected'));
     const visible = await pictureFrom(() => press(popup, 'Visible part'));
     expect(visible.width).toBeGreaterThan(visible.height);
     await until('the path', async () => (await textOf(popup)).includes(visible.path));
-    expect((await pictureFrom(() => press(popup, 'Full page'))).height).toBe(1600);
+    const full = await pictureFrom(() => press(popup, 'Full page'));
+    expect(full.height).toBe(2000);
+    await until('the path', async () => (await textOf(popup)).includes(full.path));
+    const shapeOf = (page) =>
+      until('the picture', () =>
+        page.evaluate(() => {
+          const image = document.querySelector('img[src^="blob:"]');
+          return image.naturalWidth && [image.naturalWidth, image.naturalHeight];
+        }),
+      );
+    expect(await shapeOf(popup)).toEqual([640, Math.round((2000 * 640) / full.width)]);
+
+    // The clipboard takes a real click, and gives what it holds to a real paste.
+    const [popupTab] = (await world.user.hands('tabs.query', {}))
+      .filter(({ url }) => url.endsWith('popup.html'))
+      .slice(-1);
+    await world.user.hands('tabs.update', popupTab.id, { active: true });
+    await popup.evaluate(() => {
+      [...document.querySelectorAll('button')].find(({ textContent }) => textContent === 'Copy').focus();
+      document.onpaste = async ({ clipboardData }) => {
+        const { width, height } = await createImageBitmap(clipboardData.files[0]);
+        window.pasted = [width, height];
+      };
+    });
+    await until('the popup to have the keyboard', () => popup.evaluate(() => document.hasFocus()));
+    await key('Return');
+    await until('the copy', async () => (await textOf(popup)).includes('Copied'));
+    await world.desk.run('scrot', ['-o', '-a', '0,0,700,800', `/tmp/grab-popup-${name}.png`]).catch(() => {}); // LOOK
+    await key('ctrl+v');
+    expect(await until('the paste', () => popup.evaluate('window.pasted'))).toEqual([full.width, 2000]);
+
+    await press(popup, 'Open').catch(() => {});
+    const viewer = await until('the tab with the picture', async () => {
+      for (const page of await world.user.driver.pages())
+        if (await page.evaluate("location.pathname === '/picture.html'").catch(() => false)) return page;
+    });
+    expect(await shapeOf(viewer)).toEqual([full.width, 2000]);
   });
 
   test('an element is picked with the mouse and widened with the keyboard, and the page gets no click', async () => {

@@ -34,7 +34,7 @@ export interface Shot {
   /** For the documents with an uncovered frame in view that has no web page: the ids of their other frames. */
   vacant: Map<number, number[]>;
   coveredFields: string[];
-  coveredFrames: number;
+  coversFailedFrame: boolean;
 }
 
 /** Refusals hold for the whole call. Any other failure of a frame is that frame's alone. */
@@ -90,7 +90,13 @@ export class AdjustedTab {
 
   /** With `onlySteady`, a frame that is new or has spoilt the last shot is covered, and gets no other chance. */
   async beforeShot(onlySteady: boolean): Promise<Shot> {
-    const shot: Shot = { documents: [], changed: false, vacant: new Map(), coveredFields: [], coveredFrames: 0 };
+    const shot: Shot = {
+      documents: [],
+      changed: false,
+      vacant: new Map(),
+      coveredFields: [],
+      coversFailedFrame: false,
+    };
     await this.#adjust(shot, onlySteady, await this.connection.link());
     shot.changed = shot.documents.length > 1 || shot.documents.some(({ paint }) => paint !== 'none');
     this.#changed ||= shot.changed;
@@ -133,9 +139,9 @@ export class AdjustedTab {
   }
 
   /** Counts a shot as a part of the picture. */
-  keep({ coveredFields, coveredFrames }: Shot): void {
+  keep({ coveredFields, coversFailedFrame }: Shot): void {
     for (const ref of coveredFields) this.#coveredFields.add(ref);
-    this.#coveredFrame ||= coveredFrames > 0;
+    this.#coveredFrame ||= coversFailedFrame;
   }
 
   async undo(): Promise<void> {
@@ -156,9 +162,9 @@ export class AdjustedTab {
 
   /** The ids of the frames that show neither an error page nor another page of the browser's own. */
   async #webPagesAmong(frames: FrameInfo[]): Promise<number[]> {
-    const judging = frames.map(async ({ frameId, url, errorOccurred }) => {
+    const judging = frames.map(async ({ frameId, url, errorOccurred, unapproved }) => {
       if (errorOccurred || !/^(http|about|blob|data)/.test(url)) return [];
-      if (errorOccurred === false) return [frameId];
+      if (errorOccurred === false || unapproved) return [frameId];
       // Firefox lists its error pages and its PDF viewer as web pages, but lets no extension in.
       const refusal = await this.connection.currentFrame(frameId).catch((error: unknown) => error);
       return hasCode(refusal, 'CAPTURE_UNSUPPORTED') ? [] : [frameId];
@@ -173,7 +179,6 @@ export class AdjustedTab {
     // Chrome paints no frame that is wholly cut off.
     const own = { link, owner: this.#owners.get(link), paint: window && isEmpty(window) ? 'none' : paint } as const;
     const covered = frames.length ? await this.#adjustFrames(shot, onlySteady, link, frames) : 0;
-    shot.coveredFrames += covered;
     shot.documents.push(covered ? { ...own, paint: 'required' } : own);
     return true;
   }
@@ -181,25 +186,30 @@ export class AdjustedTab {
   /** Adjusts the frames in view in one document, has the others covered, and gives how many those are. */
   async #adjustFrames(shot: Shot, onlySteady: boolean, link: PageConnection, frames: FrameInView[]): Promise<number> {
     const children = await this.#childrenOf(link.frameId);
+    const allowed = children.filter(({ unapproved }) => !unapproved);
     const left = new Map(frames.map((frame) => [frame.ref, frame]));
-    const linked = await this.#linkChildren(link, children, frames);
-    let suspect = onlySteady;
+    const linked = await this.#linkChildren(link, allowed, frames);
+    let failed = onlySteady;
     const adjusting = linked.map(async (child) => {
       const owner = this.#owners.get(child);
       const frame = owner === undefined ? undefined : left.get(owner);
       if (owner !== undefined && !frame) return;
       const trusted = !onlySteady || (frame && this.#steady.has(owner));
       const adjusted = trusted && (await this.#adjust(shot, onlySteady, child, frame?.window).catch(frameFailed));
-      if (!adjusted) suspect = true;
+      if (!adjusted) failed = true;
       else if (frame) left.delete(frame.ref);
     });
     await Promise.all(adjusting);
 
     if (left.size === 0) return 0;
     const known = linked.map(({ frameId }) => frameId);
-    suspect ||= (await this.#webPagesAmong(children.filter(({ frameId }) => !known.includes(frameId)))).length > 0;
+    failed ||= (await this.#webPagesAmong(allowed.filter(({ frameId }) => !known.includes(frameId)))).length > 0;
+    const suspect = failed || children.some(({ unapproved, errorOccurred }) => unapproved && !errorOccurred);
     if (!suspect) shot.vacant.set(link.frameId, known);
-    return link.call('coverFrames', { refs: [...left.keys()], suspect });
+    const covered = await link.call('coverFrames', { refs: [...left.keys()], suspect });
+    // Frames of sites that the user has not allowed have a warning of their own.
+    shot.coversFailedFrame ||= covered > 0 && (failed || !suspect);
+    return covered;
   }
 
   /** Stops waiting once every frame in view is found, so that a stuck one elsewhere on the page costs nothing. */

@@ -18,9 +18,9 @@ async function capture<Shot extends { warnings: string[] }>(
     await Promise.all([connection.driver.prepare(request), connection.link()]);
     // What is hidden or frozen is not waited for.
     return withAdjustments(connection, request.adjustments, async () => {
-    await untilFinished();
-    const [taken, leftOut] = await Promise.all([work(connection), connection.unapprovedFramesWarning()]);
-    return { ...taken, warnings: [...taken.warnings, ...leftOut] };
+      await untilFinished();
+      const [taken, leftOut] = await Promise.all([work(connection), connection.unapprovedFramesWarning()]);
+      return { ...taken, warnings: [...taken.warnings, ...leftOut] };
     });
   });
   if (!driver.transparency && request.transparent) shot.warnings.push(WARNINGS.opaque);

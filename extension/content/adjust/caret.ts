@@ -1,14 +1,8 @@
 import { isEditable, takesText } from '../dom/fields.ts';
+import { focused, focusedIn } from '../dom/focused.ts';
 import type { Overrides } from '../dom/overrides.ts';
-import { anyShadowRoot } from '../dom/tree.ts';
 
 const NO_CARET = { 'caret-color': 'rgba(0, 0, 0, 0)' };
-
-function focusedIn(root: Document | ShadowRoot): Element | null {
-  const element = root.activeElement;
-  const inner = element && anyShadowRoot(element);
-  return (inner && focusedIn(inner)) ?? element;
-}
 
 /** Keeps the text caret, which blinks, out of the picture, wherever the focus goes. */
 export class HiddenCaret {
@@ -23,8 +17,8 @@ export class HiddenCaret {
   }
 
   update(): void {
-    const field = focusedIn(document);
-    if (!field || !takesText(field)) return;
+    const field = focusedIn(focused());
+    if (!takesText(field)) return;
     // In editable content the caret takes the colour of the innermost element around it.
     const node = isEditable(field) ? getSelection()?.focusNode : undefined;
     const inner = node instanceof Element ? node : node?.parentElement;

@@ -1,4 +1,5 @@
 import { isEmpty, overlaps, type Rect, scaled } from '../../../protocol/model/geometry.ts';
+import { QUEUES } from '../dom/callback-queues.ts';
 import { OVERRIDE_ID } from '../dom/overrides.ts';
 import { boxOf, viewportRect } from '../dom/scrollers.ts';
 import { ancestorsOf } from '../dom/tree.ts';
@@ -56,7 +57,7 @@ export class MaskBoxes {
     this.onChange();
     const track = (): void => {
       this.#draw();
-      this.#tracking = requestAnimationFrame(track);
+      this.#tracking = QUEUES.frame.book(track);
     };
     cancelAnimationFrame(this.#tracking);
     track();

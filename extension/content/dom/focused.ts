@@ -1,3 +1,5 @@
+import { anyShadowRoot } from './tree.ts';
+
 const FOCUSABLE =
   'a[href], area[href], button, input, select, textarea, summary, iframe, frame, audio[controls], video[controls], [tabindex], [contenteditable]:not([contenteditable="false"])';
 
@@ -8,4 +10,10 @@ export function focused(): Element {
   let element = document.activeElement ?? document.documentElement;
   while (element.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
   return element;
+}
+
+/** A closed shadow root shows its host in place of the field that has the focus. */
+export function focusedIn(element: Element): Element {
+  const inner = anyShadowRoot(element)?.activeElement;
+  return inner ? focusedIn(inner) : element;
 }

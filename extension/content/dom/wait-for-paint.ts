@@ -1,3 +1,4 @@
+import { QUEUES } from './callback-queues.ts';
 import { nextTask } from './next-frame.ts';
 import { Overrides } from './overrides.ts';
 
@@ -5,7 +6,6 @@ import { Overrides } from './overrides.ts';
 const RECENT_MS = 600;
 /** Chrome's pipeline is this deep: a frame is committed, then rastered, then drawn. */
 const FRAMES = 3;
-
 /** How long one frame may take. */
 const CONFIRM_MS = 1500;
 
@@ -23,8 +23,8 @@ export async function confirmPaint(patience: number = CONFIRM_MS): Promise<boole
     // Each frame gets something invisible to commit, so that it has to wait for the one before.
     const undo = overrides.set(document.documentElement, { 'overscroll-behavior-x': frame % 2 ? 'none' : 'contain' });
     const came = await new Promise<boolean>((resolve) => {
-      requestAnimationFrame(() => resolve(true));
-      setTimeout(() => resolve(false), patience);
+      QUEUES.frame.book(() => resolve(true));
+      QUEUES.timer.book(() => resolve(false), patience);
     });
     await nextTask();
     undo();

@@ -1,4 +1,4 @@
-import { QUEUES } from './callback-queues.ts';
+import { QUEUES } from '../dom/callback-queues.ts';
 
 /** A canvas is compared at this size, at which a bar that grows by a pixel still changes a shade. */
 const SAMPLE_SIDE = 192;

@@ -1,5 +1,5 @@
 // Whether the page has been at rest since it was last loaded, scrolled or acted on.
-import { QUEUES } from './callback-queues.ts';
+import { QUEUES } from '../dom/callback-queues.ts';
 
 /** For this long after a load or an action, a page that looks still may have its answer yet to give. */
 const RECENT_MS = 5000;

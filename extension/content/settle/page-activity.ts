@@ -1,11 +1,11 @@
 import { overlaps, type Rect } from '../../../protocol/model/geometry.ts';
 import { type PageActivity, type Pending, PICTURE_WAIT_MS } from '../../messages/settle-calls.ts';
 import { DRAWS_UNDECODED_IMAGES } from '../dom/browser-quirks.ts';
+import { QUEUES } from '../dom/callback-queues.ts';
 import { boxOf, isDue, shareOfViewport } from '../dom/scrollers.ts';
 import { animationsIn, leadsToRest } from './animations.ts';
 import { type Awaited, awaitedIn, hasOutlasted, noteOutlasted, sortAwaited } from './awaited.ts';
 import { busySigns } from './busy-signs.ts';
-import { QUEUES } from './callback-queues.ts';
 import { Canvases } from './canvases.ts';
 import { recentCause } from './catch-up.ts';
 import { hasRoomForContent, Placeholders } from './placeholders.ts';

@@ -1,7 +1,7 @@
 import { intersect, type Rect } from '../../../protocol/model/geometry.ts';
+import { QUEUES } from '../dom/callback-queues.ts';
 import { boxOf, isDue } from '../dom/scrollers.ts';
 import { ancestorsOf } from '../dom/tree.ts';
-import { QUEUES } from './callback-queues.ts';
 import { isTransparent, type Survey } from './survey.ts';
 
 /** Old loaders look at the scroll position four times a second or more. */

@@ -1,5 +1,5 @@
 import { HOOK_NEWS, RUN_FRAMES, UNHOOK } from '../../messages/timer-hook-events.ts';
-import { QUEUES } from './callback-queues.ts';
+import { QUEUES } from '../dom/callback-queues.ts';
 
 /** A chain of callbacks is followed until its links add up to this. A longer one is a loop, and no answer. */
 const CHAIN_MS = 1800;

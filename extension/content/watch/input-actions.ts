@@ -2,7 +2,8 @@
 import { isCharacter, MODIFIERS } from '../../../protocol/model/keys.ts';
 import type { InputAction } from '../../messages/watcher-messages.ts';
 import { CONTROLS, currentValue, holdsValue, isInput, takesText } from '../dom/fields.ts';
-import { anyShadowRoot, isVisible } from '../dom/tree.ts';
+import { focusedIn } from '../dom/focused.ts';
+import { isVisible } from '../dom/tree.ts';
 import { controlOf } from '../read/describe.ts';
 import { noteMaskedFields } from '../sensitive/sensitive-fields.ts';
 
@@ -11,28 +12,8 @@ const MAX_VALUE = 10_000;
 const ECHO_MS = 500;
 const EDITING_KEYS = ['Backspace', 'Delete', 'Dead', 'Process', 'Unidentified'];
 
-const unmasked = new WeakSet<Node>();
 const lastValues = new WeakMap<Element, string>();
 let last: { event: Event; element: Element } | undefined;
-
-/** Remembers password fields that a script unmasks without any event. */
-export const unmaskings = new MutationObserver(noteUnmasked);
-
-function noteUnmasked(records: MutationRecord[]): void {
-  for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === 'password') unmasked.add(target);
-}
-
-function describe(element: Element): ReturnType<typeof controlOf> {
-  noteUnmasked(unmaskings.takeRecords());
-  const control = controlOf(element);
-  return { ...control, sensitive: control.sensitive || unmasked.has(element) };
-}
-
-/** A closed shadow root shows its host in place of the field that has the focus. */
-function focusedIn(element: Element): Element {
-  const inner = anyShadowRoot(element)?.activeElement;
-  return inner ? focusedIn(inner) : element;
-}
 
 /** Whether a click only follows from the one before, or from a key. */
 function isEcho(event: MouseEvent, element: Element): boolean {
@@ -49,7 +30,7 @@ function pointerAction(event: MouseEvent, element: Element): InputAction | undef
   const point = aimed ? { x: event.clientX, y: event.clientY } : { x: x + width / 2, y: y + height / 2 };
   if (event.type === 'pointerdown') return { kind: 'press', point };
   const kind = event.type === 'contextmenu' ? 'rightclick' : event.type === 'dblclick' ? 'dblclick' : 'click';
-  const control = describe(holdsValue(element) ? element : (element.closest(CONTROLS) ?? element));
+  const control = controlOf(holdsValue(element) ? element : (element.closest(CONTROLS) ?? element));
   return { kind, point, count: event.detail, control };
 }
 
@@ -58,7 +39,7 @@ function keyAction(event: KeyboardEvent, element: Element): InputAction | undefi
   if (!key || event.repeat || event.isComposing || key in MODIFIERS || /^(AltGraph|CapsLock)$/.test(key)) return;
   const types = isCharacter(key) && !event.metaKey && event.ctrlKey === event.altKey;
   if (takesText(element) && (types || EDITING_KEYS.includes(key))) return;
-  const control = describe(element);
+  const control = controlOf(element);
   // Any other element may be a field of the page's own making, for a PIN say.
   const harmless = !control.sensitive && (!types || key === ' ' || element.matches(`html, body, ${CONTROLS}`));
   const held = Object.entries(MODIFIERS).flatMap(([name, flag]) => (event[flag] ? [name] : []));
@@ -72,7 +53,7 @@ function editAction(event: Event, field: Element): InputAction | undefined {
   const value = currentValue(field);
   if (lastValues.get(field) === value) return undefined;
   lastValues.set(field, value);
-  const control = describe(field);
+  const control = controlOf(field);
   const byKey =
     control.takesText &&
     (value.length === 1 ||

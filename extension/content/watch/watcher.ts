@@ -3,8 +3,8 @@ import browser from 'webextension-polyfill';
 import { allowance } from '../../messages/rate-limit.ts';
 import type { ObservedEvent } from '../../messages/watcher-messages.ts';
 import { takesText } from '../dom/fields.ts';
-import { noteMaskedFields } from '../sensitive/sensitive-fields.ts';
-import { inputActionOf, isNested, unmaskings } from './input-actions.ts';
+import { noteMaskedFields, watchUnmasking } from '../sensitive/sensitive-fields.ts';
+import { inputActionOf, isNested } from './input-actions.ts';
 
 const EVENTS = ['pointerdown', 'click', 'dblclick', 'contextmenu', 'keydown', 'input', 'change'];
 /** Keeps a page from swamping the background, which has the limits that count. */
@@ -30,7 +30,6 @@ export function makeWatcher(): Watcher {
   function stop(): void {
     life.abort();
     life = new AbortController();
-    unmaskings.disconnect();
     clearTimeout(catchUp);
   }
 
@@ -93,7 +92,7 @@ export function makeWatcher(): Watcher {
       for (const type of EVENTS) addEventListener(type, onEvent, options);
       addEventListener('beforeinput', onBeforeInput, options);
       addEventListener('pageshow', onShow, options);
-      unmaskings.observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
+      watchUnmasking(document);
       if (document.documentElement) noteMaskedFields();
       void tell(null);
     },

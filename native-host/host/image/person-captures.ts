@@ -3,8 +3,8 @@ import { savedPictureCalls } from '../../../protocol/calls/saved-picture.ts';
 import { shrunk } from '../../../protocol/model/sizing.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { DEFAULT_QUALITY } from '../../../protocol/rpc/limits.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
+import { DEFAULT_QUALITY } from '../../tools/picture.ts';
 import { encode, inspect } from './codec.ts';
 
 /** Twice the popup's width. */
