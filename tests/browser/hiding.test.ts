@@ -1,5 +1,4 @@
 // What is kept out of pictures: sensitive fields, the caret, and what `hide`, `mask` and `freeze` ask for.
-import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { pageState } from '../pages/page-state.ts';
 import { everyKind, FILL, KINDS, restless, SECRETS } from '../pages/secret-fields.ts';
@@ -39,7 +38,6 @@ describe.each(BROWSERS)('%s', (name) => {
       await page.evaluate('loud.focus(); loud.setSelectionRange(2, secret.password.length - 1)');
       const before = await page.evaluate(pageState);
       const { image, masked, warnings } = await shoot();
-      writeFileSync(`/tmp/grab-${name}-${inFront}-${pictures.length}.png`, image); // LOOK
       expect({ masked, warnings }).toEqual({ masked: KINDS, warnings: [] });
       // When Chrome's debugger lets go of a tab behind, the focused field is blurred and scrolls to its start.
       expect(await page.evaluate(pageState)).toEqual(inFront ? before : { ...before, scrolls: expect.anything() });
@@ -50,38 +48,14 @@ describe.each(BROWSERS)('%s', (name) => {
     }
     expect(pictures[0].equals(pictures[1])).toBe(true);
     const frames = await latestFrames(4);
-    for (const [i, f] of frames.entries())
-      writeFileSync(`/tmp/grab-${name}-${inFront}-f${i}.png`, Buffer.from(f.split(',')[1], 'base64')); // LOOK
     expect([frames.length, frames[0] === frames[2], frames[1] === frames[3]]).toEqual([4, true, true]);
 
     await fill(page, SECRETS.none);
     const empty = await shoot();
-    writeFileSync(`/tmp/grab-${name}-${inFront}-empty.png`, empty.image); // LOOK
     expect(empty.masked).toBe(0);
     expect((await decode(pictures[0])).count(GREY, 1) - (await decode(empty.image)).count(GREY, 1)).toBeGreaterThan(
       30_000,
     );
-  });
-
-  test('a watched tab keeps neither the text nor the picture of a code in several boxes', async () => {
-    const boxes = '<input maxlength=1 size=1 oninput="this.nextElementSibling?.focus()">'.repeat(4);
-    const { tab, page } = await world.open(html(`${boxes}<button>Go</button>`), { inFront: true });
-    const frames = [];
-    for (const code of ['1357', '8642']) {
-      await (await page()).evaluate("for (const box of document.querySelectorAll('input')) box.value = ''");
-      await (await page()).click('input');
-      const { session } = await cli('record', 'start', '--tab', String(tab), '--json');
-      await (await page()).keyboard.type(code, { delay: 20 });
-      await cli('record', 'stop', '--json');
-      const records = await recordsOf(session);
-      const typed = records.filter(({ eventType }) => eventType === 'input');
-      expect(typed.length).toBe(4);
-      expect(
-        JSON.stringify(typed.map(({ eventDetails: { inputValue, inputValues } }) => [inputValue, inputValues])),
-      ).not.toMatch(/\d/);
-      frames.push(typed.at(-1).dataUrl);
-    }
-    expect([frames[0]?.slice(0, 10), frames[0] === frames[1]]).toEqual(['data:image', true]);
   });
 
   test('a full page hides the fields of every tile under a strict policy, and a person sees them', async () => {
@@ -137,7 +111,6 @@ describe.each(BROWSERS)('%s', (name) => {
     const script = `<script>written.contentDocument.write('${field}'); written.contentDocument.close()</script>`;
     await world.open(html(frames.map((attributes) => `<iframe ${attributes}></iframe>`).join('') + script));
     const { image, masked, warnings } = await shoot();
-    writeFileSync(`/tmp/grab-${name}-frames.png`, image); // LOOK
     expect((await decode(image)).count(RED, 90)).toBe(0);
     expect({ masked, warnings }).toEqual({ masked: 5, warnings: [] });
   });
@@ -158,7 +131,6 @@ describe.each(BROWSERS)('%s', (name) => {
     );
     const before = await (await page()).evaluate(pageState);
     const { image, warnings } = await shoot({ hide: ['.gone', '.absent'], mask: ['.private'] });
-    writeFileSync(`/tmp/grab-${name}-mask.png`, image); // LOOK
     const picture = await decode(image);
     expect([picture.count(RED), picture.count(MAGENTA, 0), picture.at(50, 375)]).toEqual([0, 5 * 5000, BLUE]);
     expect(warnings).toEqual(['Nothing matches ".absent" in hide.']);

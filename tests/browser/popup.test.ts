@@ -83,7 +83,6 @@ describe.each(BROWSERS)('%s', (name) => {
     await until('the popup to have the keyboard', () => popup.evaluate(() => document.hasFocus()));
     await key('Return');
     await until('the copy', async () => (await textOf(popup)).includes('Copied'));
-    await world.desk.run('scrot', ['-o', '-a', '0,0,700,800', `/tmp/grab-popup-${name}.png`]).catch(() => {}); // LOOK
     await key('ctrl+v');
     expect(await until('the paste', () => popup.evaluate('window.pasted'))).toEqual([full.width, 2000]);
 
