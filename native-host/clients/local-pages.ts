@@ -10,6 +10,8 @@ import type { FolderServer } from './folder-server.ts';
 
 type Answer = WireReply['answer'];
 
+const SERVERS_PER_TAB = 5;
+
 const withUrl = z.object({ url: z.string() });
 const withWarnings = z.object({ tab: z.number(), warnings: z.array(z.string()) });
 
@@ -33,7 +35,7 @@ export function pathOfFileUrl(url: string): string {
 }
 
 export class LocalPages {
-  /** By tab. A tab keeps its earlier servers, as its history leads back to them. */
+  /** By tab. A tab keeps its last few servers, as its history leads back to them. */
   readonly #servers = new Map<unknown, FolderServer[]>();
 
   /** Serves the file, and has `load` take a tab to its address. */
@@ -47,7 +49,11 @@ export class LocalPages {
     try {
       const { search, hash } = new URL(fileUrl);
       const reply = await load(server.url + search + hash);
-      this.#servers.set(reply.answer.tab, [...(this.#servers.get(reply.answer.tab) ?? []), server]);
+      const servers = [...(this.#servers.get(reply.answer.tab) ?? []), server];
+      if (servers.length > SERVERS_PER_TAB) servers.shift()?.close();
+      // What the tab's earlier pages lacked is no news about this one.
+      for (const earlier of servers.slice(0, -1)) earlier.takeMissing();
+      this.#servers.set(reply.answer.tab, servers);
       return reply;
     } catch (error) {
       server.close();

@@ -8,7 +8,9 @@ import { BLUE, flat, html, LIME, RED } from '../pages/stripes.ts';
 import { BROWSERS } from '../rig/browsers.ts';
 import { CLI } from '../rig/desktop.ts';
 import { decode, near } from '../rig/pixels.ts';
+import { slowly } from '../rig/site.ts';
 import { useBrowser } from '../rig/suite.ts';
+import { until } from '../rig/until.ts';
 
 const shows = async (source, colour) => near((await decode(source)).at(50, 50), colour);
 const lines = (text) => text.split('\n').filter(Boolean);
@@ -52,6 +54,21 @@ describe.each(BROWSERS)('the command line and local files in %s', (name) => {
     expect(await world.user.hands('tabs.query', {})).toHaveLength(tabs);
   });
 
+  test('a page that reloads as it is left, or that differs only in its fragment, does not pass for the next', async () => {
+    const reload = 'if (!sessionStorage.left) setTimeout(() => location.reload()); sessionStorage.left = 1';
+    const clinging = world.site.add(
+      `${flat(RED)}<script>addEventListener('beforeunload', () => { ${reload} })</script>`,
+    );
+    const byFragment = `<script>if (location.hash) document.documentElement.style.background = 'rgb(${LIME})'</script>`;
+    const slow = world.site.add(slowly(400, 'text/html', flat(BLUE) + byFragment));
+    const { stdout } = await capture(clinging, slow, `${slow}#lime`, '--out-dir', 'turns');
+    expect(await Promise.all([RED, BLUE, LIME].map((colour, n) => shows(lines(stdout)[n], colour)))).toEqual([
+      true,
+      true,
+      true,
+    ]);
+  });
+
   test('--fail saves no picture of an HTTP error, and --wait-for waits for what comes late', async () => {
     const failed = await capture(world.site.add(withStatus(503, flat(RED))), '--fail', '-o', 'failed.png');
     expect(failed).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('HTTP 503') });
@@ -64,6 +81,19 @@ describe.each(BROWSERS)('the command line and local files in %s', (name) => {
       readdirSync(inHome('made')).map((file) => inHome('made', file)),
       true,
     ]);
+  });
+
+  test("the user's Chrome shows a new tab or an open one as asked, and Firefox names what does work", async () => {
+    const { tab, url, page } = await world.open(
+      html('', `@media(prefers-color-scheme:dark){html{background:rgb(${RED})}}`),
+    );
+    for (const what of [[url], ['--tab', `${tab}`]]) {
+      const { stderr, bytes } = await capture(...what, '--viewport', '390x600', '--scale', '2', '--dark', '-o', '-');
+      if (name === 'firefox') expect(stderr).toMatch(/UNSUPPORTED_IN_BROWSER.*private/);
+      else expect([await decode(bytes), await shows(bytes, RED)]).toMatchObject([{ width: 780, height: 1200 }, true]);
+    }
+    const shown = await page();
+    await until('the tab to be as it was', () => shown.evaluate(() => devicePixelRatio === 1));
   });
 
   test('tab_open and page_navigate take typed addresses, and answer with the last status', async () => {
@@ -105,13 +135,16 @@ describe.each(BROWSERS)('the command line and local files in %s', (name) => {
     await agent.call('tab_close', { tab: (await agent.call('tab_open', { url: inside })).tab });
   });
 
-  test('a private browser takes several pages in turn at full size, and a terminal shows how far it is', async () => {
-    const tall = world.site.add(html(`<div style="height:2400px;background:rgb(${RED})">`));
-    const flags = `--private --browser ${name} --viewport 600x800 --full-page --format png`;
+  test('a private browser takes several pages in turn at full size, as asked, and a terminal shows how far it is', async () => {
+    const tall = world.site.add(
+      html('<div>', `div{height:1200px}@media(prefers-color-scheme:dark){div{background:rgb(${RED})}}`),
+    );
+    const flags = `--private --browser ${name} --viewport 600x800 --scale 2 --dark --full-page --format png`;
     const command = `"${process.execPath}" "${CLI}" capture ${tall} "${localPage('private')}" ${flags}`;
     const { code, stdout } = await world.desk.run('script', ['-qec', command, '/dev/null']);
     expect([code, stdout]).toEqual([0, expect.stringMatching(/Capturing 1\/2 .*\.png.*Capturing 2\/2 .*\.png/s)]);
     const [first, second] = stdout.match(/(?<=\[K)\/.*\.png/g);
+    expect(await shows(first, RED)).toBe(true);
     expect([(await decode(first)).height, basename(second), await shows(second, BLUE)]).toEqual([
       2400,
       'private-my page.png',

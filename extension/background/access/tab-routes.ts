@@ -52,9 +52,9 @@ export const tabRoutes: Routes = routes(tabCalls, {
       return id;
     };
     try {
-      const { tab, ...load } = await loadPage(begin, signal).finally(() => loaded?.());
+      const { tab, complete, status } = await loadPage(begin, signal).finally(() => loaded?.());
       await untilGrouped();
-      return { ...infoOf(tab), ...load };
+      return { ...infoOf(tab), complete, status };
     } catch (error) {
       // The caller never learns the id, so nobody else would close it.
       if (id !== undefined) void browser.tabs.remove(id).catch(() => {});
@@ -71,9 +71,10 @@ export const tabRoutes: Routes = routes(tabCalls, {
 
   async navigate({ tab: id, to, emulation }, { signal }) {
     stops.delete(id);
-    const unloaded = driver.isUnloaded(await getTab(id));
+    const before = await getTab(id);
+    const unloaded = driver.isUnloaded(before);
     if (emulation) await driver.emulator?.restore(id, emulation);
-    const { tab, ...load } = await loadPage(
+    const { tab, askedFor, ...load } = await loadPage(
       async () => {
         await ('url' in to ? browser.tabs.update(id, { url: to.url }) : travel(id, to.history));
         return id;
@@ -81,6 +82,12 @@ export const tabRoutes: Routes = routes(tabCalls, {
       signal,
       unloaded,
     );
+    if ('url' in to && askedFor === before.url && tab.url === before.url && new URL(to.url).href !== before.url) {
+      throw new TabshotError(
+        'NAVIGATION_FAILED',
+        'The page reloaded itself, which cancelled the navigation. Try again.',
+      );
+    }
     return { ...infoOf(tab), ...load };
   },
 });

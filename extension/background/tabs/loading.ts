@@ -29,7 +29,7 @@ export async function loadPage(
   begin: () => Promise<number>,
   signal: AbortSignal,
   unloaded = false,
-): Promise<{ tab: Tab; complete: boolean; status?: number }> {
+): Promise<{ tab: Tab; complete: boolean; status?: number; askedFor?: string }> {
   const tracker = new NavigationTracker();
   try {
     const began = Date.now();
@@ -40,13 +40,13 @@ export async function loadPage(
       blank ||= !unloaded && tab.url === 'about:blank';
       const state = tracker.of(id);
       if (blank && !state.failure && /^http/.test(tab.url ?? '')) state.arrivedAt ??= Date.now();
-      const { failure, status } = state;
+      const { failure, status, askedFor } = state;
       if (state.stopped && stops.has(id)) return { tab, complete: true };
       // Firefox commits an empty stand-in first when it brings back a discarded tab.
       const arrivedAt = unloaded ? state.loadedAt : state.arrivedAt;
       const complete = tab.status === 'complete';
       if (failure && !failure.dropped) throw failed(failure, status);
-      if (arrivedAt && (complete || Date.now() - began > LINGER_MS)) return { tab, complete, status };
+      if (arrivedAt && (complete || Date.now() - began > LINGER_MS)) return { tab, complete, status, askedFor };
       if (failure && complete && Date.now() - failure.at > REPLACED_MS) throw failed(failure, status);
       if (!arrivedAt && !failure && complete && Date.now() - began > UNMOVED_MS) {
         throw new TabshotError(

@@ -6,6 +6,7 @@ import { type Emulation, emulationSchema } from '../../../protocol/model/emulati
 import type { Rect, Size } from '../../../protocol/model/geometry.ts';
 import { parseInput } from '../../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import type { StartOptions } from '../../tools/context.ts';
 import { formatNamedBy, MAX_SIDE } from '../../tools/picture.ts';
 import { pageScreenshot } from '../../tools/screenshot.ts';
 import { wholeNumber } from './terminal.ts';
@@ -128,6 +129,10 @@ export function withOutputResolved(flags: Flags): Flags {
 export function emulationOf({ viewport, scale, dark }: Flags): Emulation | undefined {
   if (!viewport && scale === undefined && !dark) return undefined;
   return parseInput(emulationSchema, { viewport, scale, colorScheme: dark ? 'dark' : undefined });
+}
+
+export function startOptions(flags: Flags, opensTabs: boolean): StartOptions {
+  return { browser: flags.browser, private: flags.private, ...(opensTabs && emulationOf(flags)) };
 }
 
 /** page_screenshot's arguments, checked. */

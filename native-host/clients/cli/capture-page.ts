@@ -1,8 +1,7 @@
-// One picture for `tabshot capture`: open the page, wait, capture, save, and close the page again.
+// One picture for `tabshot capture`: open the page, wait, capture, save and report.
 import { STATUS_CODES } from 'node:http';
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { savePicture } from '../../home/save-picture.ts';
@@ -11,34 +10,30 @@ import { pageEmulate } from '../../tools/emulate.ts';
 import { FORMATS } from '../../tools/picture.ts';
 import { pageWait } from '../../tools/reading.ts';
 import { pageScreenshot } from '../../tools/screenshot.ts';
-import { tabClose, tabOpen } from '../../tools/tabs.ts';
 import type { HostClient } from '../host-client.ts';
 import { emulationOf, type Flags, screenshotInput } from './capture-options.ts';
+import { type CaptureTab, tabAnswerSchema } from './capture-tab.ts';
 import { writeOutput } from './output-file.ts';
+import { print, printJson, tell } from './terminal.ts';
 
 const WAIT_FOR_MS = 30_000;
 
-export interface PageJob {
+interface PageJob {
   client: HostClient;
   flags: Flags;
-  /** Left out for a tab that is open already. */
-  url?: string;
   /** The file's name, when it is not the user's choice or the time. */
   name?: string;
-  /** The browser ends right after this picture, so the tab needs no closing. */
-  isLastInBrowser?: boolean;
   signal: AbortSignal;
   progress: (fraction: number) => void;
 }
 
-const tabAnswerSchema = z.object({ tab: z.int(), status: z.int().optional(), warnings: z.array(z.string()) });
 const capturedSchema = z.looseObject({
   format: z.enum(FORMATS),
   savedTo: z.string().optional(),
   truncated: z.boolean(),
   warnings: z.array(z.string()),
 });
-export type Captured = z.infer<typeof capturedSchema>;
+type Captured = z.infer<typeof capturedSchema>;
 
 async function takePicture({ client, flags, name, signal, progress }: PageJob, tab = flags.tab): Promise<Captured> {
   if (flags.waitFor) {
@@ -71,13 +66,13 @@ async function save(
   return { ...captured, savedTo };
 }
 
-export function httpErrorOf(status: unknown): string | undefined {
+function httpErrorOf(status: unknown): string | undefined {
   if (typeof status !== 'number' || status < 400) return undefined;
   return `The server answered HTTP ${[status, STATUS_CODES[status]].filter(Boolean).join(' ')}.`;
 }
 
 /** The host undoes the emulation when this command's connection ends. */
-async function captureOpenTab(job: PageJob): Promise<Captured> {
+export async function captureOpenTab(job: PageJob): Promise<Captured> {
   const { client, flags, signal } = job;
   const emulation = emulationOf(flags);
   if (!emulation) return takePicture(job);
@@ -91,21 +86,27 @@ async function captureOpenTab(job: PageJob): Promise<Captured> {
   return { ...captured, warnings: [...warnings, ...captured.warnings] };
 }
 
-export async function capturePage(job: PageJob): Promise<Captured> {
-  const { client, flags, url, signal } = job;
-  if (!url) return captureOpenTab(job);
-  const opened = await client.call(tabOpen, { input: { url, background: !flags.private }, image: 'none' }, { signal });
-  const { tab, status, warnings } = tabAnswerSchema.parse(opened.answer);
+/** The tab stays open for the next page, unless this one fails: it may be stuck. */
+export async function capturePage(job: PageJob, ownTab: CaptureTab, url: string): Promise<Captured> {
   try {
+    const { tab, status, warnings } = await ownTab.load(url, job.signal);
     const httpError = httpErrorOf(status);
-    if (httpError && flags.fail) throw new TabshotError('NAVIGATION_FAILED', httpError);
+    if (httpError && job.flags.fail) throw new TabshotError('NAVIGATION_FAILED', httpError);
     const captured = await takePicture(job, tab);
     return { ...captured, status, warnings: [...(httpError ? [httpError] : []), ...warnings, ...captured.warnings] };
-  } finally {
-    if (!job.isLastInBrowser) {
-      await client
-        .call(tabClose, { input: { tab }, image: 'none' })
-        .catch(ignoring("the user may have closed the tab, and the picture or the capture's own error matters more"));
-    }
+  } catch (error) {
+    await ownTab.close();
+    throw error;
   }
+}
+
+/** `address` is given when there are several, so that each message says which it is about. */
+export function report(captured: Captured, { json }: Flags, address?: string): void {
+  const { savedTo, truncated, warnings, status } = captured;
+  const all = truncated && !warnings.length ? ['The picture was cut short.'] : warnings;
+  for (const warning of all.filter((text) => !json || text === httpErrorOf(status))) {
+    tell(`warning: ${address ? `${address}: ` : ''}${warning}`);
+  }
+  if (json) printJson({ address, ...captured });
+  else if (savedTo) print(savedTo);
 }

@@ -61,7 +61,6 @@ export async function withProgressBar<T>(
     process.stderr.write(`\r${label} ${bar} ${Math.round(fraction * 100)}% `);
   };
   try {
-    progress(0);
     return await work(progress);
   } finally {
     if (shown) process.stderr.write('\r\x1b[K');

@@ -6,7 +6,7 @@ import { HostClient } from '../host-client.ts';
 /** Connects for one command, outside any session. Ctrl-C aborts the signal, so the command can tidy up. */
 export async function withClient<T>(
   options: StartOptions,
-  work: (client: HostClient, signal: AbortSignal) => Promise<T>,
+  work: (client: HostClient, signal: AbortSignal, browserId: string) => Promise<T>,
 ): Promise<T> {
   const client = new HostClient();
   const interrupted = new AbortController();
@@ -15,8 +15,8 @@ export async function withClient<T>(
   try {
     // Unlike session_start, a command may give the tabs that it opens in the user's browser a size or a colour scheme.
     const { browser } = parseInput(sessionStart.input, { browser: options.browser });
-    await client.start({ ...options, browser }, interrupted.signal);
-    return await work(client, interrupted.signal);
+    const started = await client.start({ ...options, browser }, interrupted.signal);
+    return await work(client, interrupted.signal, started.browser);
   } finally {
     await client.end();
   }
