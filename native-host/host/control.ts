@@ -19,7 +19,6 @@ const POLL_MS = 500;
 
 /** A client's connection, as the user's control sees it. */
 export interface Controlled {
-  recorder?: { flush: () => Promise<void> };
   id: number;
   /** Absent for a terminal command. */
   agent?: string;
@@ -29,6 +28,8 @@ export interface Controlled {
   /** The calls that are under way. */
   calls: Set<AbortController>;
   ended?: TabshotError;
+  /** Ends the session's typing. */
+  endTyping?: () => void;
 }
 
 type SiteLists = Pick<Config, 'siteAccess' | 'allowedHosts' | 'blockedHosts'>;
@@ -94,7 +95,7 @@ export class Control {
     const sessions = [...this.#working].map((session) => {
       if (paused) for (const call of session.calls) call.abort(pausedError());
       // Typing would otherwise still have its frame taken.
-      if (paused) void session.recorder?.flush();
+      if (paused) session.endTyping?.();
       const sites = siteRulesOf(session, this.#lists);
       const isSettled = (url: string): boolean => isOnSite(url, blockedHosts) || !unapprovedHost(url, sites);
       session.questions?.withdraw((host) => paused || isSettled(`http://${host}`));

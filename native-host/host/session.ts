@@ -49,6 +49,7 @@ export async function openSession(
   const agent = claim && (claim.agent.trim() || 'Unnamed agent');
   const asks = agent && claim.client === 'mcp' && !browser.isPrivate;
   const controlled: Controlled = {
+    endTyping: () => void session.recorder?.flush(),
     id: claim?.id ?? randomInt(1e11),
     agent,
     questions: asks ? new SiteQuestions(browser.extension, agent) : undefined,

@@ -64,3 +64,10 @@ test('a pause that ends a call says whether its click was out already', async ()
   await expect(session.click({ target })).rejects.toThrow(/paused.*may have been sent/s);
   await expect(session.click({ target })).rejects.not.toThrow(/may have been sent/);
 });
+
+test('a pause ends typing without a frame', async () => {
+  const { extension, session } = await setUp();
+  await session.fill({ target, text: 'words' });
+  await extension.peer.call('setPaused', true);
+  await expect.poll(() => extension.calls('endTyping')).toMatchObject([{ noFrames: 'BLOCKED_BY_USER' }]);
+});
