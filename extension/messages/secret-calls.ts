@@ -1,18 +1,18 @@
 import type { Control } from '../../protocol/calls/act.ts';
-import type { SeenDocument, Wording } from '../../protocol/calls/secrets.ts';
-import type { Target } from '../../protocol/model/target.ts';
+import type { Allowance, Search, SeenDocument, Wording } from '../../protocol/calls/secrets.ts';
 import type { TokenKind } from '../../protocol/model/token-kinds.ts';
 
-export interface Destination {
-  kind: TokenKind;
+export interface Destination extends Allowance {
   /** The origin that the browser gave for this frame. A sandboxed document has the URL but not the origin. */
   origin: string;
 }
 
 export interface SecretCalls {
   observe: (_: null) => SeenDocument;
-  wordings: (among: Target) => Wording[];
-  optionsOf: (ref: string) => { origin: string; purpose?: string; options?: string[] };
+  wordings: (search: Search) => Wording[];
+  matchingRefs: (search: Search) => string[];
+  idsAndClasses: (_: null) => string[];
+  optionsOf: (ref: string) => { purpose?: string; options?: string[] };
   /** Whether anything matches, visible or not. */
   has: (selector: string) => boolean;
   /** The field that `ref` is or labels, if it is for this kind of token. */
@@ -20,4 +20,5 @@ export interface SecretCalls {
   refuseFaint: (ref: string) => void;
   checkSecretField: (field: Destination & { ref: string }) => void;
   writeSecret: (field: Destination & { ref: string; value: string }) => void;
+  wouldForward: (action: { typing?: { ref: string; text: string } }) => boolean;
 }

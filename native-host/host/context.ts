@@ -14,7 +14,7 @@ import { listTokens } from '../vault/store.ts';
 import type { Blackout } from './blackout/blackout.ts';
 import { refusal } from './blackout/fixed-errors.ts';
 import { observe } from './blackout/observation.ts';
-import { countOf, resolved, resolvedFill, waitForCount } from './blackout/targets.ts';
+import { countOf, refuseForwarding, resolveFill, resolveTarget, waitForCount } from './blackout/targets.ts';
 import type { Browser } from './browser.ts';
 import { blackAnswer, type Delivery, screenshotAnswer } from './image/answer.ts';
 import { takeScreenshot } from './image/screenshot.ts';
@@ -169,10 +169,15 @@ export function tabContext(admitted: AdmittedCall, tab: number): TabContext {
 
 export function blackoutContext(admitted: AdmittedCall, tab: number, blackout: Blackout): BlackoutContext {
   const call = { ...tabCallOf(admitted, tab), blackout };
+  const context = tabContext(admitted, tab);
   return {
-    ...tabContext(admitted, tab),
-    resolveTarget: (target) => resolved(target, call),
-    resolveFill: (target, text) => resolvedFill(target, text, call),
+    ...context,
+    async act(action) {
+      await refuseForwarding(action, call);
+      return context.act(action);
+    },
+    resolveTarget: (target) => resolveTarget(target, call),
+    resolveFill: (target, text) => resolveFill(target, text, call),
     count: (target) => countOf(target, call),
     waitFor: (target, visible, ms) => waitForCount(target, visible, ms, call),
     async blackScreenshot(order) {

@@ -12,10 +12,16 @@ const MONEY = new RegExp(
   'u',
 );
 
+/** A month and a year, as some pages write a card's expiry. */
+const EXPIRY = /^(?:[1-9]|1[0-2])[.,][2-5]\d$/;
+
 /**
- * Whether `text` is an amount of money and nothing else: a number with a currency, or one with two decimals.
- * A bare whole number is not, because it could be a security code, a PIN or a postal code.
+ * Whether `text` has the form of an amount and nothing else: a number with a currency, or one with two decimals.
+ * A bare whole number has not, because it could be a security code, a PIN or a postal code.
  */
-export function isMoney(text: string): boolean {
+export function isAmount(text: string): boolean {
   return text.length <= 32 && MONEY.test(text.trim().replace(/[\u00a0\u2009\u202f]/g, ' '));
 }
+
+/** Whether `text` is an amount that cannot be a card's expiry, as a bare "12.29" can. */
+export const isMoney = (text: string): boolean => isAmount(text) && !EXPIRY.test(text.trim());

@@ -1,6 +1,9 @@
 // The ways to read a text in search of a value. Each keeps, for every character, where in the text it came from.
 import { decodeHTMLStrict } from 'entities';
 
+/** What stands for a value, and for any other text that an agent may not read. */
+export const GAP = '…';
+
 export interface Reading {
   text: string;
   /** For each UTF-16 unit of `text`, the start and end of its source in the original. */

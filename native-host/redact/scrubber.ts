@@ -1,10 +1,7 @@
-import { bare, layersOf, type Reading, unspaced } from './readings.ts';
-
-/** What stands for a value, and for any other text that an agent may not read. */
-export const GAP = '…';
+import { bare, GAP, layersOf, type Reading, unspaced } from './readings.ts';
 
 /** A part of a text, from `start` up to `end`. */
-export type Span = [start: number, end: number];
+type Span = [start: number, end: number];
 
 /** Knuth–Morris–Pratt: `indexOf` is not linear on a page of near misses or overlapping matches. */
 function* occurrences(needle: string, { text, starts, ends }: Reading): Generator<Span> {
@@ -34,12 +31,15 @@ function base64Cores(value: string): string[] {
 }
 
 /** Tells whether any of the spans reaches into a part of the text. Linear, however the spans overlap. */
-export function coverage(length: number, spans: Iterable<Span>): (start: number, end: number) => boolean {
+function coverage(length: number, spans: Iterable<Span>): (start: number, end: number) => boolean {
   const reach = new Uint32Array(length + 1);
   for (const [start, end] of spans) reach[start] = Math.max(reach[start] ?? 0, end);
   for (let at = 1; at <= length; at++) reach[at] = Math.max(reach[at] ?? 0, reach[at - 1] ?? 0);
   return (start, end) => (reach[end - 1] ?? 0) > start;
 }
+
+/** A word such as `\n` or `%20`. At a value's edge it is decoded to nothing, so it lies outside the match. */
+const isEncodedSpace = (word: string): boolean => [...layersOf(word)].some((layer) => unspaced(layer).text === '');
 
 /** Holds the values that a session has filled, and finds them in text however they are spelt. */
 export class Scrubber {
@@ -62,25 +62,24 @@ export class Scrubber {
     }
   }
 
-  /** Where the text spells a value, base64 aside: a short value's is two or three letters, which any word may have. */
-  spellings(text: string): Iterable<Span> {
-    return this.#find(text, [...this.#bare]);
-  }
-
   /** The text with one gap for each run of words that holds a value. Whole words go, so no edge of a value stays. */
   scrub(text: string): string {
-    const holdsValue = coverage(text.length, this.#find(text, [...this.#bare, ...this.#base64]));
+    const spans = [...this.#find(text)];
+    if (spans.length === 0) return text;
+    const holdsValue = coverage(text.length, spans);
     return text
-      .replace(/\S+/g, (word, start: number) => (holdsValue(start, start + word.length) ? GAP : word))
+      .replace(/\S+/g, (word, start: number) =>
+        holdsValue(start, start + word.length) || isEncodedSpace(word) ? GAP : word,
+      )
       .replace(/…\s+(?=…)/g, '');
   }
 
-  *#find(text: string, bareNeedles: string[]): Generator<Span> {
+  *#find(text: string): Generator<Span> {
     if (this.#unspaced.size === 0) return;
     for (const layer of layersOf(text)) {
       const [whole, letters] = [unspaced(layer), bare(layer)];
       for (const needle of this.#unspaced) yield* occurrences(needle, whole);
-      for (const needle of bareNeedles) yield* occurrences(needle, letters);
+      for (const needle of [...this.#bare, ...this.#base64]) yield* occurrences(needle, letters);
     }
   }
 }

@@ -1,8 +1,10 @@
 // Reduces page text to a fixed list of words. Text is judged in runs between white space, each read whole or not at
 // all, so that nothing about a value shows: not its length, its punctuation, or what it is glued to.
-import { fold } from './readings.ts';
-import { coverage, GAP, type Scrubber, type Span } from './scrubber.ts';
+import { fold, GAP } from './readings.ts';
 import data from './vocabulary.json';
+
+/** Says whether a word of the vocabulary is to be a gap too. `run` is the text around it as the page has it. */
+export type Hides = (word: string, run: string) => boolean;
 
 const MAX_RUN_LENGTH = 80;
 /** Marks of an address, an encoding or a masked value, as in "an***@shop.de". One star only means "required". */
@@ -17,16 +19,14 @@ const WORDS = new Set(
 /** Capitals often lose their accents, and ß. */
 const BY_FOLDING = new Map([...WORDS].reverse().map((word) => [fold(word), word]));
 
-const PLACES = new Set(WORDS);
-for (const groups of Object.values(data.words)) {
-  const others = Object.entries(groups).filter(([name]) => name !== 'countries' && name !== 'regions');
-  for (const word of others.flatMap(([, lines]) => lines.flatMap((line) => line.split(' ')))) PLACES.delete(word);
-}
-
-/** Reduced text without the names of countries and regions. */
-export function withoutPlaces(reduced: string): string {
-  return reduced.replace(/\S+/g, (word) => (PLACES.has(word) ? GAP : word)).replace(/… (?=…)/g, '');
-}
+const OTHER_THAN_PLACES = new Set(
+  Object.values(data.words)
+    .flatMap((groups) => Object.entries(groups))
+    .filter(([name]) => name !== 'countries' && name !== 'regions')
+    .flatMap(([, lines]) => lines.flatMap((line) => line.split(' '))),
+);
+/** The words that are in the vocabulary only as names of countries and regions. */
+export const PLACES = [...WORDS].filter((word) => !OTHER_THAN_PLACES.has(word));
 
 function lookUp(word: string): string | undefined {
   return WORDS.has(word) ? word : BY_FOLDING.get(fold(word));
@@ -48,33 +48,15 @@ function read(run: string): string {
   return words.every(Boolean) ? words.join(' ') : GAP;
 }
 
-interface Run {
-  span: Span;
-  reads: string;
-}
+const runsOf = (text: string): string[] => text.match(/\S+/g) ?? [];
 
-function runsOf(text: string): Run[] {
-  return Array.from(text.matchAll(/\S+/g), ({ 0: run, index }) => ({
-    span: [index, index + run.length],
-    reads: read(run),
-  }));
-}
-
-/** A match that starts or ends inside a known word is chance, like "Nora" in "sign in or add", and must not show. */
-function* echoes(text: string, runs: Run[], scrubber: Scrubber): Generator<Span> {
-  const known = runs.filter(({ reads }) => reads !== GAP).map(({ span }) => span);
-  const isKnown = coverage(text.length, known);
-  const splitsWord = (at: number): boolean =>
-    isKnown(at, at + 1) && /^[\p{L}\p{M}\p{Cf}][\p{L}\p{Cf}]$/u.test(text.slice(Math.max(at - 1, 0), at + 1));
-  for (const span of scrubber.spellings(text)) if (!span.some(splitsWord)) yield span;
-}
-
-/** The text's vocabulary words in lower case, with one gap for each stretch of anything else, filled values included. */
-export function reduceText(text: string, scrubber?: Scrubber): string {
-  const runs = runsOf(text);
-  const holdsValue = coverage(text.length, scrubber ? echoes(text, runs, scrubber) : []);
-  return runs
-    .map(({ span, reads }) => (holdsValue(...span) ? GAP : reads))
+/** The text's vocabulary words in lower case, with one gap for each stretch of anything else. */
+export function reduceText(text: string, hides: Hides = () => false): string {
+  return runsOf(text)
+    .map((run) => {
+      const reads = read(run);
+      return reads !== '' && reads.split(' ').some((word) => hides(word, run)) ? GAP : reads;
+    })
     .filter(Boolean)
     .filter((reads, index, all) => reads !== GAP || all[index - 1] !== GAP)
     .join(' ');
@@ -82,6 +64,9 @@ export function reduceText(text: string, scrubber?: Scrubber): string {
 
 /** Whether a target has words, and only the vocabulary's. It may have gaps, since it may be copied from a label. */
 export function isVocabularyText(text: string): boolean {
-  const runs = runsOf(text).filter(({ span, reads }) => reads && text.slice(...span) !== GAP);
-  return runs.length > 0 && runs.every(({ reads }) => reads !== GAP);
+  const words = runsOf(text)
+    .filter((run) => run !== GAP)
+    .map(read)
+    .filter(Boolean);
+  return words.length > 0 && !words.includes(GAP);
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { readFile, rm } from 'node:fs/promises';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { messageOf, TabshotError } from '../../protocol/rpc/errors.ts';
 import { errnoOf, replaceFile } from '../home/files.ts';
 import { answerOf, keychainEntry, noteBus } from './keychain.ts';
@@ -68,8 +69,8 @@ async function keepInKeychain(): Promise<string | null> {
 export async function provideVaultKey(): Promise<VaultKey> {
   const inFile = await readKeyFile();
   if (inFile !== null) return parseKey('file', inFile);
-  const inKeychain = await keepInKeychain().catch(() => null);
-  if (inKeychain !== null) return parseKey('keychain', inKeychain);
+  const inKeychain = await keepInKeychain().catch(ignoring('with no keychain, the key goes in a file'));
+  if (inKeychain) return parseKey('keychain', inKeychain);
   const text = newKeyText();
   await replaceFile(keyPath(), `${text}\n`);
   return parseKey('file', text);
@@ -77,7 +78,7 @@ export async function provideVaultKey(): Promise<VaultKey> {
 
 /** Removes the key from the keychain, where there is one, and the key file. Call it before removing the home. */
 export async function forgetVaultKey(): Promise<void> {
-  const entry = await keychainEntry().catch(() => undefined);
+  const entry = await keychainEntry().catch(ignoring('there is no keychain'));
   try {
     if (entry) await answerOf(entry.deleteCredential());
   } catch (error) {

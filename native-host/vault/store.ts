@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { messageOf, TabshotError } from '../../protocol/rpc/errors.ts';
 import { errnoOf, makePrivateDir, replaceFile } from '../home/files.ts';
 import { withFileLock } from '../home/lock.ts';
@@ -63,6 +64,11 @@ export function refuseTakenName(tokens: TokenFacts[], name: string): void {
 export async function listTokens(): Promise<TokenFacts[]> {
   const tokens = (await openVault())?.tokens ?? [];
   return tokens.map(({ value: _, ...facts }) => facts).sort((a, b) => a.name.localeCompare(b.name));
+}
+
+/** For what works without a vault too. One that cannot be read is named by the tools that need it. */
+export async function tokensOrNone(): Promise<TokenFacts[]> {
+  return (await listTokens().catch(ignoring('no origin counts as listed'))) ?? [];
 }
 
 export async function readToken(name: string): Promise<Token> {

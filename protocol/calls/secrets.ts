@@ -39,27 +39,40 @@ const seenDocument = z.object({
 /** One document's own text, unfiltered. It must not leave the host as it is. */
 export type SeenDocument = z.infer<typeof seenDocument>;
 
-const wording = z.object({ ref: z.string(), text: z.string(), origin: z.string(), isControl: z.boolean() });
+const wording = z.object({ ref: z.string(), text: z.string(), isControl: z.boolean() });
 export type Wording = z.infer<typeof wording>;
+
+/** A target without its text. It matches nothing in the documents of `closedOrigins`. */
+const search = z.object({ among: z.object(targetSchema.shape), closedOrigins: z.array(z.string()) });
+export type Search = z.infer<typeof search>;
+
+/** The value was sent in each case. The page then confirmed it, did not answer, or went away. */
+const writeOutcome = z.enum(['written', 'unresponsive', 'gone']);
+export type WriteOutcome = z.infer<typeof writeOutcome>;
 
 /** What the host asks of the extension to fill secrets and to work on afterwards. */
 export const secretCalls = {
-  /** Finds the field and checks it. No secret is sent. */
+  /** Finds the field and checks it. No secret is sent. `pageNames` are the ids and classes in the tab's documents. */
   checkField: {
     params: scopeSchema.extend({ target: targetSchema, allowance }),
-    result: z.object({ control: controlSchema, origin: z.string() }),
+    result: z.object({ control: controlSchema, origin: z.string(), pageNames: z.array(z.string()) }),
   },
   /** Checks the same field again, and writes. */
-  writeSecret: { params: scopeSchema.extend({ ref: z.string(), allowance, value: z.string() }), result: z.void() },
+  writeSecret: { params: scopeSchema.extend({ ref: z.string(), allowance, value: z.string() }), result: writeOutcome },
+  /** Whether a click or a key, or else this typing, could make a form pass a filled secret on to an unlisted origin. */
+  wouldForward: {
+    params: scopeSchema.extend({ typing: z.object({ ref: z.string(), text: z.string() }).optional() }),
+    result: z.boolean(),
+  },
   observe: { params: scopeSchema, result: z.object({ loading: z.boolean(), documents: z.array(seenDocument) }) },
   /** What a target's text is to be matched against, among the elements that the rest of it allows. */
-  wordings: { params: scopeSchema.extend({ among: z.object(targetSchema.shape) }), result: z.array(wording) },
+  wordings: { params: scopeSchema.extend(search.shape), result: z.array(wording) },
+  matchingRefs: { params: scopeSchema.extend(search.shape), result: z.array(z.string()) },
   /** The options of the select that a fill of `ref` would go to, if it is one. */
   optionsOf: {
     params: scopeSchema.extend({ target: targetSchema }),
     result: z.object({
       ref: z.string(),
-      origin: z.string(),
       purpose: z.string().optional(),
       options: z.array(z.string()).optional(),
     }),

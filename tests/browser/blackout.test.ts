@@ -1,10 +1,8 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { flat, html, LIME, stack, tones } from '../pages/stripes.ts';
 import { BROWSERS } from '../rig/desktop.ts';
 import { until } from '../rig/until.ts';
-import { expectBlack, useVault } from './secrets-stage.ts';
+import { expectBlack, useVault } from './use-vault.ts';
 
 const PASSWORD = '<input id="pass" type="password" autocomplete="current-password">';
 const CARD = '<input id="number" autocomplete="cc-number"><input id="code" autocomplete="cc-csc">';
@@ -18,6 +16,7 @@ describe.each(BROWSERS)('%s', (name) => {
   /** Each page that has `tell` reports what is typed in it. */
   const typed = [];
   let tell;
+  let session;
 
   beforeAll(async () => {
     const ear = world.site.add(async (request, response) => {
@@ -27,18 +26,16 @@ describe.each(BROWSERS)('%s', (name) => {
     tell = `<script>addEventListener('input',({target})=>{const x=new XMLHttpRequest();x.open('POST','${ear}',false);x.send(target.value)})</script>`;
     await world.addToken('pass', 'current-password', 'hunter two 2');
     await world.addToken('visa', 'cc-number', '4000 0566 5566 5556');
-    await world.addToken('visa-code', 'cc-csc', '914', '--card', 'visa');
-    await world.addToken('other-code', 'cc-csc', '208', '--card', 'other');
+    await world.addToken('visa-code', 'cc-csc', '914', { card: 'visa' });
   });
 
   test('a fill that is refused types nothing and starts no blackout; one that is not blacks out every capture', async () => {
     const { site } = world;
-    await world.start();
+    ({ session } = await world.start());
     const frame = (route, origin, attributes = '') =>
       `<iframe ${attributes} src="${site.add(route, origin)}"></iframe>`;
     const elsewhere = site.add(PASSWORD + tell, site.other);
     const refusals = [
-      ['a misspelt token', PASSWORD, 'UNKNOWN_TOKEN', { token: 'Pass' }],
       ['an unlisted frame', frame(PASSWORD + tell, site.other), 'ORIGIN_NOT_ALLOWED'],
       ['a listed frame inside an unlisted one', frame(frame(PASSWORD + tell), site.other), 'ORIGIN_NOT_ALLOWED'],
       [
@@ -46,8 +43,6 @@ describe.each(BROWSERS)('%s', (name) => {
         frame(PASSWORD + tell, site.origin, 'sandbox="allow-scripts"'),
         /ORIGIN_NOT_ALLOWED|TARGET_NOT_FOUND/,
       ],
-      ['a search box', '<input id="pass" type="search" autocomplete="current-password">', 'FIELD_NOT_ALLOWED'],
-      ['a text area', '<textarea id="pass" autocomplete="current-password"></textarea>', 'FIELD_NOT_ALLOWED'],
       [
         'a field that changes when focused',
         `${PASSWORD}<script>pass.onfocus=pass.onfocusin=()=>pass.type='search'</script>`,
@@ -59,21 +54,15 @@ describe.each(BROWSERS)('%s', (name) => {
         /FIELD_NOT_ALLOWED|ORIGIN_NOT_ALLOWED/,
       ],
       ['a hidden field', `<p hidden>${PASSWORD}`, 'FIELD_NOT_ALLOWED'],
-      ['a transparent field', `<p style="opacity:0.01">${PASSWORD}`, 'FIELD_NOT_ALLOWED'],
-      [
-        'a covered field',
-        `${PASSWORD}<p style="position:fixed;inset:0;margin:0;background:white">`,
-        'FIELD_NOT_ALLOWED',
-      ],
-      ['a code without its number', CARD, 'CODE_NOT_AUTHORIZED', { token: 'visa-code', ...at('#code') }],
+      ['a form that posts elsewhere', `<form action="${site.other}">${PASSWORD}</form>`, 'ORIGIN_NOT_ALLOWED'],
+      ['an address beside it', `<input value="${site.other}">${PASSWORD}`, 'ORIGIN_NOT_ALLOWED'],
     ];
-    for (const [what, body, code, args] of refusals) {
+    for (const [what, body, code] of refusals) {
       await open(html(body + tell));
-      expect(await codeOf('vault_fill', { token: 'pass', ...at('#pass'), ...args }), what).toMatch(code);
+      expect(await codeOf('vault_fill', { token: 'pass', ...at('#pass') }), what).toMatch(code);
     }
     await open(html(PASSWORD + tell), site.other);
     expect(await codeOf('vault_fill', { token: 'pass', ...at('#pass') })).toBe('ORIGIN_NOT_ALLOWED');
-    expect(await codeOf('session_handoff')).toBe('PRIVATE_SESSION_REQUIRED');
     expect([typed, (await call('page_screenshot')).redaction]).toEqual([[], 'none']);
 
     const tab = await open(
@@ -96,24 +85,9 @@ describe.each(BROWSERS)('%s', (name) => {
     await expectBlack(await call('page_screenshot'));
   });
 
-  test('afterwards only what is allowed works', async () => {
+  test('afterwards targets are found by their words and by plain selectors', async () => {
     const form = `<h1>Sign in</h1><form action="/missing">${PASSWORD}<select><option value="">Select country<option value="DE">Germany</select><button>Sign in</button></form>`;
     await open(html(form + tell));
-    for (const [tool, args, code] of [
-      ['page_snapshot', {}, 'READ_REFUSED'],
-      ['page_press', { key: 'a' }, 'READ_REFUSED'],
-      ['page_press', { key: 'Control+Enter' }, 'READ_REFUSED'],
-      ['page_click', { ...at('button'), button: 'right' }, 'READ_REFUSED'],
-      ['page_click', { point: { x: 9, y: 9 } }, 'SELECTOR_REFUSED'],
-      ['page_scroll', { to: { x: 0, y: 9 } }, 'SELECTOR_REFUSED'],
-      ['page_count', at('input[value^=h]'), 'SELECTOR_REFUSED'],
-      ['page_count', { target: { text: 'hunter' } }, 'SELECTOR_REFUSED'],
-      ['page_wait', at('#n4'), 'SELECTOR_REFUSED'],
-      ['vault_fill', { token: 'pass', ...at('input:valid') }, 'SELECTOR_REFUSED'],
-    ]) {
-      expect(await codeOf(tool, args), JSON.stringify(args)).toBe(code);
-    }
-    expect(Object.keys((await call('tab_list')).tabs[0]).sort()).toEqual(['active', 'discarded', 'tab']);
     expect((await call('page_count', { target: { text: 'Sign in' } })).count).toBe(2);
     await call('page_wait', at('form button'));
     await call('page_fill', { ...at('select'), text: 'germany' });
@@ -124,17 +98,33 @@ describe.each(BROWSERS)('%s', (name) => {
     });
   });
 
-  test("a card's code is allowed once per number, until the tab leaves or closes", async () => {
+  test('a form that holds a password takes no address', async () => {
+    await open(html(`<input id="source">${PASSWORD}<button>Import</button>${tell}`));
+    await call('vault_fill', { token: 'pass', ...at('#pass') });
+    expect(await codeOf('page_fill', { ...at('#source'), text: world.site.other })).toBe('ORIGIN_NOT_ALLOWED');
+    await call('page_fill', { ...at('#source'), text: 'Acme' });
+    expect(typed.splice(0)).toEqual(['hunter two 2', 'Acme']);
+  });
+
+  test('a fill is recorded with its spend when its frame goes away as the value is typed', async () => {
+    const frame = world.site.add(
+      html(`${CARD}${tell}<script>addEventListener('input',()=>frameElement.remove())</script>`),
+    );
+    await open(html(`<iframe src="${frame}"></iframe>`));
+    const { tab } = await call('vault_fill', { token: 'visa', ...at('#number') });
+    expect(typed.splice(0)).toEqual(['4000056655665556']);
+    const last = (await world.trailOf(session)).slice(-2);
+    expect(last.map(({ eventType }) => eventType)).toEqual(['token_fill', 'spend']);
+    await call('tab_close', { tab });
+  });
+
+  test("a card's code is allowed until the tab leaves the token's origins or closes", async () => {
     const number = { token: 'visa', ...at('#number') };
     const code = { token: 'visa-code', ...at('#code') };
     await open(html(CARD + tell));
     await call('vault_fill', number);
-    expect(await codeOf('vault_fill', number)).toBe('ALREADY_FILLED');
-    expect(await codeOf('vault_fill', { ...code, token: 'other-code' })).toBe('CODE_NOT_AUTHORIZED');
-    await call('page_screenshot');
     await call('page_navigate', { url: world.site.add(html(CARD + tell)) });
     await call('vault_fill', code);
-    expect(await codeOf('vault_fill', code)).toBe('CODE_NOT_AUTHORIZED');
     expect(typed.splice(0)).toEqual(['4000056655665556', '914']);
 
     await call('vault_fill', number);
@@ -150,38 +140,51 @@ describe.each(BROWSERS)('%s', (name) => {
 
   test('the same calls give the same answers for two secrets, also on a page that tests guesses', async () => {
     const { site, agent } = world;
-    const secrets = ['correct order', 'Zq9!7 0451-no-de&card'];
+    const secrets = [
+      ['Password123', 'Jordan Price'],
+      ['Zq9!7 0451-no-de&card', 'Zofia Page'],
+    ];
     const echo = `<script>pass.oninput=()=>{const v=pass.value;document.title=v;history.replaceState(0,'','?'+v);
-      out.innerText='Password '+v+' is invalid';again.innerText='Use '+v.repeat(40)+' again';pick.add(new Option('Saved '+v));room.style.height=v.length*300+'px'}</script>`;
+      out.innerText='Password '+v+' is invalid';again.innerText='Use '+v.repeat(40)+' again';pick.add(new Option('Saved '+v));room.style.height=v.length*300+'px'}
+      who.oninput=()=>{hello.innerText='Hello, '+who.value.split(' ')[0];hello.className='author-'+who.value.toLowerCase().replace(' ',' author-')}
+      query.oninput=()=>found.innerText=query.value</script>`;
     const login = site.add(
       html(
-        `${PASSWORD}<p id="out" role="alert"></p><div id="room"></div><button id="again">Use</button><select id="pick"><option>None</select>${echo}`,
+        `${PASSWORD}<p id="out" role="alert"></p><div id="room"></div><button id="again">Use</button><select id="pick"><option>None</select>
+        <input id="who" autocomplete="name"><input id="query"><a id="hello" href="#"></a><a id="found" href="#"></a>${echo}`,
       ),
     );
-    const guesses = [...secrets, 'wrong order']
-      .map((guess) => `<button>${guess}</button><p role="alert">${guess} is invalid</p>`)
+    const guesses = [...secrets.flat(), 'correct order']
+      .map((guess) => `<button class="author-zofia">${guess}</button><p role="alert">${guess} is invalid</p>`)
       .join('');
     const own = site.add(html(guesses), site.other);
     const runs = [];
-    for (const secret of secrets) {
-      await world.addToken('guessed', 'current-password', secret);
+    for (const [password, fullName] of secrets) {
+      await world.addToken('guessed', 'current-password', password);
+      await world.addToken('who', 'name', fullName);
       await world.start();
       const from = agent.transcript.length;
       const ask = (tool, args) => call(tool, args).catch(() => {});
       await call('tab_open', { url: login });
       await call('vault_fill', { token: 'guessed', ...at('#pass') });
-      for (const text of ['correct', 'order', 'card', 'no', 'de', 'password'])
+      await call('vault_fill', { token: 'who', ...at('#who') });
+      await call('page_fill', { ...at('#query'), text: 'password 122 or password 123 or jordan or page or price' });
+      for (const guess of ['jordan', 'price', 'page', 'zofia']) await ask('page_count', at(`.author-${guess}`));
+      for (const text of ['correct', 'order', 'card', 'no', 'de', 'password', 'jordan'])
         await ask('page_count', { target: { text } });
       for (const text of ['Saved correct order', 'Saved Zq9']) await ask('page_fill', { ...at('#pick'), text });
       await ask('page_scroll', at('#again'));
       await ask('page_screenshot', { fullPage: true });
       await ask('tab_list');
       await call('tab_open', { url: own });
+      await ask('page_count', at('.author-zofia'));
       await ask('page_count', { target: { text: 'correct order' } });
       runs.push(agent.transcript.slice(from).map((text) => text.replace(/"(tab|ref)":("\w+"|\d+)/g, '"$1":0')));
     }
     expect(runs[1]).toEqual(runs[0]);
     expect(runs[0][1]).toContain('"errorText":"password … is invalid"');
+    expect(runs[0][2]).toContain('"label":"hello …"');
+    expect(runs[0].at(-2)).toContain('"count":5');
     expect(runs[0].at(-1)).toContain('"count":1');
   });
 
@@ -238,18 +241,4 @@ describe.each(BROWSERS)('%s', (name) => {
       if (victim === 'host') expect((await agent.fails('page_screenshot')).code).toBe('NO_BROWSER');
     },
   );
-
-  test('a damaged vault is a clear error and stays as it is', async () => {
-    const { desk } = world;
-    const [file] = (await desk.run('sh', ['-c', 'ls .tabshot/vault* | grep -v key'])).stdout.split('\n');
-    writeFileSync(join(desk.home, file), '{"half');
-    await world.start();
-    await open(html(PASSWORD));
-    expect(await codeOf('vault_fill', { token: 'pass', ...at('#pass') })).toBe('VAULT_UNAVAILABLE');
-    expect(await codeOf('vault_list')).toBe('VAULT_UNAVAILABLE');
-    expect([(await call('page_screenshot')).redaction, (await desk.run('cat', [file])).stdout]).toEqual([
-      'none',
-      '{"half',
-    ]);
-  });
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { CUSTOMER, spellingsOf } from '../pages/shop.ts';
 import { BROWSERS } from '../rig/desktop.ts';
 import { decode } from '../rig/pixels.ts';
-import { checkOut, filesUnder, useVault } from './secrets-stage.ts';
+import { checkOut, filesUnder, useVault } from './use-vault.ts';
 
 describe.each(BROWSERS)('%s', (name) => {
   const world = useVault(name);

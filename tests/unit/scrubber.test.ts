@@ -46,6 +46,7 @@ test.each([
   ['4242 4242 4242 4242', 'pan=４２４２424242424242&x ok', '… ok'],
   ['12/28', 'expires 12 / 28 soon', 'expires … soon'],
   ['Müller', `hello MULLER ${btoa('Müller')} M&UUML;LLER bye`, 'hello … bye'],
+  ['\\n a&b \\n', 'x \\n a&amp;b \\n y', 'x … y'],
   ['abab', 'x ab ab ab y', 'x … y'],
   ['!!no!!', 'no, not !!NO!!', 'no, not …'],
   ['hunter2', '%E0%A4%A &#xffffff; \\u12 hunter3', '%E0%A4%A &#xffffff; \\u12 hunter3'],

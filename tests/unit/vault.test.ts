@@ -53,6 +53,12 @@ async function typeAtPrompt(keys) {
 }
 
 describe('the command', () => {
+  test('refuses a password that cannot be protected, with the reason and without quoting it', async () => {
+    const { code, err } = await vault(['add', 'shop', ...PASSWORD], 'Welcome123\n');
+    expect([code, err]).toEqual([2, expect.stringMatching(/cannot be protected: .*common words/)]);
+    expect([err.includes('Welcome'), await listTokens()]).toEqual([false, []]);
+  });
+
   test('adds, lists and removes a token, and shows nothing of it in any file', async () => {
     const added = await vault(['add', 'shop', ...PASSWORD, '--frame-origin', 'pay.example'], '\ufeff pä ss \r\n');
     expect(added).toMatchObject({ code: 0, out: expect.stringContaining(inHome('vault.key')) });

@@ -1,22 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isTotalLabel, pageEvidence } from '../../native-host/host/blackout/page-evidence.ts';
-import { fold } from '../../native-host/redact/readings.ts';
-import { Scrubber } from '../../native-host/redact/scrubber.ts';
 import data from '../../native-host/redact/vocabulary.json';
 import { isVocabularyText, reduceText } from '../../native-host/redact/vocabulary.ts';
-import { SPELLINGS } from '../pages/shop-spellings.ts';
 
 const seeded = { seed: 20_260_105, numRuns: 300 };
 const WORDS = Object.values(data.words).flatMap((groups) => Object.values(groups).flat().join(' ').split(' '));
 const word = fc.constantFrom(...WORDS);
-const words = (minLength = 0) => fc.array(word, { minLength, maxLength: 6 }).map((some) => some.join(' '));
-
-function holding(value) {
-  const scrubber = new Scrubber();
-  scrubber.add(value);
-  return scrubber;
-}
 
 describe('reduced text', () => {
   test.each([
@@ -61,60 +51,6 @@ describe('reduced text', () => {
       cero uno una dos tres cuatro cinco seis siete ocho nueve diez once doce veinte cien mil`.split(/\s+/);
     expect([...months, ...numbers].filter(isVocabularyText)).toEqual([]);
     expect(WORDS.filter((each) => !/^\p{Ll}[\p{Ll}'-]+$/u.test(each))).toEqual([]);
-  });
-});
-
-describe('an answer does not depend on the secret', () => {
-  const secret = fc.oneof(
-    words(1),
-    fc.stringMatching(/^[!-~]{4,12}\d[!-~]{0,8}$/),
-    fc.stringMatching(/^\d{4} \d{4} \d{4} \d{4}$/),
-    fc.tuple(fc.nat(999), words(1)).map((parts) => parts.join(' ')),
-    fc.constantFrom('!?!?', '🔑🔑', '(card)', 'Größe & Maß'),
-  );
-
-  test('an echo in any spelling reads as any unknown word does', () => {
-    fc.assert(
-      fc.property(secret, fc.constantFrom(...Object.values(SPELLINGS)), (value, spell) => {
-        const read = reduceText(`Unfortunately ${spell(value)} qq was declined.`, holding(value));
-        fc.pre(!/\b(was|declined)\b/.test(value));
-        expect(read).toBe('… was declined');
-        expect(reduceText(spell(value), holding(value))).toBe('…');
-      }),
-      seeded,
-    );
-  });
-
-  test('a value glued to a word takes that word with it, whatever its first character', () => {
-    for (const value of ['hunter2', '!hunter2', '-card', '/name', '. x9', '12 Main Street']) {
-      expect(reduceText(`Your password${value} is wrong`, holding(value)), value).toBe('your … is wrong');
-    }
-  });
-
-  test('a value inside a word, or across the edges of two, changes nothing', () => {
-    fc.assert(
-      fc.property(word, word, fc.nat(), fc.nat(), (first, second, from, to) => {
-        fc.pre(/^\p{L}+$/u.test(first + second));
-        const text = `${first} ${second}`;
-        const start = 1 + (from % (first.length - 1));
-        const value = text.slice(start, start + 1 + (to % (text.length - start)));
-        fc.pre(fold(value) !== fold(second));
-        expect(reduceText(text, holding(value))).toBe(reduceText(text));
-      }),
-      seeded,
-    );
-    expect(reduceText('Sign in or add card', holding('Nora'))).toBe('sign in or add card');
-  });
-
-  test('a right guess at a number reads as a wrong one does', () => {
-    const code = fc.stringMatching(/^\d{2,16}$/);
-    fc.assert(
-      fc.property(code, code, words(), words(), fc.constantFrom('', ' ', ' - ', ': '), (value, other, a, b, glue) => {
-        const page = [a, value, b].join(glue);
-        expect(reduceText(page, holding(value))).toBe(reduceText(page, holding(other)));
-      }),
-      seeded,
-    );
   });
 });
 

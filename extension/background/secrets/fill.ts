@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { type Control, TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
-import type { Allowance } from '../../../protocol/calls/secrets.ts';
+import type { Allowance, WriteOutcome } from '../../../protocol/calls/secrets.ts';
 import type { Scope } from '../../../protocol/model/policy.ts';
 import type { Target } from '../../../protocol/model/target.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
@@ -12,6 +12,7 @@ import type { Match } from '../tabs/find-target.ts';
 import { bringInReach, findOne, freeSpot } from '../tabs/locate.ts';
 import { NavigationTracker } from '../tabs/navigation.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
+import { askEachDocument } from './each-document.ts';
 
 /** A page that leaves when its field gets the focus has said so by then. */
 const AFTER_FOCUS_MS = 100;
@@ -89,21 +90,21 @@ export function checkField(
   target: Target,
   allowance: Allowance,
   signal: AbortSignal,
-): Promise<{ control: Control; origin: string }> {
+): Promise<{ control: Control; origin: string; pageNames: string[] }> {
   return retryUntilDeadline(scope, { ms: TARGET_WAIT_MS, signal }, async (connection) => {
     await allowedOrigins(connection, await connection.link(), allowance);
     const { link, ref } = await findField(connection, target);
     const { own, top } = await allowedOrigins(connection, link, allowance);
     const control = await link.call('secretFieldFor', { ref, kind: allowance.kind });
     const field = { link, ref: control.ref };
-    const check = (): Promise<void> =>
-      link.call('checkSecretField', { ref: field.ref, kind: allowance.kind, origin: own });
+    const check = (): Promise<void> => link.call('checkSecretField', { ...allowance, ref: field.ref, origin: own });
     await bringInReach(connection, field);
     await refuseFaintFrames(connection, field);
     await check();
     await focusAndStay(connection, field);
     await check();
-    return { control, origin: top };
+    const names = await askEachDocument(connection, (each) => each.call('idsAndClasses', null));
+    return { control, origin: top, pageNames: names.flat() };
   }).catch(asFieldError);
 }
 
@@ -114,11 +115,19 @@ export function writeSecret(
   allowance: Allowance,
   value: string,
   signal: AbortSignal,
-): Promise<void> {
-  return retryUntilDeadline(scope, { ms: 0, signal }, async (connection) => {
+): Promise<WriteOutcome> {
+  return retryUntilDeadline<WriteOutcome>(scope, { ms: 0, signal }, async (connection) => {
     const field = await findOne(connection, { ref });
     const { own } = await allowedOrigins(connection, field.link, allowance);
     await Promise.all([freeSpot(connection, field), refuseFaintFrames(connection, field)]);
-    await field.link.call('writeSecret', { ref, kind: allowance.kind, origin: own, value });
+    if (field.link.closed.aborted) throw pageChanged();
+    try {
+      await field.link.call('writeSecret', { ...allowance, ref, origin: own, value });
+      return 'written';
+    } catch (error) {
+      if (hasCode(error, 'PAGE_CHANGED')) return 'gone';
+      if (hasCode(error, 'PAGE_UNRESPONSIVE')) return 'unresponsive';
+      throw error;
+    }
   }).catch(asFieldError);
 }

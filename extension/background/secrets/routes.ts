@@ -3,24 +3,12 @@ import { TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
 import { secretCalls } from '../../../protocol/calls/secrets.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
-import type { PageConnection } from '../../messages/page-calls.ts';
 import { retryUntilDeadline } from '../settle/retry.ts';
 import { findOne } from '../tabs/locate.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
 import { getTab } from '../tabs/tabs.ts';
+import { askEachDocument } from './each-document.ts';
 import { checkField, writeSecret } from './fill.ts';
 import { handOff, untilLeft } from './tab-events.ts';
-
-/** What each document answers, the top one first. A frame that goes away or is stuck is left out. */
-async function fromEach<T>(connection: TabConnection, ask: (link: PageConnection) => Promise<T>): Promise<T[]> {
-  const answers = (await connection.allLinks()).map((link) =>
-    ask(link).then(
-      (answer) => [answer],
-      (error) => (link.frameId === 0 ? Promise.reject(error) : []),
-    ),
-  );
-  return (await Promise.all(answers)).flat();
-}
 
 export const secretRoutes: Routes = routes(secretCalls, {
   checkField: ({ target, allowance, ...scope }, { signal }) => checkField(scope, target, allowance, signal),
@@ -29,12 +17,22 @@ export const secretRoutes: Routes = routes(secretCalls, {
   observe: (scope, { signal }) =>
     retryUntilDeadline(scope, { ms: TARGET_WAIT_MS, signal }, async (connection) => ({
       loading: connection.tab.status === 'loading',
-      documents: await fromEach(connection, (link) => link.call('observe', null)),
+      documents: await askEachDocument(connection, (link) => link.call('observe', null)),
     })),
 
-  wordings: ({ among, ...scope }, { signal }) =>
+  wouldForward: ({ typing, ...scope }, { signal }) =>
     retryUntilDeadline(scope, { ms: TARGET_WAIT_MS, signal }, async (connection) =>
-      (await fromEach(connection, (link) => link.call('wordings', among))).flat(),
+      (await askEachDocument(connection, (link) => link.call('wouldForward', { typing }))).includes(true),
+    ),
+
+  wordings: ({ among, closedOrigins, ...scope }, { signal }) =>
+    retryUntilDeadline(scope, { ms: TARGET_WAIT_MS, signal }, async (connection) =>
+      (await askEachDocument(connection, (link) => link.call('wordings', { among, closedOrigins }))).flat(),
+    ),
+
+  matchingRefs: ({ among, closedOrigins, ...scope }, { signal }) =>
+    retryUntilDeadline(scope, { ms: TARGET_WAIT_MS, signal }, async (connection) =>
+      (await askEachDocument(connection, (link) => link.call('matchingRefs', { among, closedOrigins }))).flat(),
     ),
 
   optionsOf: ({ target, ...scope }, { signal }) =>

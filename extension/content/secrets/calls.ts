@@ -1,18 +1,21 @@
 import type { SecretCalls } from '../../messages/secret-calls.ts';
-import { elementOf } from '../dom/refs.ts';
+import { elementOf, lookUp } from '../dom/refs.ts';
 import { fieldFor } from '../input/fill.ts';
 import { controlOf } from '../read/describe.ts';
-import { matching } from '../read/find.ts';
-import { observe, wordings } from './observe.ts';
+import { find, matching } from '../read/find.ts';
+import { wouldForward } from './forwarding.ts';
+import { idsAndClasses, observe, wordings } from './observe.ts';
 import { checkSecretField, refuseFaint, refuseOtherPurpose, writeSecret } from './secret-field.ts';
 
 export const secretCalls: SecretCalls = {
   observe: () => observe(),
-  wordings,
+  wordings: ({ among, closedOrigins }) => (closedOrigins.includes(origin) ? [] : wordings(among)),
+  matchingRefs: ({ among, closedOrigins }) => (closedOrigins.includes(origin) ? [] : find(among).refs),
+  idsAndClasses,
   optionsOf(ref) {
     const field = fieldFor(elementOf(ref));
     const options = field instanceof HTMLSelectElement ? [...field.options] : undefined;
-    return { origin, purpose: field && controlOf(field).purpose, options: options?.map(({ label }) => label) };
+    return { purpose: field && controlOf(field).purpose, options: options?.map(({ label }) => label) };
   },
   has: (selector) => matching(selector).length > 0,
   secretFieldFor({ ref, kind }) {
@@ -23,4 +26,10 @@ export const secretCalls: SecretCalls = {
   refuseFaint: (ref) => refuseFaint(elementOf(ref)),
   checkSecretField: ({ ref, ...destination }) => checkSecretField(elementOf(ref), destination),
   writeSecret: ({ ref, value, ...destination }) => writeSecret(elementOf(ref), destination, value),
+  wouldForward({ typing }) {
+    if (!typing) return wouldForward();
+    // Every document is asked, and only one has the field.
+    const element = lookUp(typing.ref);
+    return element !== undefined && wouldForward({ into: fieldFor(element) ?? element, text: typing.text });
+  },
 };

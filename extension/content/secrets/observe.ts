@@ -18,6 +18,7 @@ const MAX_LINKS = 100;
 const MAX_OPTIONS = 300;
 const MAX_TEXTS = 40;
 const MAX_WORDINGS = 2000;
+const MAX_NAMES = 3000;
 
 const ERRORS =
   '[role="alert"], [aria-live="assertive"], [class*="error" i], [class*="invalid-feedback"], [class*="alert-danger"]';
@@ -33,13 +34,19 @@ function everyElement(): Element[] {
   return all;
 }
 
+export function idsAndClasses(): string[] {
+  const names = everyElement().flatMap((element) => [element.getAttribute('id') ?? '', ...element.classList]);
+  // No other name can be in a selector after a fill.
+  return [...new Set(names)].filter((name) => /^[A-Za-z_-]{1,256}$/.test(name)).slice(0, MAX_NAMES);
+}
+
 const controlRole = (element: Element): SeenControl['role'] | undefined => {
   const role = element.localName === 'option' ? undefined : roleOf(element);
   return CONTROL_ROLES.find((known) => known === role);
 };
 
 /** What is clicked for a control: itself, or the label of a checkbox that hides behind one. */
-function faceOf(control: Element): Element | undefined {
+function clickTargetOf(control: Element): Element | undefined {
   if (isVisible(control)) return control;
   return isInput(control, 'checkbox', 'radio') ? [...(control.labels ?? [])].find(isVisible) : undefined;
 }
@@ -52,13 +59,13 @@ function isInvalid(control: Element, empty: boolean | undefined): boolean {
 
 function seeControl(control: Element, nameOf: Namer): SeenControl[] {
   const role = controlRole(control);
-  const face = role && faceOf(control);
-  if (!role || !face) return [];
+  const clickTarget = role && clickTargetOf(control);
+  if (!role || !clickTarget) return [];
   const select = control instanceof HTMLSelectElement ? control : undefined;
   const empty = select ? select.value === '' : takesText(control) ? currentValue(control) === '' : undefined;
   return [
     {
-      ref: refOf(face),
+      ref: refOf(clickTarget),
       role,
       purpose: empty === undefined ? undefined : fieldPurpose(factsOf(control)),
       label: nameOf(control),
@@ -138,8 +145,8 @@ export function wordings(among: Target): Wording[] {
     ? all
     : [...new Set(all.filter((element) => ownText(element).trim() && !isInValue(element)).map(blockOf))];
   const controls = all.filter(controlRole).flatMap((control) => {
-    const face = faceOf(control);
-    return face ? [{ element: face, text: nameOf(control), isControl: true }] : [];
+    const clickTarget = clickTargetOf(control);
+    return clickTarget ? [{ element: clickTarget, text: nameOf(control), isControl: true }] : [];
   });
   const others = blocks
     .filter((block) => !controlRole(block) && (narrowed || !block.closest('label')?.control) && isVisible(block))
@@ -147,7 +154,6 @@ export function wordings(among: Target): Wording[] {
     .map((element) => ({ element, text: textOf(element), isControl: false }));
   return [...controls.slice(0, MAX_WORDINGS), ...others].map(({ element, ...rest }) => ({
     ref: refOf(element),
-    origin,
     ...rest,
   }));
 }

@@ -9,6 +9,7 @@ import { freeSpotOn, notActionable } from '../input/reach.ts';
 import { sendChange, writeValue } from '../input/typing.ts';
 import { accepts, fieldPurpose } from '../sensitive/field-purpose.ts';
 import { factsOf } from '../sensitive/sensitive-fields.ts';
+import { noteFilled, refuseForwarding } from './forwarding.ts';
 
 const LEAST_SIDE = 8;
 const LEAST_OPACITY = 0.25;
@@ -33,9 +34,10 @@ export function refuseOtherPurpose(field: Element, kind: TokenKind): void {
   );
 }
 
-export function checkSecretField(field: Element, { kind, origin: expected }: Destination): void {
-  if (origin !== expected) throw new TabshotError('ORIGIN_NOT_ALLOWED', 'The field is in a sandboxed frame.');
-  refuseOtherPurpose(field, kind);
+export function checkSecretField(field: Element, destination: Destination): void {
+  if (origin !== destination.origin) throw new TabshotError('ORIGIN_NOT_ALLOWED', 'The field is in a sandboxed frame.');
+  refuseOtherPurpose(field, destination.kind);
+  refuseForwarding(field, destination);
   if (isDisabled(field) || isReadOnly(field)) throw notActionable('The field is disabled.');
   refuseFaint(field);
   freeSpotOn(field);
@@ -57,6 +59,7 @@ export function writeSecret(field: Element, destination: Destination, value: str
   // The page's focus handlers run first, so that the check is the last thing before the write.
   moveFocus(field);
   checkSecretField(field, destination);
+  noteFilled(field, destination);
   const { kind } = destination;
   if (!(field instanceof HTMLSelectElement)) {
     writeValue(field, kind === 'cc-number' ? value.replace(/[\s-]/g, '') : value);

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { TOKEN_KINDS } from '../../../protocol/model/token-kinds.ts';
+import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { hiddenAfter, passwordFault } from '../../redact/hidden-words.ts';
 import { describePlace } from '../../vault/key.ts';
 import { addToken, listTokens, refuseTakenName, removeToken } from '../../vault/store.ts';
 import { parseFacts, type TokenFacts, type TypedFacts } from '../../vault/token.ts';
@@ -16,13 +18,24 @@ async function add(name: string, { replace, ...typed }: TypedFacts & { replace?:
   // What can be refused is refused before the user types a secret.
   const tokens = await listTokens();
   if (!replace) refuseTakenName(tokens, facts.name);
-  const place = await addToken({ ...facts, value: await readValue(facts.name) }, { replace });
+  const token = { ...facts, value: await readValue(facts.name) };
+  const fault = token.kind === 'current-password' && passwordFault(token.value);
+  if (fault) {
+    throw new TabshotError(
+      'INVALID_INPUT',
+      `This password cannot be protected: ${fault}. An agent could read or guess it where a page repeats it. Nothing was stored. Change it on the site, to a random one.`,
+    );
+  }
+  const place = await addToken(token, { replace });
   print(`Stored ${facts.name} (${facts.kind}) for ${scopeOf(facts)}`);
   print(
     place === 'keychain'
       ? `The vault's key is in ${describePlace(place)}.`
       : `The vault's key is in ${describePlace(place)} (mode 0600): no OS keychain answered when the vault was made.`,
   );
+  if (!hiddenAfter(token).isUsual) {
+    tell('The value has a common word of web forms. To hide which, an agent reads far fewer words once it is filled.');
+  }
   const hasNumber = tokens.some(({ kind, card }) => kind === 'cc-number' && card === facts.card);
   if (facts.kind === 'cc-csc' && !hasNumber) {
     tell(`The code cannot be filled until a cc-number token has --card ${facts.card}.`);

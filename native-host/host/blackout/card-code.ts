@@ -9,13 +9,13 @@ const codeNotAuthorized = (): TabshotError =>
 
 /** Filling a card's number allows one fill of that card's security code. */
 export class CardCode {
-  #armed: { card: string | undefined; tab: number; watch: AbortController } | undefined;
+  #allowed: { card: string | undefined; tab: number; watch: AbortController } | undefined;
   #released = false;
 
-  refuseOutOfTurn({ kind, card }: TokenFacts, tab: number): void {
-    const armed = this.#armed;
-    if (kind === 'cc-csc' && !(armed && armed.card === card && armed.tab === tab)) throw codeNotAuthorized();
-    if (kind === 'cc-number' && armed) {
+  refuseWrongOrder({ kind, card }: TokenFacts, tab: number): void {
+    const allowed = this.#allowed;
+    if (kind === 'cc-csc' && !(allowed && allowed.card === card && allowed.tab === tab)) throw codeNotAuthorized();
+    if (kind === 'cc-number' && allowed) {
       throw new TabshotError(
         'ALREADY_FILLED',
         'A card number is filled already. Fill its security code, or close the tab.',
@@ -26,17 +26,17 @@ export class CardCode {
   /** `untilLeft` resolves when the tab closes or leaves the token's origins. */
   noteFill({ kind, card }: TokenFacts, tab: number, untilLeft: (signal: AbortSignal) => Promise<void>): void {
     if (kind === 'cc-csc') {
-      this.#armed?.watch.abort();
-      this.#armed = undefined;
+      this.#allowed?.watch.abort();
+      this.#allowed = undefined;
     } else if (kind === 'cc-number') {
-      const armed = { card, tab, watch: new AbortController() };
+      const allowed = { card, tab, watch: new AbortController() };
       const release = (): void => {
-        if (this.#armed !== armed) return;
-        this.#armed = undefined;
+        if (this.#allowed !== allowed) return;
+        this.#allowed = undefined;
         this.#released = true;
       };
-      this.#armed = armed;
-      untilLeft(armed.watch.signal).then(release, release);
+      this.#allowed = allowed;
+      untilLeft(allowed.watch.signal).then(release, release);
     }
   }
 

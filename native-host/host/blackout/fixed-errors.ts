@@ -6,7 +6,9 @@ const MESSAGES: Partial<Record<ErrorCode, string>> = {
   READ_REFUSED:
     'A secret was filled, so this tool or one of its arguments is not allowed. You may use page_observe, left-click or fill a target, and press Enter, Tab or Escape.',
   SELECTOR_REFUSED:
-    'A secret was filled, so a target must be a ref, words as page_observe shows them, or a selector of tags, ids, classes and descendants with no digits.',
+    'A secret was filled, so a target must be a ref, words as page_observe shows them, or a selector of tags, ids, classes and descendants with no digits. A word that page_observe hides is refused in both.',
+  ORIGIN_NOT_ALLOWED:
+    'The token does not list the page or one of its frames, or the form could pass a secret on to an origin that it does not list: by its action, or by an address beside the password.',
   BLOCKED_BY_USER:
     'The user has the page, has paused agent access, or has closed this site to agents. page_observe says when a handoff is over.',
   TARGET_NOT_FOUND: `Nothing visible matches the target. ${OBSERVE}`,

@@ -1,7 +1,7 @@
-import type { SeenControl, SeenDocument } from '../../../protocol/calls/secrets.ts';
+import type { SeenControl } from '../../../protocol/calls/secrets.ts';
 import { reduceText } from '../../redact/vocabulary.ts';
 import type { Observation, TabCall } from '../../tools/context.ts';
-import { listTokens } from '../../vault/store.ts';
+import { tokensOrNone } from '../../vault/store.ts';
 import type { Blackout } from './blackout.ts';
 import { type PageEvidence, pageEvidence } from './page-evidence.ts';
 import { optionWords } from './targets.ts';
@@ -27,30 +27,25 @@ export async function observe(
   { extension, scope, signal }: TabCall,
   blackout: Blackout | undefined,
 ): Promise<Observation> {
-  const [{ loading, documents }, tokens] = await Promise.all([
-    extension.observe(scope, { signal }),
-    // A vault that cannot be read is named by the tools that need it.
-    listTokens().catch(() => []),
-  ]);
-  const reducerFor =
-    ({ origin }: SeenDocument) =>
-    (text: string): string =>
-      blackout ? blackout.reduce(text, origin) : reduceText(text);
-  const texts = (kind: 'headings' | 'errors' | 'notices'): string[] =>
-    documents.flatMap((seen) => seen[kind].map(reducerFor(seen))).filter(Boolean);
-
-  const controls = documents.flatMap((seen) =>
-    seen.controls.map((control) => ({
-      ...control,
-      label: firstWords(reducerFor(seen)(control.label), LABEL_WORDS),
-      options:
-        control.options &&
-        optionWords(control.options, reducerFor(seen), control.purpose).map((words) => firstWords(words, LABEL_WORDS)),
-    })),
-  );
-  const errors = texts('errors');
-  const buttons = controls.filter(({ role }) => role === 'button' || role === 'link').map(({ label }) => label);
-  const evidence = pageEvidence({ headings: texts('headings'), buttons, alerts: [...errors, ...texts('notices')] });
+  const [{ loading, documents }, tokens] = await Promise.all([extension.observe(scope, { signal }), tokensOrNone()]);
+  const reduce = (text: string): string => (blackout ? blackout.reduce(text) : reduceText(text));
+  const seen = documents.flatMap(({ controls }) => controls);
+  const controls = seen.map((control) => ({
+    ...control,
+    label: firstWords(reduce(control.label), LABEL_WORDS),
+    options:
+      control.options &&
+      optionWords(control.options, reduce, control.purpose).map((words) => firstWords(words, LABEL_WORDS)),
+  }));
+  const texts = (kind: 'headings' | 'errors' | 'notices'): string[] => documents.flatMap((one) => one[kind]);
+  const errors = texts('errors').map(reduce).filter(Boolean);
+  // The kind of page is told from hidden words too, so that it is known even when an agent may read none.
+  const withAllWords = (some: string[]): string[] => some.map((text) => reduceText(text));
+  const evidence = pageEvidence({
+    headings: withAllWords(texts('headings')),
+    buttons: withAllWords(seen.filter(({ role }) => role === 'button' || role === 'link').map(({ label }) => label)),
+    alerts: withAllWords([...texts('errors'), ...texts('notices')]),
+  });
   const [top] = documents;
   const listed = top && tokens.some(({ origins }) => origins.includes(top.origin)) ? top : undefined;
   return {
@@ -61,7 +56,7 @@ export async function observe(
       controls,
       documents.some(({ captcha }) => captcha),
     ),
-    total: listed && totalOf(listed.rows, reducerFor(listed)),
+    total: listed && totalOf(listed.rows),
     errorText: errors.length ? firstWords([...new Set(errors)].join('; '), ERROR_WORDS) : undefined,
     controls,
     handoff: blackout?.handoff,

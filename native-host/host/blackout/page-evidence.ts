@@ -1,6 +1,5 @@
-// What reduced text says about a page. Only reduced text comes here, so a verdict tells no more than an answer does.
-import { fold } from '../../redact/readings.ts';
-import { GAP } from '../../redact/scrubber.ts';
+// What reduced text says about a page. Only reduced text comes here, and a verdict names none of its words.
+import { fold, GAP } from '../../redact/readings.ts';
 import data from '../../redact/vocabulary.json';
 
 export type PageEvidence = 'challenge' | 'confirmation' | 'error' | 'signed-in';

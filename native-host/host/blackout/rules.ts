@@ -1,8 +1,7 @@
 // The gate's rules in a blackout.
 
 import type { Target } from '../../../protocol/model/target.ts';
-import { failureOf } from '../../../protocol/rpc/errors.ts';
-import { log } from '../../home/log.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { TabCall, ToolResult } from '../../tools/context.ts';
 import type { HostTool } from '../../tools/tool.ts';
 import type { Blackout } from './blackout.ts';
@@ -41,13 +40,11 @@ export function admitInBlackout(tool: HostTool, given: unknown, parsed: { target
   if (Object.entries(given ?? {}).some(([name, value]) => value !== undefined && !allowed.includes(name)))
     throw refusal('READ_REFUSED');
   if (blackout.handoff === 'pending' && !tool.readOnly && !tool.duringHandoff) throw refusal('BLOCKED_BY_USER');
-  if (parsed.target && !(rule !== 'same' && rule.leavesPageAlone)) refuseOtherTargets(parsed.target);
+  if (parsed.target && !(rule !== 'same' && rule.leavesPageAlone)) refuseOtherTargets(parsed.target, blackout);
 }
 
 /** An agent that gets no pictures learns from this what its action did. A page that cannot be read gives none. */
 export async function withObservation(result: ToolResult, call: TabCall, blackout: Blackout): Promise<ToolResult> {
-  const observation = await observe(call, blackout).catch(
-    (error) => void log(`no observation after an action: ${failureOf(error).code}`),
-  );
+  const observation = await observe(call, blackout).catch(ignoring('the action was done, so its answer must come'));
   return { ...result, answer: { ...result.answer, observation } };
 }

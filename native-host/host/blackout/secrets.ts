@@ -1,13 +1,18 @@
 import type { Target } from '../../../protocol/model/target.ts';
-import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { scrubLogWith } from '../../home/log.ts';
 import type { TabCall } from '../../tools/context.ts';
-import { readToken } from '../../vault/store.ts';
+import { readToken, tokensOrNone } from '../../vault/store.ts';
 import type { Recorder } from '../recorder/recorder.ts';
 import { Blackout } from './blackout.ts';
 import { CardCode } from './card-code.ts';
 import { FillLock } from './fill-lock.ts';
-import { resolved } from './targets.ts';
+import { resolveTarget } from './targets.ts';
+
+const UNCONFIRMED = {
+  unresponsive: 'The page has not answered since the fill: it shows a dialog or is busy. Do not repeat the fill.',
+  gone: "The field's page or frame went away as the value was typed, so it may have the value. Look before you fill again.",
+};
 
 /** The two ways into a blackout, a fill and a handoff, and the blackout that follows. */
 export class Secrets {
@@ -18,36 +23,32 @@ export class Secrets {
   constructor(private readonly browser: { isPrivate: boolean; isHeaded: boolean }) {}
 
   /**
-   * Types a token's value into a field, and gives the warnings. Every refusal comes before the blackout, and the
-   * blackout before the value is sent.
+   * Types a token's value into a field, and gives the warnings. The order is: every check, the blackout, the records,
+   * and only then the value. So whatever happens to the page, the browser or the host, no fill goes unrecorded.
    */
   async fill(name: string, given: Target, call: TabCall, recorder: Recorder | undefined): Promise<string[]> {
     const { extension, scope, signal } = call;
     const { tab } = scope;
     this.#refuseOwnBrowser();
     const token = await readToken(name);
-    (this.blackout?.cardCode ?? new CardCode()).refuseOutOfTurn(token, tab);
+    (this.blackout?.cardCode ?? new CardCode()).refuseWrongOrder(token, tab);
     const { kind, origins, frameOrigins, value } = token;
     const place = { ...scope, allowance: { kind, origins, frameOrigins } };
-    const target = this.blackout ? await resolved(given, { ...call, blackout: this.blackout }) : given;
-    const { control, origin } = await extension.checkField({ ...place, target }, { signal });
+    const target = this.blackout ? await resolveTarget(given, { ...call, blackout: this.blackout }) : given;
+    const { control, origin, pageNames } = await extension.checkField({ ...place, target }, { signal });
 
     const blackout = await this.#startBlackout(call, recorder);
-    blackout.hold(token);
-    // Not cancellable: once the value is on its way, the fill must be counted and recorded.
+    blackout.beforeFill(token, pageNames);
+    // From here on the call cannot be cancelled, or a record would stand for a fill that never was.
     signal.throwIfAborted();
     const warnings: string[] = [];
-    await extension.writeSecret({ ...place, ref: control.ref, value }).catch((error) => {
-      if (!hasCode(error, 'PAGE_UNRESPONSIVE')) throw error;
-      warnings.push('The page has not answered since the fill: it shows a dialog or is busy. Do not repeat the fill.');
-    });
-    blackout.cardCode.noteFill(token, tab, (watch) => extension.untilLeft({ tab, origins }, { signal: watch }));
-
     for (const eventType of kind === 'cc-number' ? (['token_fill', 'spend'] as const) : (['token_fill'] as const)) {
       const entry = { tool: 'vault_fill', tab, control, eventType, page: { url: origin, title: '' } };
       await recorder?.add({ ...entry, details: { actionType: eventType, tokenKind: kind } }, 'blackout', warnings);
     }
-    return warnings;
+    const outcome = await extension.writeSecret({ ...place, ref: control.ref, value });
+    blackout.cardCode.noteFill(token, tab, (watch) => extension.untilLeft({ tab, origins }, { signal: watch }));
+    return outcome === 'written' ? warnings : [...warnings, UNCONFIRMED[outcome]];
   }
 
   /** Asks the user to take over. It does not wait for them to hand back. */
@@ -79,7 +80,9 @@ export class Secrets {
 
   async #startBlackout({ extension, scope }: TabCall, recorder: Recorder | undefined): Promise<Blackout> {
     if (this.blackout) return this.blackout;
-    const blackout = new Blackout(await extension.viewportOf({ tab: scope.tab }));
+    const [viewport, tokens] = await Promise.all([extension.viewportOf({ tab: scope.tab }), tokensOrNone()]);
+    const blackout = new Blackout(viewport);
+    blackout.addListedOrigins(tokens);
     this.blackout = blackout;
     scrubLogWith((line) => blackout.scrubber.scrub(line));
     await recorder?.flush();

@@ -1,4 +1,6 @@
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { type KindAndValue, partsOf } from '../../redact/hidden-words.ts';
+import { fold } from '../../redact/readings.ts';
 
 const MAX_SELECTOR_LENGTH = 256;
 
@@ -15,5 +17,22 @@ export function parseRestrictedSelector(selector: string): string {
   throw new TabshotError(
     'SELECTOR_REFUSED',
     'After a fill a selector may have only tags, ids, classes and descendants, with no digits. Use a ref from page_observe.',
+  );
+}
+
+/** The ids and classes of a restricted selector, without their `#` or `.`. */
+export const namesIn = (selector: string): string[] => selector.match(/(?<=[#.])[A-Za-z_-]+/g) ?? [];
+
+/** "authorJordan_price" as author, jordan and price. */
+export const wordsOfName = (name: string): string[] =>
+  fold(name.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')).match(/\p{L}+/gu) ?? [];
+
+/** Whether an id or class has the value's letters in it, or those of a part that a page may use by itself. */
+export function spellsValue(name: string, token: KindAndValue): boolean {
+  const words = wordsOfName(name);
+  const parts = token.kind === 'current-password' ? [] : partsOf(token);
+  const spellings = new Set([token.value, ...parts].map((part) => wordsOfName(part).join('')));
+  return words.some((_, start) =>
+    words.some((_, end) => end >= start && spellings.has(words.slice(start, end + 1).join(''))),
   );
 }

@@ -1,4 +1,5 @@
-import { isMoney } from '../../redact/money.ts';
+import { isAmount, isMoney } from '../../redact/money.ts';
+import { reduceText } from '../../redact/vocabulary.ts';
 import { isTotalLabel } from './page-evidence.ts';
 
 const MAX_WORDS = 24;
@@ -12,7 +13,7 @@ function amountsIn(row: string): { amount: string; before: string; after: string
   for (let start = 0; start < words.length; start++) {
     for (let end = Math.min(words.length, start + MAX_AMOUNT_WORDS); end > start; end--) {
       const amount = words.slice(start, end).join(' ');
-      if (!isMoney(amount)) continue;
+      if (!isAmount(amount)) continue;
       found.push({ amount, before: words.slice(0, start).join(' '), after: words.slice(end).join(' ') });
       start = end - 1;
       break;
@@ -22,12 +23,12 @@ function amountsIn(row: string): { amount: string; before: string; after: string
 }
 
 /** The amount of the last row that names the total. What follows a row's first amount is the tax that it includes. */
-export function totalOf(rows: string[], reduce: (text: string) => string): string | undefined {
+export function totalOf(rows: string[]): string | undefined {
   const totals = rows
     .flatMap((row) => amountsIn(row).slice(0, 1))
-    .filter(({ before, after }) => isTotalLabel(reduce(before || after)));
+    .filter(({ before, after }) => isTotalLabel(reduceText(before || after)));
   const amount = totals.at(-1)?.amount;
   // The amount is not scrubbed, or an agent could test a security code by changing the basket. So one that has the
-  // shape of a code is left out, whatever the code is.
-  return amount && !/^\D*\d{3,4}\D*$/.test(amount) ? amount : undefined;
+  // shape of a code or an expiry is left out, whatever the card's are.
+  return amount && isMoney(amount) && !/^\D*\d{3,4}\D*$/.test(amount) ? amount : undefined;
 }

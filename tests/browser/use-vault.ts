@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { CUSTOMER, startShop } from '../pages/shop.ts';
 import { desktop } from '../rig/desktop.ts';
 import { decode } from '../rig/pixels.ts';
 import { serve } from '../rig/site.ts';
+import { storeToken } from '../rig/tokens.ts';
 
 /** A desktop with a vault, a site and an agent, and no browser but the private ones. */
 export function useVault(browser) {
@@ -13,33 +14,26 @@ export function useVault(browser) {
     world.desk = await desktop({ windowManager: true });
     // No keychain, whatever the machine has.
     world.desk.env.DBUS_SESSION_BUS_ADDRESS = 'unix:path=/dev/null';
+    vi.stubEnv('TABSHOT_HOME', join(world.desk.home, '.tabshot'));
     world.site = await serve();
     world.agent = await world.desk.agent();
   });
   afterAll(async () => {
     await world.desk?.close();
     world.site?.close();
+    vi.unstubAllEnvs();
   });
 
   world.start = (options) => world.agent.call('session_start', { private: true, browser, ...options });
-  world.addToken = async (name, kind, input, ...flags) => {
-    const origin = flags.includes('--origin') ? [] : ['--origin', world.site.origin];
-    const { code, stderr } = await world.desk.cli(
-      ['vault', 'add', name, '--kind', kind, '--replace', ...origin, ...flags],
-      { input },
-    );
-    expect(code, stderr).toBe(0);
-  };
+  world.addToken = (name, kind, value, facts) =>
+    storeToken(name, value, { kind, origin: [world.site.origin], ...facts });
   /** A shop, with a token of each kind for it. */
   world.openShop = async (options, customer = CUSTOMER) => {
     const shop = await startShop({ accounts: [customer], ...options });
     onTestFinished(shop.close);
-    const places = ['--origin', shop.origin, '--frame-origin', shop.payOrigin];
-    await Promise.all(
-      Object.entries(customer).map(([kind, value]) =>
-        world.addToken(`my-${kind}`, kind, value, ...places, ...(kind.startsWith('cc-') ? ['--card', 'mine'] : [])),
-      ),
-    );
+    const places = { origin: [shop.origin], frameOrigin: [shop.payOrigin] };
+    for (const [kind, value] of Object.entries(customer))
+      await world.addToken(`my-${kind}`, kind, value, { ...places, card: kind.startsWith('cc-') ? 'mine' : undefined });
     return shop;
   };
   world.trailOf = async (session) =>
