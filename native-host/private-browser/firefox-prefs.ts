@@ -4,6 +4,8 @@ const AUTOMATION = {
   'marionette.port': 0,
   // Marionette's own choices would turn off the popup blocker and other protections.
   'remote.prefs.recommended': false,
+  // Extensions are kept out of the JSON viewer. Without it, JSON is a page of text.
+  'devtools.jsonview.enabled': false,
   'toolkit.legacyUserProfileCustomizations.stylesheets': true,
 };
 

@@ -23,6 +23,17 @@ const listeners = new Set<Listener>();
 /** These hear the HTTP status of each top document, after its redirects. */
 const statusListeners = new Set<(tab: number, status: number) => void>();
 
+interface Load {
+  url: string;
+  at: number;
+  contentType?: string;
+  failed?: true;
+}
+const latestLoads = new Map<number, Load>();
+
+/** The latest response or failure of the tab's top document. Undefined when that was before this script started. */
+export const latestLoadOf = (tab: number): Load | undefined => latestLoads.get(tab);
+
 /** Call it as the background script starts, so that these events wake it. */
 export function startNavigationEvents(): void {
   const events = browser.webNavigation;
@@ -43,11 +54,19 @@ export function startNavigationEvents(): void {
     pass(details.frameId === 0 && stops.has(details.tabId) ? 'stopped' : 'error')(details),
   );
   browser.webRequest.onResponseStarted.addListener(
-    ({ tabId, statusCode }) => {
+    ({ tabId, url, statusCode, responseHeaders = [] }) => {
+      const contentType = responseHeaders.find(({ name }) => /^content-type$/i.test(name))?.value;
+      latestLoads.set(tabId, { url, at: Date.now(), contentType });
       for (const listener of statusListeners) listener(tabId, statusCode);
     },
     { urls: ['http://*/*', 'https://*/*'], types: ['main_frame'] },
+    ['responseHeaders'],
   );
+  onNavigation(({ kind, tab, frameId, url, error = '' }) => {
+    if (kind === 'error' && frameId === 0 && !DROPPED.test(error))
+      latestLoads.set(tab, { url, at: Date.now(), failed: true });
+  });
+  browser.tabs.onRemoved.addListener((tab) => latestLoads.delete(tab));
   // A tab's `openerTabId` would not do: Chrome also sets it on a new tab that the user opens for something else.
   events.onCreatedNavigationTarget.addListener(({ sourceTabId, sourceFrameId, tabId, url }) =>
     tell({ kind: 'opened', tab: sourceTabId, frameId: sourceFrameId, url, openedTab: tabId }),

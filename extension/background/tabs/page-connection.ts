@@ -1,31 +1,25 @@
 import browser from 'webextension-polyfill';
 import { timed } from '../../../protocol/rpc/debug-log.ts';
-import { hasCode, messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { hasCode } from '../../../protocol/rpc/errors.ts';
 import { withDeadline } from '../../../protocol/rpc/waiting.ts';
-import { noSiteAccess, type PageConnection, pageChanged, unresponsive } from '../../messages/page-calls.ts';
+import { type PageConnection, pageChanged, unresponsive } from '../../messages/page-calls.ts';
 import { PAGE_PORT } from '../../messages/port-names.ts';
 import { type PortPeer, portPeer } from '../../messages/port-peer.ts';
+import { NavigationTracker } from './navigation.ts';
+import { whyNotInjected } from './unreachable-page.ts';
 
 const ANSWER_MS = 6000;
 
-async function refusal(error: unknown): Promise<TabshotError> {
-  if (/frame.*(was removed|no frame)|No frame with|Invalid frame/i.test(messageOf(error))) return pageChanged();
-  if (!(await browser.permissions.contains({ origins: ['<all_urls>'] }))) {
-    return noSiteAccess();
-  }
-  return new TabshotError(
-    'CAPTURE_UNSUPPORTED',
-    "The browser keeps extensions out of this page: its add-on store, an error page, its PDF viewer, or a site closed by policy. Use another tab, or page_navigate if it didn't load.",
-  );
-}
-
 export async function inject(tabId: number, frameId: number, file: string, world?: 'MAIN'): Promise<void> {
+  const tracker = new NavigationTracker();
   try {
     const target = { tabId, frameIds: [frameId] };
     const [outcome] = await browser.scripting.executeScript({ target, files: [file], injectImmediately: true, world });
     if (!outcome) throw new Error('The script did not run.');
   } catch (error) {
-    throw await refusal(error);
+    throw await whyNotInjected(tabId, frameId, error, tracker);
+  } finally {
+    tracker.stop();
   }
 }
 

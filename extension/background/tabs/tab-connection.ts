@@ -11,6 +11,7 @@ import { type FrameInfo, listFrames } from './frames.ts';
 import { onNavigation } from './navigation.ts';
 import { linkTo } from './page-connection.ts';
 import { getTab } from './tabs.ts';
+import { unsupported } from './unreachable-page.ts';
 
 /** A stuck advert must not hold up work on the page around it. */
 const FRAME_ANSWER_MS = 2000;
@@ -152,6 +153,7 @@ export class TabConnection {
 }
 
 function refuseOtherThanWebPage(tab: Tab): void {
+  if (/^about:\w+error/.test(tab.url ?? '')) throw unsupported('failed');
   if (!/^https?:/.test(tab.url ?? '')) {
     throw new TabshotError(
       'CAPTURE_UNSUPPORTED',

@@ -2,6 +2,7 @@ import type { ReadCalls } from '../../messages/read-calls.ts';
 import { elementOf } from '../dom/refs.ts';
 import { noteMaskedFields } from '../sensitive/sensitive-fields.ts';
 import { mention } from './describe.ts';
+import { outlineOfFile } from './file-outline.ts';
 import { find } from './find.ts';
 import { outline } from './outline.ts';
 
@@ -9,7 +10,8 @@ export const readCalls: ReadCalls = {
   find,
   outline({ ref, maxChars }) {
     noteMaskedFields();
-    return outline(ref ? elementOf(ref) : (document.body ?? document.documentElement), maxChars);
+    if (ref) return outline(elementOf(ref), maxChars);
+    return outlineOfFile(maxChars) ?? outline(document.body ?? document.documentElement, maxChars);
   },
   mention: (ref) => mention(elementOf(ref)),
 };

@@ -1,0 +1,52 @@
+// Browsers give the same error for every page that a script cannot be put into. This finds the one cause.
+import browser from 'webextension-polyfill';
+import { messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { sleep } from '../../../protocol/rpc/waiting.ts';
+import { noSiteAccess, pageChanged } from '../../messages/page-calls.ts';
+import { latestLoadOf, type NavigationTracker } from './navigation.ts';
+import { getTab } from './tabs.ts';
+
+/** The events of a navigation can come this much later than the error that it caused. */
+const EVENT_LAG_MS = 200;
+
+/** For this long after its response, a document may not have taken the last one's place yet. */
+const ARRIVING_MS = 2000;
+
+const CAUSES = {
+  json: "The tab shows Firefox's JSON viewer, which extensions are kept out of. Open the address in a private session, where JSON shows as text, or ask the user to set devtools.jsonview.enabled to false in about:config.",
+  pdf: "The tab shows the browser's PDF viewer, which extensions are kept out of. In Chrome, page_screenshot can take what is in view of a PDF.",
+  failed: "The tab shows the browser's error page, as its page did not load. Use page_navigate to try again.",
+  site: 'The browser keeps extensions out of this site, as it does for its add-on store and for sites closed by policy. Use another tab.',
+  unknown:
+    'The browser keeps extensions out of this page and does not say why. It does so for its add-on store, its PDF and JSON viewers, error pages and sites closed by policy. Use another tab.',
+};
+
+export const unsupported = (cause: keyof typeof CAUSES): TabshotError =>
+  new TabshotError('CAPTURE_UNSUPPORTED', CAUSES[cause]);
+
+/** `tracker` has followed the tab since before the injection. */
+export async function whyNotInjected(
+  tabId: number,
+  frameId: number,
+  error: unknown,
+  tracker: NavigationTracker,
+): Promise<TabshotError> {
+  if (/frame.*(was removed|no frame)|No frame with|Invalid frame/i.test(messageOf(error))) return pageChanged();
+  if (!(await browser.permissions.contains({ origins: ['<all_urls>'] }))) return noSiteAccess();
+  if (frameId !== 0) return new TabshotError('CAPTURE_UNSUPPORTED', 'The browser keeps extensions out of this frame.');
+  if (/showing error page/.test(messageOf(error))) return unsupported('failed');
+  // Chrome hides the requests of such sites from extensions too.
+  if (/cannot be scripted/.test(messageOf(error))) return unsupported('site');
+
+  await sleep(EVENT_LAG_MS);
+  const { url = '', status } = await getTab(tabId);
+  const latest = latestLoadOf(tabId);
+  const load = latest?.url.split('#')[0] === url.split('#')[0] ? latest : undefined;
+  if (/^[^;]*[/+]json\b/i.test(load?.contentType ?? '')) return unsupported('json');
+  if (/^[^;]*[/-]pdf\b/i.test(load?.contentType ?? '')) return unsupported('pdf');
+  const { pending, arrivedAt } = tracker.of(tabId);
+  if (pending || arrivedAt !== undefined) return pageChanged();
+  if (load?.failed) return unsupported('failed');
+  const isArriving = status === 'loading' || Date.now() - (latest?.at ?? 0) < ARRIVING_MS;
+  return isArriving ? pageChanged() : unsupported('unknown');
+}
