@@ -1,7 +1,8 @@
 // A card's number that is typed key by key is in every value before the last, a digit shorter each time. So each
 // number is followed from value to value, and is hidden in all of them or in none.
 import type { TypedValue } from '../../protocol/calls/recording.ts';
-import { GAP, withoutCardNumbers } from './scrubber.ts';
+import { GAP } from './readings.ts';
+import { withoutCardNumbers } from './scrubber.ts';
 
 /** Digits however they are grouped, as `withoutCardNumbers` reads them. */
 const DIGITS = /\p{Nd}(?:(?:[\s\p{Pd}._+]|%20){0,3}\p{Nd})*/gu;

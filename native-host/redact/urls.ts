@@ -1,6 +1,7 @@
 // The one redactor for addresses and titles, in answers, messages and the trail. Keys and tokens become "…".
 import type { PageName } from '../../protocol/calls/act.ts';
-import { GAP, withoutCardNumbers } from './scrubber.ts';
+import { GAP } from './readings.ts';
+import { withoutCardNumbers } from './scrubber.ts';
 
 const SECRET_WORD =
   /^(key|apikey|auth|authorization|bearer|code|sig|signature|jwt|sid|ssid|session|sessionid|otp|totp|pin|pw|pwd|pass|cvc|cvv|csc|cc|card|cardnumber|nonce|state|ticket|assertion|hmac|csrf|xsrf|saml\w*|reset|invite|magic)$|token|secret|passw|passcode|passphrase|credential|sessid|sessionid|(access|api|private|auth)key/;
