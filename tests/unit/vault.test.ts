@@ -86,8 +86,8 @@ describe('the command', () => {
       err: expect.stringContaining('--replace'),
     });
     expect((await readToken('shop')).value).toBe('old');
-    await vault(['add', 'shop', ...PASSWORD, '--replace'], 'new');
-    expect((await readToken('shop')).value).toBe('new');
+    await vault(['add', 'shop', ...PASSWORD, '--replace'], 'fresh');
+    expect((await readToken('shop')).value).toBe('fresh');
   });
 
   test('loses nothing when several make the vault at once', async () => {
