@@ -157,7 +157,11 @@ export function tabContext(admitted: AdmittedCall, tab: number): TabContext {
       return admitted.session.emulations.change(tabCall, change, reset);
     },
     observe: () => observe(tabCall, browser.secrets.blackout),
-    fillToken: (token, target) => browser.secrets.fill(token, target, tabCall, policy.recorder),
+    fillToken: (token, target) =>
+      browser.secrets.fill(token, target, tabCall, {
+        recorder: policy.recorder,
+        onSent: () => admitted.note({ sent: true }),
+      }),
     handOff: () => browser.secrets.handOff(tabCall, policy.recorder),
     async startRecording() {
       if (browser.isPrivate) throw new TabshotError('INVALID_INPUT', 'No tab of a private browser can be watched.');

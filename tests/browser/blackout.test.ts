@@ -163,9 +163,9 @@ describe.each(BROWSERS)('%s', (name) => {
       await world.addToken('guessed', 'current-password', password);
       await world.addToken('who', 'name', fullName);
       await world.start();
-      const from = agent.transcript.length;
       const ask = (tool, args) => call(tool, args).catch(() => {});
       await call('tab_open', { url: login });
+      const from = agent.transcript.length;
       await call('vault_fill', { token: 'guessed', ...at('#pass') });
       await call('vault_fill', { token: 'who', ...at('#who') });
       await call('page_fill', { ...at('#query'), text: 'password 122 or password 123 or jordan or page or price' });
@@ -182,8 +182,8 @@ describe.each(BROWSERS)('%s', (name) => {
       runs.push(agent.transcript.slice(from).map((text) => text.replace(/"(tab|ref)":("\w+"|\d+)/g, '"$1":0')));
     }
     expect(runs[1]).toEqual(runs[0]);
-    expect(runs[0][1]).toContain('"errorText":"password … is invalid"');
-    expect(runs[0][2]).toContain('"label":"hello …"');
+    expect(runs[0][0]).toContain('"errorText":"password … is invalid"');
+    expect(runs[0][1]).toContain('"label":"hello …"');
     expect(runs[0].at(-2)).toContain('"count":5');
     expect(runs[0].at(-1)).toContain('"count":1');
   });

@@ -169,7 +169,9 @@ describe('a fill', () => {
       stored = (await agent.trail()).map(({ eventType }) => eventType);
       return 'gone';
     };
-    const { warnings } = await agent.call('vault_fill', NUMBER);
+    const onNote = vi.fn();
+    const { warnings } = await agent.call('vault_fill', NUMBER, { onNote });
+    expect(onNote).toHaveBeenCalledWith({ sent: true });
     expect([stored, warnings]).toEqual([['token_fill', 'spend'], [expect.stringContaining('went away')]]);
     expect((await agent.fails('vault_fill', NUMBER)).code).toBe('ALREADY_FILLED');
   });

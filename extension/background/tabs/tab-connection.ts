@@ -11,7 +11,7 @@ import { type FrameInfo, listFrames } from './frames.ts';
 import { onNavigation } from './navigation.ts';
 import { linkTo } from './page-connection.ts';
 import { getTab } from './tabs.ts';
-import { unsupported } from './unreachable-page.ts';
+import { refuseOtherThanWebPage } from './unreachable-page.ts';
 
 /** A stuck advert must not hold up work on the page around it. */
 const FRAME_ANSWER_MS = 2000;
@@ -149,16 +149,6 @@ export class TabConnection {
     // The driver goes first, while the page still keeps the blur of a debugger's detaching from its menus.
     await this.driver.close();
     for (const link of this.#links.values()) link.then(({ close }) => close(), ignoring('the line never opened'));
-  }
-}
-
-function refuseOtherThanWebPage(tab: Tab): void {
-  if (/^about:\w+error/.test(tab.url ?? '')) throw unsupported('failed');
-  if (!/^https?:/.test(tab.url ?? '')) {
-    throw new TabshotError(
-      'CAPTURE_UNSUPPORTED',
-      "The tab shows no web page: it is empty, a local file or one of the browser's own pages. Pick another from tab_list, or use tab_open.",
-    );
   }
 }
 

@@ -1,8 +1,9 @@
-// Browsers give the same error for every page that a script cannot be put into. This finds the one cause.
+// Why no script can be put into a page. Browsers give the same error for most causes, and this finds the one that holds.
 import browser from 'webextension-polyfill';
 import { messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { noSiteAccess, pageChanged } from '../../messages/page-calls.ts';
+import type { Tab } from '../driver/driver.ts';
 import { latestLoadOf, type NavigationTracker } from './navigation.ts';
 import { getTab } from './tabs.ts';
 
@@ -13,6 +14,8 @@ const EVENT_LAG_MS = 200;
 const ARRIVING_MS = 2000;
 
 const CAUSES = {
+  notWeb:
+    "The tab shows no web page: it is empty, a local file or one of the browser's own pages. Pick another from tab_list, or use tab_open.",
   json: "The tab shows Firefox's JSON viewer, which extensions are kept out of. Open the address in a private session, where JSON shows as text, or ask the user to set devtools.jsonview.enabled to false in about:config.",
   pdf: "The tab shows the browser's PDF viewer, which extensions are kept out of. In Chrome, page_screenshot can take what is in view of a PDF.",
   failed: "The tab shows the browser's error page, as its page did not load. Use page_navigate to try again.",
@@ -21,8 +24,22 @@ const CAUSES = {
     'The browser keeps extensions out of this page and does not say why. It does so for its add-on store, its PDF and JSON viewers, error pages and sites closed by policy. Use another tab.',
 };
 
-export const unsupported = (cause: keyof typeof CAUSES): TabshotError =>
+const unsupported = (cause: keyof typeof CAUSES): TabshotError =>
   new TabshotError('CAPTURE_UNSUPPORTED', CAUSES[cause]);
+
+function isArriving({ id, status }: Tab): boolean {
+  const latest = latestLoadOf(id);
+  return latest !== undefined && (status === 'loading' || Date.now() - latest.at < ARRIVING_MS);
+}
+
+export function refuseOtherThanWebPage(tab: Tab): void {
+  const { url = '' } = tab;
+  if (/^https?:/.test(url)) return;
+  // Between two documents, Firefox gives a tab's address as about:blank.
+  if (url === 'about:blank' && isArriving(tab))
+    throw latestLoadOf(tab.id)?.failed ? unsupported('failed') : pageChanged();
+  throw unsupported(/^about:\w+error/.test(url) ? 'failed' : 'notWeb');
+}
 
 /** `tracker` has followed the tab since before the injection. */
 export async function whyNotInjected(
@@ -39,14 +56,13 @@ export async function whyNotInjected(
   if (/cannot be scripted/.test(messageOf(error))) return unsupported('site');
 
   await sleep(EVENT_LAG_MS);
-  const { url = '', status } = await getTab(tabId);
+  const tab = await getTab(tabId);
   const latest = latestLoadOf(tabId);
-  const load = latest?.url.split('#')[0] === url.split('#')[0] ? latest : undefined;
+  const load = latest?.url.split('#')[0] === tab.url?.split('#')[0] ? latest : undefined;
   if (/^[^;]*[/+]json\b/i.test(load?.contentType ?? '')) return unsupported('json');
   if (/^[^;]*[/-]pdf\b/i.test(load?.contentType ?? '')) return unsupported('pdf');
   const { pending, arrivedAt } = tracker.of(tabId);
   if (pending || arrivedAt !== undefined) return pageChanged();
   if (load?.failed) return unsupported('failed');
-  const isArriving = status === 'loading' || Date.now() - (latest?.at ?? 0) < ARRIVING_MS;
-  return isArriving ? pageChanged() : unsupported('unknown');
+  return tab.status === 'loading' || isArriving(tab) ? pageChanged() : unsupported('unknown');
 }

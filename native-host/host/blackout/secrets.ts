@@ -14,6 +14,12 @@ const UNCONFIRMED = {
   gone: "The field's page or frame went away as the value was typed, so it may have the value. Look before you fill again.",
 };
 
+interface Filling {
+  recorder: Recorder | undefined;
+  /** Told before the value can reach the page, so that the caller does not repeat a fill whose answer is lost. */
+  onSent: () => void;
+}
+
 /** The two ways into a blackout, a fill and a handoff, and the blackout that follows. */
 export class Secrets {
   readonly fillLock = new FillLock();
@@ -26,7 +32,7 @@ export class Secrets {
    * Types a token's value into a field, and gives the warnings. The order is: every check, the blackout, the records,
    * and only then the value. So whatever happens to the page, the browser or the host, no fill goes unrecorded.
    */
-  async fill(name: string, given: Target, call: TabCall, recorder: Recorder | undefined): Promise<string[]> {
+  async fill(name: string, given: Target, call: TabCall, { recorder, onSent }: Filling): Promise<string[]> {
     const { extension, scope, signal } = call;
     const { tab } = scope;
     this.#refuseOwnBrowser();
@@ -46,6 +52,7 @@ export class Secrets {
       const entry = { tool: 'vault_fill', tab, control, eventType, page: { url: origin, title: '' } };
       await recorder?.add({ ...entry, details: { actionType: eventType, tokenKind: kind } }, 'blackout', warnings);
     }
+    onSent();
     const outcome = await extension.writeSecret({ ...place, ref: control.ref, value });
     blackout.cardCode.noteFill(token, tab, (watch) => extension.untilLeft({ tab, origins }, { signal: watch }));
     return outcome === 'written' ? warnings : [...warnings, UNCONFIRMED[outcome]];
