@@ -32,7 +32,7 @@ describe.each(BROWSERS)('actions and their records in %s', (name) => {
     expect((await details('click')).map(({ element }) => element.text)).toEqual(asked);
   });
 
-  test('switches, keys and numbers are recorded as what they were', async () => {
+  test('switches, keys and numbers are recorded as what they were, and split fields not at all', async () => {
     const boxes = (name, count, size) =>
       Array.from({ length: count }, (_, at) => `<input id="${name}${at}" maxlength="${size}" size="2">`).join('');
     await show(`<button role="switch" aria-checked="false"
@@ -42,9 +42,11 @@ describe.each(BROWSERS)('actions and their records in %s', (name) => {
       <fieldset><legend>Verification code</legend>${boxes('o', 6, 1)}</fieldset>`);
     await fill({ role: 'switch' }, 'true');
     await fill('#tags', 'a');
-    await press(',', '4', '2', 'Tab');
+    await press(',', '4', '2');
+    for (const at of [0, 1, 2, 3]) await fill(`#c${at}`, '5555');
+    await fill('#o2', '7');
     const values = (await details('input_result')).map(({ inputValue }) => inputValue);
-    expect(values).toEqual(['true', 'a', 'a42']);
+    expect(values).toEqual(['true', 'a', 'a42', ...Array(5).fill(null)]);
     expect(await audit('show')).toMatch(/Switched on “Notify”.*Pressed ,/s);
   });
 
@@ -65,7 +67,7 @@ describe.each(BROWSERS)('actions and their records in %s', (name) => {
     let orders = 0;
     // The request stays open, and the action waits for it.
     const buy = stage.site.add(() => void (++orders && stop()));
-    await show(`<button onclick="fetch('${buy}')">Buy</button>`);
+    await call('tab_open', { url: stage.site.add(`<button onclick="fetch('${buy}')">Buy</button>`) });
     expect((await stage.agent.fails('page_click', { target: { text: 'Buy' } })).code).toBe('OUTCOME_UNKNOWN');
     if (what !== 'browser')
       await until('a new host', async () => (stage.user.hostPid() ?? host) !== host && call('tab_list'));
