@@ -8,6 +8,8 @@ const ABANDONED_MS = 60_000;
  * else shows that a scroll has set off a debounced loader. Every call goes on to the browser, which alone runs timers.
  */
 export function installTimerHooks(): void {
+  // Hooks on top of hooks could not both be taken out.
+  document.dispatchEvent(new Event(UNHOOK));
   const life = new AbortController();
   // A timer would not do, as it would count as one of the page's.
   const signal = AbortSignal.any([life.signal, AbortSignal.timeout(ABANDONED_MS)]);

@@ -45,6 +45,18 @@ describe.each(BROWSERS)('%s', (name) => {
     expect(Object.fromEntries(seen)).toEqual(cases);
   });
 
+  test('a spinner that the page keeps making anew is waited for once, and still named', async () => {
+    const page = await open(`${CSS}<div class="ring"></div>`);
+    const later = await page.evaluate(async () => {
+      const look = calls.settleCalls(new AbortController().signal);
+      look.giveUpOn((await look.reportActivity({ afterFrame: true, limitMs: 5000 })).pending);
+      look.endLook(true);
+      document.body.innerHTML = '<div class="ring"></div>';
+      return look.checkRest(5000);
+    });
+    expect(later).toMatchObject({ pending: [], unfinished: ['spinner'], disturbed: false });
+  });
+
   test('what is inside a closed menu is no placeholder', async () => {
     const page = await open(`<p style="opacity:0">Section</p>
       <div style="position:absolute;width:200px;visibility:hidden"><p style="opacity:0">Item</p></div>`);

@@ -184,6 +184,13 @@ describe('requests', () => {
     expect(await page.wait()).toEqual(about(700));
   });
 
+  test('one that only sounds like a poll is waited for when it is made again', async () => {
+    const page = tab();
+    void page.request('/api/subscriptions', 10).then(() => page.request('/api/subscriptions', 900));
+    await vi.advanceTimersByTimeAsync(20);
+    expect(await page.wait()).toEqual(about(890));
+  });
+
   test('those of a page that has gone are not waited for', async () => {
     const page = tab();
     void page.request('/slow', 60_000);

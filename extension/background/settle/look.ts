@@ -104,7 +104,7 @@ export async function settleForReading(scope: Scope, signal: AbortSignal): Promi
 /** Lets a hidden page render between two searches, for `ms` at most. It never fails. */
 export async function letRender(scope: Scope, { ms, signal }: { ms: number; signal: AbortSignal }): Promise<void> {
   await withTab(scope, AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(ms))]), async (connection) => {
-    const { hidden } = await (await connection.link()).call('display', null);
+    const { hidden } = await (await connection.link()).call('checkRest', SEARCH.ms);
     if (hidden) await watch(connection, SEARCH, hidden, true);
   }).catch(readerFindsOut);
 }

@@ -4,13 +4,14 @@ import type { Limits } from './limits.ts';
 const AFTERMATH_MS = 80;
 /** A request that begins this soon after one to the same address has ended is its repeat. */
 const REPEAT_MS = 2000;
+const AT_ONCE_MS = 500;
 /** A server that answers after this long has been holding a long poll. */
 const HELD_MS = 10_000;
 /** The name alone proves nothing, so the first request to such an address is waited for like any other. */
-const POLL_NAME = /poll|comet|subscri|socket|sockjs|signalr/i;
+const POLL_NAME = /\b((long-?)?poll(ing)?|cometd?|subscribe|socket\.io|sockjs|signalr)\b/i;
 
 interface Request {
-  /** The method and the URL, without its query. */
+  /** The method and the URL, without its query and its numbers. */
   address: string;
   beganAt: number;
   endedAt?: number;
@@ -29,14 +30,16 @@ export class RequestLog {
     if (this.#requests.has(id)) return;
     const beganAt = Date.now();
     const path = url.replace(/^\w+:\/\/[^/]*|[?#].*/gs, '');
-    const address = `${method} ${url.replace(/[?#].*/s, '')}`;
+    const address = `${method} ${url.replace(/[?#].*|\d+/gs, '')}`;
     const request = { address, beganAt, outlasted: 0, newsworthy: !POLL_NAME.test(path) };
     let repeats = false;
     for (const [key, earlier] of this.#requests) {
       if (earlier.endedAt === undefined) continue;
       if (beganAt - earlier.endedAt > REPEAT_MS) this.#requests.delete(key);
       else if (!repeats && earlier.address === address) {
-        const isPoll = POLL_NAME.test(path) || earlier.endedAt - earlier.beganAt > HELD_MS;
+        const isPoll =
+          (POLL_NAME.test(path) && beganAt - earlier.endedAt < AT_ONCE_MS) ||
+          earlier.endedAt - earlier.beganAt > HELD_MS;
         Object.assign(request, { outlasted: isPoll ? Infinity : earlier.outlasted, newsworthy: false });
         repeats = this.#requests.delete(key);
       }

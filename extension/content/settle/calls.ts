@@ -1,9 +1,10 @@
 import { contains, overlaps } from '../../../protocol/model/geometry.ts';
-import type { RestCheck, SettleCalls } from '../../messages/settle-calls.ts';
+import { type Pending, PICTURE_WAIT_MS, type RestCheck, type SettleCalls } from '../../messages/settle-calls.ts';
 import { nextFrame, nextTask } from '../dom/next-frame.ts';
 import { elementOf, refOf } from '../dom/refs.ts';
 import { boxOf, isDue, viewportRect } from '../dom/scrollers.ts';
-import { awaitedIn, sortAwaited } from './awaited.ts';
+import { ancestorsOf } from '../dom/tree.ts';
+import { awaitedIn, noteOutlasted, sortAwaited } from './awaited.ts';
 import { shows } from './busy-signs.ts';
 import { isDisturbed, noteRest } from './catch-up.ts';
 import { ActivityWatcher } from './page-activity.ts';
@@ -17,6 +18,9 @@ export async function afterNextFrame(): Promise<void> {
   if (runFrames()) await nextTask();
 }
 
+/** What outlasted a look since the page was last disturbed. It may be a new element each time, as confetti is. */
+const endlessKinds = new Set<Pending>();
+
 function checkRest(limitMs: number): RestCheck {
   const window = viewportRect();
   const awaited = awaitedIn(
@@ -29,7 +33,10 @@ function checkRest(limitMs: number): RestCheck {
     'canvas',
     [...document.getElementsByTagName('canvas')].filter((canvas) => isDue(canvas, window)),
   );
-  return { ...sortAwaited(awaited, limitMs), hidden: document.hidden, disturbed: isDisturbed() };
+  const disturbed = isDisturbed();
+  if (disturbed) endlessKinds.clear();
+  for (const kind of endlessKinds) noteOutlasted(awaited.get(kind) ?? [], limitMs);
+  return { ...sortAwaited(awaited, limitMs), hidden: document.hidden, disturbed };
 }
 
 export function settleCalls(closed: AbortSignal): SettleCalls {
@@ -41,11 +48,13 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
   const watch = (limitMs: number): ActivityWatcher =>
     (watcher ??= new ActivityWatcher(new Survey({ nearView: true }), limitMs));
   closed.addEventListener('abort', stop);
-  // The hooks are installed before the watcher that would take them out.
-  closed.addEventListener('abort', unhookTimers);
   return {
     readPageState,
-    checkRest,
+    checkRest(limitMs) {
+      // The hooks may be installed next, before there is a watcher to take them out.
+      closed.addEventListener('abort', unhookTimers);
+      return checkRest(limitMs);
+    },
     beginLook({ limitMs, hooked }) {
       stop();
       const activity = watch(limitMs);
@@ -60,7 +69,11 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
       const awaited = activity.pending(window, changed, { isEnd: false, loading });
       return { ...awaited, changedInView: changed.length > 0, hidden: document.hidden };
     },
-    giveUpOn: (kinds) => watcher?.giveUp(kinds),
+    giveUpOn(kinds) {
+      watcher?.giveUp(kinds);
+      // A canvas is the same element each time, and another may be a chart.
+      if (watcher?.limitMs === PICTURE_WAIT_MS) for (const kind of kinds) if (kind !== 'canvas') endlessKinds.add(kind);
+    },
     endLook(rested) {
       stop();
       if (rested) noteRest();
@@ -72,7 +85,10 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
         contains(viewportRect(), box) &&
         element.checkVisibility() &&
         !element.checkVisibility({ opacityProperty: true });
-      return { place: JSON.stringify(box), transparent };
+      const neverStops = [element, ...ancestorsOf(element)]
+        .flatMap((one) => one.getAnimations())
+        .some(({ effect }) => effect?.getComputedTiming().iterations === Infinity);
+      return { place: neverStops ? '' : JSON.stringify(box), transparent };
     },
   };
 }

@@ -59,7 +59,7 @@ export class ActivityWatcher {
   /** What has outlasted a wait of `limitMs` is not waited for. */
   constructor(
     private readonly survey: Survey,
-    private readonly limitMs = PICTURE_WAIT_MS,
+    readonly limitMs = PICTURE_WAIT_MS,
   ) {
     this.#observeRoots();
     this.#noteImages();

@@ -72,7 +72,7 @@ export class ScheduledWork {
 
   stop(): void {
     this.#life.abort();
-    unhookTimers();
+    if (this.#stops > 0) unhookTimers();
   }
 
   /** What the page books from now until the next report is its answer, apart from timers longer than `longestMs`. */
