@@ -7,8 +7,7 @@ import type { RunningAnimation } from './animations.ts';
 const MARKED = '[aria-busy=true], progress:indeterminate';
 const LOADER_NAME = /spinner|loader|loading|skeleton|shimmer/i;
 const LOADING_WORDS = /^loading[\w ]{0,30}(…|\.\.\.)$/i;
-const LOADING_TEXTS =
-  "//text()[starts-with(normalize-space(), 'Loading') or starts-with(normalize-space(), 'loading')]";
+const LOADING_TEXTS = "//text()[contains(., 'oading')]";
 /** What turns more slowly, or is larger, is decoration. */
 const SPINNER_TURN_MS = 3000;
 const SPINNER_SIDE = 160;
@@ -31,7 +30,8 @@ function isSpinner({ animation, effect, target }: RunningAnimation): boolean {
 }
 
 function loadingTexts(): Element[] {
-  // XPath is much quicker than a walk through every text.
+  // One search of all the text rules out most pages, and XPath is much quicker than a walk through the rest.
+  if (!/oading[\w ]{0,30}(…|\.\.\.)/.test(document.documentElement.textContent ?? '')) return [];
   const found = document.evaluate(LOADING_TEXTS, document, null, XPathResult.UNORDERED_NODE_SNAPSHOT_TYPE);
   return Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index)?.parentElement).flatMap(
     (element) =>

@@ -5,6 +5,7 @@ import { anyShadowRoot, walk } from '../dom/tree.ts';
 /** Asking for a pseudo-element's style is slow, and those that are pinned hang near the top of the tree. */
 const PSEUDO_HOSTS = 'html, body, body > *, body > * > *';
 const MAX_PSEUDO_HOSTS = 200;
+const LONG_LIST = 200;
 
 /** A fade that is held up has often taken its first step. */
 export const isTransparent = ({ opacity }: CSSStyleDeclaration): boolean => Number(opacity) < 0.05;
@@ -12,8 +13,6 @@ export const isTransparent = ({ opacity }: CSSStyleDeclaration): boolean => Numb
 /** What is inside an invisible element is invisible too, by inheritance. */
 const startsInvisibility = ({ parentElement }: Element, { visibility }: CSSStyleDeclaration): boolean =>
   visibility === 'hidden' && (!parentElement || getComputedStyle(parentElement).visibility === 'visible');
-
-const isFar = (box: Rect, { height }: Rect): boolean => box.y > 2 * height;
 
 /** The elements that a capture must attend to. One pass finds them, and later passes cover only what changed. */
 export class Survey {
@@ -35,6 +34,8 @@ export class Survey {
   /** Where things in the viewport were at first, to notice those that a script keeps there. */
   readonly firstBoxes = new WeakMap<Element, Rect>();
 
+  readonly #farInRow = new Map<Node | null, number>();
+
   /** With `nearView`, it leaves out the blocks that begin a screen or more below the viewport, which is much quicker. */
   constructor(private readonly options = { nearView: false }) {
     this.add(document.documentElement);
@@ -48,6 +49,7 @@ export class Survey {
 
   add(root: Element): void {
     const viewport = viewportRect();
+    this.#farInRow.clear();
     const shadowOf = (element: Element): ShadowRoot | null => {
       const shadow = anyShadowRoot(element);
       if (shadow) this.roots.add(shadow);
@@ -56,8 +58,17 @@ export class Survey {
     walk(root, (element) => this.#sort(element, viewport), shadowOf);
   }
 
+  /** The rest of a long list that has left the viewport is not even measured. */
+  #isFar(element: Element, { height }: Rect): boolean {
+    const parent = element.parentNode;
+    const inRow = this.#farInRow.get(parent) ?? 0;
+    const far = inRow >= LONG_LIST || boxOf(element).y > 2 * height;
+    this.#farInRow.set(parent, far ? inRow + 1 : 0);
+    return far;
+  }
+
   #sort(element: Element, viewport: Rect): boolean {
-    if (this.options.nearView && isFar(boxOf(element), viewport)) return false;
+    if (this.options.nearView && this.#isFar(element, viewport)) return false;
     const style = getComputedStyle(element);
     const { display, position } = style;
     if (display === 'none') return false;
