@@ -85,6 +85,7 @@ export async function followStatus(
   while (!signal.aborted) {
     await caller(uiCalls, ui)
       .watchStatus({}, { signal, onNote: onStatus })
+      // The background script has stopped, and the next call starts it again.
       .catch(() => sleep(300));
   }
 }

@@ -66,6 +66,7 @@ export async function findHost({
 
 /** The state of each host that answers, the browser focused last first. */
 export async function hostStatuses(): Promise<HostStatus[]> {
+  // A listing whose host does not answer was left by one that was killed.
   const dialled = await Promise.allSettled((await readListings(runDir())).map((listing) => dial(listing)));
   const connections = dialled.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
   for (const connection of connections) connection.close();

@@ -3,6 +3,7 @@ import { Mutex } from 'async-mutex';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
 import type { Emulation } from '../../protocol/model/emulation.ts';
 import { parseInput } from '../../protocol/rpc/contract.ts';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { failureOf, hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
 import type { CallOptions } from '../../protocol/rpc/peer.ts';
 import { readConfig } from '../home/config.ts';
@@ -181,7 +182,9 @@ export class HostClient implements ClientContext {
     this.#bound = undefined;
     this.#startFailed = false;
     // Typing gets its frame while the page is still there. Without it the record stays, and says so.
-    await bound?.connection.calls.leave({}, { signal: AbortSignal.timeout(LEAVE_MS) }).catch(() => {});
+    await bound?.connection.calls
+      .leave({}, { signal: AbortSignal.timeout(LEAVE_MS) })
+      .catch(ignoring('the host has gone or is slow'));
     bound?.connection.close();
     this.#localPages.closeAll();
     await bound?.closePrivate?.();

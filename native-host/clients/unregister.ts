@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { BROWSER_NAMES } from '../../protocol/model/identity.ts';
 import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
+import { namesIn } from '../home/files.ts';
 import { dial } from '../link/dial.ts';
 import { HOST_FILE, isRunning, readListings } from '../link/listing.ts';
 import { privateRoot, sweep } from '../private-browser/folder.ts';
@@ -77,7 +78,8 @@ async function stopHosts(runDir: string): Promise<void> {
 }
 
 async function removeFiles(dir: string, isOwn: (name: string) => boolean): Promise<void> {
-  for (const entry of await readdir(dir, { withFileTypes: true }).catch(() => [])) {
+  for (const entry of (await readdir(dir, { withFileTypes: true }).catch(ignoring('the folder was never made'))) ??
+    []) {
     if ((isOwn(entry.name) || DRAFT.test(entry.name)) && !entry.isDirectory())
       await rm(join(dir, entry.name), { force: true });
   }
@@ -93,5 +95,5 @@ export async function purge(machine: Machine): Promise<string[]> {
   await removeFiles(runDir, (name) => HOST_FILE.test(name));
   await removeFiles(home, (name) => OWN_FILE.test(name));
   for (const dir of [runDir, privateRoot(machine), home]) await removeIfEmpty(dir);
-  return (await readdir(home).catch(() => [])).map((name) => join(home, name));
+  return (await namesIn(home)).map((name) => join(home, name));
 }

@@ -1,12 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { withReserve } from './disk.ts';
 
 export type Content = string | Uint8Array | Iterable<string> | AsyncIterable<string>;
 
 export function errnoOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+/** What a folder holds. One that is missing or cannot be read holds nothing. */
+export async function namesIn(dir: string): Promise<string[]> {
+  return (await readdir(dir).catch(ignoring('a folder is missing or cannot be read'))) ?? [];
 }
 
 export async function makePrivateDir(path: string): Promise<void> {

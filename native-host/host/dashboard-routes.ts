@@ -28,6 +28,7 @@ async function revision(): Promise<string | undefined> {
   const counts = read(
     (db) => `${trailFile()} ${db.number('PRAGMA data_version')} ${db.number('SELECT total_changes()')}`,
   );
+  // The dashboard reads the trail when this changes, and gets the error then.
   return counts.catch(() => 'unavailable');
 }
 

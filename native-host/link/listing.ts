@@ -1,8 +1,8 @@
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { browserSchema } from '../../protocol/calls/host.ts';
-import { errnoOf, replaceFile } from '../home/files.ts';
+import { errnoOf, namesIn, replaceFile } from '../home/files.ts';
 
 const listingSchema = z.object({
   version: z.literal(1),
@@ -31,13 +31,14 @@ export async function removeListing(dir: string, pid: number): Promise<void> {
 
 /** The listings in `dir`, the browser focused last first. A killed host's is among them until it is swept. */
 export async function readListings(dir: string): Promise<Listing[]> {
-  const names = await readdir(dir).catch((): string[] => []);
+  const names = await namesIn(dir);
   const found = await Promise.all(
     names
       .filter((name) => name.endsWith('.json'))
       .map((name) =>
         readFile(join(dir, name), 'utf8')
           .then((text) => [listingSchema.parse(JSON.parse(text))])
+          // The host has just stopped, or the file is not a listing.
           .catch((): Listing[] => []),
       ),
   );
@@ -54,7 +55,7 @@ export function isRunning(pid: number): boolean {
 
 /** Removes what killed hosts left, also one that was killed before it had a listing. */
 export async function sweepListings(dir: string): Promise<void> {
-  for (const name of await readdir(dir).catch((): string[] => [])) {
+  for (const name of await namesIn(dir)) {
     const pid = Number(HOST_FILE.exec(name)?.[1]);
     if (pid && !isRunning(pid)) await removeListing(dir, pid);
   }

@@ -1,5 +1,6 @@
-import { readdir, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { namesIn } from '../home/files.ts';
 import { isRunning } from '../link/listing.ts';
 import type { Machine } from '../setup/machine.ts';
 
@@ -16,7 +17,7 @@ export function erase(dir: string): Promise<void> {
 /** Erases what was left when an owner and its keeper were both killed, as by a power cut. */
 export async function sweep(machine: Machine): Promise<void> {
   const root = privateRoot(machine);
-  for (const name of await readdir(root).catch((): string[] => [])) {
+  for (const name of await namesIn(root)) {
     const owner = /^(\d+)-[\da-f]{8}$/.exec(name)?.[1];
     if (owner && !isRunning(Number(owner))) await erase(join(root, name));
   }

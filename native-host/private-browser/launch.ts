@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Emulation } from '../../protocol/model/emulation.ts';
 import { BROWSER_NAMES } from '../../protocol/model/identity.ts';
 import { caller, routes } from '../../protocol/rpc/contract.ts';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { Peer, type Routes } from '../../protocol/rpc/peer.ts';
 import { withDeadline, within } from '../../protocol/rpc/waiting.ts';
@@ -97,7 +98,7 @@ export async function launchPrivate(options: PrivateOptions, signal?: AbortSigna
       if (browserPid) killTree(browserPid);
       await erase(plan.dir);
     })
-    .catch(() => {});
+    .catch(ignoring('the next start sweeps up what is left'));
   const close = async (): Promise<void> => {
     if (keeper.connected) keeper.disconnect();
     await within(END_MS, ended);
@@ -126,7 +127,7 @@ export async function launchPrivate(options: PrivateOptions, signal?: AbortSigna
   try {
     return { listing: await withDeadline({ ms: START_MS, late, signal }, () => listed), keeperRoutes, close };
   } catch (error) {
-    listed.catch(() => {});
+    listed.catch(ignoring('the start has failed already'));
     await close();
     throw error;
   }

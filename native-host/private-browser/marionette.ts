@@ -10,6 +10,7 @@ const replySchema = z.tuple([z.literal(1), z.int(), z.object({ message: z.string
 
 async function portOf(profile: string): Promise<number> {
   for (;;) {
+    // Firefox writes the file once it listens.
     const port = Number(await readFile(join(profile, 'MarionetteActivePort'), 'utf8').catch(() => ''));
     if (port) return port;
     await sleep(20);

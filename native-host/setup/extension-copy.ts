@@ -1,9 +1,12 @@
 // Browsers load the extension from a copy in the tabshot home, since the package's folder may move with an upgrade.
+
 import { existsSync } from 'node:fs';
-import { cp, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { cp, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
+import { namesIn } from '../home/files.ts';
 import type { Family } from './catalog.ts';
 import type { Machine } from './machine.ts';
 
@@ -27,12 +30,12 @@ export function packagedExtension({ dist }: Machine, family: Family): string {
 export function extensionVersion(dir: string): Promise<string | undefined> {
   return readFile(join(dir, 'manifest.json'), 'utf8')
     .then((text) => manifestSchema.parse(JSON.parse(text)).version)
-    .catch(() => undefined);
+    .catch(ignoring('the folder has no manifest of tabshot'));
 }
 
 /** Removes a copy, and says whether its place is free. TABSHOT_HOME may be a folder with other things in it. */
 export async function removeExtension(dir: string): Promise<boolean> {
-  const names = await readdir(dir).catch((): string[] => []);
+  const names = await namesIn(dir);
   if (names.length && !(await extensionVersion(dir))) return false;
   await rm(dir, { recursive: true, force: true });
   return true;

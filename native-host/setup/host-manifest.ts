@@ -9,6 +9,7 @@ import {
   FIREFOX_EXTENSION_ID,
   HOST_NAME,
 } from '../../protocol/model/identity.ts';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { CATALOG, familyOf } from './catalog.ts';
 import type { Machine } from './machine.ts';
 
@@ -63,5 +64,5 @@ export function manifestText(browser: BrowserName, launcher: string): string {
 export function launcherIn(manifest: string): Promise<string | undefined> {
   return readFile(manifest, 'utf8')
     .then((text) => z.object({ path: z.string() }).parse(JSON.parse(text)).path)
-    .catch(() => undefined);
+    .catch(ignoring('the host manifest is missing or damaged'));
 }

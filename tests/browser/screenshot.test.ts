@@ -48,6 +48,12 @@ describe.each(BROWSERS)('%s', (name) => {
     expect(existsSync(join(world.desk.home, 'browsentic'))).toBe(false);
   });
 
+  test('foregroundCapture makes Chrome use the debugger for the tab in front', async () => {
+    await world.open(flat(PINK), { inFront: true });
+    world.desk.configure({ foregroundCapture: 'debugger' });
+    expect((await shoot()).via).toBe(name === 'chrome' ? 'debugger' : 'captureTab');
+  });
+
   test('a saved capture is private, named safely and never replaces another', async () => {
     await world.open(flat(PINK));
     const first = await shoot({ save: true, filename: '../../etc/my shot.png' });
@@ -173,7 +179,8 @@ describe.each(BROWSERS)('%s', (name) => {
 
   test('transparency works where the browser can, and is otherwise warned of', async () => {
     await world.open(html(stack([[LIME, 100]])), { inFront: true });
-    const { image, format, warnings } = await shoot({ transparent: true });
+    const { image, format, warnings, via } = await shoot({ transparent: true });
+    expect(via).toBe(name === 'chrome' ? 'debugger' : 'captureTab');
     const pixels = await decode(image);
     expect([format, pixels.at(9, 9), pixels.alphaAt(9, 9)]).toEqual(['png', LIME, 255]);
     expect([pixels.alphaAt(9, 300), warnings.length]).toEqual(name === 'chrome' ? [0, 0] : [255, 1]);

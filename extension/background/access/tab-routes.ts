@@ -1,6 +1,7 @@
 import browser from 'webextension-polyfill';
 import { tabCalls } from '../../../protocol/calls/tabs.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { withDeadline } from '../../../protocol/rpc/waiting.ts';
@@ -30,6 +31,7 @@ async function travel(id: number, step: 'back' | 'forward' | 'reload'): Promise<
         return history.length > 1;
       },
     })
+    // No script runs in an error page or one of the browser's own, so there the browser is asked.
     .catch(() => []);
   if (asked?.result === false) throw nowhere;
   if (asked) return;
@@ -57,7 +59,7 @@ export const tabRoutes: Routes = routes(tabCalls, {
       return { ...infoOf(tab), complete, status };
     } catch (error) {
       // The caller never learns the id, so nobody else would close it.
-      if (id !== undefined) void browser.tabs.remove(id).catch(() => {});
+      if (id !== undefined) void browser.tabs.remove(id).catch(ignoring('the tab has closed already'));
       throw error;
     }
   },

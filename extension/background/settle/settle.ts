@@ -94,7 +94,8 @@ export class Settler<Report extends PageActivity> {
       if (outlasted.includes('requests')) requests.giveUp();
       for (const kind of outlasted) this.#timesInVain.set(kind, (this.#timesInVain.get(kind) ?? 0) + 1);
       for (const warning of warningsFor(report, outlasted)) warnings.add(warning);
-      if (changedInView) debug(`settle: ${elapsed} ms for [${[...waitedFor]}], in vain for [${outlasted}]`);
+      if (changedInView || waitedFor.size > 0)
+        debug(`settle: ${elapsed} ms for [${[...waitedFor]}], in vain for [${outlasted}]`);
       this.#restedAt = Date.now();
       return { ...report, changedInView, waited: waitedFor.size > 0 };
     }

@@ -21,7 +21,7 @@ export function tabGone(id: number): TabshotError {
 }
 
 export async function getTab(id: number): Promise<Tab> {
-  const tab = await browser.tabs.get(id).catch(() => undefined);
+  const tab = await browser.tabs.get(id).catch(ignoring('there is no such tab'));
   if (!isOrdinary(tab)) throw tabGone(id);
   return tab;
 }

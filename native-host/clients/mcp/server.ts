@@ -6,6 +6,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { VERSION } from '../../../protocol/model/identity.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { failureOf } from '../../../protocol/rpc/errors.ts';
 import { ALL_TOOLS, toolNamed } from '../../tools/index.ts';
 import { HostClient } from '../host-client.ts';
@@ -24,7 +25,7 @@ function progressReporter({ mcpReq }: ServerContext): ((fraction: number) => voi
     reported = progress;
     mcpReq
       .notify({ method: 'notifications/progress', params: { progressToken, progress, total: 100 } })
-      .catch(() => {});
+      .catch(ignoring('the client that wanted progress has gone'));
   };
 }
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Point } from '../../../../protocol/model/geometry.ts';
+import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { within } from '../../../../protocol/rpc/waiting.ts';
 import type { DebuggerSession } from './debugger-session.ts';
 
@@ -29,7 +30,9 @@ export class Screencast {
     session.on('Page.screencastFrame', (params) => {
       if (!this.#width) return;
       this.#latest = frameSchema.parse(params);
-      session.send('Page.screencastFrameAck', { sessionId: this.#latest.sessionId }).catch(() => {});
+      session
+        .send('Page.screencastFrameAck', { sessionId: this.#latest.sessionId })
+        .catch(ignoring('the screencast has ended'));
       this.#onFrame();
     });
   }

@@ -28,6 +28,7 @@ export function useHost(): { link: Status['link']; revision: number } {
     const life = new AbortController();
     const onNote = (): void => setRevision((count) => count + 1);
     void (async () => {
+      // The call fails while there is no host, which the dashboard learns from the status.
       while (!life.signal.aborted) await trail.trailWatch({}, { signal: life.signal, onNote }).catch(() => sleep(500));
     })();
     return () => life.abort();
