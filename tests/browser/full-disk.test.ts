@@ -1,21 +1,24 @@
+// These need no browser, but are too slow for the unit tests.
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { nativePeer } from '../../native-host/link/native-port.ts';
 import { emptyJournal } from '../../native-host/trail/room.ts';
 import { addEvent } from '../../native-host/trail/store.ts';
 import { hostCalls } from '../../protocol/calls/host.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
 import { caller } from '../../protocol/rpc/contract.ts';
-import { CLI, HOST } from '../rig/programs.ts';
+import { CLI } from '../rig/desktop.ts';
 import { smallDisk } from '../rig/small-disk.ts';
-import { freshHome } from './audit-fixtures.ts';
-import { event, noise, session } from './audit-records.ts';
+import { event, noise, session } from '../unit/audit-records.ts';
 
 /** A disk of 24 MB with a trail of two sessions, each with three frames of 2 MB. */
 async function diskWithTrail() {
-  const home = freshHome();
+  const home = mkdtempSync(join(tmpdir(), 'tabshot-trail-'));
+  vi.stubEnv('TABSHOT_HOME', home);
+  onTestFinished(() => rmSync(home, { recursive: true }));
   for (const id of [1, 2, 1, 2, 1, 2]) {
     await addEvent(session(id), event('click', {}, { title: `title-of-${id}` }), await noise(820, 820));
   }
@@ -27,7 +30,7 @@ async function diskWithTrail() {
 
 /** Starts a host and greets it as an extension would. */
 async function startHost(disk) {
-  const child = disk.start([HOST]);
+  const child = disk.start([join(CLI, '../host.js')]);
   await caller(hostCalls, nativePeer(child.stdout, child.stdin, {})).greet({
     extension: { version: VERSION, protocol: PROTOCOL_VERSION },
     browser: { id: 'chromium-1', name: 'chromium', version: '1' },
