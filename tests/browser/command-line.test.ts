@@ -111,6 +111,8 @@ describe.each(BROWSERS)('the command line and local files in %s', (name) => {
     const back = world.site.add((_request, response) => response.writeHead(302, { location: cached }).end());
     expect((await world.agent.call('page_navigate', { url: back })).url).toBe(cached);
     expect((await world.agent.call('page_navigate', { url: `${cached}#part` })).status).toBeUndefined();
+    await world.agent.call('page_navigate', { url: gone });
+    expect([200, 304]).toContain((await world.agent.call('page_navigate', { history: 'back' })).status);
     await world.agent.call('tab_close', { tab });
   });
 

@@ -1,5 +1,7 @@
+import browser from 'webextension-polyfill';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { sleep } from '../../../protocol/rpc/waiting.ts';
+import { sleep, within } from '../../../protocol/rpc/waiting.ts';
+import { ignoring } from '../../messages/debug-log.ts';
 import type { Tab } from '../driver/driver.ts';
 import { stops } from './driven-tabs.ts';
 import { NavigationTracker } from './navigation.ts';
@@ -12,6 +14,8 @@ const LINGER_MS = 10_000;
 const REPLACED_MS = 1000;
 /** Browsers say nothing when there is no history to go to. */
 const UNMOVED_MS = 5000;
+/** A page that shows a dialog does not answer. */
+const STATUS_MS = 1000;
 const POLL_MS = 20;
 
 function failed({ error, dropped }: { error: string; dropped: boolean }, status = 0): TabshotError {
@@ -22,6 +26,19 @@ function failed({ error, dropped }: { error: string; dropped: boolean }, status 
     'NAVIGATION_FAILED',
     `The page could not be loaded (${cause}). Check the URL and the server.`,
   );
+}
+
+/** Browsers report no response for some pages from a cache or a service worker, and a busy Firefox drops reports. */
+async function statusKnownToPage(tabId: number): Promise<number | undefined> {
+  const asking = browser.scripting
+    .executeScript({
+      target: { tabId },
+      injectImmediately: true,
+      func: (): unknown => performance.getEntriesByType('navigation')[0]?.toJSON().responseStatus,
+    })
+    .catch(ignoring('a page that takes no script has no status to tell'));
+  const status = (await within(STATUS_MS, asking))?.[0]?.result;
+  return typeof status === 'number' && status > 0 ? status : undefined;
 }
 
 /** Starts a navigation with `begin`, which gives the tab's id, and waits for the page. */
@@ -46,7 +63,10 @@ export async function loadPage(
       const arrivedAt = unloaded ? state.loadedAt : state.arrivedAt;
       const complete = tab.status === 'complete';
       if (failure && !failure.dropped) throw failed(failure, status);
-      if (arrivedAt && (complete || Date.now() - began > LINGER_MS)) return { tab, complete, status, askedFor };
+      if (arrivedAt && (complete || Date.now() - began > LINGER_MS)) {
+        const isNewDocument = state.committed || blank;
+        return { tab, complete, askedFor, status: status ?? (isNewDocument ? await statusKnownToPage(id) : undefined) };
+      }
       if (failure && complete && Date.now() - failure.at > REPLACED_MS) throw failed(failure, status);
       if (!arrivedAt && !failure && complete && Date.now() - began > UNMOVED_MS) {
         throw new TabshotError(

@@ -88,6 +88,8 @@ export interface NavigationState {
   loadedAt?: number;
   /** The address that was asked for last before the first page came. */
   askedFor?: string;
+  /** Whether another document has come, and not only another address. */
+  committed?: boolean;
   /** Of the latest response. */
   status?: number;
   /** Of the latest load. `dropped` says that it was stopped or became a download, and did not fail. */
@@ -133,6 +135,7 @@ export class NavigationTracker {
     // A load that failed stays failed, though the browser goes on to show its error page.
     if (frameId !== 0 || url === 'about:blank' || state.failure?.dropped === false) return;
     const at = Date.now();
+    if (kind === 'commit') state.committed = true;
     if (kind === 'start' && !state.arrivedAt) state.askedFor = url;
     if (kind === 'start') Object.assign(state, { pending: true, failure: undefined });
     else if (kind === 'stopped') Object.assign(state, { pending: false, stopped: true });
