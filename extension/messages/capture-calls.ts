@@ -1,22 +1,61 @@
+import type { Colour } from '../../protocol/calls/capture.ts';
 import type { Point, Rect, Size } from '../../protocol/model/geometry.ts';
 import type { PageActivity, ReportOptions } from './settle-calls.ts';
 
-/** What this document contributes to a picture: its own content, a panel's, an element, or a frame that leads on. */
-export type SubjectSpec = { kind: 'document' } | { kind: 'panel' | 'element' | 'frame'; ref: string };
+/** What this document contributes to one pane of a picture. */
+export type SubjectSpec =
+  | { kind: 'document' }
+  /** A frame that leads on to the subject. */
+  | { kind: 'frame'; ref: string }
+  /** The content of a scroll box. Without `sideways` it is no wider than the box. */
+  | { kind: 'panel'; ref: string; sideways: boolean }
+  /** An element's box, with `whole` also what overflows it, and `padding` CSS pixels around that. */
+  | { kind: 'element'; ref: string; whole: boolean; padding: number };
 
 /** Where a wanted area goes when it fits the window. */
 export type Fit = 'center' | 'end';
 
-export interface PanelSearch {
-  /** What may scroll instead of the document, largest first. Whether a frame does, only its own document knows. */
-  candidates: { ref: string; isFrame: boolean }[];
-  documentScrolls: boolean;
+/** Where a pane lies in the one around it, from that one's corner. */
+export interface PanePlace {
+  /** Where its content shows. */
+  hole: Rect;
+  /** The hole with the pane's scrollbars. */
+  outline: Rect;
+  /** Where the pane around it is cut open to make room, which is clear of text. */
+  seam: Point;
+  /** The room that a pane which lies on top keeps below itself. */
+  margin: number;
+  /**
+   * `flow` pushes what is below and beside it away. `over` lies on top, as a dialog or a fixed sidebar does, and needs
+   * room only past its seam. `bottom` lies on top and keeps its distance from the bottom, as a toast does.
+   */
+  layer: 'flow' | 'over' | 'bottom';
+}
+
+/** A scroll box that the picture shows only as it is on screen. */
+export interface LeftOut {
+  kind: 'box' | 'widget' | 'frame';
+  ref: string;
+  tag: string;
+  /** From the subject's corner. */
+  box: Rect;
+}
+
+export interface PaneSearch {
+  panes: (PanePlace & { subject: SubjectSpec })[];
+  leftOut: LeftOut[];
+  /** Whether the subject is an element's box, and content sticks out of that. */
+  overflows: boolean;
+  /** Whether a dialog is all that the user can scroll, so that the picture ends with it. */
+  endsWithDialog: boolean;
+  /** The flat colour behind the subject's content, if it has one. */
+  background?: Colour;
 }
 
 export interface PrepareSpec {
   subject: SubjectSpec;
-  /** Whether the picture is of a whole page, pinned things included. */
-  whole: boolean;
+  /** Whether what is pinned to the bottom of the window goes at the end of this subject. */
+  footers: boolean;
 }
 
 export interface Aim {
@@ -32,16 +71,12 @@ export interface Aim {
 export interface View {
   /** The whole subject. */
   box: Rect;
-  /** Where it can show. */
+  /** Where it can show, clear of the shadows and bars over a panel's edges. */
   window: Rect;
-  /** The window with the scrollbars of a panel. */
-  outline: Rect;
   /** With scrollbars. */
   viewport: Size;
   /** Without them. */
   client: Size;
-  /** How far the document reaches below the viewport and the window. */
-  beyond: number;
   /** How much a frame's content is enlarged. */
   zoom: number;
   fromRight: boolean;
@@ -61,14 +96,16 @@ export interface Report extends PageActivity {
 }
 
 export interface CaptureCalls {
-  searchPanels: (_: null) => PanelSearch;
+  hiddenContent: (_: null) => 'none' | 'little' | 'much';
   /** Lets the person point at an element. Gives its ref, or null if they cancel. */
   pickElement: (_: null) => Promise<string | null>;
+  /** Makes the document ready for a capture, or turns one that is ready to another subject. */
   prepare: (spec: PrepareSpec) => View;
+  findPanes: (_: null) => PaneSearch;
   aim: (aim: Aim) => View;
   report: (options: ReportOptions & { mark?: boolean }) => Promise<Report>;
   nudge: (_: null) => void;
   giveUp: (_: null) => void;
   showFooters: (_: null) => number | null;
-  restore: (_: null) => void;
+  restore: (_: null) => Promise<void>;
 }

@@ -58,31 +58,48 @@ const taken = z.object({
 const viewportShot = taken.extend({ image: z.string() });
 export type ViewportShot = z.infer<typeof viewportShot>;
 
-/** Pixels to copy, in device pixels: `from` in a tile, `to` in the subject. Later patches cover earlier ones. */
-const patch = z.object({
-  from: rect,
-  to: rect,
-  /** Fill `to` with the usual colour of each column, each row or all of `from`: a panel's surroundings, made longer. */
-  spread: z.enum(['down', 'across', 'both']).optional(),
-});
+/** Pixels to copy, in device pixels: `from` in a tile, `to` in its pane. Later patches cover earlier ones. */
+const patch = z.object({ from: rect, to: rect });
 export type Patch = z.infer<typeof patch>;
 
 const tile = z.object({
   /** A grab of the viewport, which may be smaller than `viewport`. */
   image: z.string(),
   viewport: size,
+  /** The number of the pane that it shows. A picture has one pane, and one more for each that scrolls within it. */
+  pane: z.int(),
   patches: z.array(patch),
-  /** The part of the subject that the picture will cover and its shrink, as far as is known by now. */
-  bounds: rect,
+  /** Where the picture's corner lies in the pane, and the picture's shrink, as far as is known by now. */
+  origin: z.object({ x: z.number(), y: z.number() }),
   shrink: z.number().positive(),
   /** From 0 to 1. */
   progress: z.number(),
 });
 export type Tile = z.infer<typeof tile>;
 
+/** Red, green, blue and alpha, each from 0 to 255. */
+const colour = z.array(z.int().min(0).max(255)).length(4);
+export type Colour = z.infer<typeof colour>;
+
+/** One step of putting the panes together: what fills `to` in the page. Later steps cover earlier ones. */
+const placement = z.union([
+  z.object({
+    to: rect,
+    pane: z.int(),
+    from: rect,
+    /** Not a copy, but the usual colour of each column, each row or all of `from`: a pane's surroundings, made longer. */
+    spread: z.enum(['down', 'across', 'both']).optional(),
+  }),
+  z.object({ to: rect, colour }),
+]);
+export type Placement = z.infer<typeof placement>;
+export type Spread = 'down' | 'across' | 'both';
+
 const stitched = taken.extend({
+  /** The part of the page that the picture covers. */
   bounds: rect,
   shrink: z.number().positive(),
+  placements: z.array(placement),
   truncated: z.boolean(),
   parts: z.int().optional(),
 });

@@ -23,6 +23,11 @@ export function intersect(a: Rect, b: Rect): Rect {
   return between(Math.max(a.x, b.x), Math.max(a.y, b.y), Math.min(right(a), right(b)), Math.min(bottom(a), bottom(b)));
 }
 
+/** The smallest rectangle around both. */
+export function union(a: Rect, b: Rect): Rect {
+  return between(Math.min(a.x, b.x), Math.min(a.y, b.y), Math.max(right(a), right(b)), Math.max(bottom(a), bottom(b)));
+}
+
 export const overlaps = (a: Rect, b: Rect): boolean => !isEmpty(intersect(a, b));
 
 export function contains(outer: Rect, inner: Rect): boolean {

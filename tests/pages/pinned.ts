@@ -78,7 +78,7 @@ export const pinned = {
   'a modal dialog and a popover': {
     html: html(
       `<dialog id="modal"></dialog>${stack(body)}<script>modal.showModal()</script>`,
-      `dialog{inset:100px auto auto 0;margin:0;padding:0;border:0;outline:0;width:300px;height:200px;background:${rgb(PINK)}}::backdrop{background:${rgb(LIME)}}`,
+      `dialog{inset:100px auto auto 0;margin:0;padding:0;border:0;outline:0;width:300px;height:200px;background:${rgb(PINK)}}::backdrop{background:transparent}`,
     ),
     once: [[100, PINK, 200]],
     lastRows: body.slice(10),
@@ -87,8 +87,7 @@ export const pinned = {
     html: html(
       `${bar('position:fixed;top:0;bottom:0;width:200px')}<div style="margin-left:200px">${stack(tones(6))}<canvas style="display:block;height:400px"></canvas>${stack(body)}</div>`,
     ),
-    columns: { 100: [[PINK, 780]], 500: [...tones(6), [WHITE, 400], ...body] },
-    anyHeight: true,
+    columns: { 100: [[PINK, 3400]], 500: [...tones(6), [WHITE, 400], ...body] },
   },
   'a fixed backdrop, which stays': {
     html: html(`${bar('position:fixed;inset:0;z-index:-1', LIME)}<div style="width:400px">${stack(body)}</div>`),

@@ -37,7 +37,7 @@ export async function checkPage({ agent, site, user }, page, { background, scale
 
     expect(truncated).toBe(false);
     const unexpected = warnings.filter((warning) => !(page.mayWarn && warning.startsWith(page.mayWarn)));
-    if (!page.warns) expect(unexpected).toEqual([]);
+    if (!page.warns) expect(unexpected).toEqual(page.warnsOf ? [expect.stringMatching(page.warnsOf)] : []);
     expect(Math.abs(image.width - (page.width ?? before.width) * scale)).toBeLessThanOrEqual(scale === 1 ? 0 : 2);
     for (const [x, stripes] of Object.entries(page.columns ?? {})) {
       expect(wrongRow(image, Number(x), stripes, scale, page.margin)).toBeUndefined();

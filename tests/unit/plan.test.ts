@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pageSize, patchesWithin, shellPatches } from '../../extension/background/capture/panel-surroundings.ts';
 import { MAX_TILES, partsOf, Sweep, withinLimits } from '../../extension/background/capture/tile-plan.ts';
 import { MAX_SIDE } from '../../native-host/tools/picture.ts';
 import { area, bottom, contains, intersect, isEmpty, overlaps, right, snapped } from '../../protocol/model/geometry.ts';
@@ -111,28 +110,6 @@ test('neighbours still meet after shrinking', () => {
   fc.assert(
     fc.property(rect(9000), whole(1, 900), fc.double({ min: 0.01, max: 1, noNaN: true }), (upper, height, shrink) => {
       expect(snapped({ ...upper, y: bottom(upper), height }, shrink).y).toBe(bottom(snapped(upper, shrink)));
-    }),
-  );
-});
-
-test("an app's shell and its panel's content fill the page, and any clip of it", () => {
-  fc.assert(
-    fc.property(rect(400), size(0, 200), size(0, 3000), rect(2000), (hole, after, more, clip) => {
-      const shell = {
-        hole,
-        outline: hole,
-        viewport: { width: right(hole) + after.width, height: bottom(hole) + after.height },
-      };
-      const content = { width: hole.width + more.width, height: hole.height + more.height };
-      const bounds = intersect(clip, { x: 0, y: 0, ...pageSize(shell, content) });
-      fc.pre(!isEmpty(bounds));
-      const patches = patchesWithin(shellPatches(shell, content), bounds);
-      expectExactCover(
-        [...patches.map(({ to }) => to), intersect({ ...hole, ...content }, bounds)].filter((one) => !isEmpty(one)),
-        bounds,
-      );
-      for (const { from } of patches)
-        expect(contains({ x: 0, y: 0, ...shell.viewport }, from) && !overlaps(from, hole)).toBe(true);
     }),
   );
 });

@@ -1,12 +1,12 @@
 import { intersect, moved, type Rect, scaled } from '../../../protocol/model/geometry.ts';
-import type { Aim, Report, SubjectSpec, View } from '../../messages/capture-calls.ts';
+import type { Aim, PaneSearch, Report, SubjectSpec, View } from '../../messages/capture-calls.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
 import type { ReportOptions } from '../../messages/settle-calls.ts';
 import { hookTimers, together } from '../settle/documents.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 
 /** One document on the way from the tab to the subject. */
-export interface Layer {
+export interface ChainLink {
   link: PageConnection;
   subject: SubjectSpec;
 }
@@ -15,12 +15,10 @@ export interface Layer {
 const outward = (rect: Rect, outer: View): Rect => moved(scaled(rect, outer.zoom), outer.box.x, outer.box.y);
 
 function nestView(outer: View, inner: View): View {
-  const isDocument = inner.window.width === inner.client.width && inner.window.height === inner.client.height;
   return {
     ...outer,
     box: outward(inner.box, outer),
     window: intersect(outer.window, outward(inner.window, outer)),
-    outline: intersect(outer.window, outward(isDocument ? { x: 0, y: 0, ...inner.viewport } : inner.outline, outer)),
     zoom: outer.zoom * inner.zoom,
     fromRight: inner.fromRight,
     drawn: true,
@@ -39,17 +37,25 @@ function nestReport(outer: Report, inner: Report): Report {
 
 /** The prepared documents from the tab down to the subject, driven as one. Its views are in the tab's viewport. */
 export class FrameChain {
+  readonly #prepared = new Set<PageConnection>();
+  #chain: ChainLink[] = [];
   #views: View[] = [];
 
-  /** `layers` is outermost first. */
-  constructor(private readonly layers: Layer[]) {}
+  constructor(private readonly connection: TabConnection) {}
 
-  async prepare(connection: TabConnection, whole: boolean): Promise<View> {
+  /** How much the frames around the innermost document enlarge it. */
+  get zoom(): number {
+    return this.#views.slice(0, -1).reduce((product, view) => product * view.zoom, 1);
+  }
+
+  /** Turns to a subject. `chain` is outermost first. */
+  async prepare(chain: ChainLink[], footers: boolean): Promise<View> {
+    this.#chain = chain;
     this.#views = await Promise.all(
-      this.layers.map(async ({ link, subject }) => {
-        return (
-          await Promise.all([link.call('prepare', { subject, whole }, { ms: 9000 }), hookTimers(connection, link)])
-        )[0];
+      chain.map(async ({ link, subject }) => {
+        const hooked = this.#prepared.has(link) ? undefined : hookTimers(this.connection, link);
+        this.#prepared.add(link);
+        return (await Promise.all([link.call('prepare', { subject, footers }, { ms: 9000 }), hooked]))[0];
       }),
     );
     return this.#views.reduce(nestView);
@@ -57,9 +63,8 @@ export class FrameChain {
 
   /** Scrolls the innermost document first, then each around it to what that one shows. */
   async aim(aim: Aim): Promise<View> {
-    const zoom = this.#views.slice(0, -1).reduce((product, view) => product * view.zoom, 1);
-    let want = aim.want && scaled(aim.want, 1 / zoom);
-    for (const [index, { link }] of [...this.layers.entries()].reverse()) {
+    let want = aim.want && scaled(aim.want, 1 / this.zoom);
+    for (const [index, { link }] of [...this.#chain.entries()].reverse()) {
       const view = await link.call('aim', { ...aim, want });
       this.#views[index] = view;
       want &&= scaled(intersect(moved(want, view.box.x, view.box.y), view.window), this.#views[index - 1]?.zoom ?? 1);
@@ -67,22 +72,33 @@ export class FrameChain {
     return this.#views.reduce(nestView);
   }
 
+  /** Scrolls to the very start of the content. */
+  home(): Promise<View> {
+    return this.aim({ fit: 'center', fromRight: false, first: true });
+  }
+
+  async findPanes(): Promise<PaneSearch> {
+    const innermost = this.#chain.at(-1);
+    if (!innermost) throw new Error('No subject has been prepared.');
+    return innermost.link.call('findPanes', null, { ms: 9000 });
+  }
+
   async report(options: ReportOptions & { mark?: boolean }): Promise<Report> {
-    const reports = await Promise.all(this.layers.map(({ link }) => link.call('report', options)));
+    const reports = await Promise.all(this.#chain.map(({ link }) => link.call('report', options)));
     return reports.reduce(nestReport);
   }
 
   async nudge(): Promise<void> {
-    await Promise.all(this.layers.map(({ link }) => link.call('nudge', null)));
+    await Promise.all(this.#chain.map(({ link }) => link.call('nudge', null)));
   }
 
   async giveUp(): Promise<void> {
-    await Promise.all(this.layers.map(({ link }) => link.call('giveUp', null)));
+    await Promise.all(this.#chain.map(({ link }) => link.call('giveUp', null)));
   }
 
   /** Gives where the highest of the footers starts in the viewport, if there are any. */
   async showFooters(): Promise<number | undefined> {
-    const tops = await Promise.all(this.layers.map(({ link }) => link.call('showFooters', null)));
+    const tops = await Promise.all(this.#chain.map(({ link }) => link.call('showFooters', null)));
     return tops.reduceRight<number | undefined>((inner, own, index) => {
       const view = this.#views[index];
       const found = [own, inner !== undefined && view ? view.box.y + inner * view.zoom : null].filter(
@@ -93,6 +109,6 @@ export class FrameChain {
   }
 
   async restore(): Promise<void> {
-    await Promise.all(this.layers.map(({ link }) => link.call('restore', null)));
+    await Promise.all([...this.#prepared].map((link) => link.call('restore', null)));
   }
 }

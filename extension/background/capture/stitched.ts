@@ -3,12 +3,14 @@ import { contains, moved, type Rect, scaled, snapped } from '../../../protocol/m
 import { shrinkFor } from '../../../protocol/model/sizing.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { tileSettler } from '../settle/tiles.ts';
+import { findAll, notFound } from '../tabs/find-target.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import { infoOf } from '../tabs/tabs.ts';
-import { FrameChain } from './frame-chain.ts';
-import { layersOf } from './layers.ts';
-import { TileLoop } from './tile-loop.ts';
+import { type ChainLink, FrameChain } from './frame-chain.ts';
+import { PaneTree } from './pane-tree.ts';
+import { sweepPanes } from './sweep-panes.ts';
 import { grabViewport } from './viewport.ts';
+import { WARNINGS } from './warnings.ts';
 
 type Request = CaptureRequest & { subject: Subject };
 
@@ -27,8 +29,23 @@ async function clipOnScreen(
   if (!contains(viewport, bounds))
     throw new TabshotError('PAGE_CHANGED', 'The page scrolled during the capture. Try again.');
   const shrink = shrinkFor(bounds, taken.dpr, request.sizing);
-  send({ image, viewport, patches: [{ from, to: bounds }], bounds, shrink, progress: 1 });
-  return { ...taken, region: scaled(bounds, 1 / taken.dpr), bounds, shrink, truncated: false };
+  send({ image, viewport, pane: 0, patches: [{ from, to: bounds }], origin: bounds, shrink, progress: 1 });
+  const placements = [{ pane: 0, from: bounds, to: bounds }];
+  return { ...taken, region: scaled(bounds, 1 / taken.dpr), bounds, shrink, placements, truncated: false };
+}
+
+/** The documents from the tab down to a subject. */
+async function chainTo(connection: TabConnection, subject: Subject, warnings: Set<string>): Promise<ChainLink[]> {
+  if (subject.kind !== 'element') return [{ link: await connection.link(), subject: { kind: 'document' } }];
+  const { target, whole, padding } = subject;
+  const matches = await findAll(connection, target);
+  const match = matches[target.nth ?? 0];
+  if (!match) throw notFound(target, matches.length);
+  if (matches.length > 1 && target.nth === undefined) warnings.add(WARNINGS.several(matches.length));
+  const around = (await connection.pathTo(match.link)).map(
+    ({ link, owner }): ChainLink => ({ link, subject: { kind: 'frame', ref: owner } }),
+  );
+  return [...around, { link: match.link, subject: { kind: 'element', ref: match.ref, whole, padding } }];
 }
 
 /** Captures a page, a clip or an element, sending each tile as it is taken. */
@@ -51,23 +68,17 @@ export async function grabTiles(
     return clipOnScreen(connection, request, subject.clip, send);
   }
   const warnings = new Set<string>();
-  const inDocument = subject.kind === 'clip' && contains({ x: 0, y: 0, ...page.content }, subject.clip);
-  const layers = await layersOf(connection, subject, inDocument, warnings);
+  const chain = await chainTo(connection, subject, warnings);
   const whole = subject.kind !== 'element';
-  const frames = new FrameChain(layers);
-  const prepared = await frames.prepare(connection, whole);
+  const frames = new FrameChain(connection);
+  const prepared = await frames.prepare(chain, true);
   const settler = tileSettler(connection, { page: frames, hidden: page.hidden, warnings });
-  const inPanel = whole && layers[0]?.subject.kind !== 'document';
-  const result = await new TileLoop({
-    request,
-    dpr,
-    inPanel,
-    frames,
-    connection,
-    settler,
-    warnings,
-    send,
-  }).run(prepared);
+  // A page is measured from its top, where headers are in their place.
+  const opening = whole ? await frames.home().then(() => settler.settle()) : undefined;
+  const view = opening?.view ?? prepared;
+  const parts = { request, dpr, frames, connection, settler, warnings, send };
+  const root = await new PaneTree(parts).measure(chain, view, true);
+  const result = await sweepPanes(parts, root, view, opening);
   // On every other way out, the closing of the port does this.
   await frames.restore();
   const corner = whole ? { x: 0, y: 0 } : moved(prepared.box, page.region.x, page.region.y);

@@ -1,190 +1,222 @@
-import type { CaptureRequest, Patch, Stitched, Subject, Tile } from '../../../protocol/calls/capture.ts';
+// How a picture is taken in tiles.
+//
+// 1. stitched.ts prepares the page and finds its panes (pane-tree.ts): the page or element itself, and whatever scrolls
+//    inside it. picture-plan.ts says which part of each pane the picture needs.
+// 2. For each pane in turn (sweep-panes.ts) a TileLoop repeats, until its Sweep (tile-plan.ts) wants nothing more:
+//      aim     scroll to the first part that is still wanted, and hide the pins (content/capture/prepared-document.ts)
+//      settle  wait until the page has answered the scroll
+//      follow  take in the pane's size, which may have changed (extent.ts)
+//      grab    get the pixels, and check that the page has not moved meanwhile (tile-grabber.ts)
+//      send    tell the host which rectangle of the grab is which rectangle of the pane
+//    The loop goes by where the page really is, never by where it was sent. It backs up when the last tile caught
+//    something that was still appearing, and when the footers of the last tile reach above it.
+// 3. The answer's placements say how the panes make up the picture, and the host's Stitcher carries them out.
+import type { CaptureRequest, Patch, Subject, Tile } from '../../../protocol/calls/capture.ts';
 import {
   between,
   bottom,
+  intersect,
   isEmpty,
   moved,
   overlaps,
   type Rect,
   right,
-  type Size,
   scaled,
   snapped,
 } from '../../../protocol/model/geometry.ts';
 import { shrinkFor } from '../../../protocol/model/sizing.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import type { Report, View } from '../../messages/capture-calls.ts';
+import type { Fit, Report, View } from '../../messages/capture-calls.ts';
 import type { ImageSpec } from '../driver/driver.ts';
 import type { Settled } from '../settle/settle.ts';
-import { Extent } from './extent.ts';
 import { tileSpec } from './image-spec.ts';
-import { type Placement, place, shellOf } from './layout.ts';
-import { patchesWithin, shellPatches } from './panel-surroundings.ts';
-import { type CaptureParts, TileGrabber } from './tile-grabber.ts';
+import type { Pane } from './pane-tree.ts';
+import { type PicturePlan, shareOf } from './picture-plan.ts';
+import type { CaptureParts, TileGrabber } from './tile-grabber.ts';
 import { retakeFrom, Sweep } from './tile-plan.ts';
+import { inDevicePixels, type TileView } from './tile-view.ts';
 import { WARNINGS } from './warnings.ts';
 
 /** Tries at one tile while the page, or the user, keeps moving it. */
 const ATTEMPTS = 4;
+/** In CSS pixels. A tile that keeps slipping by less than this loses no line, and is taken with a warning. */
+const SLIP = 8;
 
-export interface Shoot extends CaptureParts {
+/** What the loops of one picture share. */
+export interface Capture extends CaptureParts {
   request: CaptureRequest & { subject: Subject };
-  /** Whether an app's panel scrolls, and not the document. */
-  inPanel: boolean;
+  grabber: TileGrabber;
+  /** The plan as it is with the panes' present sizes. */
+  plan: () => PicturePlan;
   warnings: Set<string>;
   send: (tile: Tile) => void;
 }
 
-const samePlace = (a: Placement, b: Placement): boolean =>
-  a.box.x === b.box.x &&
-  a.box.y === b.box.y &&
-  a.window.width === b.window.width &&
-  a.window.height === b.window.height;
+const staysNowhere = (): TabshotError =>
+  new TabshotError('PAGE_CHANGED', 'The page does not stay where it is scrolled to. Capture the viewport instead.');
 
-/** Scrolls through the subject and sends the host a tile for each stop. */
+const slipOf = (a: TileView, b: TileView): number => Math.hypot(a.box.x - b.box.x, a.box.y - b.box.y);
+
+const sameWindow = ({ window: a }: TileView, { window: b }: TileView): boolean =>
+  a.width === b.width && a.height === b.height;
+
+/** Scrolls through one pane and sends the host a tile for each stop. */
 export class TileLoop {
-  #shrink = 1;
+  readonly #sweep: Sweep;
+  readonly #fit: Fit;
   /** Device pixels of overlap, for a scroller that does not stop exactly where it is told. */
   #slack = 0;
   /** Rows above this have had their second look. */
   #retaken = -Infinity;
-  #sent = 0;
-  /** Kept to put its pins back, should a second look cover them. */
+  /** Whether the last scroll arrived, before the page had time to answer it. */
+  #arrived = false;
+  /** Kept to put its pins back, should a later tile cover them. */
   #firstTile: { image: string; view: View; pins: Patch[]; covered: boolean } | undefined;
-  readonly #grabber: TileGrabber;
 
-  constructor(private readonly shoot: Shoot) {
-    this.#grabber = new TileGrabber(shoot);
+  constructor(
+    private readonly capture: Capture,
+    private readonly pane: Pane,
+  ) {
+    const { subject } = capture.request;
+    // The last tile of a page ends where the picture does, so that its footers are at the bottom.
+    this.#fit = subject.kind === 'page' && !subject.part ? 'end' : 'center';
+    this.#sweep = new Sweep(this.#area(), pane.fromRight);
   }
 
-  async run(prepared: View): Promise<Pick<Stitched, 'bounds' | 'shrink' | 'truncated' | 'parts'>> {
-    const { request, dpr, inPanel, frames, settler } = this.shoot;
-    const { subject } = request;
-    // A page is measured from its top, where headers are in their place.
-    let opening: Report | undefined;
-    if (subject.kind !== 'element') {
-      await frames.aim({ fit: 'center', fromRight: prepared.fromRight, first: true });
-      opening = await settler.settle();
+  /** `atStart` is the report of a pane that is at rest at its start already. */
+  async run(atStart?: Report): Promise<void> {
+    const { frames, settler, dpr, request } = this.capture;
+    const sweep = this.#sweep;
+    let opening = atStart && sweep.continues(inDevicePixels(atStart.view, dpr).shown) ? atStart : undefined;
+    if (sweep.area.y > 0 && request.subject.kind !== 'element') {
+      // Positions count as they are at the start, also when a header shrinks on the way down to this part.
+      if (!atStart) await frames.home().then(() => settler.settle());
+      await frames.report({ afterFrame: false, mark: true });
     }
-    const view = opening?.view ?? prepared;
-    const shell = inPanel ? shellOf(view, dpr) : undefined;
-    const extent = new Extent(request, dpr, view, shell);
-    const sweep = new Sweep(extent.area, view.fromRight);
-
-    const around = shell && (await this.#grabber.grab(this.#spec(extent), view, false));
-    if (opening && !sweep.continues(place(opening.view, dpr).shown)) opening = undefined;
     while (!isEmpty(sweep.wanted)) {
-      await this.#nextTile(sweep, extent, opening);
+      if (settler.outOfTime && this.#firstTile && !sweep.midRow) {
+        this.pane.extent.endAt(sweep.wanted.y, WARNINGS.slow);
+        break;
+      }
+      await this.#nextTile(opening);
       opening = undefined;
     }
     const first = this.#firstTile;
-    if (first?.covered) this.#send(first.image, first.view, first.pins, extent, 1);
-    // Only now is the panel's size known, on which the place of everything below and beside it depends.
-    if (shell && around)
-      this.#send(around.image, view, patchesWithin(shellPatches(shell, extent.content), extent.bounds), extent, 1);
-
-    for (const warning of extent.cuts) this.shoot.warnings.add(warning);
-    const shrink = Math.min(this.#shrink, shrinkFor(extent.bounds, dpr, request.sizing));
-    const tellParts =
-      subject.kind === 'page' &&
-      (subject.part !== undefined || shrink * dpr < 0.5 || extent.cuts.includes(WARNINGS.limit));
-    return {
-      bounds: extent.bounds,
-      shrink,
-      truncated: extent.cuts.length > 0,
-      parts: tellParts ? extent.parts : undefined,
-    };
+    if (first?.covered) this.#send(first.image, first.view, first.pins);
   }
 
-  async #nextTile(sweep: Sweep, extent: Extent, opening: Report | undefined): Promise<void> {
-    const { dpr, frames, warnings } = this.shoot;
+  #area(): Rect {
+    return intersect(shareOf(this.capture.plan(), this.pane.id).area, this.pane.extent.reach);
+  }
+
+  async #nextTile(opening: Report | undefined): Promise<void> {
+    const { dpr, frames, grabber, warnings } = this.capture;
+    const { extent } = this.pane;
+    const sweep = this.#sweep;
     for (let attempt = 1; ; attempt++) {
-      const report = attempt === 1 && opening ? opening : await this.#goTo(sweep, extent);
-      const placed = place(report.view, dpr);
+      const report = attempt === 1 && opening ? opening : await this.#goToWanted();
+      const before = inDevicePixels(report.view, dpr);
       if (isEmpty(sweep.wanted)) return;
-      if (!sweep.continues(placed.shown)) {
+      if (!sweep.continues(before.shown)) {
         this.#slack = 2;
         if (attempt < ATTEMPTS) continue;
-        if (!extent.cutTo(placed.shown, sweep.wanted, this.#sent === 0, sweep.midRow)) {
-          throw new TabshotError(
-            'PAGE_CHANGED',
-            'The page does not stay where it is scrolled to. Capture the viewport instead.',
-          );
-        }
-        sweep.restartIn(extent.area);
-        return;
+        return this.#giveUpOnRest(before.shown);
       }
 
-      const isLast = !sweep.midRow && extent.endsIn(placed.shown);
+      const end = this.#fit === 'end' ? bottom(sweep.area) : extent.size.height;
+      const isLast = !sweep.midRow && extent.reaches(before.shown, end);
       const footers = isLast ? await frames.showFooters() : undefined;
-      const grabbed = await this.#grabber.grab(
-        this.#spec(extent),
-        report.view,
-        !report.changedInView && !report.view.drawn && footers === undefined,
-      );
-      const after = place(grabbed.report.view, dpr);
-      const held = samePlace(placed, after) && !(isLast && after.box.height !== placed.box.height);
+      const still = !report.changedInView && !report.view.drawn && footers === undefined;
+      const grabbed = await grabber.grab(this.#spec(), report.view, still);
+      const after = inDevicePixels(grabbed.report.view, dpr);
+      const slip = slipOf(before, after);
+      const held = slip === 0 && sameWindow(before, after) && !(isLast && after.box.height !== before.box.height);
       if (!held && attempt < ATTEMPTS) continue;
+      if (slip > SLIP * dpr) throw staysNowhere();
       if (!held) warnings.add(WARNINGS.moving);
 
-      if (footers !== undefined) sweep.backUpTo(Math.max(placed.shown.y, Math.floor(footers * dpr) - placed.box.y));
-      const got = sweep.take(placed.shown);
-      const patch = { from: moved(got, placed.box.x, placed.box.y), to: moved(got, extent.offset.x, extent.offset.y) };
-      const pins = report.pinned.flatMap((box) =>
-        patchesWithin([patch], moved(snapped(box, dpr), patch.to.x - patch.from.x, patch.to.y - patch.from.y)),
-      );
-      this.#firstTile ??= { image: grabbed.image, view: report.view, pins, covered: false };
-      this.#firstTile.covered ||= this.#sent > 0 && this.#firstTile.pins.some(({ to }) => overlaps(to, patch.to));
-      this.#send(grabbed.image, report.view, [patch], extent, sweep.progress);
-      return;
+      if (footers !== undefined) sweep.backUpTo(Math.max(before.shown.y, Math.floor(footers * dpr) - before.box.y));
+      return this.#take(grabbed.image, report, before);
     }
   }
 
+  /** For a scroller that never gets to what is wanted next. */
+  #giveUpOnRest(shown: Rect): void {
+    const sweep = this.#sweep;
+    const { extent, fromRight } = this.pane;
+    const state = { untouched: !this.#firstTile, midRow: sweep.midRow, fromRight };
+    // A page that got there and left again scrolls by itself, and any tile of it may be of another place.
+    if ((this.#arrived && state.untouched) || !extent.cutTo(shown, sweep.wanted, state)) throw staysNowhere();
+    sweep.restartIn(this.#area());
+  }
+
+  #take(image: string, { view, pinned }: Report, { box, shown }: TileView): void {
+    const patchOf = (to: Rect): Patch => ({ from: moved(to, box.x, box.y), to });
+    const patch = patchOf(this.#sweep.take(shown));
+    const first = this.#firstTile;
+    if (first) first.covered ||= first.pins.some(({ to }) => overlaps(to, patch.to));
+    else {
+      const inPane = pinned.map((pin) =>
+        intersect(moved(snapped(pin, this.capture.dpr), -box.x, -box.y), this.#sweep.area),
+      );
+      this.#firstTile = { image, view, pins: inPane.filter((pin) => !isEmpty(pin)).map(patchOf), covered: false };
+    }
+    this.#send(image, view, [patch]);
+  }
+
   /** Scrolls to what is wanted next and lets the page settle there. It may first go back for a second look. */
-  async #goTo(sweep: Sweep, extent: Extent): Promise<Report> {
-    const { dpr } = this.shoot;
-    const report = await this.#show(sweep, extent);
-    const { box, window } = place(report.view, dpr);
+  async #goToWanted(): Promise<Report> {
+    const { dpr } = this.capture;
+    const sweep = this.#sweep;
+    const report = await this.#scrollAndSettle();
+    const { box, window } = inDevicePixels(report.view, dpr);
     const from = sweep.wanted.y;
-    if (sweep.midRow || this.#sent === 0 || from <= this.#retaken) return report;
-    const inSubject = (boxes: Rect[]): Rect[] => boxes.map((rect) => moved(snapped(rect, dpr), -box.x, -box.y));
-    const hints = { changed: inSubject(report.changed), waiting: inSubject(report.waiting), waited: report.waited };
+    if (sweep.midRow || !this.#firstTile || from <= this.#retaken) return report;
+    const inPane = (boxes: Rect[]): Rect[] => boxes.map((rect) => moved(snapped(rect, dpr), -box.x, -box.y));
+    const hints = { changed: inPane(report.changed), waiting: inPane(report.waiting), waited: report.waited };
     const top = retakeFrom(from, window.height, hints);
     if (top === undefined) return report;
     this.#retaken = from;
     sweep.backUpTo(top);
-    return this.#show(sweep, extent);
+    return this.#scrollAndSettle();
   }
 
-  async #show(sweep: Sweep, extent: Extent): Promise<Settled<Report>> {
-    const { dpr, frames, settler } = this.shoot;
+  async #scrollAndSettle(): Promise<Settled<Report>> {
+    const { dpr, frames, grabber, settler, request } = this.capture;
+    const { extent, fromRight } = this.pane;
+    const sweep = this.#sweep;
     const { wanted } = sweep;
     const slack = this.#slack;
     const want = between(wanted.x - slack, wanted.y - slack, right(wanted) + slack, bottom(wanted));
-    const first = this.#sent === 0 && (wanted.y === 0 || this.shoot.request.subject.kind === 'element');
-    const aimed = await frames.aim({
-      want: scaled(want, 1 / dpr),
-      fit: extent.fit,
-      fromRight: extent.fromRight,
-      first,
-    });
-    this.#grabber.scrolled(this.#spec(extent), aimed);
+    const untouched = !this.#firstTile;
+    const first = untouched && (wanted.y <= Math.max(0, extent.reach.y) || request.subject.kind === 'element');
+    const aimed = await frames.aim({ want: scaled(want, 1 / dpr), fit: this.#fit, fromRight, first });
+    this.#arrived = sweep.continues(inDevicePixels(aimed, dpr).shown);
+    grabber.scrolled(this.#spec(), aimed);
     const report = await settler.settle();
-    extent.follow(place(report.view, dpr), this.#sent === 0);
-    sweep.area = extent.area;
+    const view = inDevicePixels(report.view, dpr);
+    extent.follow(view, untouched);
+    if (this.#fit === 'end' && extent.hasWidened(view)) extent.cuts.add(WARNINGS.widened);
+    sweep.area = this.#area();
     return report;
   }
 
-  #spec({ bounds }: Extent): ImageSpec {
-    const { request, dpr } = this.shoot;
-    return tileSpec(request, shrinkFor(bounds, dpr, request.sizing));
+  #spec(): ImageSpec {
+    const { request, dpr, plan } = this.capture;
+    return tileSpec(request, shrinkFor(plan().bounds, dpr, request.sizing));
   }
 
-  #send(image: string, view: View, patches: Patch[], { bounds }: Extent, progress: number): void {
-    const { request, dpr, send } = this.shoot;
-    const viewport: Size = snapped({ x: 0, y: 0, ...view.viewport }, dpr);
-    this.#shrink = Math.min(this.#shrink, shrinkFor(bounds, dpr, request.sizing));
-    this.#sent++;
-    send({ image, viewport, patches, bounds, shrink: this.#shrink, progress });
+  #send(image: string, view: View, patches: Patch[]): void {
+    const { request, dpr, send } = this.capture;
+    const plan = this.capture.plan();
+    send({
+      image,
+      viewport: snapped({ x: 0, y: 0, ...view.viewport }, dpr),
+      pane: this.pane.id,
+      patches,
+      origin: shareOf(plan, this.pane.id).origin,
+      shrink: shrinkFor(plan.bounds, dpr, request.sizing),
+      progress: this.#sweep.progress,
+    });
   }
 }

@@ -1,10 +1,10 @@
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { CaptureCalls } from '../../messages/capture-calls.ts';
+import { hiddenContent } from '../dom/panes.ts';
 import { noteChange } from '../dom/wait-for-paint.ts';
 import { afterNextFrame } from '../settle/calls.ts';
 import { forgetRest } from '../settle/catch-up.ts';
 import { unhookTimers } from '../settle/scheduled-work.ts';
-import { searchPanels } from './panel.ts';
 import { pickElement } from './picker.ts';
 import { PreparedDocument } from './prepared-document.ts';
 
@@ -14,24 +14,27 @@ export function captureCalls(closed: AbortSignal): CaptureCalls {
     if (!current) throw new TabshotError('PAGE_CHANGED', 'The page was left during the capture. Try again.');
     return current;
   };
-  const restore = (): void => {
+  const restore = async (): Promise<void> => {
     if (!current) return;
     noteChange();
     forgetRest();
-    current.restore();
+    const restored = current.restore();
     current = undefined;
+    await restored;
   };
   closed.addEventListener('abort', restore);
 
   return {
-    searchPanels,
+    hiddenContent,
     pickElement: () => pickElement(closed),
     prepare(spec) {
       // The timer hooks are installed beside this call, and must go even if it fails.
       closed.addEventListener('abort', unhookTimers);
-      current = new PreparedDocument(spec);
+      if (current) current.turnTo(spec);
+      else current = new PreparedDocument(spec);
       return current.view();
     },
+    findPanes: () => prepared().findPanes(),
     aim: (aim) => prepared().aim(aim),
     async report({ afterFrame, loading, mark }) {
       if (afterFrame) await afterNextFrame();

@@ -1,4 +1,5 @@
 import { bottom, intersect, moved, type Rect } from '../../../protocol/model/geometry.ts';
+import { childBoxes } from '../dom/painted.ts';
 import { boxOf } from '../dom/scrollers.ts';
 import { ancestorsOf, holds } from '../dom/tree.ts';
 import type { Subject } from './subject.ts';
@@ -35,7 +36,15 @@ export class Drift {
           (outer) =>
             /static|relative/.test(getComputedStyle(outer).position) && getComputedStyle(outer).transform === 'none',
         );
-    const element = document.elementsFromPoint(shown.x + shown.width / 2, bottom(shown) - 2).find(inFlow);
+    const y = bottom(shown) - 2;
+    let element = document.elementsFromPoint(shown.x + shown.width / 2, y).find(inFlow);
+    // Between two paragraphs the point hits a wrapper, which does not move when a header inside it shrinks.
+    for (
+      let inner = element;
+      inner;
+      inner = childBoxes(inner).findLast((child) => boxOf(child).y <= y && boxOf(child).height > 0 && inFlow(child))
+    )
+      element = inner;
     this.#landmark = element && { element, y: boxOf(element).y - box.y, height: box.height };
   }
 

@@ -1,17 +1,17 @@
-import { area, intersect, isEmpty, type Rect } from '../../../protocol/model/geometry.ts';
+import { area, intersect, isEmpty, overlaps, type Rect } from '../../../protocol/model/geometry.ts';
 import type { Overrides } from '../dom/overrides.ts';
+import { alphaOf, boxWithShadow } from '../dom/painted.ts';
 import { boxOf, clippersOf, inTopLayer, type Scroller, shareOfViewport } from '../dom/scrollers.ts';
 import { ancestorsOf, holds } from '../dom/tree.ts';
 import type { Survey } from '../settle/survey.ts';
+import { emptyColumn, isColumn, type Pin, pinBox, pinsIn, UNSEEN } from './pin-kinds.ts';
 
-/** Unlike `visibility`, these keep the focus where it is. There are two, in case one is `!important`. */
-const UNSEEN = { opacity: '0', 'clip-path': 'inset(50%)' };
 /** The least share of the viewport that a backdrop takes. */
 const BACKDROP_SHARE = 0.25;
 
-interface Pin {
-  element: Element;
-  pseudo?: string;
+interface Tracked extends Pin {
+  /** Whether its background stays when it is hidden. */
+  isColumn?: boolean;
   unhide?: () => void;
   /** Whether a tile has it already. */
   pictured?: boolean;
@@ -20,20 +20,24 @@ interface Pin {
 /** What the pins are judged against. */
 export interface Setting {
   subject: Element;
-  /** Whether the subject is all of a scroller's content, and so has its pins in the picture. */
-  whole: boolean;
+  /** What the whole picture is of. Pins outside it are in no tile. */
+  pictured: Element;
+  /** Whether the last tile has the pins of the lower half. */
+  footers: boolean;
   /** Innermost first. */
   scrollers: Scroller[];
 }
 
 /**
  * Things that stay on screen while the subject scrolls. Each appears once: those in the upper half in the first tile,
- * those in the lower half in the last. Backdrops stay in every tile.
+ * those in the lower half in the last. Backdrops, and the background of a sidebar, stay in every tile.
  */
 export class Pins {
-  readonly #pins = new Map<Element, Pin>();
-  readonly #pseudos: Pin[];
+  readonly #pins = new Map<Element, Tracked>();
+  readonly #pseudos: Tracked[];
   readonly #staying = new WeakSet<Element>();
+  /** The fixed layers behind the content. */
+  readonly backdrops: Pin[];
   /** Those that a script moves along. */
   readonly followers = new Set<Element>();
 
@@ -42,7 +46,12 @@ export class Pins {
     private readonly survey: Survey,
     private readonly overrides: Overrides,
   ) {
-    this.#pseudos = survey.fixedPseudos.filter(({ element, pseudo }) => !isBackdropPseudo(element, pseudo));
+    this.backdrops = survey.fixedPseudos.filter(isBackdropPseudo);
+    this.#pseudos = survey.fixedPseudos.filter((pin) => !isBackdropPseudo(pin)).map((pin) => ({ ...pin }));
+  }
+
+  showAll(): void {
+    for (const pin of this.#all()) this.#show(pin, true);
   }
 
   isHidden(element: Element): boolean {
@@ -64,36 +73,43 @@ export class Pins {
   picturedBoxes(): Rect[] {
     return this.#all()
       .filter(({ pictured, unhide }) => pictured && !unhide)
-      .map(pinBox)
+      .map(reachOf)
       .filter((box) => shareOfViewport(box) < 0.6);
   }
 
   /** Shows the pins of the last tile, and gives the top of the highest. */
   showFooters(window: Rect): number | undefined {
-    const footers = this.#all().filter((pin) => !pin.pictured && this.#belongs(pin) && isFooter(pin, window));
+    const footers = this.#all().filter(
+      (pin) => this.setting.footers && !pin.pictured && this.#belongs(pin) && isFooter(pin, window),
+    );
     for (const pin of footers) this.#show(pin, true);
-    return footers.length ? Math.min(...footers.map((pin) => pinBox(pin).y)) : undefined;
+    return footers.length ? Math.min(...footers.map((pin) => reachOf(pin).y)) : undefined;
   }
 
-  #all(): Pin[] {
+  #all(): Tracked[] {
     return [...this.#pins.values(), ...this.#pseudos];
   }
 
   #belongs({ element }: Pin): boolean {
-    return this.setting.whole || holds(this.setting.subject, element);
+    return holds(this.setting.pictured, element);
   }
 
-  #show(pin: Pin, shown: boolean): boolean {
+  get #isPage(): boolean {
+    return this.setting.pictured === document.documentElement;
+  }
+
+  #show(pin: Tracked, shown: boolean): boolean {
     if (shown === !pin.unhide) return false;
     pin.unhide?.();
     pin.unhide = shown ? undefined : this.#hide(pin);
     return true;
   }
 
-  #hide({ element, pseudo }: Pin): () => void {
+  #hide({ element, pseudo, isColumn }: Tracked): () => void {
+    if (isColumn) return emptyColumn(element, this.overrides);
     const undo = this.overrides.set(element, UNSEEN, { pseudo });
-    if (pseudo || !inTopLayer(element)) return undo;
-    // A dialog's ::backdrop takes no animation, so it gets a rule.
+    if (pseudo || this.#isPage || !inTopLayer(element)) return undo;
+    // No backdrop lies over a picture of an element. A ::backdrop takes no animation, so it gets a rule.
     const root = element.getRootNode();
     const undoBackdrop = this.overrides.addRule(
       root instanceof ShadowRoot ? root : document,
@@ -111,9 +127,9 @@ export class Pins {
     for (const element of pinned) if (this.#stays(element, window, pinned)) pinned.delete(element);
     // A pin inside another is shown and hidden with it.
     const outermost = new Set(
-      [...pinned].filter(
-        (element) => inTopLayer(element) || ![...ancestorsOf(element)].some((outer) => pinned.has(outer)),
-      ),
+      [...pinned]
+        .filter((element) => inTopLayer(element) || ![...ancestorsOf(element)].some((outer) => pinned.has(outer)))
+        .flatMap((element) => (this.#isPage && !this.#pins.has(element) ? pinsIn(element) : [element])),
     );
     let changed = false;
     for (const [element, pin] of this.#pins) {
@@ -121,7 +137,13 @@ export class Pins {
       changed = this.#show(pin, true) || changed;
       this.#pins.delete(element);
     }
-    for (const element of outermost) if (!this.#pins.has(element)) this.#pins.set(element, { element });
+    for (const element of outermost) {
+      if (this.#pins.has(element)) continue;
+      this.#pins.set(element, {
+        element,
+        isColumn: this.#isPage && overlaps(boxOf(element), window) && isColumn(element),
+      });
+    }
     return changed;
   }
 
@@ -151,11 +173,13 @@ export class Pins {
     const carriesPage =
       shareOfViewport(box) > 0.9 &&
       content > box.height * 1.2 &&
+      !/auto|scroll/.test(getComputedStyle(element).overflowY) &&
       [...element.children].some((child) => boxOf(child).height > content * 0.9);
     const behind = (): boolean =>
       Number(getComputedStyle(element).zIndex) < 0 || this.#isUnderContent(element, window, pinned);
-    const stays = carriesPage || ((large || !this.setting.whole) && behind());
+    const stays = carriesPage || ((large || !this.#isPage) && behind());
     if (stays) this.#staying.add(element);
+    if (stays && large && !carriesPage) this.backdrops.push({ element });
     return stays;
   }
 
@@ -178,21 +202,15 @@ export class Pins {
   }
 }
 
-function pinBox({ element, pseudo }: Pin): Rect {
-  if (!pseudo) return boxOf(element);
-  const { left, top, width, height } = getComputedStyle(element, pseudo);
-  const [x = 0, y = 0, across = 0, down = 0] = [left, top, width, height].map(
-    (length) => Number.parseFloat(length) || 0,
-  );
-  return { x, y, width: across, height: down };
-}
+const reachOf = (pin: Pin): Rect => (pin.pseudo ? pinBox(pin) : boxWithShadow(pin.element));
 
 function isFooter(pin: Pin, window: Rect): boolean {
   const box = pinBox(pin);
   return box.y > window.y + window.height / 2 && !isEmpty(intersect(box, window));
 }
 
-function isBackdropPseudo(element: Element, pseudo: string): boolean {
-  const onTop = Number(getComputedStyle(element, pseudo).zIndex) > 0;
-  return !onTop && shareOfViewport(pinBox({ element, pseudo })) >= BACKDROP_SHARE;
+function isBackdropPseudo(pin: Pin): boolean {
+  const { zIndex, backgroundColor } = getComputedStyle(pin.element, pin.pseudo);
+  const share = shareOfViewport(pinBox(pin));
+  return Number(zIndex) > 0 ? share > 0.98 && alphaOf(backgroundColor) < 1 : share >= BACKDROP_SHARE;
 }

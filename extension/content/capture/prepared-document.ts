@@ -1,134 +1,186 @@
-import { bottom, intersect, overlaps, type Rect, right } from '../../../protocol/model/geometry.ts';
-import type { Aim, PrepareSpec, Report, View } from '../../messages/capture-calls.ts';
+import { bottom, intersect, overlaps, type Rect } from '../../../protocol/model/geometry.ts';
+import type { Aim, PaneSearch, PrepareSpec, Report, View } from '../../messages/capture-calls.ts';
 import { Overrides } from '../dom/overrides.ts';
+import { elementOf } from '../dom/refs.ts';
 import { boxOf, isDue, viewportRect, zoomOf } from '../dom/scrollers.ts';
+import { holds } from '../dom/tree.ts';
 import { ActivityWatcher } from '../settle/page-activity.ts';
 import { isPlaceholder } from '../settle/placeholders.ts';
 import { Survey } from '../settle/survey.ts';
 import { Drift } from './drift.ts';
+import { findPanes } from './find-panes.ts';
 import { followersAmong } from './followers.ts';
+import { UNSEEN } from './pin-kinds.ts';
 import { Pins } from './pins.ts';
+import { ScrollBackgrounds } from './scroll-backgrounds.ts';
+import { ScrollEffects } from './scroll-effects.ts';
+import { announceScroll, ScrollPositions } from './scroll-positions.ts';
 import { ScrollStyles } from './scroll-styles.ts';
 import { Subject } from './subject.ts';
 
-/** A document made ready for a capture in tiles. `restore` leaves it as it was found. */
+/** What a capture keeps track of for one subject. */
+interface Current {
+  subject: Subject;
+  pins: Pins;
+  drift: Drift;
+  /** Where the subject stood at first. */
+  top: number;
+}
+
+/**
+ * A document made ready for a capture in tiles. Its first subject is what the picture is of, and later ones are the
+ * panes inside that. `restore` leaves the document as it was found.
+ */
 export class PreparedDocument {
   readonly #overrides = new Overrides();
   readonly #survey = new Survey();
   readonly #activity = new ActivityWatcher(this.#survey);
-  readonly #subject: Subject;
-  readonly #steady: ScrollStyles;
-  readonly #pins: Pins;
-  readonly #drift: Drift;
-  readonly #scrolls: { element: Element; left: number; top: number }[];
+  readonly #positions = new ScrollPositions();
+  readonly #backgrounds = new ScrollBackgrounds(this.#survey, this.#overrides);
+  readonly #effects = new ScrollEffects(this.#survey, this.#overrides);
+  readonly #styles: ScrollStyles;
+  readonly #pictured: Element;
+  /** Toasts that are panes of their own, and so hidden from the others. Each has its undo while it is hidden. */
+  readonly #lifted = new Map<Element, (() => void) | undefined>();
   readonly #changed = new Set<Element>();
-  readonly #firstTop: number;
+  #current: Current;
   #first = false;
   #footers = false;
   #nudged = false;
 
-  constructor({ subject, whole }: PrepareSpec) {
-    this.#subject = new Subject(subject);
-    const { element, scrollers } = this.#subject;
-    this.#scrolls = scrollers.map(({ element }) =>
-      element === document.documentElement
-        ? { element, left: scrollX, top: scrollY }
-        : { element, left: element.scrollLeft, top: element.scrollTop },
-    );
-    this.#firstTop = this.#subject.box().y;
-    this.#steady = new ScrollStyles(scrollers, this.#survey, this.#overrides);
-    this.#pins = new Pins({ subject: element, whole, scrollers }, this.#survey, this.#overrides);
-    this.#drift = new Drift(this.#subject);
-    this.#steady.apply();
-  }
-
-  restore(): void {
-    this.#activity.stop();
-    this.#overrides.undoAll();
-    for (const { element, left, top } of this.#scrolls) {
-      (element === document.documentElement ? window : element).scrollTo({ left, top, behavior: 'instant' });
+  constructor(spec: PrepareSpec) {
+    const { subject } = spec;
+    this.#pictured = subject.kind === 'document' ? document.documentElement : elementOf(subject.ref);
+    this.#positions.remember([document.documentElement, ...this.#survey.scrollBoxes]);
+    this.#styles = new ScrollStyles(this.#survey, this.#overrides, subject.kind === 'document');
+    this.#styles.apply();
+    try {
+      this.#current = this.#begin(spec);
+    } catch (error) {
+      void this.restore();
+      throw error;
     }
   }
 
+  turnTo(spec: PrepareSpec): void {
+    this.#current.pins.showAll();
+    this.#current = this.#begin(spec);
+  }
+
+  #begin({ subject: spec, footers }: PrepareSpec): Current {
+    const subject = new Subject(spec);
+    const { element, scrollers } = subject;
+    this.#positions.willScroll(scrollers.map((scroller) => scroller.element));
+    this.#styles.scrollWith(scrollers);
+    for (const [toast, undo] of this.#lifted) {
+      undo?.();
+      this.#lifted.set(toast, holds(toast, element) ? undefined : this.#overrides.set(toast, UNSEEN));
+    }
+    const setting = { subject: element, pictured: this.#pictured, footers, scrollers };
+    const pins = new Pins(setting, this.#survey, this.#overrides);
+    return { subject, pins, drift: new Drift(subject), top: subject.box().y };
+  }
+
+  restore(): Promise<void> {
+    this.#activity.stop();
+    this.#overrides.undoAll();
+    return this.#positions.restore();
+  }
+
+  findPanes(): PaneSearch {
+    const found = findPanes(this.#current.subject, this.#survey, this.#pictured !== document.documentElement);
+    for (const { subject, layer } of found.panes)
+      if (layer === 'bottom' && subject.kind === 'element') this.#lifted.set(elementOf(subject.ref), undefined);
+    return found;
+  }
+
   view(): View {
-    const { element, scrollers } = this.#subject;
-    const window = this.#subject.window();
+    const { subject, pins, drift } = this.#current;
+    const window = subject.window();
     const client = viewportRect();
-    const root = scrollers.at(-1);
-    const isDocument = element === document.documentElement;
-    const reach = root?.element === document.documentElement ? root.content().height - root.position().y : 0;
     return {
-      box: this.#drift.corrected(this.#subject.box()),
-      window,
-      outline: isDocument ? window : withScrollbars(element, window),
+      box: drift.corrected(subject.box()),
+      window: subject.clearWindow(),
       viewport: { width: innerWidth, height: innerHeight },
       client: { width: client.width, height: client.height },
-      beyond: isDocument ? 0 : reach - Math.max(client.height, bottom(boxOf(element))),
-      zoom: isDocument ? 1 : zoomOf(element),
-      fromRight: this.#subject.fromRight,
-      drawn: this.#drawn().some((drawn) => overlaps(boxOf(drawn), window) && !this.#pins.isHidden(drawn)),
+      zoom: subject.spec.kind === 'frame' ? zoomOf(subject.element) : 1,
+      fromRight: subject.fromRight,
+      drawn: this.#drawn().some((drawn) => overlaps(boxOf(drawn), window) && !pins.isHidden(drawn)),
       scroll: { x: scrollX, y: scrollY },
     };
   }
 
   #drawn(): Element[] {
     return [...this.#survey.drawn].filter(
-      (element) => element !== this.#subject.element || element.localName === 'canvas',
+      (element) => element !== this.#current.subject.element || element.localName === 'canvas',
     );
   }
 
-  aim({ want, fit, fromRight, first }: Aim): View {
+  aim(aim: Aim): View {
+    const { subject, pins, drift } = this.#current;
+    const { want, first } = aim;
     this.#first = first;
     this.#footers = false;
     this.#nudged = false;
     this.#changed.clear();
     this.#activity.listen();
-    if (want) this.#subject.reveal(this.#drift.actual(want), fit, fromRight);
-    else this.#subject.home();
+    if (want) subject.reveal(drift.actual(want), aim);
+    else subject.home(this.#pictured);
     // Unsticking can move the subject itself.
-    if (this.#steady.unstick() && want) this.#subject.reveal(this.#drift.actual(want), fit, fromRight);
-    this.#pins.arrange(this.#subject.window(), first);
+    if (this.#styles.unstick() && want) subject.reveal(drift.actual(want), aim);
+    pins.arrange(subject.window(), first);
+    this.#backgrounds.follow(subject, pins.backdrops);
     return this.view();
   }
 
   report(loading?: boolean): Report {
-    const window = this.#subject.window();
+    const { subject, pins, drift, top } = this.#current;
+    const window = subject.window();
     const { changed, moved } = this.#activity.takeChanges();
-    const scrolled = Math.abs(this.#subject.box().y - this.#firstTop) > 20;
-    if (scrolled)
-      for (const follower of followersAmong(moved, changed, this.#survey)) this.#pins.followers.add(follower);
-    const steadied = changed.length > 0 && [this.#steady.apply(), this.#steady.unstick()].includes(true);
-    const rearranged = changed.length > 0 && !this.#footers && this.#pins.arrange(window, this.#first);
+    const scrolled = Math.abs(subject.box().y - top) > 20;
+    if (scrolled) for (const follower of followersAmong(moved, changed, this.#survey)) pins.followers.add(follower);
+    const restyled =
+      changed.length > 0 &&
+      [
+        this.#styles.apply(),
+        this.#styles.unstick(),
+        this.#effects.holdParallax(
+          changed.filter((element) => !pins.followers.has(element)),
+          moved,
+        ),
+        !this.#footers && pins.arrange(window, this.#first),
+      ].includes(true);
+    // In a tab that has not rendered yet, an animation starts only with the first frame.
+    const held = this.#effects.holdAnimations(subject.scrollers);
+    const drifted = drift.check();
     const finished = this.#activity.finishAnimations(window);
-    const inView = (element: Element): boolean => overlaps(boxOf(element), window) && !this.#pins.isHidden(element);
+    const inView = (element: Element): boolean => overlaps(boxOf(element), window) && !pins.isHidden(element);
     const stirring = [...changed, ...finished].filter(inView);
     for (const element of [...changed, ...finished]) this.#changed.add(element);
 
     const near = { ...window, y: window.y - window.height, height: window.height * 2 };
     const boxesOf = (elements: Iterable<Element>): Rect[] =>
-      [...elements].filter((element) => overlaps(boxOf(element), near) && !this.#pins.isHidden(element)).map(boxOf);
+      [...elements].filter((element) => overlaps(boxOf(element), near) && !pins.isHidden(element)).map(boxOf);
 
-    const isEnd = bottom(this.#subject.box()) <= bottom(window) + 2;
+    const isEnd = bottom(subject.box()) <= bottom(window) + 2;
     const blanks = [...this.#survey.images].filter((image) => overlaps(boxOf(image), near) && isPlaceholder(image));
     return {
       view: this.view(),
       hidden: document.hidden,
-      changedInView: stirring.length > 0 || steadied || rearranged || this.#drift.check(),
+      changedInView: stirring.length > 0 || restyled || held || drifted,
       ...this.#activity.pending(window, stirring, { isEnd, loading }),
       changed: boxesOf(this.#changed),
-      pinned: this.#pins.picturedBoxes(),
+      pinned: pins.picturedBoxes().map((box) => intersect(box, window)),
       waiting: boxesOf([...blanks, ...[...this.#survey.unseen, ...this.#drawn()].filter(mayBeWaiting)]),
     };
   }
 
   /** Stands in, as far as a script can, for the rendering update that a hidden Firefox window does not get. */
   nudge(): void {
-    for (const { element } of this.#nudged ? [] : this.#subject.scrollers) {
-      const isRoot = element === document.documentElement;
-      (isRoot ? document : element).dispatchEvent(new Event('scroll', { bubbles: isRoot }));
-    }
+    const { subject } = this.#current;
+    for (const { element } of this.#nudged ? [] : subject.scrollers) announceScroll(element);
     this.#nudged = true;
-    const window = this.#subject.window();
+    const window = subject.window();
     for (const element of [...this.#survey.images, ...this.#survey.drawn]) {
       if (element.matches('[loading="lazy" i]') && isDue(element, window))
         this.#overrides.setAttribute(element, 'loading', 'eager');
@@ -137,7 +189,9 @@ export class PreparedDocument {
 
   /** Notes a landmark in the tile just taken, to tell if the page shifts under the next. */
   mark(): void {
-    this.#drift.mark();
+    const { subject, drift } = this.#current;
+    drift.mark();
+    this.#effects.mark(intersect(subject.box(), subject.clearWindow()));
   }
 
   giveUp(): void {
@@ -147,19 +201,8 @@ export class PreparedDocument {
   /** Shows what is pinned to the bottom, and gives where the highest of it starts. */
   showFooters(): number | undefined {
     this.#footers = true;
-    return this.#pins.showFooters(this.#subject.window());
+    return this.#current.pins.showFooters(this.#current.subject.window());
   }
-}
-
-function withScrollbars(element: Element, window: Rect): Rect {
-  const { borderLeftWidth, borderRightWidth, borderBottomWidth } = getComputedStyle(element);
-  const box = boxOf(element);
-  const left = box.x + Number.parseFloat(borderLeftWidth);
-  const width = right(box) - Number.parseFloat(borderRightWidth) - left;
-  return intersect(
-    { x: left, y: window.y, width, height: bottom(box) - Number.parseFloat(borderBottomWidth) - window.y },
-    viewportRect(),
-  );
 }
 
 /** That is a placeholder, a canvas, or something half faded in. Tooltips are transparent too, but they float. */

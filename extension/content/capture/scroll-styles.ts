@@ -1,4 +1,4 @@
-import type { Overrides } from '../dom/overrides.ts';
+import type { Overrides, Styles } from '../dom/overrides.ts';
 import { boxOf, clippersOf, type Scroller, shareOfViewport, viewportRect } from '../dom/scrollers.ts';
 import type { Survey } from '../settle/survey.ts';
 
@@ -11,55 +11,83 @@ function isViewer(element: Element): boolean {
   return canvas !== null && shareOfViewport({ ...boxOf(canvas), x: 0, y: 0 }) > 0.6;
 }
 
+/**
+ * Styles that lay out an element with `content-visibility: auto` as it is on screen. There it is contained, and `contain`
+ * takes no animation, so others stand in: they keep its margins and floats inside, clip it and hold what is positioned.
+ */
+function laidOut(element: Element): Styles {
+  const { display, alignContent, overflow, translate } = getComputedStyle(element);
+  return {
+    'content-visibility': 'visible',
+    ...(/^(block|list-item)$/.test(display) && alignContent === 'normal' && { 'align-content': 'start' }),
+    ...(overflow === 'visible' && { overflow: 'clip' }),
+    ...(translate === 'none' && { translate: '0px' }),
+  };
+}
+
 /** Makes scrolling exact and the content the same from every position, without changing the layout. */
 export class ScrollStyles {
-  readonly #done = new WeakSet<Element>();
+  readonly #unstuck = new WeakSet<Element>();
   readonly #barless = new WeakSet<Element>();
   readonly #laidOut = new WeakSet<Element>();
 
+  #scrollers: Scroller[] = [];
+  /** The sticky elements that have been looked at for these scrollers. */
+  #judged = new WeakSet<Element>();
+
   constructor(
-    private readonly scrollers: Scroller[],
     private readonly survey: Survey,
     private readonly overrides: Overrides,
+    isPage: boolean,
   ) {
-    for (const { element } of scrollers) {
-      const { scrollSnapType } = getComputedStyle(element);
-      if (scrollSnapType !== 'none')
-        overrides.set(element, { 'scroll-snap-type': 'none' }, { check: ['scroll-snap-type'] });
-    }
     // Dialogs lock the page behind them by fixing its body.
     const { body } = document;
     const isLocked = body && getComputedStyle(body).position === 'fixed' && body.scrollHeight > innerHeight + 1;
-    if (isLocked && scrollers[0]?.element === document.documentElement)
-      overrides.set(body, { position: 'static' }, { check: ['position'] });
+    if (isLocked && isPage) overrides.set(body, { position: 'static' }, { check: ['position'] });
     // Classic scrollbars of the viewport are cropped off. Overlay ones take no room, so they can go.
     const { width, height } = viewportRect();
     const root = document.documentElement;
     if (innerWidth - width < 2 && innerHeight - height < 2) overrides.set(root, { 'scrollbar-width': 'none' });
   }
 
+  /** Names the scrollers that the capture moves from now on. */
+  scrollWith(scrollers: Scroller[]): void {
+    this.#scrollers = scrollers;
+    this.#judged = new WeakSet();
+    for (const { element } of scrollers) {
+      if (getComputedStyle(element).scrollSnapType !== 'none')
+        this.overrides.set(element, { 'scroll-snap-type': 'none' }, { check: ['scroll-snap-type'] });
+    }
+  }
+
   /** Deals with what the survey has found since the last call. Says whether anything changed. */
   apply(): boolean {
     const deferred = [...this.survey.deferred].filter((element) => !this.#laidOut.has(element));
-    for (const element of deferred) {
+    const styles = deferred.map(laidOut);
+    for (const [index, element] of deferred.entries()) {
       this.#laidOut.add(element);
-      this.overrides.set(element, { 'content-visibility': 'visible', contain: 'layout style paint' });
+      this.overrides.set(element, styles[index] ?? {});
     }
     return this.#hideThumbs() + deferred.length > 0;
   }
 
   /** Puts sticky elements where they are when nothing is scrolled. Says whether there were any. */
   unstick(): boolean {
-    const fresh = [...this.survey.sticky].filter((element) => !this.#done.has(element));
-    for (const element of fresh) this.#done.add(element);
+    const fresh = [...this.survey.sticky].filter(
+      (element) => !this.#judged.has(element) && !this.#unstuck.has(element),
+    );
+    for (const element of fresh) this.#judged.add(element);
     const stuck = fresh.flatMap((element) => {
       const box = clippersOf(element).boxes.find(
         (clipper) => !/visible|clip/.test(getComputedStyle(clipper).overflowY),
       );
-      const scroller = this.scrollers.find((candidate) => candidate.element === (box ?? document.documentElement));
+      const scroller = this.#scrollers.find((candidate) => candidate.element === (box ?? document.documentElement));
       return scroller && !isViewer(element) ? [{ element, scroller, top: boxOf(element).y }] : [];
     });
-    for (const { element } of stuck) this.overrides.set(element, AT_REST);
+    for (const { element } of stuck) {
+      this.#unstuck.add(element);
+      this.overrides.set(element, AT_REST);
+    }
     // A sidebar with `top: 60px` is pushed clear of a header even at the top of the page, and must stay so.
     const pushed = stuck.map(({ element, scroller, top }) => ({
       element,

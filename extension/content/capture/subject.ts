@@ -1,18 +1,10 @@
-import {
-  between,
-  bottom,
-  intersect,
-  moved,
-  type Point,
-  type Rect,
-  right,
-  type Size,
-} from '../../../protocol/model/geometry.ts';
-import type { Fit, SubjectSpec } from '../../messages/capture-calls.ts';
+import { bottom, intersect, moved, type Point, type Rect, right } from '../../../protocol/model/geometry.ts';
+import type { Aim, Fit, SubjectSpec } from '../../messages/capture-calls.ts';
 import { elementOf } from '../dom/refs.ts';
+import { clippedKind, TRIFLE } from '../dom/scroll-boxes.ts';
 import {
-  boxOf,
   clippersOf,
+  contentRect,
   documentScroller,
   elementScroller,
   innerBoxOf,
@@ -22,12 +14,17 @@ import {
   viewportSource,
   zoomOf,
 } from '../dom/scrollers.ts';
+import { holds } from '../dom/tree.ts';
+import { coveredEdges } from './covered-edges.ts';
+import { ElementBox, grown, marginsOf, type Sides, sidesBy } from './element-box.ts';
 
-function contentBoxOf(element: Element): Rect {
-  const box = innerBoxOf(element);
+/** In CSS pixels. Browsers round the size of content, so a scroller can stop this short of its end. */
+const ROUNDING = 1.5;
+
+export function contentBoxOf(element: Element): Rect {
   const style = getComputedStyle(element);
-  const pad = (side: string): number => Number.parseFloat(style.getPropertyValue(`padding-${side}`)) * zoomOf(element);
-  return between(box.x + pad('left'), box.y + pad('top'), right(box) - pad('right'), bottom(box) - pad('bottom'));
+  const padding = sidesBy((side) => -Number.parseFloat(style.getPropertyValue(`padding-${side}`)) * zoomOf(element));
+  return grown(innerBoxOf(element), padding);
 }
 
 /** How far to scroll along one axis so that as much as can be of `want` shows, from its start. */
@@ -39,6 +36,13 @@ function distance(want: [number, number], window: [number, number], fit: Fit | '
   return fit === 'center' ? (before + after) / 2 : fromEnd ? after : before;
 }
 
+/** A box around the subject. A widget that keeps its own offset is never scrolled. */
+function outerScroller(element: Element): Scroller {
+  const scroller = elementScroller(element);
+  const isWidget = getComputedStyle(element).overflowY === 'hidden' && clippedKind(element) === 'widget';
+  return isWidget ? { ...scroller, scrollTo: () => {} } : scroller;
+}
+
 /** A rectangle of content, and the scrollers that bring it into view. */
 export class Subject {
   readonly element: Element;
@@ -46,65 +50,130 @@ export class Subject {
   readonly scrollers: Scroller[];
   /** The scroller whose whole content is the subject, if there is one. */
   readonly #own: Scroller | undefined;
+  readonly #elementBox: ElementBox | undefined;
+  readonly #edges = new Map<Scroller, Sides>();
 
-  constructor(private readonly spec: SubjectSpec) {
+  constructor(readonly spec: SubjectSpec) {
     this.element = spec.kind === 'document' ? document.documentElement : elementOf(spec.ref);
     if (spec.kind === 'document') this.#own = documentScroller();
     if (spec.kind === 'panel') this.#own = elementScroller(this.element);
     const { boxes, inDocument } =
       spec.kind === 'document' ? { boxes: [], inDocument: false } : clippersOf(this.element);
-    this.scrollers = [
-      ...(this.#own ? [this.#own] : []),
-      ...boxes.map(elementScroller),
-      ...(inDocument ? [documentScroller()] : []),
-    ];
+    const root = inDocument ? [documentScroller()] : [];
+    this.scrollers = [...(this.#own ? [this.#own] : []), ...boxes.map(outerScroller), ...root];
+    if (spec.kind === 'element')
+      this.#elementBox = new ElementBox(this.element, spec, this.scrollers, root.map(contentRect)[0] ?? viewportRect());
   }
 
   get fromRight(): boolean {
     return this.#own?.fromRight ?? false;
   }
 
+  get overflows(): boolean {
+    return this.#elementBox?.overflows ?? false;
+  }
+
   /** In viewport coordinates. */
   box(): Rect {
-    if (this.spec.kind !== 'document') elementOf(this.spec.ref);
-    if (!this.#own) return this.spec.kind === 'frame' ? contentBoxOf(this.element) : boxOf(this.element);
-    const window = this.#own.window();
-    const { x, y } = this.#own.position();
-    const content: Size = this.#own.content();
+    const { spec } = this;
+    if (spec.kind !== 'document') elementOf(spec.ref);
+    if (!this.#own) return this.#elementBox?.now() ?? contentBoxOf(this.element);
+    const content = contentRect(this.#own);
+    // A fixed panel that is `100vh` high ends under the window's scrollbar, where nobody can see it.
+    const overhang = bottom(this.#own.window()) - viewportRect().height;
+    const isFixed = this.scrollers.at(-1)?.element !== document.documentElement;
+    if (isFixed && overhang > 0 && overhang <= innerHeight - viewportRect().height + 1) content.height -= overhang;
     // What overflows a locked side is parked there: a closed drawer, a carousel's other slides.
-    const { overflowX } = getComputedStyle(this.spec.kind === 'document' ? viewportSource() : this.element);
-    if (isLocked(overflowX)) return { x: window.x, y: window.y - y, width: window.width, height: content.height };
-    return { x: window.x - x, y: window.y - y, ...content };
+    const { overflowX } = getComputedStyle(spec.kind === 'document' ? viewportSource() : this.element);
+    const isWider = spec.kind !== 'panel' || (spec.sideways && content.width > this.#own.window().width + TRIFLE);
+    if (isWider && !isLocked(overflowX)) return content;
+    // Pages hide a panel's scrollbar by making the panel wider than a box around it.
+    const clippers = this.scrollers.filter(
+      ({ element }) => element !== document.documentElement && isLocked(getComputedStyle(element).overflowX),
+    );
+    const window = this.#own.window();
+    const narrower = clippers.map((scroller) => scroller.window()).filter(({ width }) => width < window.width);
+    const { x, width } = narrower.reduce(intersect, window);
+    return { ...content, x, width };
   }
 
   /** The part of the viewport in which the subject can show. */
   window(): Rect {
-    const window = this.scrollers.reduce((shared, scroller) => intersect(shared, scroller.window()), viewportRect());
-    return this.spec.kind === 'frame' ? intersect(window, this.box()) : window;
+    return this.#within((scroller) => scroller.window());
   }
 
-  /** Scrolls to the top, and to the side where the content starts. */
-  home(): void {
-    for (const scroller of this.scrollers) {
+  /** The same without the edges that something may cover. Where a scroller's content ends, padding reaches past it. */
+  clearWindow(): Rect {
+    const padding = this.spec.kind === 'element' ? this.spec.padding : 0;
+    return this.#within((scroller) => {
+      const beyond = marginsOf(scroller.window(), contentRect(scroller));
+      const edges = this.#edgesOf(scroller);
+      return grown(
+        scroller.window(),
+        sidesBy((side) => (beyond[side] > ROUNDING ? -edges[side] : padding)),
+      );
+    });
+  }
+
+  /** Scrolls the scrollers within `pictured` to the top, and to the side where their content starts. */
+  home(pictured: Element): void {
+    for (const scroller of this.scrollers.filter(({ element }) => holds(pictured, element))) {
       const locked = scroller === this.#own && this.box().width <= scroller.window().width;
       scroller.scrollTo({ x: locked ? scroller.position().x : scroller.fromRight ? 1e7 : 0, y: 0 });
     }
   }
 
   /** Scrolls `want`, given from the subject's corner, into view. */
-  reveal(want: Rect, fit: Fit, fromRight: boolean): void {
+  reveal(want: Rect, { fit, fromRight, first }: Aim): void {
+    const padding = this.spec.kind === 'element' ? this.spec.padding : 0;
     const passed: Scroller[] = [];
     for (const scroller of this.scrollers) {
       const box = this.box();
-      const rest = passed.reduce((shown, inner) => intersect(shown, inner.window()), moved(want, box.x, box.y));
-      const window = scroller.window();
+      const rest = passed.reduce(
+        (shown, inner) =>
+          intersect(
+            shown,
+            grown(
+              inner.window(),
+              sidesBy(() => padding),
+            ),
+          ),
+        moved(want, box.x, box.y),
+      );
+      const edges = this.#edgesOf(scroller);
+      const window = grown(
+        scroller.window(),
+        sidesBy((side) => -edges[side]),
+      );
+      const isOwn = scroller === this.#own;
       const by: Point = {
         x: distance([rest.x, right(rest)], [window.x, right(window)], 'start', fromRight),
-        y: distance([rest.y, bottom(rest)], [window.y, bottom(window)], scroller === this.#own ? fit : 'center', false),
+        y: distance([rest.y, bottom(rest)], [window.y, bottom(window)], isOwn ? fit : 'center', false),
       };
+      // The first tile has the page's headers, which would cover the subject if it were scrolled up to them.
+      const startShows = rest.y > scroller.window().y - 0.01 && rest.y < window.y + window.height / 2;
+      if (first && startShows && !isOwn && (this.#own || rest.height > window.height)) by.y = 0;
       const { x, y } = scroller.position();
       if (by.x || by.y) scroller.scrollTo({ x: x + by.x, y: y + by.y });
       passed.push(scroller);
     }
+  }
+
+  #within(windowOf: (scroller: Scroller) => Rect): Rect {
+    const window = this.scrollers.map(windowOf).reduce(intersect, viewportRect());
+    return this.spec.kind === 'frame' ? intersect(window, this.box()) : window;
+  }
+
+  #edgesOf(scroller: Scroller): Sides {
+    let edges = this.#edges.get(scroller);
+    if (!edges) {
+      edges = coveredEdges(scroller);
+      // An edge is of no concern on an axis along which the subject is never scrolled.
+      const keepsWidth = this.#own !== undefined && this.box().width <= scroller.window().width + ROUNDING;
+      const { overflowX } = getComputedStyle(scroller.element);
+      if (keepsWidth || isLocked(overflowX)) edges = { ...edges, left: 0, right: 0 };
+      this.#edges.set(scroller, edges);
+    }
+    return edges;
   }
 }

@@ -66,6 +66,28 @@ export class Overrides {
     return this.#remember(steps);
   }
 
+  /** Holds an element as one of the page's effects shows it at `progress`, from 0 to 1. */
+  holdAt(effect: KeyframeEffect, progress: number): void {
+    const { target, pseudoElement } = effect;
+    const { easing, direction, iterations } = effect.getTiming();
+    const frames = effect.getKeyframes().map(({ computedOffset, ...frame }) => ({ ...frame, offset: computedOffset }));
+    const inRange = frames.filter(({ offset }) => offset >= 0 && offset <= 1).sort((a, b) => a.offset - b.offset);
+    const timing = { duration: 1000, fill: 'both', easing, direction, iterations } as const;
+    const copy = target?.animate(inRange, { ...timing, id: OVERRIDE_ID, pseudoElement });
+    if (!copy) return;
+    copy.pause();
+    copy.currentTime =
+      1000 * (Number.isFinite(iterations) ? Number(iterations) : 1) * Math.min(1, Math.max(0, progress || 0));
+    // Chrome's compositor would go on drawing the effect over the copy.
+    effect.target = null;
+    this.#remember([
+      () => {
+        effect.target = target;
+        copy.cancel();
+      },
+    ]);
+  }
+
   /** For the pseudo-elements that take no animation. */
   addRule(root: Document | ShadowRoot, rule: string): () => void {
     const sheet = new CSSStyleSheet();

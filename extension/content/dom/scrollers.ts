@@ -38,6 +38,20 @@ export function innerBoxOf(element: Element): Rect {
   };
 }
 
+/** Where the content of a clipping box can show. `overflow-x: clip` leaves the other axis open. */
+export function clipOf(element: Element): Rect {
+  const { overflowX, overflowY } = getComputedStyle(element);
+  const box = innerBoxOf(element);
+  const [across, down] = [overflowX === 'visible' ? 1e7 : 0, overflowY === 'visible' ? 1e7 : 0];
+  return { x: box.x - across, y: box.y - down, width: box.width + 2 * across, height: box.height + 2 * down };
+}
+
+/** All of a scroller's content, in viewport coordinates. */
+export function contentRect(scroller: Scroller): Rect {
+  const [window, position] = [scroller.window(), scroller.position()];
+  return { x: window.x - position.x, y: window.y - position.y, ...scroller.content() };
+}
+
 const clips = ({ overflowX, overflowY }: CSSStyleDeclaration): boolean =>
   overflowX !== 'visible' || overflowY !== 'visible';
 export const isLocked = (overflow: string): boolean => overflow === 'hidden' || overflow === 'clip';
@@ -124,15 +138,9 @@ export function elementScroller(element: Element): Scroller {
     range,
     zoom,
   };
-  const { overflowX, overflowY } = getComputedStyle(element);
   return {
     element,
-    window() {
-      // `overflow-x: clip` leaves the other axis open.
-      const box = innerBoxOf(element);
-      const [across, down] = [overflowX === 'visible' ? 1e7 : 0, overflowY === 'visible' ? 1e7 : 0];
-      return { x: box.x - across, y: box.y - down, width: box.width + 2 * across, height: box.height + 2 * down };
-    },
+    window: () => clipOf(element),
     content() {
       const { width, height } = innerBoxOf(element);
       return { width: width + range().x * zoom(), height: height + range().y * zoom() };

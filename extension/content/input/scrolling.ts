@@ -1,39 +1,27 @@
 import type { Point } from '../../../protocol/model/geometry.ts';
-import { parentOf, walk } from '../dom/tree.ts';
+import { mainScroller } from '../dom/panes.ts';
+import { isFrame, parentOf } from '../dom/tree.ts';
 import { fallBehind } from '../settle/catch-up.ts';
-import { elementAt } from './reach.ts';
 
-const pageScroller = (): Element => document.scrollingElement ?? document.documentElement;
+/** The element that has the scroll position of a scroller. */
+const positioned = (scroller: Element): Element =>
+  scroller === document.documentElement ? (document.scrollingElement ?? scroller) : scroller;
 
-const overflows = (box: Element): boolean =>
-  box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
-
-const scrolls = (box: Element): boolean => overflows(box) && /auto|scroll/.test(getComputedStyle(box).overflow);
-
-/** The document, or the largest panel that scrolls where the document does not. */
-export function mainScroller(): Element {
-  let largest = pageScroller();
-  if (overflows(largest)) return largest;
-  let most = 0;
-  walk(document.documentElement, (box) => {
-    const size = box.clientWidth * box.clientHeight;
-    if (size > most && scrolls(box)) [largest, most] = [box, size];
-    return true;
-  });
-  return largest;
-}
+const scrolls = (box: Element): boolean =>
+  (box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1) &&
+  /auto|scroll/.test(getComputedStyle(box).overflow);
 
 /** What scrolls when a key is pressed on `element`. */
 export function scrollerAround(element: Element): Element {
-  const start = element === document.body ? elementAt({ x: innerWidth / 2, y: innerHeight / 2 }) : element;
-  if (element === document.body && overflows(pageScroller())) return pageScroller();
-  for (let box = start; box; box = parentOf(box)) if (box !== document.body && scrolls(box)) return box;
-  return mainScroller();
+  for (let box: Element | null = element; box && box !== document.body; box = parentOf(box))
+    if (scrolls(box)) return box;
+  return positioned(mainScroller());
 }
 
 /** Scrolls the page if `to` is given, and tells where it stands. */
 export function scrollPage(to: Point | null): Point {
-  const scroller = mainScroller();
+  const main = mainScroller();
+  const scroller = positioned(isFrame(main) ? document.documentElement : main);
   if (to) {
     scroller.scrollTo({ left: to.x, top: to.y, behavior: 'instant' });
     fallBehind();

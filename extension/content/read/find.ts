@@ -1,8 +1,9 @@
 import type { Target } from '../../../protocol/model/target.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { collapsed, namer, roleOf, wordingOf } from '../dom/naming.ts';
+import { showsSomething } from '../dom/painted.ts';
 import { lookUp, refOf } from '../dom/refs.ts';
-import { isVisible, parentOf, walk } from '../dom/tree.ts';
+import { parentOf, walk } from '../dom/tree.ts';
 import { refuseValueProbe } from '../sensitive/value-probe.ts';
 import { elementsShowing } from './page-text.ts';
 
@@ -29,7 +30,7 @@ function withText(elements: Element[], text: string, named: boolean): { elements
   const hits = elements.flatMap((element) => {
     const labelled = named || element.matches(LABELLED);
     const names = labelled ? [nameOf(element), element.getAttribute('placeholder') ?? ''].map(folded) : [];
-    const hit = (showing.has(element) || names.some((name) => name.includes(wanted))) && isVisible(element);
+    const hit = (showing.has(element) || names.some((name) => name.includes(wanted))) && showsSomething(element);
     return hit ? [{ element, whole: showing.get(element) === 'whole' || names.includes(wanted) }] : [];
   });
   const exact = hits.some(({ whole }) => whole);
@@ -52,7 +53,7 @@ const hasRole = (element: Element, role: string): boolean =>
 
 /** Whether an element that `find` gave is sure to match still. It spares a search of the whole page. */
 export function plainlyMatches(element: Element, { selector, text, role }: Target): boolean {
-  if (!isVisible(element) || (selector && !element.matches(selector)) || (role && !hasRole(element, role)))
+  if (!showsSomething(element) || (selector && !element.matches(selector)) || (role && !hasRole(element, role)))
     return false;
   return !text || folded(wordingOf(element)) === folded(text) || folded(namer()(element)) === folded(text);
 }
@@ -66,6 +67,6 @@ export function find({ ref, selector, text, role }: Target): { refs: string[]; e
   );
   const { elements, exact } = text
     ? withText(candidates, text, role !== undefined)
-    : { elements: candidates.filter(isVisible), exact: false };
+    : { elements: candidates.filter(showsSomething), exact: false };
   return { refs: elements.map((element) => refOf(element)), exact };
 }

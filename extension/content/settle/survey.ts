@@ -27,6 +27,8 @@ export class Survey {
   readonly unseen = new Set<Element>();
   /** Each `background-image` that names a file. */
   readonly backgrounds = new Set<string>();
+  /** With `background-attachment: fixed`. */
+  readonly fixedBackgrounds = new Set<Element>();
   readonly scrollBoxes = new Set<Element>();
   /** Laid out only near the viewport. */
   readonly deferred = new Set<Element>();
@@ -79,6 +81,7 @@ export class Survey {
     if (display !== 'inline') {
       if (isTransparent(style) || startsInvisibility(element, style)) this.unseen.add(element);
       if (style.backgroundImage.includes('url(')) this.backgrounds.add(style.backgroundImage);
+      if (style.backgroundAttachment.includes('fixed')) this.fixedBackgrounds.add(element);
       if (/auto|scroll/.test(style.overflow)) this.scrollBoxes.add(element);
       if (style.contentVisibility === 'auto') this.deferred.add(element);
       if (!this.firstBoxes.has(element)) {

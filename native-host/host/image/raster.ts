@@ -1,5 +1,5 @@
-import type { Patch } from '../../../protocol/calls/capture.ts';
-import { intersect, isEmpty, type Point, type Size } from '../../../protocol/model/geometry.ts';
+import type { Colour, Spread } from '../../../protocol/calls/capture.ts';
+import { intersect, isEmpty, type Point, type Rect, type Size } from '../../../protocol/model/geometry.ts';
 
 /** Decoded pixels, row by row: RGB, or RGBA for a transparent capture. */
 export interface Raster extends Size {
@@ -12,10 +12,24 @@ export function blankRaster({ width, height }: Size, channels: 3 | 4): Raster {
   return { width, height, channels, data: Buffer.alloc(width * height * channels, channels === 3 ? 255 : 0) };
 }
 
-/** Copies what fits of `source` to `at`. */
-export function paste(canvas: Raster, source: Raster, at: Point): void {
+/** Without an alpha channel the colour lies on white, as a page does. */
+export function fill(canvas: Raster, area: Rect, colour: Colour): void {
   const { channels } = canvas;
-  const shared = intersect({ x: 0, y: 0, width: canvas.width, height: canvas.height }, { ...source, ...at });
+  const alpha = (colour[3] ?? 255) / 255;
+  const pixel = Buffer.from(
+    channels === 4 ? colour : colour.slice(0, 3).map((value) => Math.round(value * alpha + 255 * (1 - alpha))),
+  );
+  const { x, y, width, height } = intersect({ ...canvas, x: 0, y: 0 }, area);
+  for (let row = y; row < y + height && width > 0; row++) {
+    const start = (row * canvas.width + x) * channels;
+    canvas.data.fill(pixel, start, start + width * channels);
+  }
+}
+
+/** Copies `source` to `at`, as far as it falls within `clip` and the canvas. */
+export function paste(canvas: Raster, source: Raster, at: Point, clip: Rect): void {
+  const { channels } = canvas;
+  const shared = intersect(intersect({ ...canvas, x: 0, y: 0 }, clip), { ...source, x: at.x, y: at.y });
   if (isEmpty(shared)) return;
   for (let y = shared.y; y < shared.y + shared.height; y++) {
     const start = ((y - at.y) * source.width + shared.x - at.x) * channels;
@@ -36,7 +50,7 @@ function commonest(source: Raster, first: number, step: number, count: number): 
 }
 
 /** One row, column or pixel of the commonest colours: a sidebar's background and borders without its text. */
-export function usualColours(source: Raster, spread: NonNullable<Patch['spread']>): Raster {
+export function usualColours(source: Raster, spread: Spread): Raster {
   const { width, height, channels } = source;
   const line = blankRaster(
     { width: spread === 'down' ? width : 1, height: spread === 'across' ? height : 1 },

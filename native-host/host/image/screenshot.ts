@@ -5,7 +5,7 @@ import type { Picture, ScreenshotOrder } from '../../tools/picture.ts';
 import { encode, inspect } from './codec.ts';
 import { Stitcher } from './stitcher.ts';
 
-export interface Screenshot extends Omit<Stitched, 'bounds' | 'shrink'> {
+export interface Screenshot extends Omit<Stitched, 'bounds' | 'shrink' | 'placements'> {
   picture: Picture;
   /** Image pixels per CSS pixel. */
   scale: number;
@@ -50,6 +50,6 @@ export async function takeScreenshot(
     },
   );
   const canvas = await stitcher.finish(whole);
-  const { bounds: _bounds, shrink, ...taken } = whole;
+  const { bounds: _bounds, placements: _placements, shrink, ...taken } = whole;
   return { ...taken, picture: await encode(canvas, canvas, format, quality), scale: shrink * whole.dpr };
 }

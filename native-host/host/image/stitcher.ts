@@ -1,10 +1,13 @@
-import type { Patch, Stitched, Tile } from '../../../protocol/calls/capture.ts';
+import { Mutex } from 'async-mutex';
+import type { Stitched, Tile } from '../../../protocol/calls/capture.ts';
 import {
   between,
   bottom,
   intersect,
   isEmpty,
   moved,
+  overlaps,
+  type Point,
   type Rect,
   right,
   type Size,
@@ -12,12 +15,10 @@ import {
 } from '../../../protocol/model/geometry.ts';
 import { shrunk } from '../../../protocol/model/sizing.ts';
 import { inspect, toRaster } from './codec.ts';
-import { blankRaster, paste, type Raster, usualColours } from './raster.ts';
+import { blankRaster, fill, paste, type Raster, usualColours } from './raster.ts';
 
-/** Where a rectangle of the subject lands in the image. */
-function placed(to: Rect, { bounds, shrink }: Pick<Tile, 'bounds' | 'shrink'>): Rect {
-  return snapped(moved(to, -bounds.x, -bounds.y), shrink);
-}
+/** Where a rectangle lands in an image whose corner is at `origin`. */
+const placed = (rect: Rect, origin: Point, shrink: number): Rect => snapped(moved(rect, -origin.x, -origin.y), shrink);
 
 /** The pixels of a grab that lie wholly inside `part`, so that no scrollbar bleeds in from a grab at a lower density. */
 function inGrab(part: Rect, viewport: Size, grab: Rect): Rect {
@@ -34,41 +35,61 @@ function inGrab(part: Rect, viewport: Size, grab: Rect): Rect {
 
 /**
  * Puts tiles together. Each is shrunk as it arrives, while the browser grabs the next, so memory follows the size of
- * the image and not that of the page.
+ * the image and not that of the page. Where the pieces go is told only at the end, when every pane's size is known.
  */
 export class Stitcher {
-  readonly #pieces: { to: Rect; raster: Raster }[] = [];
-  #decoded: Promise<void> = Promise.resolve();
+  readonly #pieces: { pane: number; to: Rect; raster: Raster }[] = [];
+  readonly #queue = new Mutex();
+  readonly #decoded: Promise<void>[] = [];
 
   constructor(private readonly channels: 3 | 4) {}
 
   add(tile: Tile): void {
-    this.#decoded = this.#decoded.then(() => this.#decode(tile));
+    const decoded = this.#queue.runExclusive(() => this.#decode(tile));
     // finish() reports the failure, unless the capture fails first.
-    this.#decoded.catch(() => {});
+    decoded.catch(() => {});
+    this.#decoded.push(decoded);
   }
 
-  async finish(whole: Stitched): Promise<Raster> {
-    await this.#decoded;
-    const canvas = blankRaster(shrunk(whole.bounds, whole.shrink), this.channels);
-    for (let piece = this.#pieces.shift(); piece; piece = this.#pieces.shift()) {
-      const place = placed(piece.to, whole);
+  async finish({ bounds, shrink, placements }: Pick<Stitched, 'bounds' | 'shrink' | 'placements'>): Promise<Raster> {
+    await Promise.all(this.#decoded);
+    const canvas = blankRaster(shrunk(bounds, shrink), this.channels);
+    for (const placement of placements) {
+      const place = placed(placement.to, bounds, shrink);
       if (isEmpty(place)) continue;
-      // Sizes differ for a spread, and when the page grew after this piece was shrunk.
-      const fits = piece.raster.width === place.width && piece.raster.height === place.height;
-      paste(canvas, fits ? piece.raster : await toRaster(piece.raster, place, this.channels), place);
+      if ('colour' in placement) {
+        fill(canvas, place, placement.colour);
+        continue;
+      }
+      const { pane, from, to, spread } = placement;
+      if (spread) {
+        const source = blankRaster(shrunk(from, shrink), this.channels);
+        await this.#draw(source, pane, from, from, shrink);
+        paste(canvas, await toRaster(usualColours(source, spread), place, this.channels), place, place);
+      } else await this.#draw(canvas, pane, from, moved(bounds, from.x - to.x, from.y - to.y), shrink);
     }
+    this.#pieces.length = 0;
     return canvas;
   }
 
-  async #decode(tile: Tile): Promise<void> {
-    const bytes = Buffer.from(tile.image, 'base64');
+  /** Draws `area` of a pane on a canvas whose corner lies at `origin` in that pane. */
+  async #draw(canvas: Raster, pane: number, area: Rect, origin: Point, shrink: number): Promise<void> {
+    for (const { to, raster } of this.#pieces.filter((piece) => piece.pane === pane && overlaps(piece.to, area))) {
+      const place = placed(to, origin, shrink);
+      if (isEmpty(place)) continue;
+      // Sizes differ when the page grew after this piece was shrunk, or when rounding falls differently here.
+      const fits = raster.width === place.width && raster.height === place.height;
+      paste(canvas, fits ? raster : await toRaster(raster, place, this.channels), place, placed(area, origin, shrink));
+    }
+  }
+
+  async #decode({ image, viewport, pane, patches, origin, shrink }: Tile): Promise<void> {
+    const bytes = Buffer.from(image, 'base64');
     const { width, height } = await inspect(bytes);
-    const cut = async ({ from, to, spread }: Patch): Promise<Raster> => {
-      const crop = inGrab(from, tile.viewport, { x: 0, y: 0, width, height });
-      if (spread) return usualColours(await toRaster(bytes, crop, this.channels, crop), spread);
-      return toRaster(bytes, shrunk(placed(to, tile), 1), this.channels, crop);
-    };
-    for (const patch of tile.patches) this.#pieces.push({ to: patch.to, raster: await cut(patch) });
+    for (const { from, to } of patches) {
+      const crop = inGrab(from, viewport, { x: 0, y: 0, width, height });
+      const raster = await toRaster(bytes, shrunk(placed(to, origin, shrink), 1), this.channels, crop);
+      this.#pieces.push({ pane, to, raster });
+    }
   }
 }

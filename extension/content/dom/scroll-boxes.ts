@@ -1,0 +1,82 @@
+// The boxes that hold more than they show.
+import { bottom, intersect, type Point, type Rect } from '../../../protocol/model/geometry.ts';
+import { childBoxes } from './painted.ts';
+import { boxOf, clipOf, clippersOf, innerBoxOf, viewportRect, viewportSource } from './scrollers.ts';
+import { anyShadowRoot, holds, isFrame, walk } from './tree.ts';
+
+/** In CSS pixels. Overflow that rounding or a stray margin can explain. */
+export const TRIFLE = 4;
+/** In CSS pixels. A lower box is not examined for content that a script has moved up out of it. */
+const LOWEST_WIDGET = 150;
+
+/**
+ * How a box's hidden content is reached. `native` has scrollbars. `clipped` hides its overflow, as scrollbar libraries
+ * do, but can be scrolled. `widget` moves its content by an offset of its own, as Monaco does, so scrolling it would
+ * show nothing true. Whether a `frame` hides anything, only its own document knows.
+ */
+export type ScrollKind = 'native' | 'clipped' | 'widget' | 'frame';
+
+export interface ScrollBox {
+  element: Element;
+  kind: ScrollKind;
+  /** Where its content shows, in viewport coordinates, whether that is on screen or not. */
+  shown: Rect;
+  /** How much more content there is, in each direction that scrolls. */
+  hidden: Point;
+}
+
+export const isInFlow = (element: Element): boolean => !/absolute|fixed/.test(getComputedStyle(element).position);
+
+/** The kind of a box with `overflow: hidden`, if it hides content. Decoration sticks out by less than half the box. */
+export function clippedKind(element: Element): 'clipped' | 'widget' | undefined {
+  const inner = innerBoxOf(element);
+  const top = inner.y - element.scrollTop;
+  const least = inner.height + Math.min(inner.height, viewportRect().height) / 2;
+  const endOf = (child: Element): number =>
+    getComputedStyle(child).overflowY === 'visible'
+      ? Math.max(bottom(boxOf(child)), boxOf(child).y + child.scrollHeight)
+      : bottom(boxOf(child));
+  const reach = (children: Element[]): boolean => children.some((child) => endOf(child) - top > least);
+
+  const children = childBoxes(element);
+  const sheet = children.find((child) => child.firstElementChild && boxOf(child).height > least);
+  if (sheet && boxOf(sheet).y < top - TRIFLE) return 'widget';
+  if (reach(children.filter(isInFlow))) return 'clipped';
+  const onSheet = sheet ? childBoxes(sheet) : [];
+  if (reach(onSheet.filter(isInFlow))) return 'clipped';
+  // Rows that are each put in place by a script exist only near the widget's own offset.
+  return reach(onSheet) ? 'widget' : undefined;
+}
+
+function examine(element: Element): Pick<ScrollBox, 'kind' | 'hidden'> | undefined {
+  const { clientWidth, clientHeight } = element;
+  if (isFrame(element)) return { kind: 'frame', hidden: { x: 0, y: 0 } };
+  const [across, down] = [element.scrollWidth - clientWidth, element.scrollHeight - clientHeight];
+  if (across <= TRIFLE && down <= TRIFLE && clientHeight < LOWEST_WIDGET) return undefined;
+  const { overflowX, overflowY } = getComputedStyle(element);
+  const range = (overflow: string, by: number): number => (by > TRIFLE && /auto|scroll/.test(overflow) ? by : 0);
+  const hidden = { x: range(overflowX, across), y: range(overflowY, down) };
+  if (hidden.x || hidden.y) return { kind: 'native', hidden };
+  const kind = overflowY === 'hidden' ? clippedKind(element) : undefined;
+  return kind && { kind, hidden: { x: 0, y: kind === 'widget' ? Math.max(down, clientHeight) : down } };
+}
+
+/** The visible scroll boxes under `root`, and `root` itself if it is one, in document order. */
+export function scrollBoxesIn(root: Element): ScrollBox[] {
+  const found: ScrollBox[] = [];
+  const source = viewportSource();
+  walk(
+    root,
+    (element) => {
+      const box = element === document.documentElement || element === source ? undefined : examine(element);
+      if (box && element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) {
+        const clippers = clippersOf(element).boxes.filter((outer) => outer !== root && holds(root, outer));
+        const shown = clippers.reduce((rest, outer) => intersect(rest, clipOf(outer)), innerBoxOf(element));
+        found.push({ element, shown, ...box });
+      }
+      return element.localName !== 'svg';
+    },
+    anyShadowRoot,
+  );
+  return found;
+}
