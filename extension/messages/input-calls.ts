@@ -72,6 +72,7 @@ export interface InputCalls {
   scrollToMiddle: (ref: string) => void;
   /** Scrolls the page if a position is given, and tells where it stands. */
   scrollPage: (to: Point | null) => Point;
+  mainFrame: (_: null) => string | null;
   moveFocus: (ref: string | null) => void;
   tabFrom: (from: { ref: string | null; back: boolean }) => TabStep;
   click: (click: Click & { aim: Aim }) => Effect;

@@ -53,6 +53,15 @@ describe.each(BROWSERS)('%s', (name) => {
     expect((await world.agent.fails('page_screenshot', { fullPage: true })).code).toBe('PAGE_CHANGED');
   });
 
+  test('page_scroll moves the frame that a full page would show', async () => {
+    const frame = world.site.add(html(stack(tones(20))));
+    const { page } = await world.open(
+      html(`<iframe style="display:block;border:0;width:100%;height:100vh" src="${frame}">`),
+    );
+    expect((await world.agent.call('page_scroll', { to: { x: 0, y: 500 } })).position).toEqual({ x: 0, y: 500 });
+    expect(await (await page()).evaluate('frames[0].scrollY')).toBe(500);
+  });
+
   test("page_scroll moves an app's panel, and not the document by the body's margins", async () => {
     const { page } = await world.open(
       `<!doctype html><main style="height:100vh;overflow:auto">${stack(tones(20))}</main>`,

@@ -6,7 +6,7 @@ import type { Peer, Routes } from '../../../protocol/rpc/peer.ts';
 import { settleForReading } from '../settle/look.ts';
 import { retryUntilDeadline } from '../settle/retry.ts';
 import { findAll } from '../tabs/find-target.ts';
-import { findOne, rendered, scrollTo } from '../tabs/locate.ts';
+import { findOne, rendered, scrollingDocument, scrollTo } from '../tabs/locate.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import { infoOf } from '../tabs/tabs.ts';
 import { endTyping } from '../trail/own-recorders.ts';
@@ -38,14 +38,13 @@ export const actRoutes = (host: Pick<Peer, 'call'>): Routes =>
     scrollToTarget: ({ target, ...scope }, { signal }) =>
       retryUntilDeadline(scope, usually(signal), async (current) => {
         await scrollTo(current, await findOne(current, target));
-        return (await current.link()).call('scrollPage', null);
+        return (await scrollingDocument(current)).call('scrollPage', null);
       }),
 
     scrollToPoint: ({ to, ...scope }, { signal }) =>
       retryUntilDeadline(scope, usually(signal), async (current) => {
-        const top = await current.link();
-        const position = await top.call('scrollPage', to);
-        await rendered(top);
+        const position = await (await scrollingDocument(current)).call('scrollPage', to);
+        await rendered(await current.link());
         return position;
       }),
 

@@ -43,6 +43,16 @@ export async function frameIn(
   return (await connection.childrenOf(parent)).find((child) => child.owner === owner)?.link;
 }
 
+/** The document that scrolls the page's content: the tab's own, or that of a frame which fills an app. */
+export async function scrollingDocument(connection: TabConnection): Promise<PageConnection> {
+  for (let link = await connection.link(); ; ) {
+    const owner = await link.call('mainFrame', null);
+    const inner = owner && (await frameIn(connection, link, owner));
+    if (!inner || (await inner.call('hiddenContent', null)) === 'none') return link;
+    link = inner;
+  }
+}
+
 export async function findAt(connection: TabConnection, top: Point): Promise<Match & { local: Point }> {
   for (let link = await connection.link(), local = top; ; ) {
     const { ref, inFrame } = await link.call('elementAt', local);

@@ -14,7 +14,7 @@ import { press } from './keyboard.ts';
 import { catchingNewTabs, post } from './new-tabs.ts';
 import { click } from './pointer.ts';
 import { elementAt, freeSpotOn, intoFrame, notActionable, outOfFrame, scrollToMiddle } from './reach.ts';
-import { scrollPage } from './scrolling.ts';
+import { mainFrame, scrollPage } from './scrolling.ts';
 import { tabFrom } from './tab-order.ts';
 
 function enabled(element: Element): Element {
@@ -68,6 +68,7 @@ export const inputCalls: InputCalls = {
   freeSpotOn: (ref) => freeSpotOn(elementOf(ref)),
   outOfFrame: ({ owner, point }) => outOfFrame(elementOf(owner), point),
   scrollToMiddle: (ref) => scrollToMiddle(elementOf(ref)),
+  mainFrame,
   scrollPage,
 
   moveFocus: (ref) => moveFocus(ref ? elementOf(ref) : null),

@@ -1,5 +1,6 @@
 import type { Point } from '../../../protocol/model/geometry.ts';
 import { mainScroller } from '../dom/panes.ts';
+import { refOf } from '../dom/refs.ts';
 import { isFrame, parentOf } from '../dom/tree.ts';
 import { fallBehind } from '../settle/catch-up.ts';
 
@@ -16,6 +17,12 @@ export function scrollerAround(element: Element): Element {
   for (let box: Element | null = element; box && box !== document.body; box = parentOf(box))
     if (scrolls(box)) return box;
   return positioned(mainScroller());
+}
+
+/** The ref of the frame that holds the page's content, if one does. */
+export function mainFrame(): string | null {
+  const main = mainScroller();
+  return isFrame(main) ? refOf(main) : null;
 }
 
 /** Scrolls the page if `to` is given, and tells where it stands. */
