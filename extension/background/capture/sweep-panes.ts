@@ -24,6 +24,7 @@ export async function sweepPanes(
   const tile = snapped({ x: 0, y: 0, ...view.client }, dpr);
   const order = { subject, sizing, dpr, tile, fromRight: panes.some(({ fromRight }) => fromRight) };
   const plan = (): PicturePlan => planPicture(order, root, between(root.extent.reach.x, root.extent.reach.y, FAR, FAR));
+  const atFirst = plan();
   const grabber = new TileGrabber(parts);
 
   // Tiles that were shrunk for a longer page cannot be made larger again.
@@ -50,7 +51,14 @@ export async function sweepPanes(
   const cuts = [...panes.flatMap(({ extent }) => [...extent.cuts]), ...(final.limited ? [WARNINGS.limit] : [])];
   for (const warning of [...cuts, ...WARNINGS.leftOut(leftOut)]) warnings.add(warning);
   shrink = Math.min(shrink, shrinkFor(final.bounds, dpr, sizing));
-  const tellParts = subject.kind === 'page' && (subject.part !== undefined || shrink * dpr < 0.5 || final.limited);
-  const { bounds, placements } = final;
-  return { bounds, shrink, placements, truncated: cuts.length > 0, parts: tellParts ? final.parts : undefined };
+  const wasSlow = cuts.includes(WARNINGS.slow);
+  const isUnreadable = shrink * dpr < 0.5 || final.limited || wasSlow;
+  const tellParts = subject.kind === 'page' && (subject.part !== undefined || isUnreadable);
+  return {
+    bounds: final.bounds,
+    shrink,
+    placements: final.placements,
+    truncated: cuts.length > 0,
+    parts: tellParts ? Math.max(final.parts, wasSlow ? atFirst.parts : 0) : undefined,
+  };
 }

@@ -101,8 +101,8 @@ function clearOf(spans: [number, number][], start: number, end: number): number 
 /** Moves each pane's seam back until it cuts through no text, picture or button around the panes. */
 function withClearSeams(panes: Found[], root: Element): Found[] {
   const elements = new Set(panes.map(({ element }) => element));
-  if (!panes.some(({ layer }) => layer === 'flow') || elements.has(root)) return panes;
-  const around = paintedIn(root, (element) => !elements.has(element));
+  if (!panes.some(({ layer }) => layer === 'flow')) return panes;
+  const around = elements.has(root) ? [] : paintedIn(root, (element) => !elements.has(element));
   return panes.map((pane) => {
     const { hole, element, layer } = pane;
     if (layer !== 'flow') return pane;
@@ -175,6 +175,17 @@ function backgroundOf(element: Element): Colour | undefined {
   return [0, 1, 2, 3].map((channel) => data[channel] ?? 0);
 }
 
+/** Whether a dialog's backdrop tints the whole window, so that no colour of the page's own shows. */
+function isDimmed(survey: Survey): boolean {
+  const dims = (element: Element): boolean => {
+    const { position, backgroundColor, opacity, zIndex } = getComputedStyle(element);
+    const alpha = alphaOf(backgroundColor) * Number(opacity);
+    const isOver = position === 'fixed' && alpha > 0 && alpha < 1 && !(Number(zIndex) < 0);
+    return isOver && element.checkVisibility({ visibilityProperty: true }) && shareOfViewport(boxOf(element)) > 0.9;
+  };
+  return document.querySelector('dialog:modal') !== null || [...survey.floating].some(dims);
+}
+
 /** The subject must be scrolled to its start, unless it is an element. */
 export function findPanes(subject: Subject, survey: Survey, takesAll: boolean): PaneSearch {
   const { element: root, spec } = subject;
@@ -189,7 +200,7 @@ export function findPanes(subject: Subject, survey: Survey, takesAll: boolean): 
     // A menu that is a little too narrow for its longest entry would cut the header open.
     pane.over
       ? asOverlay(pane, pane.over.holder, box)
-      : asPanel(pane, takes === 'all' || pane.shown.width > window.width * 0.3),
+      : asPanel(pane, takes === 'all' || pane.shown.width > window.width * 0.3 || pane.hidden.x > pane.shown.width / 2),
   );
   const distinct = own.filter(
     (pane, index) =>
@@ -223,6 +234,7 @@ export function findPanes(subject: Subject, survey: Survey, takesAll: boolean): 
       dialog !== undefined &&
       (isLocked(getComputedStyle(viewportSource()).overflowY) ||
         (isOpaque(dialog) && shareOfViewport(boxOf(dialog)) > 0.9)),
-    background: spec.kind === 'panel' || globalThis.window !== top ? backgroundOf(root) : undefined,
+    background:
+      (spec.kind === 'panel' || globalThis.window !== top) && !isDimmed(survey) ? backgroundOf(root) : undefined,
   };
 }

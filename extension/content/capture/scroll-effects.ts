@@ -74,11 +74,12 @@ export class ScrollEffects {
     this.#across = new Map(
       across.map((element) => {
         const { backgroundPosition, transform, translate } = getComputedStyle(element);
-        // Text that a script moves is content, as in a virtual list.
+        // Text or a canvas that a script moves is content, as in a virtual list.
         const isLayer =
           element.childElementCount <= MAX_LAYERS &&
           boxOf(element).height < shown.height * 2 &&
-          !element.textContent?.trim();
+          !element.textContent?.trim() &&
+          !element.matches('canvas, :has(canvas)');
         return [element, { 'background-position': backgroundPosition, ...(isLayer && { transform, translate }) }];
       }),
     );

@@ -170,8 +170,10 @@ export class Subject {
       edges = coveredEdges(scroller);
       // An edge is of no concern on an axis along which the subject is never scrolled.
       const keepsWidth = this.#own !== undefined && this.box().width <= scroller.window().width + ROUNDING;
-      const { overflowX } = getComputedStyle(scroller.element);
+      const { overflowX, overflowY } = getComputedStyle(scroller.element);
       if (keepsWidth || isLocked(overflowX)) edges = { ...edges, left: 0, right: 0 };
+      if (scroller !== this.#own && !/auto|scroll/.test(overflowY) && scroller.element !== document.documentElement)
+        edges = sidesBy(() => 0);
       this.#edges.set(scroller, edges);
     }
     return edges;

@@ -64,6 +64,9 @@ function asPane(box: ScrollBox, container: Container): Pane | undefined {
   const isTall = shown.height >= window.height * 0.6 && shown.width >= 100;
   if (takes === 'all') return kind !== 'clipped' || isTall ? box : undefined;
   const [share, isWide] = [area(shown) / area(window), shown.width >= window.width / 2];
+  // A strip of tabs or a carousel is no pane, and neither is a menu with one entry that is too long.
+  if (kind === 'native' && !box.hidden.y && (share < 0.15 || (!isWide && box.hidden.x < shown.width / 2)))
+    return undefined;
   const holder = holderOf(box, container);
   if (holder && isDialog(box, holder))
     return shown.y < viewportRect().height / 2 ? { ...box, over: { holder, as: 'dialog' } } : undefined;
