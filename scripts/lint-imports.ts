@@ -19,7 +19,7 @@ const PROGRAMS: string[][] = [
     ...under('extension/background', 'driver driver/chrome driver/firefox .'),
     ...under('extension/background', 'link tabs access settle capture trail act secrets toolbar'),
   ],
-  [...MESSAGES, ...under('extension/content', 'dom sensitive read adjust settle input capture secrets watch .')],
+  [...MESSAGES, ...under('extension/content', 'dom layout sensitive read adjust settle input capture secrets watch .')],
   [...MESSAGES, 'extension/main-world'],
   [...MESSAGES, ...under('extension/ui', '. popup ask dashboard/model dashboard')],
   [...PROTOCOL, 'native-host/tools'],

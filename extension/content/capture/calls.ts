@@ -1,7 +1,7 @@
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { CaptureCalls } from '../../messages/capture-calls.ts';
-import { hiddenContent } from '../dom/panes.ts';
 import { noteChange } from '../dom/wait-for-paint.ts';
+import { hiddenContent } from '../layout/panes.ts';
 import { afterNextFrame } from '../settle/calls.ts';
 import { forgetRest } from '../settle/catch-up.ts';
 import { unhookTimers } from '../settle/scheduled-work.ts';

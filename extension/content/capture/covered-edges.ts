@@ -1,9 +1,9 @@
 // A header's shadow, a fade or a button lies over a panel's edge at every scroll position. Tiles stay clear of an edge
 // unless the content ends there, so such things are in the picture once.
 import { bottom, overlaps, type Rect, right } from '../../../protocol/model/geometry.ts';
-import { boxWithShadow, childBoxes } from '../dom/painted.ts';
 import type { Scroller } from '../dom/scrollers.ts';
 import { ancestorsOf, holds, parentOf } from '../dom/tree.ts';
+import { boxWithShadow, childBoxes } from '../layout/painted.ts';
 import { type Sides, sidesBy } from './element-box.ts';
 
 /** In CSS pixels. Enough for what cannot be measured: inset shadows, round corners, a frame's surroundings. */

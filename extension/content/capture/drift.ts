@@ -1,7 +1,7 @@
 import { bottom, intersect, moved, type Rect } from '../../../protocol/model/geometry.ts';
-import { childBoxes } from '../dom/painted.ts';
 import { boxOf } from '../dom/scrollers.ts';
 import { ancestorsOf, holds } from '../dom/tree.ts';
+import { childBoxes } from '../layout/painted.ts';
 import type { Subject } from './subject.ts';
 
 /**

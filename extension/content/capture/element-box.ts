@@ -1,7 +1,7 @@
 // What a picture of an element covers.
 import { between, bottom, intersect, isEmpty, type Rect, right, union } from '../../../protocol/model/geometry.ts';
-import { childBoxes, paintedIn } from '../dom/painted.ts';
 import { boxOf, contentRect, type Scroller } from '../dom/scrollers.ts';
+import { childBoxes, paintedIn } from '../layout/painted.ts';
 
 /** In CSS pixels. What sticks out by no more than this is an accent or a border, and no content. */
 const OVERHANG = 3;

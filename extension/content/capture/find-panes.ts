@@ -12,10 +12,7 @@ import {
   right,
 } from '../../../protocol/model/geometry.ts';
 import type { PaneSearch, SubjectSpec } from '../../messages/capture-calls.ts';
-import { alphaOf, childBoxes, hasBackground, paintedIn } from '../dom/painted.ts';
-import { type Pane, panesIn } from '../dom/panes.ts';
 import { refOf } from '../dom/refs.ts';
-import { isInFlow } from '../dom/scroll-boxes.ts';
 import {
   boxOf,
   contentRect,
@@ -27,6 +24,9 @@ import {
   viewportSource,
 } from '../dom/scrollers.ts';
 import { ancestorsOf, holds, parentOf } from '../dom/tree.ts';
+import { alphaOf, childBoxes, hasBackground, paintedIn } from '../layout/painted.ts';
+import { type Pane, panesIn } from '../layout/panes.ts';
+import { isInFlow } from '../layout/scroll-boxes.ts';
 import type { Survey } from '../settle/survey.ts';
 import { contentBoxOf, type Subject } from './subject.ts';
 

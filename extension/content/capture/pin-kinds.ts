@@ -1,8 +1,8 @@
 // Tells apart the things that stay on screen, and hides each kind in its own way.
 import { bottom, overlaps, type Rect } from '../../../protocol/model/geometry.ts';
 import type { Overrides } from '../dom/overrides.ts';
-import { alphaOf, childBoxes, isReplaced, paintedIn, renderedChildren } from '../dom/painted.ts';
 import { boxOf, inTopLayer, viewportRect } from '../dom/scrollers.ts';
+import { alphaOf, childBoxes, isReplaced, paintedIn, renderedChildren } from '../layout/painted.ts';
 
 /** Unlike `visibility`, these keep the focus where it is. There are two, in case one is `!important`. */
 export const UNSEEN = { opacity: '0', 'clip-path': 'inset(50%)' };

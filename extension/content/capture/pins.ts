@@ -1,8 +1,8 @@
 import { area, intersect, isEmpty, overlaps, type Rect } from '../../../protocol/model/geometry.ts';
 import type { Overrides } from '../dom/overrides.ts';
-import { alphaOf, boxWithShadow } from '../dom/painted.ts';
 import { boxOf, clippersOf, inTopLayer, type Scroller, shareOfViewport } from '../dom/scrollers.ts';
 import { ancestorsOf, holds } from '../dom/tree.ts';
+import { alphaOf, boxWithShadow } from '../layout/painted.ts';
 import type { Survey } from '../settle/survey.ts';
 import { emptyColumn, isColumn, type Pin, pinBox, pinsIn, UNSEEN } from './pin-kinds.ts';
 

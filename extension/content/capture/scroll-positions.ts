@@ -1,7 +1,7 @@
 import type { Point } from '../../../protocol/model/geometry.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
-import { childBoxes } from '../dom/painted.ts';
-import { isInFlow } from '../dom/scroll-boxes.ts';
+import { childBoxes } from '../layout/painted.ts';
+import { isInFlow } from '../layout/scroll-boxes.ts';
 
 /** Time for a page's timer to answer a scroll. Where the browser slows the page's timers, it slows this one too. */
 const ANSWER_MS = 80;

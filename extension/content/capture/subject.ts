@@ -1,7 +1,6 @@
 import { bottom, intersect, moved, type Point, type Rect, right } from '../../../protocol/model/geometry.ts';
 import type { Aim, Fit, SubjectSpec } from '../../messages/capture-calls.ts';
 import { elementOf } from '../dom/refs.ts';
-import { clippedKind, TRIFLE } from '../dom/scroll-boxes.ts';
 import {
   clippersOf,
   contentRect,
@@ -15,6 +14,7 @@ import {
   zoomOf,
 } from '../dom/scrollers.ts';
 import { holds } from '../dom/tree.ts';
+import { clippedKind, TRIFLE } from '../layout/scroll-boxes.ts';
 import { coveredEdges } from './covered-edges.ts';
 import { ElementBox, grown, marginsOf, type Sides, sidesBy } from './element-box.ts';
 

@@ -1,7 +1,7 @@
 import type { Point } from '../../../protocol/model/geometry.ts';
-import { mainScroller } from '../dom/panes.ts';
 import { refOf } from '../dom/refs.ts';
 import { isFrame, parentOf } from '../dom/tree.ts';
+import { mainScroller } from '../layout/panes.ts';
 import { fallBehind } from '../settle/catch-up.ts';
 
 /** The element that has the scroll position of a scroller. */

@@ -1,9 +1,9 @@
 import type { Target } from '../../../protocol/model/target.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { collapsed, namer, roleOf, wordingOf } from '../dom/naming.ts';
-import { showsSomething } from '../dom/painted.ts';
 import { lookUp, refOf } from '../dom/refs.ts';
 import { parentOf, walk } from '../dom/tree.ts';
+import { showsSomething } from '../layout/painted.ts';
 import { refuseValueProbe } from '../sensitive/value-probe.ts';
 import { elementsShowing } from './page-text.ts';
 

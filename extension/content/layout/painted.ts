@@ -1,7 +1,7 @@
 // What an element really shows, which can be more or less than its own box.
 import { between, bottom, intersect, isEmpty, type Rect, right, union } from '../../../protocol/model/geometry.ts';
-import { boxOf, clipOf, clippersOf } from './scrollers.ts';
-import { anyShadowRoot, holds, isVisible } from './tree.ts';
+import { boxOf, clipOf, clippersOf } from '../dom/scrollers.ts';
+import { anyShadowRoot, holds, isVisible } from '../dom/tree.ts';
 
 const EVERYWHERE = between(-1e7, -1e7, 1e7, 1e7);
 const REPLACED = /^(img|svg|canvas|video|iframe|frame|embed|object|input|select|textarea|progress|meter)$/;

@@ -1,8 +1,6 @@
 // The one answer to "what scrolls". A pane is a scroll box that holds a page's content, as opposed to a code block or a
 // short list within that content. A full page shows every pane whole, and page_scroll moves the main one.
 import { area, bottom, intersect, isEmpty, type Rect, type Size } from '../../../protocol/model/geometry.ts';
-import { alphaOf } from './painted.ts';
-import { type ScrollBox, scrollBoxesIn, TRIFLE } from './scroll-boxes.ts';
 import {
   boxOf,
   clippersOf,
@@ -12,8 +10,10 @@ import {
   type Scroller,
   shareOfViewport,
   viewportRect,
-} from './scrollers.ts';
-import { ancestorsOf, holds } from './tree.ts';
+} from '../dom/scrollers.ts';
+import { ancestorsOf, holds } from '../dom/tree.ts';
+import { alphaOf } from './painted.ts';
+import { type ScrollBox, scrollBoxesIn, TRIFLE } from './scroll-boxes.ts';
 
 const DIALOG = 'dialog, [role="dialog"], [role="alertdialog"], [aria-modal="true"], :popover-open';
 /** Each pane costs a sweep of its own. */

@@ -1,8 +1,8 @@
 // The boxes that hold more than they show.
 import { bottom, intersect, type Point, type Rect } from '../../../protocol/model/geometry.ts';
+import { boxOf, clipOf, clippersOf, innerBoxOf, viewportRect, viewportSource } from '../dom/scrollers.ts';
+import { anyShadowRoot, holds, isFrame, walk } from '../dom/tree.ts';
 import { childBoxes } from './painted.ts';
-import { boxOf, clipOf, clippersOf, innerBoxOf, viewportRect, viewportSource } from './scrollers.ts';
-import { anyShadowRoot, holds, isFrame, walk } from './tree.ts';
 
 /** In CSS pixels. Overflow that rounding or a stray margin can explain. */
 export const TRIFLE = 4;
