@@ -116,7 +116,7 @@ async function runTool(
   };
   try {
     const config = await readConfig();
-    const policy = new CallPolicy(browser, session, config, !tool.readOnly);
+    const policy = new CallPolicy(browser, session, config, !tool.readOnly && tool.reach !== 'browser');
     // A terminal's look changes nothing that the extension shows or guards.
     if (session.controlled && (session.claim || !tool.readOnly)) browser.control.enter(session.controlled, config);
     const run = (signal: AbortSignal): Promise<ToolResult> => {

@@ -51,7 +51,7 @@ export class CallPolicy {
   readonly recorder: Recorder | undefined;
   readonly #answerBy = Date.now() + ANSWER_MS;
 
-  /** `drives` says that the call changes things, so that the tab's requests are the agent's. */
+  /** `drives` says that the call acts in the tab that it names, whose requests are the agent's from then on. */
   constructor(
     private readonly browser: Browser,
     private readonly session: { caller: Caller; recorder?: Recorder; controlled?: Controlled },

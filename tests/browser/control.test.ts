@@ -196,13 +196,34 @@ describe.each(BROWSERS)('%s', (name) => {
     expect((await agent.call('page_count', { target: { text: 'Balance' } })).count).toBe(0);
   });
 
-  test("the user's own click takes a driven tab back", async () => {
+  test('a step back in history is not sent before the yes, and tells only the origin', async () => {
+    const agent = await begin({ allowedHosts: ['now.test'] });
+    const next = sites.page('now.test', 'Now');
+    const tab = await usersTab(sites.page('before.test', '<title>Diary</title><script>onunload = () => {}</script>'));
+    await (await pageAt('before.test')).goto(next);
+    const before = sites.seenBy('before.test');
+    // A browser that kept the page needs no request, and then the next read asks.
+    const reading = async () => {
+      const arrival = await agent.call('page_navigate', { tab, history: 'back' }).catch((error) => error);
+      if (arrival.code) return arrival;
+      expect([arrival.title, arrival.url]).toEqual(['', sites.origin('before.test')]);
+      return agent.fails('page_snapshot');
+    };
+    expect((await answering('before.test', 'Not now', reading)).code).toBe('BLOCKED_BY_USER');
+    expect(sites.seenBy('before.test')).toEqual(before);
+  });
+
+  test("the user's own click or address takes a driven tab back", async () => {
     const agent = await begin({ allowedHosts: ['wiki.test'] });
     const link = `<a style="position:fixed;inset:0" href="${sites.origin('source.test')}/paper">Source</a>`;
     await agent.call('tab_open', { url: sites.page('wiki.test', link), background: false });
     await agent.call('page_snapshot');
     await (await pageAt('Source')).mouse.click(50, 50, { delay: 100 });
     await until('the request', () => sites.seenBy('source.test').length > 0);
+
+    await agent.call('tab_open', { url: sites.page('wiki.test', 'Second'), background: false });
+    (await pageAt('Second')).goto(`${sites.origin('typed.test')}/`).catch(() => {});
+    await until('the typed address', () => sites.seenBy('typed.test').length > 0);
   });
 
   test('the toolbar shows a session, and the popup names it, ends it, takes sites back and shows the pause', async () => {

@@ -10,7 +10,7 @@ import { Mutex } from 'async-mutex';
 import browser from 'webextension-polyfill';
 import type { WorkingSession } from '../../../protocol/calls/control.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
-import { hostOf, limitsSites } from '../../../protocol/model/sites.ts';
+import { hostOf, isOnSite, limitsSites } from '../../../protocol/model/sites.ts';
 import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
 import { driver } from '../current-driver.ts';
 import type { DocumentRequest, RequestRule } from '../driver/request-rules.ts';
@@ -102,15 +102,25 @@ function decideForUser(tab: number): void {
   if (undecided.delete(tab)) sendOn(tab).catch(ignoring('the tab has closed'));
 }
 
-async function hearPageRequest({ id, tab, url, isPost, initiator, stopped }: DocumentRequest): Promise<void> {
+/** Whether a navigation may come from the browser's own controls, which no page hears of. */
+function mayBeUsers(entry: DrivenTab, { id, url, initiator, stopped }: DocumentRequest): boolean {
+  const isRedirect = entry.request === id;
+  if (isRedirect || !entry.hasPage || entry.calls > 0) return false;
+  if (!initiator) return true;
+  // The Back button cannot be told from the page's own doing, and it must work in the user's own tab.
+  const isBlocked = isOnSite(url, sessionOf(entry.session)?.sites.blockedHosts ?? []);
+  return stopped && entry.borrowed === true && !isRecent(entry) && !isBlocked;
+}
+
+async function hearPageRequest(request: DocumentRequest): Promise<void> {
+  const { id, tab, url, isPost, initiator, stopped } = request;
   if (stopped) stops.set(tab, { url, isPost });
   else stops.delete(tab);
   const entry = drivenTabs.get(tab);
   if (entry) {
-    const isRedirect = entry.request === id;
+    const byUser = mayBeUsers(entry, request);
     entry.request = id;
-    const mayBeTyped = !initiator && !isRedirect && entry.hasPage && entry.calls === 0;
-    if (!mayBeTyped || !(await browser.tabs.get(tab)).active) return;
+    if (!byUser || !(await browser.tabs.get(tab)).active) return;
     drivenTabs.delete(tab);
   } else if (!opening && !hostOf(initiator ?? '') && initiator !== 'null') decideForUser(tab);
   if (entry || stopped) await sendOn(tab);
@@ -194,7 +204,7 @@ export async function driving<T>(tab: number, policy: Policy, work: () => T | Pr
   const frames = await browser.webNavigation.getAllFrames({ tabId: tab }).catch(ignoring('the call finds no such tab'));
   if (!frames || !sessionOf(id)) return work();
   const urls = frames.map(({ url }) => url);
-  return during(take(tab, id, urls, true), work);
+  return during(Object.assign(take(tab, id, urls, true), { borrowed: true }), work);
 }
 
 /** Opens a tab with `create`, which gives its id, so that the session's rules bind its very first request. */

@@ -5,6 +5,8 @@ export interface DrivenTab {
   session: number;
   /** Its own site and those of its frames. A new tab that one of them opens counts as the session's. */
   hosts: Set<string>;
+  /** It is a tab of the user's, which the session has only acted in. */
+  borrowed?: true;
   /** False from its opening until its first page has come. */
   hasPage: boolean;
   /** How many calls that change things are under way in it, and when the last one ended. */
