@@ -93,6 +93,8 @@ async function act(action: Action, tabCall: TabCall, admitted: AdmittedCall): Pr
       noteTab(admitted, one.tab);
     } else await browser.extension.closeTab({ tab: one.tab }).catch(ignoring('the tab has closed already'));
   }
+  // A request that was stopped on its way through a service worker leaves the tab at an error page.
+  if (page && policy.isBlocked(page.url)) notes.add(LED_TO_BLOCKED);
   return {
     navigated: page && (await placeOf(tab, navigated ? page : undefined)),
     opened: tabs.length ? tabs : undefined,

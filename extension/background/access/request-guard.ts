@@ -37,7 +37,7 @@ const openings = new Mutex();
 const sessionOf = (id: number | undefined): WorkingSession | undefined => sessions.find((one) => one.id === id);
 const isRecent = ({ calls, lastCallAt }: DrivenTab): boolean => calls > 0 || Date.now() - lastCallAt < RECENT_MS;
 
-async function rulesOf({ id, sites }: WorkingSession, knownTabs: () => Promise<number[]>): Promise<RequestRule[]> {
+function rulesOf({ id, sites }: WorkingSession, knownTabs: number[]): RequestRule[] {
   const own = [...drivenTabs].filter(([, { session }]) => session === id);
   const rules = [true, false].flatMap((havePages): RequestRule[] => {
     const tabs = own.filter(([, { hasPage }]) => hasPage === havePages).map(([tab]) => tab);
@@ -47,24 +47,21 @@ async function rulesOf({ id, sites }: WorkingSession, knownTabs: () => Promise<n
   const forNewTabs = own.some(([, tab]) => isRecent(tab)) ? sites : { blockedHosts: sites.blockedHosts };
   const initiators = [...new Set(own.flatMap(([, { hosts }]) => [...hosts]))];
   if (initiators.length && limitsSites(forNewTabs))
-    rules.push({ sites: forNewTabs, from: { exceptTabs: await knownTabs(), initiators } });
-  if (opening?.id === id)
-    rules.push({ sites, from: { exceptTabs: [browser.tabs.TAB_ID_NONE, ...(await knownTabs())] } });
+    rules.push({ sites: forNewTabs, from: { exceptTabs: knownTabs, initiators } });
+  if (opening?.id === id) rules.push({ sites, from: { exceptTabs: [browser.tabs.TAB_ID_NONE, ...knownTabs] } });
   return rules;
 }
 
 /** Brings the browser's rules up to date with the records. */
 function apply(): Promise<void> {
   return applying.runExclusive(async () => {
-    let open: Promise<browser.Tabs.Tab[]> | undefined;
-    const knownTabs = async (): Promise<number[]> => {
-      open ??= browser.tabs.query({});
-      return (await open).flatMap(({ id }) => (id === undefined || undecided.has(id) ? [] : id));
-    };
-    const limited = sessions.filter(({ sites }) => limitsSites(sites));
-    const rules = (await Promise.all(limited.map((session) => rulesOf(session, knownTabs)))).flat();
+    const limited = (): WorkingSession[] => sessions.filter(({ sites }) => limitsSites(sites));
+    const open = limited().length > 0 && (opening || drivenTabs.size > 0) ? await browser.tabs.query({}) : undefined;
+    // Nothing is awaited while the rules are made, or a tab that is taken meanwhile would be in none of them.
+    const known = open?.flatMap(({ id }) => (id === undefined || undecided.has(id) ? [] : id));
+    const rules = known ? limited().flatMap((session) => rulesOf(session, known)) : [];
     for (const [id, tab] of drivenTabs) {
-      if (tab.listensForUser || !tab.hasPage || !limited.some((one) => one.id === tab.session)) continue;
+      if (tab.listensForUser || !tab.hasPage || !limited().some((one) => one.id === tab.session)) continue;
       tab.listensForUser = true;
       listenForUser(id);
     }
@@ -128,6 +125,7 @@ async function hearPageRequest(request: DocumentRequest): Promise<void> {
 
 function hear(request: DocumentRequest): void {
   const { tab, frameId, url, stopped } = request;
+  if (tab === browser.tabs.TAB_ID_NONE) return;
   if (frameId === 0) hearPageRequest(request).catch(ignoring('the tab has closed'));
   else if (stopped) stoppedFrames.set(tab, (stoppedFrames.get(tab) ?? new Map()).set(frameId, url));
   else stoppedFrames.get(tab)?.delete(frameId);
