@@ -4,6 +4,8 @@ import type { Rect } from '../../protocol/model/geometry.ts';
 /** All the ways in which a document is to differ in a picture. The text caret is always left out. */
 export interface AdjustSpec extends Adjustments {
   hideSensitive: boolean;
+  /** Images and videos from these sites are hidden. A page of the user's own has loaded them like any other. */
+  blockedHosts?: string[];
 }
 
 /** Whether the screen may still show the document as it was before, and whether that could show a secret. */

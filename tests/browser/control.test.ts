@@ -2,9 +2,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { BROWSERS } from '../rig/desktop.ts';
+import { decode } from '../rig/pixels.ts';
 import { useBrowser } from '../rig/suite.ts';
 import { until } from '../rig/until.ts';
 
+const RED = [255, 0, 0];
+const RED_IMAGE = '<svg xmlns="http://www.w3.org/2000/svg"><rect width="99" height="99" fill="#f00"/></svg>';
 const PRIVATE_PAGE = '<title>Statement</title><body style="margin:0;background:#f00">Balance 8841';
 
 /** One server for every name under .test. A page is given in its address, so each test can write its own. */
@@ -13,6 +16,8 @@ function useSites() {
   const server = createServer((request, response) => {
     const url = new URL(request.url, `http://${request.headers.host}`);
     if (url.pathname !== '/favicon.ico') requests.push(`${request.method} ${url.hostname}${url.pathname}`);
+    if (url.pathname.endsWith('.svg'))
+      return response.writeHead(200, { 'content-type': 'image/svg+xml' }).end(RED_IMAGE);
     const to = url.searchParams.get('to');
     response.writeHead(to ? 302 : 200, { 'content-type': 'text/html', ...(to && { location: to }) });
     response.end(url.searchParams.get('page') ?? PRIVATE_PAGE);
@@ -52,8 +57,8 @@ describe.each(BROWSERS)('%s', (name) => {
   /** A new session of the shared agent, under this config. */
   async function begin(config) {
     world.desk.configure(config);
-    await world.agent.call('session_start');
-    return world.agent;
+    const { session } = await world.agent.call('session_start');
+    return { ...world.agent, session };
   }
 
   /** Firefox does not tell puppeteer every page's address, so this asks the pages. */
@@ -89,7 +94,7 @@ describe.each(BROWSERS)('%s', (name) => {
     const url = sites.page(
       'shop.test',
       `<img src="${bank}/image"><script>fetch('${bank}/fetch'); fetch('${sites.origin('bank.test.')}/dot');
-      new WebSocket('${bank.replace('http', 'ws')}'); navigator.sendBeacon('${bank}/beacon')</script>
+      new WebSocket('${bank.replace('http', 'ws')}'); navigator.sendBeacon('${bank}/beacon'); open('${bank}/at-load')</script>
       <form method="post" action="${bank}/transfer"><button>Send</button></form>
       <a target="_blank" href="${sites.redirect('shop.test', bank)}">Beside</a>`,
     );
@@ -118,7 +123,7 @@ describe.each(BROWSERS)('%s', (name) => {
     await world.user.hands('tabs.remove', tab);
   });
 
-  test("a blocked site's blank pop-up is not listed, and its frame that comes and goes spoils a full page", async () => {
+  test("a blocked site's blank pop-up is not listed, its image is hidden, and its frame that comes and goes spoils a full page", async () => {
     const agent = await begin({ siteAccess: 'all', blockedHosts: ['clinic.test'] });
     await usersTab(`${sites.origin('clinic.test')}/results`);
     await (await pageAt('/results')).evaluate("void (open('').document.title = 'Print view')");
@@ -129,6 +134,11 @@ describe.each(BROWSERS)('%s', (name) => {
     expect((await agent.call('tab_list')).tabs.map(({ tab }) => tab)).not.toContain(id);
     expect((await agent.fails('page_snapshot', { tab: id })).code).toBe('BLOCKED_BY_USER');
     await world.user.hands('tabs.remove', id);
+
+    const withImage = await usersTab(sites.page('news.test', `<img src="${sites.origin('clinic.test')}/scan.svg">`));
+    const { image } = await agent.call('page_screenshot', { tab: withImage, format: 'png' });
+    expect(sites.seenBy('clinic.test')).toContain('GET clinic.test/scan.svg');
+    expect((await decode(image)).count(RED)).toBe(0);
 
     const passing = `<body style="height:4000px"><script>onscroll = () => { onscroll = null;
       const frame = document.body.appendChild(document.createElement('iframe'));
@@ -194,6 +204,13 @@ describe.each(BROWSERS)('%s', (name) => {
     const { tree, warnings } = await agent.call('page_snapshot', { tab });
     expect([tree.includes('8841'), warnings]).toEqual([false, [expect.stringContaining('mail.test')]]);
     expect((await agent.call('page_count', { target: { text: 'Balance' } })).count).toBe(0);
+    await world.user.hands('tabs.update', tab, { active: true });
+    const shoot = () => agent.call('page_screenshot', { format: 'png' });
+    world.desk.configure({ allowedHosts: ['blog.test', 'mail.test'] });
+    await until('the allowed frame', async () => (await decode((await shoot()).image)).count(RED) > 0);
+    world.desk.configure({ allowedHosts: ['blog.test'] });
+    const shot = await shoot();
+    expect([(await decode(shot.image)).count(RED), shot.warnings]).toEqual([0, warnings]);
   });
 
   test('a step back in history is not sent before the yes, and tells only the origin', async () => {
@@ -234,6 +251,8 @@ describe.each(BROWSERS)('%s', (name) => {
     const badge = (wanted) =>
       until(`the badge "${wanted}"`, async () => (await popup.evaluate('chrome.action.getBadgeText({})')) === wanted);
     await badge('AI');
+    await agent.call('page_snapshot');
+    expect((await world.desk.cli(['audit', 'show', `${agent.session}`])).stdout).toMatch(/Looked at.*The manual/);
     await until('the lists', async () =>
       /test agent.*The manual.*allowed.*docs\.test.*Blocked.*bank\.test/.test(await text()),
     );
@@ -252,5 +271,16 @@ describe.each(BROWSERS)('%s', (name) => {
     expect(await popup.evaluate("document.querySelector('[role=switch]').checked")).toBe(true);
     await world.desk.cli(['resume']);
     await badge('');
+  });
+
+  test('a pause stops a private browser in the middle of a call, and keeps another from starting', async () => {
+    const { agent, desk } = world;
+    await agent.call('session_start', { private: true, browser: name });
+    await agent.call('tab_open', { url: sites.page('127.0.0.1', 'Shop') });
+    const waiting = agent.fails('page_wait', { target: { text: 'Paid' }, timeoutMs: 60_000 });
+    await desk.cli(['pause']);
+    expect((await waiting).code).toBe('BLOCKED_BY_USER');
+    expect((await agent.fails('session_start', { private: true })).code).toBe('BLOCKED_BY_USER');
+    await desk.cli(['resume']);
   });
 });

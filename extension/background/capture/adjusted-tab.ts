@@ -59,7 +59,8 @@ export class AdjustedTab {
     private readonly connection: TabConnection,
     adjustments: Adjustments = { hide: [], mask: [], freeze: false },
   ) {
-    this.#spec = { ...adjustments, hideSensitive: connection.policy.hideSensitive };
+    const { hideSensitive, blockedHosts } = connection.policy;
+    this.#spec = { ...adjustments, hideSensitive, blockedHosts };
   }
 
   get masked(): number {

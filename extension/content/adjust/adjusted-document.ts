@@ -2,6 +2,7 @@
 // before a shot and checked after it. In between, a mutation observer adjusts what the page adds: its callback runs
 // before the browser can paint again.
 import { isEmpty, type Rect } from '../../../protocol/model/geometry.ts';
+import { isOnSite } from '../../../protocol/model/sites.ts';
 import { hasCode } from '../../../protocol/rpc/errors.ts';
 import type { AdjustSpec, AfterShot, BeforeShot, PaintNeed } from '../../messages/adjust-calls.ts';
 import { Overrides } from '../dom/overrides.ts';
@@ -14,7 +15,7 @@ import { FrameGuard } from './frame-guard.ts';
 import { FrozenAnimations } from './frozen-animations.ts';
 import { HiddenElements } from './hidden-elements.ts';
 import { MaskBoxes } from './mask-boxes.ts';
-import { matchSelectors, type Root, shadowRootsIn } from './search.ts';
+import { allIn, matchSelectors, type Root, shadowRootsIn } from './search.ts';
 
 /** Nothing is known of what a document showed just before its first picture. */
 let seenBefore = false;
@@ -39,9 +40,9 @@ export class AdjustedDocument {
   #painted = 0;
 
   constructor(private readonly spec: AdjustSpec) {
-    const { hideSensitive, hide, mask, freeze } = spec;
+    const { hideSensitive, hide, mask, freeze, blockedHosts = [] } = spec;
     this.#keepsSecrets = hideSensitive || mask.length > 0;
-    this.#searches = this.#keepsSecrets || hide.length > 0 || freeze;
+    this.#searches = this.#keepsSecrets || hide.length > 0 || freeze || blockedHosts.length > 0;
     if (hideSensitive) this.#fields = new FieldCovers(this.#overrides, this.#life.signal);
     if (freeze) this.#frozen = new FrozenAnimations(() => this.#noteChange(), this.#life.signal);
     // The screen lags behind the document, and can still show a secret that the page has just taken away.
@@ -59,7 +60,7 @@ export class AdjustedDocument {
     const mask = matchSelectors(this.spec.mask, this.#roots, 'mask');
     this.#frozen?.freezeIn(this.#roots);
     this.#fields?.update(this.#roots);
-    this.#hidden.update(hide.elements);
+    this.#hide(hide.elements);
     this.#masks.update(mask.elements);
     this.#observer.takeRecords();
     return [...hide.matched, ...mask.matched];
@@ -109,6 +110,13 @@ export class AdjustedDocument {
     if (this.#changes > 0) noteChange();
   }
 
+  #hide(matches: Set<Element>): void {
+    const { blockedHosts = [] } = this.spec;
+    const media = blockedHosts.length ? allIn(this.#roots, 'img, video') : [];
+    const blocked = media.filter((one) => 'currentSrc' in one && isOnSite(String(one.currentSrc), blockedHosts));
+    this.#hidden.update(new Set([...matches, ...blocked]));
+  }
+
   #noteChange(): void {
     this.#changes++;
     noteChange();
@@ -136,7 +144,7 @@ export class AdjustedDocument {
     this.#fields?.follow([...scopes, ...roots], new Set(records.map(({ target }) => target)));
     this.#frames.follow([...scopes, ...roots]);
     try {
-      this.#hidden.update(matchSelectors(this.spec.hide, this.#roots, 'hide').elements);
+      this.#hide(matchSelectors(this.spec.hide, this.#roots, 'hide').elements);
       if (scopes.length) this.#masks.update(matchSelectors(this.spec.mask, this.#roots, 'mask').elements);
     } catch (error) {
       // The check after the shot meets the same refusal, and answers with it.

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { userCalls } from '../../../protocol/calls/control.ts';
+import { counted } from '../../../protocol/calls/trail-words.ts';
 import { caller } from '../../../protocol/rpc/contract.ts';
 import { messageOf } from '../../../protocol/rpc/errors.ts';
 import type { Peer } from '../../../protocol/rpc/peer.ts';
@@ -19,17 +20,19 @@ function Session({ session, onEnd }: { session: Status['sessions'][number]; onEn
       <div class="entry working">
         <span>
           <bdi title={agent}>{agent}</bdi>
-          <small>{tabs.length ? 'Working in' : 'Connected, and in no tab'}</small>
+          <small>{tabs.length ? `Working in ${counted(tabs.length, 'tab')}` : 'Connected, and in no tab'}</small>
         </span>
         <button type="button" aria-label={`End session of ${agent}`} onClick={onEnd}>
           End session
         </button>
       </div>
-      {tabs.map(({ tab, title }) => (
-        <button key={tab} type="button" class="tab" title={title} onClick={() => show(tab)}>
-          <bdi>{title}</bdi>
-        </button>
-      ))}
+      <div class="tabs">
+        {tabs.map(({ tab, title }) => (
+          <button key={tab} type="button" class="tab" title={title} onClick={() => show(tab)}>
+            <bdi>{title}</bdi>
+          </button>
+        ))}
+      </div>
     </li>
   );
 }
