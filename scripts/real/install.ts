@@ -1,7 +1,7 @@
 // Unpacks the packages that hold the real pages into the user's cache.
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
@@ -35,6 +35,23 @@ async function unpackNpm(spec: string): Promise<void> {
   });
 }
 
+/** AdminLTE's pages load its dependencies from plugins/, which its own build makes by a table. */
+async function addAdminLtePlugins(): Promise<void> {
+  const home = join(CACHE, 'npm', 'admin-lte');
+  if (existsSync(join(home, 'plugins'))) return;
+  console.error("Fetching AdminLTE's dependencies from npm…");
+  const table = await readFile(join(home, 'build/npm/Plugins.js'), 'utf8');
+  const { dependencies } = JSON.parse(await readFile(join(home, 'package.json'), 'utf8'));
+  await inScratchFolder(async (cwd) => {
+    await writeFile(join(cwd, 'package.json'), JSON.stringify({ dependencies }));
+    await run('npm', ['install', '--ignore-scripts', '--legacy-peer-deps', '--no-audit'], { cwd });
+    for (const [, from = '', to = ''] of table.matchAll(/from: '(.+)',\s+to: '(.+)'/g)) {
+      if (existsSync(join(cwd, from))) await cp(join(cwd, from), join(cwd, to), { recursive: true });
+    }
+    await rename(join(cwd, 'plugins'), join(home, 'plugins'));
+  });
+}
+
 async function unpackDebian(name: string): Promise<void> {
   const stamp = join(CACHE, 'debian', `.${name}`);
   if (existsSync(stamp)) return;
@@ -60,7 +77,9 @@ async function buildMkdocs(theme: string): Promise<void> {
   });
 }
 
-export function install(source: Source): Promise<void> {
+export async function install(source: Source): Promise<void> {
   if ('mkdocs' in source) return buildMkdocs(source.mkdocs);
-  return 'npm' in source ? unpackNpm(source.npm) : unpackDebian(source.debian);
+  if ('debian' in source) return unpackDebian(source.debian);
+  await unpackNpm(source.npm);
+  if (source.npm.startsWith('admin-lte@3')) await addAdminLtePlugins();
 }
