@@ -2,18 +2,33 @@ import { availableParallelism, totalmem } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-/** Vitest takes a large file for a slow one. These are small and slow, and would run alone at the end. */
-const SLOW = /hard-pages|display-scale|checkout|idle/;
+/** The files of browser tests that take longest, slowest first. One that started late would run alone at the end. */
+const SLOW = [
+  'hard-pages',
+  'layouts',
+  'blackout',
+  'tabs',
+  'finished',
+  'acting',
+  'screenshot',
+  'faults',
+  'display-scale',
+  'idle',
+  'checkout',
+];
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const isSlow = ({ moduleId }: TestSpecification): number => Number(SLOW.test(moduleId.replace(/.*\//, '')));
-    return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
+    const rank = ({ moduleId }: TestSpecification): number => {
+      const place = SLOW.findIndex((name) => moduleId.endsWith(`/browser/${name}.test.ts`));
+      return place < 0 ? SLOW.length : place;
+    };
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
   }
 }
 
-/** A file of browser tests keeps about one core busy, and its browsers take up to 1.5 GB. */
-const WORKERS = Math.max(2, Math.min(availableParallelism(), Math.floor(totalmem() / 1.5e9)));
+/** A file of browser tests waits for about a third of its time, and its browsers take up to 1.5 GB. */
+const WORKERS = Math.max(1, Math.min(Math.ceil(availableParallelism() * 1.5), Math.floor(totalmem() / 1.5e9)));
 
 export default defineConfig({
   test: {

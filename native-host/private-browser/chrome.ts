@@ -6,6 +6,10 @@ import { sleep } from '../../protocol/rpc/waiting.ts';
 import { devtoolsPipe, type Send } from './devtools-pipe.ts';
 import type { Driver } from './plan.ts';
 
+/** Chrome draws parts of its own window as web pages, and loads them ahead for a second of processor time. */
+export const PRELOADED_UI =
+  'InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIOmniboxPopup,WebUIReloadButton';
+
 const FLAGS = [
   '--remote-debugging-pipe',
   '--enable-unsafe-extension-debugging',
@@ -31,7 +35,7 @@ const FLAGS = [
   '--disable-sync',
   // Chrome asks Google who is signed in whatever else is off. It refuses port 1 before it connects.
   '--gaia-url=http://127.0.0.1:1',
-  '--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate',
+  `--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate,${PRELOADED_UI}`,
 ];
 
 const PREFERENCES = {

@@ -9,7 +9,7 @@ const AUTOMATION = {
   'toolkit.legacyUserProfileCustomizations.stylesheets': true,
 };
 
-const NO_WELCOME = {
+export const NO_WELCOME = {
   'browser.aboutwelcome.enabled': false,
   'browser.preonboarding.enabled': false,
   'browser.shell.checkDefaultBrowser': false,
@@ -39,7 +39,7 @@ const NOTHING_KEPT = {
   'browser.cache.disk.enable': false,
 };
 
-const NO_CALLS_HOME = {
+export const NO_CALLS_HOME = {
   'app.normandy.enabled': false,
   'app.shield.optoutstudies.enabled': false,
   'app.update.auto': false,

@@ -1,17 +1,19 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import puppeteer from 'puppeteer-core';
+import { PRELOADED_UI } from '../../native-host/private-browser/chrome.ts';
 import { CHROME_EXTENSION_ID } from '../../protocol/model/identity.ts';
 import { makeHands } from './hands.ts';
 import { until } from './until.ts';
 
-/** Flags that keep Chromium from calling out. None of them changes how it treats hidden tabs. */
+/** Flags that keep Chromium from calling out or doing needless work. None of them changes how it treats hidden tabs. */
 export const QUIET = [
   '--no-first-run',
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
   '--disable-quic',
+  `--disable-features=MediaRouter,OptimizationHints,Translate,${PRELOADED_UI}`,
   '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
   ...(process.getuid?.() === 0 ? ['--no-sandbox', '--test-type'] : []),
 ];
@@ -34,6 +36,7 @@ export async function startChrome(desk, { dir, dpr, extension, args = [], size =
   const driver = await puppeteer.connect({
     browserWSEndpoint: `ws://127.0.0.1:${port}${path}`,
     defaultViewport: null,
+    networkEnabled: false,
     // Staying attached to a service worker would keep it alive.
     targetFilter: (target) => target.type() !== 'service_worker',
   });

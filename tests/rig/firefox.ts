@@ -3,6 +3,8 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import puppeteer from 'puppeteer-core';
+import { firefox } from '../../native-host/private-browser/firefox.ts';
+import { NO_CALLS_HOME, NO_WELCOME } from '../../native-host/private-browser/firefox-prefs.ts';
 import { FIREFOX_EXTENSION_ID } from '../../protocol/model/identity.ts';
 import { makeHands } from './hands.ts';
 import { until } from './until.ts';
@@ -20,6 +22,7 @@ export async function offlinePrefs() {
     .unref();
   if (!deadEnd.listening) await once(deadEnd, 'listening');
   return {
+    ...NO_CALLS_HOME,
     'network.proxy.type': 1,
     'network.proxy.socks': '127.0.0.1',
     'network.proxy.socks_port': deadEnd.address().port,
@@ -29,8 +32,6 @@ export async function offlinePrefs() {
     // Names under .test stand for other people's sites, and lead to loopback.
     'network.proxy.no_proxies_on': '.test',
     'network.dns.forceResolve': '127.0.0.1',
-    'network.captive-portal-service.enabled': false,
-    'network.connectivity-service.enabled': false,
   };
 }
 
@@ -41,12 +42,7 @@ export async function startFirefox(desk, { dir, dpr, extension, prefs = {}, size
     'remote.prefs.recommended': false,
     'layout.css.devPixelsPerPx': String(dpr),
     'extensions.webextensions.uuids': JSON.stringify({ [FIREFOX_EXTENSION_ID]: UUID }),
-    'browser.aboutwelcome.enabled': false,
-    'browser.preonboarding.enabled': false,
-    'browser.shell.checkDefaultBrowser': false,
-    'browser.startup.homepage_override.mstone': 'ignore',
-    'datareporting.policy.dataSubmissionEnabled': false,
-    'termsofuse.bypassNotification': true,
+    ...NO_WELCOME,
     ...(await offlinePrefs()),
     ...prefs,
   };
@@ -56,18 +52,17 @@ export async function startFirefox(desk, { dir, dpr, extension, prefs = {}, size
   writeFileSync(join(dir, 'user.js'), lines.join(''));
   const portFile = join(dir, 'WebDriverBiDiServer.json');
   rmSync(portFile, { force: true });
-  const child = desk.start(FIREFOX, [
-    '--remote-debugging-port=0',
-    '--remote-allow-system-access',
-    '--profile',
-    dir,
-    'about:blank',
-  ]);
+  const child = desk.start(
+    FIREFOX,
+    ['--remote-debugging-port=0', '--remote-allow-system-access', '--profile', dir, 'about:blank'],
+    { env: { ...desk.env, ...firefox.env } },
+  );
   const { ws_port: port } = await until('Firefox to start', () => JSON.parse(readFileSync(portFile, 'utf8')), 90);
   const driver = await puppeteer.connect({
     browserWSEndpoint: `ws://127.0.0.1:${port}/session`,
     protocol: 'webDriverBiDi',
     defaultViewport: null,
+    networkEnabled: false,
   });
   desk.onClose(() => driver.disconnect().catch(() => {}));
   await driver.installExtension(handsDir);

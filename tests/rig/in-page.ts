@@ -29,6 +29,7 @@ async function launch(name) {
     userDataDir: join(home, 'profile'),
     env: { PATH: process.env.PATH, HOME: home, TMPDIR: home, LANG: 'C.UTF-8' },
     defaultViewport: { width: 1000, height: 700 },
+    networkEnabled: false,
     timeout: 100_000,
     signal: worker.signal,
     ...(name === 'chrome'
