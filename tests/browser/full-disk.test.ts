@@ -51,7 +51,7 @@ const trailBytes = (disk) =>
 
 test('recording stops short of filling the disk, keeps its events, and the doctor names the disk', async () => {
   const disk = await smallDisk(10);
-  expect(await disk.run('--import', 'tsx', 'tests/unit/audit-writer.ts', 1, 20, 400)).toMatchObject({ code: 0 });
+  expect(await disk.run('--import', 'tsx', 'tests/storage/audit-writer.ts', 1, 20, 400)).toMatchObject({ code: 0 });
   expect(disk.free()).toBeGreaterThan(2e6);
   const { events } = await json(disk, 'audit', 'show', 1);
   expect([events.length, events[1].frame.width, events[20].frameMissing]).toEqual([21, 400, 'AUDIT_UNAVAILABLE']);
@@ -94,5 +94,5 @@ test('with no free byte and no reserve, as 0.1.0 left a disk, everything can sti
   expect(await json(disk, 'audit', 'delete', '--all')).toEqual({ deleted: 6 });
   expect([disk.free() > 11e6, trailBytes(disk).includes('title-of')]).toEqual([true, false]);
   // An event's id is never used again.
-  expect((await disk.run('--import', 'tsx', 'tests/unit/audit-writer.ts', 1, 1, 10)).stdout).toBe('8\n');
+  expect((await disk.run('--import', 'tsx', 'tests/storage/audit-writer.ts', 1, 1, 10)).stdout).toBe('8\n');
 });

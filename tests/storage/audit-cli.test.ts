@@ -6,8 +6,8 @@ import { exportSession } from '../../native-host/trail/export/export.ts';
 import { listSessions } from '../../native-host/trail/sessions.ts';
 import { listSteps } from '../../native-host/trail/steps.ts';
 import { addEvent, attachFrame } from '../../native-host/trail/store.ts';
-import { audit, freshHome } from './audit-fixtures.ts';
-import { button, event, noise, session } from './audit-records.ts';
+import { audit, freshHome } from '../unit/audit-fixtures.ts';
+import { button, event, noise, session } from '../unit/audit-records.ts';
 
 const HOSTILE = '<img src=x onerror="alert(1)">\x1b[2J\x9b\u202e';
 const dataUrl = (png) => `data:image/png;base64,${png.toString('base64')}`;

@@ -8,8 +8,8 @@ import { readFrame } from '../../native-host/trail/events.ts';
 import { findSession, listSessions } from '../../native-host/trail/sessions.ts';
 import { listSteps } from '../../native-host/trail/steps.ts';
 import { addEvent, attachFrame, updateInputValues } from '../../native-host/trail/store.ts';
-import { bytesOnDisk, eventsOf, freshHome } from './audit-fixtures.ts';
-import { event, noise, session } from './audit-records.ts';
+import { bytesOnDisk, eventsOf, freshHome } from '../unit/audit-fixtures.ts';
+import { event, noise, session } from '../unit/audit-records.ts';
 
 const holdsAnyOf = (disk, png) =>
   [60, 1500, 3000, png.length - 60].some((at) => disk.includes(png.subarray(at, at + 24)));

@@ -10,8 +10,8 @@ import { applyLimits } from '../../native-host/trail/limits.ts';
 import { freePages } from '../../native-host/trail/room.ts';
 import { addEvent } from '../../native-host/trail/store.ts';
 import { CLI } from '../rig/programs.ts';
-import { bytesOnDisk, eventsOf, freshHome } from './audit-fixtures.ts';
-import { event, noise, session } from './audit-records.ts';
+import { bytesOnDisk, eventsOf, freshHome } from '../unit/audit-fixtures.ts';
+import { event, noise, session } from '../unit/audit-records.ts';
 
 // In this process the default is small, so that a trail can be past it without a gigabyte being written.
 vi.mock(import('../../native-host/home/config.ts'), async (real) => ({ ...(await real()), DEFAULT_MAX_MEGABYTES: 1 }));

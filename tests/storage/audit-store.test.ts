@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { readFrame } from '../../native-host/trail/events.ts';
 import { addEvent, attachFrame, updateInputValues } from '../../native-host/trail/store.ts';
-import { bytesOnDisk, eventsOf, freshHome } from './audit-fixtures.ts';
-import { button, event, noise, session } from './audit-records.ts';
+import { bytesOnDisk, eventsOf, freshHome } from '../unit/audit-fixtures.ts';
+import { button, event, noise, session } from '../unit/audit-records.ts';
 
 test('a pair is kept with its frames, in files that only the user can read', async () => {
   const home = freshHome();

@@ -9,10 +9,10 @@ import { erase } from '../../native-host/trail/erase.ts';
 import { readFrame } from '../../native-host/trail/events.ts';
 import { findSession } from '../../native-host/trail/sessions.ts';
 import { addEvent } from '../../native-host/trail/store.ts';
-import { audit, bytesOnDisk, eventsOf, freshHome } from './audit-fixtures.ts';
-import { event, session } from './audit-records.ts';
+import { audit, bytesOnDisk, eventsOf, freshHome } from '../unit/audit-fixtures.ts';
+import { event, session } from '../unit/audit-records.ts';
 
-const WRITER = ['--import', 'tsx', 'tests/unit/audit-writer.ts'];
+const WRITER = ['--import', 'tsx', 'tests/storage/audit-writer.ts'];
 const writer = (...args) => spawn(process.execPath, [...WRITER, ...args], { stdio: ['ignore', 'pipe', 'inherit'] });
 const idsIn = (output) => output.split('\n').filter(Boolean).map(Number);
 const unavailable = (words) => ({ code: 'AUDIT_UNAVAILABLE', message: expect.stringContaining(words) });

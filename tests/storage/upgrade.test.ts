@@ -9,8 +9,8 @@ import { applyLimits } from '../../native-host/trail/limits.ts';
 import { MIGRATIONS } from '../../native-host/trail/schema.ts';
 import { addEvent } from '../../native-host/trail/store.ts';
 import { listTokens, readToken, removeToken } from '../../native-host/vault/store.ts';
-import { audit, freshHome } from './audit-fixtures.ts';
-import { event, session } from './audit-records.ts';
+import { audit, freshHome } from '../unit/audit-fixtures.ts';
+import { event, session } from '../unit/audit-records.ts';
 
 const FIXTURES = join(import.meta.dirname, '../fixtures/0.1.0');
 const fixture = (name) => JSON.parse(readFileSync(join(FIXTURES, name), 'utf8'));
