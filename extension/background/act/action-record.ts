@@ -1,7 +1,7 @@
 import type { ActRequest, PageName } from '../../../protocol/calls/act.ts';
 import type { RecordedEvent, TrailFrame } from '../../../protocol/calls/recording.ts';
+import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
-import { ignoring, timed } from '../../messages/debug-log.ts';
 import type { Effect } from '../../messages/input-calls.ts';
 import { inDevicePixels, type Spot } from '../tabs/locate.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';

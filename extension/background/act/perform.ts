@@ -6,10 +6,10 @@
 import { type Acted, type ActRequest, TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
 import { recordingCalls, type TrailFrame } from '../../../protocol/calls/recording.ts';
 import { caller } from '../../../protocol/rpc/contract.ts';
+import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
 import { type ErrorCode, failureOf, hasCode } from '../../../protocol/rpc/errors.ts';
 import type { Peer } from '../../../protocol/rpc/peer.ts';
 import { unlessAborted, within } from '../../../protocol/rpc/waiting.ts';
-import { ignoring, timed } from '../../messages/debug-log.ts';
 import type { Effect } from '../../messages/input-calls.ts';
 import { unresponsive } from '../../messages/page-calls.ts';
 import { ActionEffects } from '../settle/action-effects.ts';

@@ -1,9 +1,9 @@
 import type { Adjustments } from '../../../protocol/calls/capture.ts';
 import { isEmpty, type Rect } from '../../../protocol/model/geometry.ts';
+import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode } from '../../../protocol/rpc/errors.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
 import type { AdjustSpec, AfterShot, FrameInView, PaintNeed } from '../../messages/adjust-calls.ts';
-import { ignoring, timed } from '../../messages/debug-log.ts';
 import type { Display, PageConnection } from '../../messages/page-calls.ts';
 import { driver } from '../current-driver.ts';
 import type { FrameInfo } from '../tabs/frames.ts';

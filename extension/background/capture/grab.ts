@@ -7,8 +7,8 @@
 // A document undoes its adjustments when told to, or when its port closes.
 import { Mutex } from 'async-mutex';
 import type { Adjustments } from '../../../protocol/calls/capture.ts';
+import { debug, timed } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { debug, timed } from '../../messages/debug-log.ts';
 import type { Display } from '../../messages/page-calls.ts';
 import type { ImageSpec } from '../driver/driver.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';

@@ -1,7 +1,7 @@
 // Finds the panes of a picture and measures them, before any tile is taken.
 import { bottom, moved, type Rect, scaled, snapped } from '../../../protocol/model/geometry.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { LeftOut, PanePlace, PaneSearch, SubjectSpec, View } from '../../messages/capture-calls.ts';
-import { ignoring } from '../../messages/debug-log.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import { Extent } from './extent.ts';

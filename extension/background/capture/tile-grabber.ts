@@ -1,6 +1,6 @@
 import type { Point } from '../../../protocol/model/geometry.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { Report, View } from '../../messages/capture-calls.ts';
-import { ignoring } from '../../messages/debug-log.ts';
 import { driver } from '../current-driver.ts';
 import type { ImageSpec } from '../driver/driver.ts';
 import type { Settler } from '../settle/settle.ts';

@@ -1,4 +1,4 @@
-import { ignoring } from '../../messages/debug-log.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 

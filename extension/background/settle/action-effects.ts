@@ -1,6 +1,6 @@
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
-import { ignoring } from '../../messages/debug-log.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
 import type { PageActivity, Pending } from '../../messages/settle-calls.ts';
 import { type NavigationState, NavigationTracker } from '../tabs/navigation.ts';

@@ -1,4 +1,4 @@
-import { ignoring } from '../../messages/debug-log.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
 import type { PageActivity } from '../../messages/settle-calls.ts';
 import { inject } from '../tabs/page-connection.ts';

@@ -1,6 +1,6 @@
 // Settling before a look at the viewport: a screenshot, a snapshot, or a search for a target.
 import type { Scope } from '../../../protocol/model/policy.ts';
-import { ignoring, timed } from '../../messages/debug-log.ts';
+import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
 import type { PageActivity, Pending, ReportOptions } from '../../messages/settle-calls.ts';
 import { driver } from '../current-driver.ts';

@@ -10,8 +10,9 @@
 // or an endless spinner costs one wait, and not one for each look or tile.
 //
 // Tiles (tiles.ts), looks (look.ts) and actions (action-effects.ts) differ in their limits alone (limits.ts).
+
+import { debug } from '../../../protocol/rpc/debug-log.ts';
 import { sleep, within } from '../../../protocol/rpc/waiting.ts';
-import { debug } from '../../messages/debug-log.ts';
 import type { PageActivity, Pending, ReportOptions } from '../../messages/settle-calls.ts';
 import type { Limits } from './limits.ts';
 import type { Requests } from './requests.ts';

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep, within } from '../../../protocol/rpc/waiting.ts';
-import { ignoring } from '../../messages/debug-log.ts';
 import type { Tab } from '../driver/driver.ts';
 import { stops } from './driven-tabs.ts';
 import { NavigationTracker } from './navigation.ts';

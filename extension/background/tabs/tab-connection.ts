@@ -1,8 +1,8 @@
 import type { Policy, Scope } from '../../../protocol/model/policy.ts';
 import { isOnSite, limitsSites, notYetApproved, refuseSites, unapprovedHost } from '../../../protocol/model/sites.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
-import { ignoring } from '../../messages/debug-log.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
 import { driver } from '../current-driver.ts';
 import type { Tab, TabDriver } from '../driver/driver.ts';

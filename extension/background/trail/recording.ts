@@ -2,10 +2,10 @@ import { Mutex } from 'async-mutex';
 import type { RecordedSession } from '../../../protocol/calls/act.ts';
 import { recordingCalls, type TrailFrame } from '../../../protocol/calls/recording.ts';
 import { type Caller, caller } from '../../../protocol/rpc/contract.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode, messageOf } from '../../../protocol/rpc/errors.ts';
 import type { Peer } from '../../../protocol/rpc/peer.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
-import { ignoring } from '../../messages/debug-log.ts';
 import { allowance } from '../../messages/rate-limit.ts';
 
 /** For watched tabs. Each kind has its own, so that what a page can cause never uses up the room of real input. */

@@ -1,6 +1,6 @@
 import type { TrailFrame } from '../../../protocol/calls/recording.ts';
 import type { Scope } from '../../../protocol/model/policy.ts';
-import { ignoring } from '../../messages/debug-log.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { ActionEffects } from '../settle/action-effects.ts';
 import { TabConnection } from '../tabs/tab-connection.ts';
 import { getTab } from '../tabs/tabs.ts';

@@ -5,8 +5,8 @@ import type { RecordedEvent, TrailFrame } from '../../../protocol/calls/recordin
 import type { Point } from '../../../protocol/model/geometry.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
-import { ignoring } from '../../messages/debug-log.ts';
 import type { ObservedEvent, Seen } from '../../messages/watcher-messages.ts';
 import { inDevicePixels, outOfFrames } from '../tabs/locate.ts';
 import { TabConnection } from '../tabs/tab-connection.ts';

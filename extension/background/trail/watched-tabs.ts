@@ -3,9 +3,9 @@
 import { Mutex } from 'async-mutex';
 import type { RecordedTab, WatchRules } from '../../../protocol/calls/watch.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
-import { ignoring } from '../../messages/debug-log.ts';
 import type { Watched } from '../../messages/ui-calls.ts';
 import type { HostLink } from '../link/host-link.ts';
 import { getTab } from '../tabs/tabs.ts';

@@ -1,8 +1,8 @@
 // Puts the watcher into a tab's documents, and takes it out.
 import browser from 'webextension-polyfill';
 import { isOnSite } from '../../../protocol/model/sites.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
-import { ignoring } from '../../messages/debug-log.ts';
 import { inject } from '../tabs/page-connection.ts';
 
 /** A page that is stuck runs the script once it is free again. */

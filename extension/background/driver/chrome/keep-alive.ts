@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { ignoring } from '../../../messages/debug-log.ts';
+import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 
 /**
  * The host cannot wake a stopped service worker, so it must come back by itself. Chrome's alarms come every 30 s at

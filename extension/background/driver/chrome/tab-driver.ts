@@ -1,6 +1,6 @@
 import type { Via } from '../../../../protocol/calls/capture.ts';
+import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { hasCode } from '../../../../protocol/rpc/errors.ts';
-import { ignoring } from '../../../messages/debug-log.ts';
 import type { Display } from '../../../messages/page-calls.ts';
 import type { ImageSpec, TabDriver, TabJob } from '../driver.ts';
 import { type DebuggerCapture, debuggerCapture } from './debugger-capture.ts';

@@ -1,4 +1,3 @@
-// These need no browser, but are too slow for the unit tests.
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,7 +9,7 @@ import { addEvent } from '../../native-host/trail/store.ts';
 import { hostCalls } from '../../protocol/calls/host.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
 import { caller } from '../../protocol/rpc/contract.ts';
-import { CLI } from '../rig/desktop.ts';
+import { CLI, HOST } from '../rig/programs.ts';
 import { smallDisk } from '../rig/small-disk.ts';
 import { event, noise, session } from '../unit/audit-records.ts';
 
@@ -30,7 +29,7 @@ async function diskWithTrail() {
 
 /** Starts a host and greets it as an extension would. */
 async function startHost(disk) {
-  const child = disk.start([join(CLI, '../host.js')]);
+  const child = disk.start([HOST]);
   await caller(hostCalls, nativePeer(child.stdout, child.stdin, {})).greet({
     extension: { version: VERSION, protocol: PROTOCOL_VERSION },
     browser: { id: 'chromium-1', name: 'chromium', version: '1' },
