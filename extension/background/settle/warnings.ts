@@ -17,6 +17,8 @@ const UNFINISHED: Partial<Record<Pending, string>> = {
 
 /** Firefox alone has pages that are hidden while they render. */
 const SLOWED: Partial<Record<Pending, string>> = {
+  canvas:
+    'Firefox slows the scripts of a hidden tab, and a canvas may not be drawn to its end. If it matters, show the tab.',
   timers: 'Firefox slows the scripts of a hidden tab, and an image stayed blank. If it matters, show the tab.',
   animations: 'Firefox slows the scripts of a hidden tab, and an animation had not ended. If it matters, show the tab.',
 };
@@ -27,7 +29,7 @@ export function warningsFor(
   outlasted: Pending[] = [],
 ): string[] {
   const kinds = [...unfinished, ...outlasted.filter((kind) => kind !== 'timers')];
-  return kinds.flatMap((kind) => UNFINISHED[kind] ?? (hidden ? SLOWED[kind] : undefined) ?? []);
+  return kinds.flatMap((kind) => (hidden ? SLOWED[kind] : undefined) ?? UNFINISHED[kind] ?? []);
 }
 
 /** Warns of an unanswered request, unless a warning of the font or image that it is for says more. */

@@ -14,3 +14,6 @@ export const RUNS_UNDER_DIALOG = IS_FIREFOX;
 
 /** Chrome leaves a gap in a picture for an image that it decodes off the main thread. */
 export const DRAWS_UNDECODED_IMAGES = IS_FIREFOX;
+
+/** Firefox gives a hidden page one animation frame a second, even while it is made to render. */
+export const SLOWS_HIDDEN_PAGES = IS_FIREFOX;

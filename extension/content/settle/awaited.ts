@@ -1,6 +1,7 @@
 // What in view is not done, as far as one reading can tell, and which of it has outlasted a wait already.
 import { overlaps, type Rect } from '../../../protocol/model/geometry.ts';
 import type { PageActivity, Pending } from '../../messages/settle-calls.ts';
+import { SLOWS_HIDDEN_PAGES } from '../dom/browser-quirks.ts';
 import { boxOf, isDue } from '../dom/scrollers.ts';
 import { animationsIn, leadsToRest } from './animations.ts';
 import { busySigns, shows } from './busy-signs.ts';
@@ -41,5 +42,8 @@ export function sortAwaited(awaited: Awaited, limitMs: number): Pick<PageActivit
     [...awaited]
       .filter(([, things]) => things.some((thing) => hasOutlasted(thing, limitMs) === old))
       .map(([kind]) => kind);
-  return { pending: kinds(false), unfinished: kinds(true).filter((kind) => NEVER_MEANT.includes(kind)) };
+  // A chart that counts frames takes a minute in a slowed page, so there a canvas that outlasts a wait may be half drawn.
+  const isFault = (kind: Pending): boolean =>
+    NEVER_MEANT.includes(kind) || (kind === 'canvas' && SLOWS_HIDDEN_PAGES && document.hidden);
+  return { pending: kinds(false), unfinished: kinds(true).filter(isFault) };
 }

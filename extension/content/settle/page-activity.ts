@@ -133,8 +133,12 @@ export class ActivityWatcher {
     );
     const canvases = [...drawn]
       .filter((element) => element instanceof HTMLCanvasElement)
-      .filter((canvas) => isDue(canvas, window) && !hasOutlasted(canvas, this.limitMs));
-    awaited.set('canvas', this.#canvases.pending(canvases));
+      .filter((canvas) => isDue(canvas, window));
+    const isEndless = (canvas: Element): boolean => hasOutlasted(canvas, this.limitMs);
+    awaited.set('canvas', [
+      ...canvases.filter(isEndless),
+      ...this.#canvases.pending(canvases.filter((one) => !isEndless(one))),
+    ]);
     for (const element of this.#animated(changed, STILL_MS)) {
       const kind = this.#kindOfChange(element);
       awaited.set(kind, [...(awaited.get(kind) ?? []), element]);
