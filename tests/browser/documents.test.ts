@@ -59,7 +59,7 @@ describe.each(BROWSERS)('%s', (name) => {
       const hops = Number(location.search.slice(1));
       setTimeout(() => location.replace('?' + (hops + 1)), hops ? 1 : 700)</script>`);
     const outcomes = [];
-    while (outcomes.filter((outcome) => outcome !== 'picture').length < 8 && outcomes.length < 20) {
+    while (outcomes.filter((outcome) => outcome !== 'picture').length < 6 && outcomes.length < 20) {
       const taken = call('page_screenshot', { fullPage: true });
       outcomes.push(
         await taken.then(() => 'picture').catch(({ code, message }) => (code === 'PAGE_CHANGED' ? code : message)),

@@ -70,7 +70,7 @@ describe('an answer does not depend on the value', () => {
   });
 
   // Groups of four are left out: a group can be a word by chance, and hiding it would confirm a guess.
-  const { grouped, dashed, ...whole } = SPELLINGS;
+  const { grouped, ...whole } = SPELLINGS;
   const password = fc
     .oneof(
       fc.stringMatching(/^[!-~]{4,12}\d[!-~]{0,8}$/),
