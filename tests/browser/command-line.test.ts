@@ -96,6 +96,15 @@ describe.each(BROWSERS)('the command line and local files in %s', (name) => {
     await until('the tab to be as it was', () => shown.evaluate(() => devicePixelRatio === 1));
   });
 
+  test('--padding, --hide and --mask reach the picture', async () => {
+    const css = `html{background:rgb(${BLUE})}main{display:flex;width:150px;margin:40px}p{margin:0;width:50px;height:50px;background:rgb(${RED})}`;
+    const { tab } = await world.open(html('<main><p id=a></p><p id=b></p><p id=c></p></main>', css));
+    const flags = '--selector main --padding 10 --hide #a --mask #b --mask #c --freeze --format png -o -';
+    const picture = await decode((await capture('--tab', `${tab}`, ...flags.split(' '))).bytes);
+    const MAGENTA = [255, 0, 255];
+    expect([picture.width, ...[35, 85, 135].map((x) => picture.at(x, 35))]).toEqual([170, BLUE, MAGENTA, MAGENTA]);
+  });
+
   test('tab_open and page_navigate take typed addresses, and answer with the last status', async () => {
     const gone = world.site.add(withStatus(410, flat(RED)));
     const moved = world.site.add((_request, response) => response.writeHead(302, { location: gone }).end());
