@@ -1,5 +1,6 @@
 import type { CaptureRequest, Stitched } from '../../../protocol/calls/capture.ts';
 import { shrinkFor, shrunk } from '../../../protocol/model/sizing.ts';
+import { timed } from '../../../protocol/rpc/debug-log.ts';
 import type { TabCall } from '../../tools/context.ts';
 import type { Picture, ScreenshotOrder } from '../../tools/picture.ts';
 import { encode, inspect } from './codec.ts';
@@ -34,7 +35,9 @@ export async function takeScreenshot(
     const density = grab.width / taken.region.width;
     const size = shrunk(grab, shrinkFor(grab, density, order.sizing));
     const asWanted = grab.format === format && grab.width === size.width && grab.height === size.height;
-    const picture = asWanted ? { ...size, format, bytes } : await encode(bytes, size, format, quality);
+    const picture = asWanted
+      ? { ...size, format, bytes }
+      : await timed('encoded', encode(bytes, size, format, quality));
     return { ...taken, picture, scale: size.width / taken.region.width, truncated: false };
   }
 
@@ -49,7 +52,8 @@ export async function takeScreenshot(
       },
     },
   );
-  const canvas = await stitcher.finish(whole);
+  const canvas = await timed('stitched', stitcher.finish(whole));
+  const picture = await timed('encoded', encode(canvas, canvas, format, quality));
   const { bounds: _bounds, placements: _placements, shrink, ...taken } = whole;
-  return { ...taken, picture: await encode(canvas, canvas, format, quality), scale: shrink * whole.dpr };
+  return { ...taken, picture, scale: shrink * whole.dpr };
 }
