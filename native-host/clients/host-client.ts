@@ -38,10 +38,10 @@ const outcomeUnknown = ({ name }: Tool): TabshotError =>
     `The link to the browser broke after ${name} may have been sent, so it may have taken effect. Look at the page before you repeat it.`,
   );
 
-/** A pause or a deadline can end a call whose action is out already. */
+/** A deadline can end a call whose action is out already. Of a pause, the gate says so itself. */
 function stoppedAfterSending(error: unknown): unknown {
   const { code, message } = failureOf(error);
-  if (code !== 'BLOCKED_BY_USER' && code !== 'TIMEOUT') return error;
+  if (code !== 'TIMEOUT') return error;
   return new TabshotError(code, `${message} The action may have been sent: look at the page before you repeat it.`);
 }
 

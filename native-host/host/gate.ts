@@ -30,7 +30,7 @@ const CALL_DEADLINE_MS = 180_000;
 /** After one of these the session keeps the tab that it had. */
 const TAB_REFUSED = ['TAB_NOT_FOUND', 'BLOCKED_BY_USER', 'APPROVAL_PENDING'] as const;
 
-const MAY_HAVE_ACTED = 'This call was under way and may have taken effect, so look before you repeat it.';
+const MAY_HAVE_ACTED = 'The action may have been sent: look at the page before you repeat it.';
 
 function admit(browser: Browser, name: string): HostTool {
   const tool = toolNamed(name, HOST_TOOLS);

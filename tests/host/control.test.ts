@@ -4,6 +4,7 @@ import { HostClient } from '../../native-host/clients/host-client.ts';
 import { readConfig } from '../../native-host/home/config.ts';
 import { isPaused, setPaused } from '../../native-host/home/pause.ts';
 import { CLI } from '../rig/programs.ts';
+import { storeToken } from '../rig/tokens.ts';
 import { configure, scratchHome, standInExtension } from './stand-in-extension.ts';
 
 const shown = (extension) => extension.calls('setControl').at(-1);
@@ -38,8 +39,21 @@ describe('the pause', () => {
     const failing = agent.fails('page_navigate', { url: 'https://shop.test/pay' });
     await vi.waitUntil(() => navigate.signal, 5000);
     await own.host.setPaused(true);
-    expect(await failing).toEqual({ code: 'BLOCKED_BY_USER', message: expect.stringMatching(/paused.*taken effect/) });
+    expect(await failing).toEqual({
+      code: 'BLOCKED_BY_USER',
+      message: expect.stringMatching(/paused.*may have been sent/),
+    });
     await vi.waitUntil(() => navigate.signal.aborted, 5000);
+  });
+
+  test('stops a card on its way to a field', async () => {
+    const checkField = hanging();
+    const extension = await standInExtension({ isPrivate: true, answers: { checkField } });
+    await storeToken('visa', '4000 0566 5566 5556', { kind: 'cc-number', origin: ['http://127.0.0.1'] });
+    const failing = (await extension.connect()).fails('vault_fill', { token: 'visa', target: { selector: '#number' } });
+    await vi.waitUntil(() => checkField.signal, 10_000);
+    await setPaused(true);
+    expect([(await failing).code, extension.calls('writeSecret')]).toEqual(['BLOCKED_BY_USER', []]);
   });
 
   test('that version 0.1.0 kept in the browser is taken over', async () => {
