@@ -58,6 +58,27 @@ describe.each(BROWSERS)('%s', (name) => {
     );
   });
 
+  test('a watched tab keeps neither the text nor the picture of a code in several boxes', async () => {
+    const boxes = '<input maxlength=1 size=1 oninput="this.nextElementSibling?.focus()">'.repeat(4);
+    const { tab, page } = await world.open(html(`${boxes}<button>Go</button>`), { inFront: true });
+    const frames = [];
+    for (const code of ['1357', '8642']) {
+      await (await page()).evaluate("for (const box of document.querySelectorAll('input')) box.value = ''");
+      await (await page()).click('input');
+      const { session } = await cli('record', 'start', '--tab', String(tab), '--json');
+      await (await page()).keyboard.type(code, { delay: 20 });
+      await cli('record', 'stop', '--json');
+      const records = await recordsOf(session);
+      const typed = records.filter(({ eventType }) => eventType === 'input');
+      expect(typed.length).toBe(4);
+      expect(
+        JSON.stringify(typed.map(({ eventDetails: { inputValue, inputValues } }) => [inputValue, inputValues])),
+      ).not.toMatch(/\d/);
+      frames.push(typed.at(-1).dataUrl);
+    }
+    expect([frames[0]?.slice(0, 10), frames[0] === frames[1]]).toEqual(['data:image', true]);
+  });
+
   test('a full page hides the fields of every tile under a strict policy, and a person sees them', async () => {
     const { site } = world;
     const field = '<input autocomplete=cc-number data-holds=card>';

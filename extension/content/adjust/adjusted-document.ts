@@ -7,7 +7,7 @@ import { hasCode } from '../../../protocol/rpc/errors.ts';
 import type { AdjustSpec, AfterShot, BeforeShot, PaintNeed } from '../../messages/adjust-calls.ts';
 import { Overrides } from '../dom/overrides.ts';
 import { viewportRect } from '../dom/scrollers.ts';
-import { confirmPaint, noteChange } from '../dom/wait-for-paint.ts';
+import { confirmPaint, noteChange, redrawAll } from '../dom/wait-for-paint.ts';
 import { watchUnmasking } from '../sensitive/sensitive-fields.ts';
 import { HiddenCaret } from './caret.ts';
 import { FieldCovers, hasHeldSecret } from './field-covers.ts';
@@ -83,8 +83,8 @@ export class AdjustedDocument {
 
   async confirmPaint(): Promise<boolean> {
     const changes = this.#changes;
-    const confirmed = await confirmPaint();
-    if (!confirmed) return false;
+    if (this.#fields?.count && !(await redrawAll())) return false;
+    if (!(await confirmPaint())) return false;
     this.#painted = changes;
     this.#fields?.notePainted();
     return true;

@@ -11,7 +11,7 @@ const GREY: Styles = {
   'border-image-width': '0',
   'border-image-outset': '2px',
   filter: 'contrast(0)',
-  'clip-path': 'inset(0px round 3px)',
+  'clip-path': 'inset(0px)',
 };
 
 export interface Cover {

@@ -75,6 +75,10 @@ export class FieldCovers {
     addEventListener('input', onInput, { capture: true, signal: until });
   }
 
+  get count(): number {
+    return this.#covers.size;
+  }
+
   /** Covers all that is not covered, which until now was exposed. */
   update(roots: Iterable<Root>): void {
     for (const [field, { holds, undo }] of this.#covers) {

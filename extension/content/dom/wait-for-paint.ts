@@ -1,6 +1,6 @@
 import { QUEUES } from './callback-queues.ts';
 import { nextTask } from './next-frame.ts';
-import { Overrides } from './overrides.ts';
+import { Overrides, type Styles } from './overrides.ts';
 
 /** A change older than this has reached the screen. */
 const RECENT_MS = 600;
@@ -15,20 +15,37 @@ export function noteChange(): void {
   changedAt = performance.now();
 }
 
+/** Gives a page's root these styles for one frame, and says whether that frame came. */
+async function oneFrameWith(page: Document, styles: Styles, patience: number): Promise<boolean> {
+  const undo = new Overrides().set(page.documentElement, styles);
+  const came = await new Promise<boolean>((resolve) => {
+    QUEUES.frame.book(() => resolve(true));
+    QUEUES.timer.book(() => resolve(false), patience);
+  });
+  await nextTask();
+  undo();
+  return came;
+}
+
+/**
+ * Makes Chrome draw the whole document anew. It otherwise redraws only what changed, and a curve that is drawn in
+ * pieces comes out a shade different. A picture would so depend on how far the text in a field had reached.
+ */
+export function redrawAll(): Promise<boolean> {
+  // A frame of the same origin is drawn as a piece of the page around it.
+  let page = document;
+  while (page.defaultView?.frameElement) page = page.defaultView.frameElement.ownerDocument;
+  const { filter } = getComputedStyle(page.documentElement);
+  return oneFrameWith(page, { filter: `${filter === 'none' ? '' : filter} opacity(1)` }, CONFIRM_MS);
+}
+
 /** Whether all changes so far have reached the screen. False when the document gets no frames. */
 export async function confirmPaint(patience: number = CONFIRM_MS): Promise<boolean> {
   const began = performance.now();
-  const overrides = new Overrides();
   for (let frame = 0; frame < FRAMES; frame++) {
     // Each frame gets something invisible to commit, so that it has to wait for the one before.
-    const undo = overrides.set(document.documentElement, { 'overscroll-behavior-x': frame % 2 ? 'none' : 'contain' });
-    const came = await new Promise<boolean>((resolve) => {
-      QUEUES.frame.book(() => resolve(true));
-      QUEUES.timer.book(() => resolve(false), patience);
-    });
-    await nextTask();
-    undo();
-    if (!came) return false;
+    if (!(await oneFrameWith(document, { 'overscroll-behavior-x': frame % 2 ? 'none' : 'contain' }, patience)))
+      return false;
   }
   if (changedAt <= began) changedAt = -Infinity;
   return true;
