@@ -29,7 +29,9 @@ export const FILL = `
 const boxes = (count, attributes) =>
   Array.from({ length: count }, (_, i) => `<input data-holds=code data-at=${i} size=1 ${attributes(i)}>`).join('');
 
+// Where two glyphs touch, Chrome rounds a pixel up or down from one drawing to the next, so the letters stand apart.
 const STYLE = `
+  * { letter-spacing: 2px !important }
   input, select, textarea, [contenteditable] { font: 20px sans-serif; margin: 6px }
   p { margin: 4px }
   .loud { color: red !important; -webkit-text-fill-color: blue !important; text-shadow: 4px 4px lime !important;
