@@ -5,6 +5,7 @@ import { SLOWS_HIDDEN_PAGES } from '../dom/browser-quirks.ts';
 import { boxOf, isDue } from '../dom/scrollers.ts';
 import { animationsIn, leadsToRest } from './animations.ts';
 import { busySigns, shows } from './busy-signs.ts';
+import { asksForFrames } from './canvases.ts';
 
 /** The elements, or fonts, that each kind of wait is for. */
 export type Awaited = Map<Pending, object[]>;
@@ -44,6 +45,6 @@ export function sortAwaited(awaited: Awaited, limitMs: number): Pick<PageActivit
       .map(([kind]) => kind);
   // A chart that counts frames takes a minute in a slowed page, so there a canvas that outlasts a wait may be half drawn.
   const isFault = (kind: Pending): boolean =>
-    NEVER_MEANT.includes(kind) || (kind === 'canvas' && SLOWS_HIDDEN_PAGES && document.hidden);
+    NEVER_MEANT.includes(kind) || (kind === 'canvas' && SLOWS_HIDDEN_PAGES && document.hidden && asksForFrames());
   return { pending: kinds(false), unfinished: kinds(true).filter(isFault) };
 }

@@ -10,6 +10,16 @@ const samples = new WeakMap<HTMLCanvasElement, { digest: number; since: number }
 /** How many animation frames the page had asked for when it was last known to wait for none. */
 let framesWhenIdle = 0;
 
+/** Whether the page may be waiting for an animation frame. Only a later call can know that it has stopped asking. */
+export function asksForFrames(): boolean {
+  const frames = QUEUES.frame.count();
+  if (frames === framesWhenIdle) return false;
+  QUEUES.frame.book(() => {
+    if (QUEUES.frame.count() === frames) framesWhenIdle = frames;
+  });
+  return true;
+}
+
 /** Undefined for a canvas that cannot be read, as it holds a picture from another site. */
 function digestOf(canvas: HTMLCanvasElement): number | undefined {
   const pen = new OffscreenCanvas(SAMPLE_SIDE, SAMPLE_SIDE).getContext('2d', { willReadFrequently: true });
@@ -46,10 +56,9 @@ export class Canvases {
   pending(inView: HTMLCanvasElement[]): HTMLCanvasElement[] {
     this.#inView = inView;
     if (inView.length === 0) return [];
-    const frames = QUEUES.frame.count();
-    if (!this.#booked) QUEUES.frame.book(() => this.#onFrame(frames));
+    if (!this.#booked) QUEUES.frame.book(() => this.#onFrame());
     this.#booked = true;
-    if (frames === framesWhenIdle) return [];
+    if (!asksForFrames()) return [];
     return inView.filter((canvas) => {
       const { since = Infinity } = samples.get(canvas) ?? {};
       return this.#frameAt <= since || performance.now() - since < STILL_MS;
@@ -57,10 +66,9 @@ export class Canvases {
   }
 
   /** It runs after the page's own callbacks, when even a WebGL canvas still has what was drawn. */
-  #onFrame(framesBefore: number): void {
+  #onFrame(): void {
     this.#booked = false;
     this.#frameAt = performance.now();
-    if (QUEUES.frame.count() === framesBefore) framesWhenIdle = framesBefore;
     this.#sample();
   }
 
