@@ -5,7 +5,7 @@ import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Routes } from '../../protocol/rpc/peer.ts';
 import { pageCalls } from '../content/calls.ts';
 import { noteChange } from '../content/dom/wait-for-paint.ts';
-import { fallBehind, forgetRest } from '../content/settle/catch-up.ts';
+import { forgetRest, noteAction } from '../content/settle/last-rest.ts';
 import { PAGE_PORT } from '../messages/port-names.ts';
 import { portPeer } from '../messages/port-peer.ts';
 
@@ -22,7 +22,7 @@ export default defineUnlistedScript(() => {
   for (const name of ['scroll', 'input']) addEventListener(name, noteChange, { capture: true, passive: true });
   addEventListener('scroll', forgetRest, { capture: true, passive: true });
   for (const name of ['input', 'click', 'keydown'])
-    addEventListener(name, fallBehind, { capture: true, passive: true });
+    addEventListener(name, noteAction, { capture: true, passive: true });
 
   runtime.onConnect.addListener((port) => {
     if (port.name !== PAGE_PORT) return;

@@ -9,7 +9,7 @@ const sheet = (content) =>
 describe.each(BROWSERS)('%s', (name) => {
   const { open } = usePage(name, {
     calls: 'content/settle/calls.ts',
-    queues: 'content/settle/callback-queues.ts',
+    queues: 'content/dom/callback-queues.ts',
     hooks: 'main-world/timer-hooks.ts',
     placeholders: 'content/settle/placeholders.ts',
   });

@@ -3,7 +3,7 @@ import type { CaptureCalls } from '../../messages/capture-calls.ts';
 import { noteChange } from '../dom/wait-for-paint.ts';
 import { hiddenContent } from '../layout/panes.ts';
 import { afterNextFrame } from '../settle/calls.ts';
-import { forgetRest } from '../settle/catch-up.ts';
+import { forgetRest } from '../settle/last-rest.ts';
 import { unhookTimers } from '../settle/scheduled-work.ts';
 import { pickElement } from './picker.ts';
 import { PreparedDocument } from './prepared-document.ts';

@@ -4,7 +4,7 @@ import { intersect, isEmpty, type Point, type Rect } from '../../../protocol/mod
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { holds, isVisible } from '../dom/tree.ts';
 import { mention } from '../read/describe.ts';
-import { fallBehind } from '../settle/catch-up.ts';
+import { noteAction } from '../settle/last-rest.ts';
 
 /** The middle first, then spots that a badge or a sticky bar may have left free. */
 const SPOTS = [0.5, 0.15, 0.85].flatMap((y) => [0.5, 0.15, 0.85].map((x) => ({ x, y })));
@@ -59,7 +59,7 @@ export function freeSpotOn(element: Element): Point {
 
 export function scrollToMiddle(element: Element): void {
   element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
-  fallBehind();
+  noteAction();
 }
 
 /** Where a frame's viewport starts in this document's, and how much it is scaled. */

@@ -2,7 +2,7 @@ import type { Point } from '../../../protocol/model/geometry.ts';
 import { refOf } from '../dom/refs.ts';
 import { isFrame, parentOf } from '../dom/tree.ts';
 import { mainScroller } from '../layout/panes.ts';
-import { fallBehind } from '../settle/catch-up.ts';
+import { noteAction } from '../settle/last-rest.ts';
 
 /** The element that has the scroll position of a scroller. */
 const positioned = (scroller: Element): Element =>
@@ -31,7 +31,7 @@ export function scrollPage(to: Point | null): Point {
   const scroller = positioned(isFrame(main) ? document.documentElement : main);
   if (to) {
     scroller.scrollTo({ left: to.x, top: to.y, behavior: 'instant' });
-    fallBehind();
+    noteAction();
   }
   return { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop) };
 }

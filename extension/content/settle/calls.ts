@@ -6,7 +6,7 @@ import { boxOf, isDue, viewportRect } from '../dom/scrollers.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 import { awaitedIn, noteOutlasted, sortAwaited } from './awaited.ts';
 import { shows } from './busy-signs.ts';
-import { isDisturbed, noteRest } from './catch-up.ts';
+import { isDisturbed, noteRest } from './last-rest.ts';
 import { ActivityWatcher } from './page-activity.ts';
 import { readPageState } from './page-state.ts';
 import { runFrames, unhookTimers } from './scheduled-work.ts';

@@ -7,7 +7,7 @@ import { animationsIn, leadsToRest } from './animations.ts';
 import { type Awaited, awaitedIn, hasOutlasted, noteOutlasted, sortAwaited } from './awaited.ts';
 import { busySigns } from './busy-signs.ts';
 import { Canvases } from './canvases.ts';
-import { recentCause } from './catch-up.ts';
+import { recentCause } from './last-rest.ts';
 import { hasRoomForContent, Placeholders } from './placeholders.ts';
 import { REQUEST_EVENT_LAG_MS, ScheduledWork } from './scheduled-work.ts';
 import type { Survey } from './survey.ts';

@@ -18,7 +18,7 @@ export function forgetRest(): void {
 }
 
 /** For an action, which the page may take a while to answer. */
-export function fallBehind(): void {
+export function noteAction(): void {
   forgetRest();
   action = { at: performance.now(), timers: recentCause()?.timers ?? QUEUES.timer.count() };
 }
