@@ -39,6 +39,11 @@ describe('the layout of panes', () => {
     expect(copiesOf(layOutPanes(paneOf(0, 100, 100, inner)), 0).at(-1).to).toEqual(rect(0, 390, 100, 10));
   });
 
+  test('a panel is whole though the window has become lower since its hole was measured', () => {
+    const app = paneOf(0, 100, 80, [within(paneOf(1, 100, 500), rect(0, 10, 100, 90))]);
+    expect(layOutPanes(app).size.height).toBe(510);
+  });
+
   test('a pane on top moves nothing, and makes the page longer only if it must', () => {
     const over = { layer: 'over', seam: { x: 100, y: 1000 }, margin: 10 };
     const withDialog = (height) =>

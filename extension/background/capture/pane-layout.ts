@@ -99,6 +99,8 @@ export function layOutPanes(outer: PaneShape): PaneLayout {
   // A pane in a part that was cut off is left out with it.
   const inner = outer.inner
     .filter(({ hole }) => !isEmpty(intersect(hole, own)))
+    // The window may have become smaller since the holes were measured.
+    .map((place) => (place.layer === 'flow' ? { ...place, hole: intersect(place.hole, own) } : place))
     .map((place) => ({ ...place, ...layOutPanes(place.pane) }));
   const flow = inner.filter(({ layer }) => layer === 'flow');
   const over = inner.filter(({ layer }) => layer === 'over');

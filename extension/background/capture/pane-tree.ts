@@ -32,12 +32,13 @@ interface Measuring {
   warnings: Set<string>;
 }
 
-/** Every pane, in the order of their sweeps. Where the rest of a pane goes depends on the size of those in its flow. */
+/**
+ * Every pane, in the order of their sweeps. A pane comes before those inside it, while its holes are still where they
+ * were measured, and those come from the top down, as each one's size moves what is below it.
+ */
 export function sweepOrder(pane: Pane): Pane[] {
   const inner = [...pane.inner].sort((a, b) => bottom(a.hole) - bottom(b.hole));
-  const within = (inFlow: boolean): Pane[] =>
-    inner.filter(({ layer }) => (layer === 'flow') === inFlow).flatMap(({ pane }) => sweepOrder(pane));
-  return [...within(true), pane, ...within(false)];
+  return [pane, ...inner.flatMap((place) => sweepOrder(place.pane))];
 }
 
 export class PaneTree {

@@ -106,7 +106,11 @@ export class TileLoop {
   }
 
   #area(): Rect {
-    return intersect(shareOf(this.capture.plan(), this.pane.id).area, this.pane.extent.reach);
+    const { id, inner, extent } = this.pane;
+    const { area } = shareOf(this.capture.plan(), id);
+    // Which of an app's header and footer the picture needs depends on panes whose size is not certain yet.
+    const isApp = this.capture.request.subject.kind !== 'element' && inner.some(({ layer }) => layer === 'flow');
+    return intersect(isApp ? { x: 0, y: 0, ...extent.size } : area, extent.reach);
   }
 
   async #nextTile(opening: Report | undefined): Promise<void> {
