@@ -1,10 +1,12 @@
 import type { Point } from '../../../protocol/model/geometry.ts';
-import { sleep } from '../../../protocol/rpc/waiting.ts';
+import { sleep, within } from '../../../protocol/rpc/waiting.ts';
 import { childBoxes } from '../layout/painted.ts';
 import { isInFlow } from '../layout/scroll-boxes.ts';
 
 /** Time for a page's timer to answer a scroll. Where the browser slows the page's timers, it slows this one too. */
 const ANSWER_MS = 80;
+/** A hidden Firefox tab gets an animation frame once a second, and a minimised window none. */
+const FRAME_MS = 1100;
 
 const isRoot = (element: Element): boolean => element === document.documentElement;
 
@@ -54,7 +56,7 @@ export class ScrollPositions {
     // One scroller may follow another, as a menu does the page, and so moves once more when the page hears of this.
     for (const element of moved) announceScroll(element);
     this.#putBack();
-    await sleep(ANSWER_MS);
+    await Promise.all([sleep(ANSWER_MS), within(FRAME_MS, new Promise((resolve) => requestAnimationFrame(resolve)))]);
     this.#putBack();
   }
 
