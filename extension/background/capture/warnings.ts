@@ -14,7 +14,7 @@ function leftOut(all: LeftOut[]): string[] {
     boxes.length > 0 &&
       `Content is left out that scrolls inside ${named(boxes)}. For all of it, give that as target, with fullPage.`,
     widgets.length > 0 &&
-      `Content is left out of ${named(widgets)}, which scrolls by a script of its own and is shown as it is on screen.`,
+      `Content is left out of ${named(widgets)}, which cuts it off or scrolls by a script of its own. It is shown as it is on screen.`,
   ].filter((warning) => warning !== false);
 }
 

@@ -154,6 +154,9 @@ export class Subject {
       const startShows = rest.y > scroller.window().y - 0.01 && rest.y < window.y + window.height / 2;
       if (first && startShows && !isOwn && (this.#own || rest.height > window.height)) by.y = 0;
       const { x, y } = scroller.position();
+      // A stop just short of the end would count as the end, and lose the last row.
+      const short = scroller.content().height - scroller.window().height - y - by.y;
+      if (edges.bottom > 0 && by.y > 0 && short > 0.5 && short <= ROUNDING) by.y -= 2 * ROUNDING;
       if (by.x || by.y) scroller.scrollTo({ x: x + by.x, y: y + by.y });
       passed.push(scroller);
     }
