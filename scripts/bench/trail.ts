@@ -37,8 +37,8 @@ const when = (condition: string): string => `new Promise(function look(done) {
   requestAnimationFrame(() => (${condition}) ? done(performance.now()) : look(done));
 })`;
 const LISTED = when("document.querySelector('.session')");
-const SHOWN = when("document.querySelector('.step time') && document.querySelector('.stage h2')");
-const FRAMED = when("[...document.querySelectorAll('.stage img')].filter((image) => image.complete).length === 2");
+const SHOWN = when("document.querySelector('.step time') && document.querySelector('.step-view h2')");
+const FRAMED = when("[...document.querySelectorAll('.step-view img')].filter((image) => image.complete).length === 2");
 const OPEN_SESSION = `(async (start) => {
   document.querySelector('.session a').click();
   return { session: await ${SHOWN} - start, frames: await ${FRAMED} - start };

@@ -85,7 +85,7 @@ describe.each(BROWSERS)('the dashboard in %s', (name) => {
     const due = await addClick(session(1), 'Next', { earliestFrame: true, after: 'due' });
     await you.click('.session a');
     await you.sees('figcaption', 'Before', 'After');
-    const shown = () => you.page.$$eval('.stage img', (images) => images.map(({ src }) => src.split(',')[1]));
+    const shown = () => you.page.$$eval('.step-view img', (images) => images.map(({ src }) => src.split(',')[1]));
     await expect.poll(shown, { timeout: 30_000 }).toEqual([BEFORE, AFTER].map((png) => png.toString('base64')));
     const mark = await you.page.$eval('.point', (point) => {
       const [ring, frame] = [point, point.parentElement].map((element) => element.getBoundingClientRect());
@@ -110,10 +110,10 @@ describe.each(BROWSERS)('the dashboard in %s', (name) => {
     await you.press('ArrowRight');
     await you.sees('figcaption', 'Earliest frame', 'After');
     await attachFrame(due, 'TAB_NOT_FOUND');
-    await you.sees('.stage .blank', 'TAB_NOT_FOUND');
+    await you.sees('.step-view .blank', 'TAB_NOT_FOUND');
     await you.press('ArrowLeft');
     await you.press('ArrowLeft');
-    await you.sees('.stage h2', 'Opened Cart');
+    await you.sees('.step-view h2', 'Opened Cart');
   });
 
   test('shows a receipt, and a blacked-out stretch with its spend and outcome', async () => {
@@ -125,7 +125,7 @@ describe.each(BROWSERS)('the dashboard in %s', (name) => {
     await you.sees('figcaption', 'Receipt');
     await you.sees('.step.blackout', 'Used a card', 'Reported success €19.90');
     await you.click('[aria-label="Step 2"]');
-    await you.sees('.stage .blank', 'Blacked out');
+    await you.sees('.step-view .blank', 'Blacked out');
   });
 
   test('downloads a frame and both exports, and markup from a page stays text in all of them', async () => {
@@ -135,7 +135,7 @@ describe.each(BROWSERS)('the dashboard in %s', (name) => {
     await you.sees('.session .title', MARKUP);
     expect(await injected(you.page)).toBe(0);
     await you.click('.session a');
-    await you.sees('h1, .stage h2', MARKUP, MARKUP);
+    await you.sees('h1, .step-view h2', MARKUP, MARKUP);
     expect(await injected(you.page)).toBe(0);
 
     await you.click('[aria-label="Download frame: After"]');
@@ -164,7 +164,7 @@ describe.each(BROWSERS)('the dashboard in %s', (name) => {
     await you.click('[aria-label="Delete event"]');
     await you.click('dialog button', 'Cancel');
     await you.remove('Delete event');
-    await you.sees('.step, .stage h2', 'Two', 'Two');
+    await you.sees('.step, .step-view h2', 'Two', 'Two');
     expect(await eventsOf(3)).toHaveLength(2);
     await you.remove('Delete record: Before');
     await you.sees('figcaption', 'After');
@@ -186,11 +186,11 @@ describe.each(BROWSERS)('the dashboard in %s', (name) => {
     await you.sees('.position', '1 of 600');
     await you.page.$eval('.timeline', (list) => list.scrollTo(0, list.scrollHeight / 2));
     await you.click('.step', 'Page 303.');
-    await you.sees('.stage h2', 'Page 303.');
+    await you.sees('.step-view h2', 'Page 303.');
     expect((await you.texts('.step')).length).toBeLessThan(100);
     await you.press('End');
     await addEvent(session(1), event('page_read', {}, { title: 'The latest' }));
-    await you.sees('.step[aria-selected=true], .stage h2', 'The latest', 'The latest');
+    await you.sees('.step[aria-selected=true], .step-view h2', 'The latest', 'The latest');
   });
 
   test('says when the host is gone or the trail is damaged, and recovers by itself', async () => {

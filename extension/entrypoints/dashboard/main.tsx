@@ -7,7 +7,7 @@ import '../../ui/dashboard/styles/badges.css';
 import '../../ui/dashboard/styles/messages.css';
 import '../../ui/dashboard/styles/sessions.css';
 import '../../ui/dashboard/styles/timeline.css';
-import '../../ui/dashboard/styles/stage.css';
+import '../../ui/dashboard/styles/step-view.css';
 import { Dashboard } from '../../ui/dashboard/dashboard.tsx';
 
 render(<Dashboard />, document.body);

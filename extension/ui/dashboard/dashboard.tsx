@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { ChoreDesk } from './chores.tsx';
 import { Revision, useHost } from './model/host.ts';
 import { Loading, Notice } from './notice.tsx';
 import { type ListPlace, SessionList } from './session-list.tsx';
 import { SessionView } from './session-view.tsx';
+import { TrailCommandsProvider } from './trail-commands.tsx';
 
 /** The session that the address names, as in dashboard.html#123456789012. */
 function useSessionId(): number | undefined {
@@ -35,7 +35,7 @@ export function Dashboard(): VNode {
   const [place, setPlace] = useState<ListPlace>({ filter: {}, page: 0 });
   return (
     <Revision.Provider value={revision}>
-      <ChoreDesk>
+      <TrailCommandsProvider>
         {link.state === 'connecting' && <Loading />}
         {link.state === 'lost' && <Disconnected cause={link.cause} />}
         {link.state === 'connected' && link.mismatch && <p class="mismatch">{link.mismatch}</p>}
@@ -47,7 +47,7 @@ export function Dashboard(): VNode {
             <SessionView key={session} id={session} listFilter={place.filter} />
           )}
         </div>
-      </ChoreDesk>
+      </TrailCommandsProvider>
     </Revision.Provider>
   );
 }

@@ -3,7 +3,7 @@ import { useRef } from 'preact/hooks';
 import type { Step } from '../../../protocol/calls/trail.ts';
 import { describe } from '../../../protocol/calls/trail-words.ts';
 import { Icon, IconButton } from './icon.tsx';
-import { indexes, type Stretch, stepIn } from './model/steps.ts';
+import { indexes, type StepRange, stepIn } from './model/steps.ts';
 import { Thumbnail } from './picture.tsx';
 import { StepIcon } from './step-words.tsx';
 
@@ -16,7 +16,7 @@ function Cell({ step: { event, after } }: { step: Step }): VNode {
   const { blackout } = event.eventDetails;
   const { verb, subject } = describe(event);
   return (
-    <span class={blackout ? 'thumbnail dark' : 'thumbnail'}>
+    <span class={blackout ? 'thumbnail blacked-out' : 'thumbnail'}>
       {frame && <Thumbnail frame={frame} />}
       {!frame && blackout && <Icon name="lock" />}
       {!frame && !blackout && (event.frameMissing ? <Icon name="missing" /> : <bdi>{subject || verb}</bdi>)}
@@ -26,14 +26,14 @@ function Cell({ step: { event, after } }: { step: Step }): VNode {
 }
 
 interface Props {
-  stretch: Stretch;
+  range: StepRange;
   selected: number;
   following: boolean;
   onSelect: (index: number) => void;
 }
 
-export function FilmStrip({ stretch, selected, following, onSelect }: Props): VNode {
-  const { total } = stretch;
+export function FilmStrip({ range, selected, following, onSelect }: Props): VNode {
+  const { total } = range;
   const [from, to] = [Math.max(0, selected - REACH), Math.min(total, selected + REACH + 1)];
   const rolled = useRef(0);
   const onWheel = (event: WheelEvent): void => {
@@ -48,7 +48,7 @@ export function FilmStrip({ stretch, selected, following, onSelect }: Props): VN
       <div class="reel" onWheel={onWheel}>
         <div style={{ '--before': selected - from, '--cells': to - from }}>
           {indexes(from, to).map((index) => {
-            const step = stepIn(stretch, index);
+            const step = stepIn(range, index);
             return (
               <button
                 key={index}

@@ -1,12 +1,12 @@
-// A session's timeline, film strip and stage, which share the chosen step.
+// A session's timeline, film strip and step view, which share the chosen step.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { SessionSummary, TrailFilter } from '../../../protocol/calls/trail.ts';
 import { FilmStrip } from './film-strip.tsx';
 import { FilterBar, NoMatch } from './filter-bar.tsx';
-import { stepIn, useStretch } from './model/steps.ts';
+import { stepIn, useStepRange } from './model/steps.ts';
 import { Loading, Unreadable } from './notice.tsx';
-import { Stage } from './stage.tsx';
+import { StepView } from './step-view.tsx';
 import { Timeline } from './timeline.tsx';
 
 const KEY_MOVES: Record<string, number> = {
@@ -39,11 +39,11 @@ export function Review({ session, firstFilter }: { session: SessionSummary; firs
   /** Infinity follows the latest step. Until the reader chooses, the first step with a frame is shown. */
   const [chosen, setChosen] = useState<number>();
   const [around, setAround] = useState(0);
-  const { value: stretch, error } = useStretch(session.id, filter, around);
-  const total = stretch?.total ?? 0;
+  const { value: range, error } = useStepRange(session.id, filter, around);
+  const total = range?.total ?? 0;
   const clamp = (index: number): number => Math.max(0, Math.min(index, total - 1));
-  const firstFramed = stretch?.steps.findIndex(({ event, after }) => event.frame || after?.frame) ?? 0;
-  const index = clamp(chosen ?? (stretch?.offset === 0 ? firstFramed : 0));
+  const firstFramed = range?.steps.findIndex(({ event, after }) => event.frame || after?.frame) ?? 0;
+  const index = clamp(chosen ?? (range?.offset === 0 ? firstFramed : 0));
 
   useLayoutEffect(() => setAround(chosen === undefined ? 0 : index), [chosen, index]);
   useStepKeys((by) => setChosen((was) => (by === Infinity ? by : clamp(clamp(was ?? index) + by))));
@@ -60,12 +60,12 @@ export function Review({ session, firstFilter }: { session: SessionSummary; firs
       </aside>
       <div class="viewer">
         {error && <Unreadable error={error} />}
-        {!error && !stretch && <Loading />}
-        {!error && stretch?.total === 0 && <NoMatch onClear={() => refilter({})} />}
-        {!error && stretch && total > 0 && (
+        {!error && !range && <Loading />}
+        {!error && range?.total === 0 && <NoMatch onClear={() => refilter({})} />}
+        {!error && range && total > 0 && (
           <>
-            <Stage step={stepIn(stretch, index)} />
-            <FilmStrip stretch={stretch} selected={index} following={chosen === Infinity} onSelect={setChosen} />
+            <StepView step={stepIn(range, index)} />
+            <FilmStrip range={range} selected={index} following={chosen === Infinity} onSelect={setChosen} />
           </>
         )}
       </div>

@@ -3,13 +3,13 @@ import { useEffect } from 'preact/hooks';
 import type { SessionSummary, TrailFilter } from '../../../protocol/calls/trail.ts';
 import { agentName, browserWords, counted, duration, stepCounts } from '../../../protocol/calls/trail-words.ts';
 import { Badges } from './badges.tsx';
-import { useChores } from './chores.tsx';
 import { FilterBar, isFiltered, NoMatch } from './filter-bar.tsx';
 import { Icon, IconButton } from './icon.tsx';
 import { trail, useAnswer } from './model/host.ts';
 import { clockTime, dayOf } from './model/times.ts';
 import { Loading, Notice, Unreadable } from './notice.tsx';
 import { Thumbnail } from './picture.tsx';
+import { useTrailCommands } from './trail-commands.tsx';
 
 const PAGE_SIZE = 24;
 
@@ -20,7 +20,7 @@ export interface ListPlace {
 }
 
 export function DeleteSession({ session, onDone }: { session: SessionSummary; onDone?: () => void }): VNode {
-  const { askToDelete } = useChores();
+  const { askToDelete } = useTrailCommands();
   const loss = `Its ${counted(session.events, 'record')}, frames included,`;
   const ask = (): void => askToDelete({ what: { session: session.id }, title: 'Delete this session?', loss, onDone });
   return <IconButton icon="trash" label="Delete session" onClick={ask} />;
@@ -31,7 +31,7 @@ function Row({ session }: { session: SessionSummary }): VNode {
   return (
     <li class="session">
       <a href={`#${session.id}`}>
-        <span class={`thumbnail ${session.blackout && !thumbnail ? 'dark' : ''}`}>
+        <span class={`thumbnail ${session.blackout && !thumbnail ? 'blacked-out' : ''}`}>
           {thumbnail ? <Thumbnail frame={thumbnail} /> : <Icon name={session.blackout ? 'lock' : 'page_read'} />}
         </span>
         <span class="about">
@@ -70,7 +70,7 @@ function Empty(): VNode {
 
 export function SessionList({ place, onMove }: { place: ListPlace; onMove: (place: ListPlace) => void }): VNode {
   const { filter, page } = place;
-  const { askToDelete } = useChores();
+  const { askToDelete } = useTrailCommands();
   const { value, error } = useAnswer({ filter, offset: page * PAGE_SIZE, limit: PAGE_SIZE }, async (question) => ({
     ...(await trail.trailSessions(question)),
     filtered: isFiltered(question.filter),

@@ -2,18 +2,18 @@ import type { VNode } from 'preact';
 import type { SessionSummary, TrailFilter } from '../../../protocol/calls/trail.ts';
 import { agentName, browserWords, counted, duration } from '../../../protocol/calls/trail-words.ts';
 import { Badges } from './badges.tsx';
-import { useChores } from './chores.tsx';
 import { Icon } from './icon.tsx';
 import { trail, useAnswer } from './model/host.ts';
 import { clockTime, dayOf } from './model/times.ts';
 import { Loading, Notice, Unreadable } from './notice.tsx';
 import { Review } from './review.tsx';
 import { DeleteSession } from './session-list.tsx';
+import { useTrailCommands } from './trail-commands.tsx';
 
 const LIST = '/dashboard.html#';
 
 function Heading({ session }: { session: SessionSummary }): VNode {
-  const { saveExport } = useChores();
+  const { saveExport } = useTrailCommands();
   const { id, startedAt } = session;
   const facts = [
     `${dayOf(startedAt)}, ${clockTime(startedAt)}`,

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { EARLIEST_NOTE, markOf, type Side, whyMissing } from '../../../protocol/calls/trail-words.ts';
-import { useChores } from './chores.tsx';
 import { Icon, IconButton } from './icon.tsx';
 import { Modal } from './modal.tsx';
 import { Picture } from './picture.tsx';
+import { useTrailCommands } from './trail-commands.tsx';
 
 function Absent({ event: { frameDue, frameMissing = 'evicted' } }: Side): VNode {
   return (
-    <div class={frameMissing === 'blackout' ? 'blank dark' : 'blank'}>
+    <div class={frameMissing === 'blackout' ? 'blank blacked-out' : 'blank'}>
       {frameDue ? <span class="spinner" /> : <Icon name={frameMissing === 'blackout' ? 'lock' : 'missing'} />}
       <strong>{frameDue ? 'The frame is on its way' : 'No frame'}</strong>
       {!frameDue && <p>{whyMissing(frameMissing)}</p>}
@@ -19,7 +19,7 @@ function Absent({ event: { frameDue, frameMissing = 'evicted' } }: Side): VNode 
 /** One pixel of the frame to one of the display. Left and right flip between before and after, in place. */
 function FullSize({ sides, first, onClose }: { sides: Side[]; first: number; onClose: () => void }): VNode | null {
   const [shown, setShown] = useState(first);
-  const { saveFrame } = useChores();
+  const { saveFrame } = useTrailCommands();
   const side = sides.find(({ event }) => event.id === shown);
   if (!side?.event.frame) return null;
   const { frame } = side.event;
@@ -60,7 +60,7 @@ function FullSize({ sides, first, onClose }: { sides: Side[]; first: number; onC
 
 export function SideBySide({ sides }: { sides: Side[] }): VNode {
   const [enlarged, setEnlarged] = useState<number>();
-  const { saveFrame, askToDelete } = useChores();
+  const { saveFrame, askToDelete } = useTrailCommands();
   const framed = sides.filter(({ event }) => event.frame);
   return (
     <div class="frames">

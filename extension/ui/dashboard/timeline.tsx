@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { SessionSummary, Step, TrailFilter } from '../../../protocol/calls/trail.ts';
 import { sidesOf } from '../../../protocol/calls/trail-words.ts';
 import { Icon } from './icon.tsx';
-import { indexes, ROW_HEIGHT, ROWS_IN_VIEW, stepIn, useStretch } from './model/steps.ts';
+import { indexes, ROW_HEIGHT, ROWS_IN_VIEW, stepIn, useStepRange } from './model/steps.ts';
 import { elapsed } from './model/times.ts';
 import { StepIcon, StepWords } from './step-words.tsx';
 
@@ -43,8 +43,8 @@ interface Props {
 export function Timeline({ session, filter, selected, onSelect }: Props): VNode {
   const list = useRef<HTMLDivElement>(null);
   const [topRow, setTopRow] = useState(0);
-  const { value: stretch } = useStretch(session.id, filter, topRow);
-  const total = stretch?.total ?? 0;
+  const { value: range } = useStepRange(session.id, filter, topRow);
+  const total = range?.total ?? 0;
   const end = Math.min(total, topRow + ROWS_IN_VIEW + 1);
 
   useLayoutEffect(() => {
@@ -66,7 +66,7 @@ export function Timeline({ session, filter, selected, onSelect }: Props): VNode 
     >
       <div style={{ height: total * ROW_HEIGHT }}>
         {indexes(Math.max(0, topRow - SPARE_ROWS), end).map((index) => {
-          const step = stepIn(stretch, index);
+          const step = stepIn(range, index);
           return (
             <button
               key={index}

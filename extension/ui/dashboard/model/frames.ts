@@ -36,7 +36,7 @@ interface Wish {
 const wishes = new Set<Wish>();
 const underWay = new Set<Wish>();
 
-/** Starts what is wanted most. Thumbnails wait for the frames on the stage, which the reader is looking at. */
+/** Starts what is wanted most. Thumbnails wait for the frames in the step view, which the reader is looking at. */
 function serveWishes(): void {
   const size = [...wishes, ...underWay].some((wish) => wish.size === 'full') ? 'full' : 'thumbnail';
   for (const wish of wishes) {

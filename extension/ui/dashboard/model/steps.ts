@@ -2,7 +2,7 @@ import { MAX_STEPS_AT_ONCE, type Step, type TrailFilter } from '../../../../prot
 import { type Answer, trail, useAnswer } from './host.ts';
 
 /** The part of a timeline that is loaded. */
-export interface Stretch {
+export interface StepRange {
   offset: number;
   steps: Step[];
   total: number;
@@ -16,21 +16,20 @@ export const ROWS_IN_VIEW = Math.min(
   MAX_STEPS_AT_ONCE - 2 * STRIDE,
 );
 
-/** The timeline and the stage mostly want the same stretch at the same time. */
-let latest: { key: string; stretch: Promise<Stretch> } | undefined;
+/** The timeline and the step view mostly want the same range at the same time. */
+let latest: { key: string; range: Promise<StepRange> } | undefined;
 
 /** The steps from a little before `index` to well after it, however long the session. */
-export function useStretch(session: number, filter: TrailFilter, index: number): Answer<Stretch> {
+export function useStepRange(session: number, filter: TrailFilter, index: number): Answer<StepRange> {
   const offset = Math.max(0, Math.floor(index / STRIDE) - 1) * STRIDE;
   return useAnswer({ session, filter, offset, limit: 2 * STRIDE + ROWS_IN_VIEW }, (question, key) => {
-    if (latest?.key !== key)
-      latest = { key, stretch: trail.trailSteps(question).then((list) => ({ offset, ...list })) };
-    return latest.stretch;
+    if (latest?.key !== key) latest = { key, range: trail.trailSteps(question).then((list) => ({ offset, ...list })) };
+    return latest.range;
   });
 }
 
-export const stepIn = (stretch: Stretch | undefined, index: number): Step | undefined =>
-  stretch?.steps[index - stretch.offset];
+export const stepIn = (range: StepRange | undefined, index: number): Step | undefined =>
+  range?.steps[index - range.offset];
 
 /** The whole numbers from `from` up to but not including `to`. */
 export const indexes = (from: number, to: number): number[] =>

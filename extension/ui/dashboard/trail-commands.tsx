@@ -1,4 +1,4 @@
-// Deleting and downloading: the question before, the progress meanwhile and the word after.
+// Deleting and downloading: the confirmation dialog, and the toast that shows progress and the result.
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
 import type { Deletion, ExportFormat } from '../../../protocol/calls/trail.ts';
@@ -19,19 +19,19 @@ interface Question {
   onDone?: () => void;
 }
 
-interface Chores {
+interface TrailCommands {
   askToDelete: (question: Question) => void;
   saveExport: (session: number, format: ExportFormat) => void;
   saveFrame: (event: StoredEvent) => void;
 }
 
 const TOAST_MS = 4000;
-const Context = createContext<Chores | undefined>(undefined);
+const Context = createContext<TrailCommands | undefined>(undefined);
 
-export function useChores(): Chores {
-  const chores = useContext(Context);
-  if (!chores) throw new Error('useChores needs a ChoreDesk above it.');
-  return chores;
+export function useTrailCommands(): TrailCommands {
+  const commands = useContext(Context);
+  if (!commands) throw new Error('useTrailCommands needs a TrailCommandsProvider above it.');
+  return commands;
 }
 
 function Confirm({ question, onAnswer }: { question: Question; onAnswer: (yes: boolean) => void }): VNode {
@@ -51,7 +51,7 @@ function Confirm({ question, onAnswer }: { question: Question; onAnswer: (yes: b
   );
 }
 
-export function ChoreDesk({ children }: { children: ComponentChildren }): VNode {
+export function TrailCommandsProvider({ children }: { children: ComponentChildren }): VNode {
   const [question, askToDelete] = useState<Question>();
   const [toast, setToast] = useState<{ state: 'running' | 'done' | 'failed'; text: string }>();
   useEffect(() => {
@@ -71,7 +71,7 @@ export function ChoreDesk({ children }: { children: ComponentChildren }): VNode 
     done(`Deleted ${counted(deleted, 'record')}.`);
     onDone?.();
   }
-  const [chores] = useState<Chores>({
+  const [commands] = useState<TrailCommands>({
     askToDelete,
     saveFrame: (event) => downloadFrame(event).catch(failed),
     saveExport(session, format) {
@@ -87,7 +87,7 @@ export function ChoreDesk({ children }: { children: ComponentChildren }): VNode 
 
   return (
     <>
-      <Context.Provider value={chores}>{children}</Context.Provider>
+      <Context.Provider value={commands}>{children}</Context.Provider>
       {question && <Confirm question={question} onAnswer={onAnswer} />}
       <div role="status">
         {toast && (

@@ -3,12 +3,12 @@ import { Fragment, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Step } from '../../../protocol/calls/trail.ts';
 import { BLACKOUT_NOTE, sidesOf, stepFacts } from '../../../protocol/calls/trail-words.ts';
-import { useChores } from './chores.tsx';
 import { ChangesView, SwipeView } from './compare.tsx';
 import { Icon, IconButton } from './icon.tsx';
 import { exactTime } from './model/times.ts';
 import { SideBySide } from './side-by-side.tsx';
 import { StepIcon, StepWords } from './step-words.tsx';
+import { useTrailCommands } from './trail-commands.tsx';
 
 const VIEWS = ['Side by side', 'Changes', 'Swipe'] as const;
 type View = (typeof VIEWS)[number];
@@ -17,7 +17,7 @@ function Frames({ step, view }: { step: Step; view: View }): VNode {
   const { event, after } = step;
   if (event.eventDetails.blackout) {
     return (
-      <div class="blank dark">
+      <div class="blank blacked-out">
         <Icon name="lock" />
         <strong>Blacked out</strong>
         <p>{BLACKOUT_NOTE}</p>
@@ -38,14 +38,14 @@ function Frames({ step, view }: { step: Step; view: View }): VNode {
   );
 }
 
-export function Stage({ step }: { step: Step | undefined }): VNode {
+export function StepView({ step }: { step: Step | undefined }): VNode {
   const [view, setView] = useState<View>('Side by side');
-  const { askToDelete } = useChores();
-  if (!step) return <section class="stage" aria-busy="true" />;
+  const { askToDelete } = useTrailCommands();
+  if (!step) return <section class="step-view" aria-busy="true" />;
   const { event, after } = step;
   const loss = after ? 'Its before and after records' : 'Its record';
   return (
-    <section class="stage" aria-label="Step">
+    <section class="step-view" aria-label="Step">
       <header>
         <StepIcon event={event} />
         <h2 class="line" aria-live="polite">
