@@ -32,7 +32,7 @@ const TAB_REFUSED = ['TAB_NOT_FOUND', 'BLOCKED_BY_USER', 'APPROVAL_PENDING'] as 
 
 const MAY_HAVE_ACTED = 'The action may have been sent: look at the page before you repeat it.';
 
-function admit(browser: Browser, name: string): HostTool {
+function toolToRun(browser: Browser, name: string): HostTool {
   const tool = toolNamed(name, HOST_TOOLS);
   const { extension } = browser.greeting;
   const mismatch = releaseMismatch({ version: VERSION, protocol: PROTOCOL_VERSION }, extension);
@@ -107,7 +107,7 @@ async function runTool(
   call: Call,
   serving: Serving<CallNote>,
 ): Promise<ToolResult> {
-  const tool = admit(browser, call.name);
+  const tool = toolToRun(browser, call.name);
   const { secrets } = browser;
   const limit = {
     ms: CALL_DEADLINE_MS,
@@ -143,9 +143,9 @@ export function gate(browser: Browser, session: Session, call: Call, serving: Se
   if (!session.controlled) return runTool(browser, session, call, serving);
   return browser.control.run(session.controlled, async (stopped) => {
     let sent = false;
-    const note = (told: CallNote): void => {
-      if (typeof told !== 'number') sent = told.sent;
-      serving.note(told);
+    const note = (callNote: CallNote): void => {
+      if (typeof callNote !== 'number') sent = callNote.sent;
+      serving.note(callNote);
     };
     try {
       return await runTool(browser, session, call, { signal: AbortSignal.any([serving.signal, stopped]), note });

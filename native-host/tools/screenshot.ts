@@ -66,10 +66,10 @@ function subjectOf({ target, clip, fullPage, part, padding = 0 }: Input): Subjec
 
 function sizingOf(input: Input): Sizing {
   const maxSide = formatOf(input) === 'webp' ? MAX_WEBP_SIDE : MAX_SIDE;
-  const isLook = !subjectOf(input) && !input.save && input.maxLongSide === undefined;
-  const asked = input.maxLongSide ?? (isLook ? MAX_SIDE : DEFAULT_LONG_SIDE);
+  const isPlainViewport = !subjectOf(input) && !input.save && input.maxLongSide === undefined;
+  const asked = input.maxLongSide ?? (isPlainViewport ? MAX_SIDE : DEFAULT_LONG_SIDE);
   return {
-    basis: isLook ? 'css' : 'device',
+    basis: isPlainViewport ? 'css' : 'device',
     maxLongSide: asked <= MAX_SIDE ? Math.min(asked, maxSide) : asked,
     maxSide,
   };

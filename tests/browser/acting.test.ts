@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { BROWSERS } from '../rig/desktop.ts';
 import { slowly } from '../rig/site.ts';
-import { useStage } from './acting-stage.ts';
+import { useActions } from './use-actions.ts';
 
 const logging = (types) => `<script>var log = [];
   for (const type of '${types}'.split(' ')) addEventListener(type, (e) => e.target.id && log.push(type + ':' + e.target.id), true);
@@ -10,12 +10,12 @@ const logging = (types) => `<script>var log = [];
 const shadow = (html) => `<div><template shadowrootmode="open">${html}</template></div>`;
 
 describe.each(BROWSERS)('acting in %s', (name) => {
-  const stage = useStage(name);
-  const { show, call, click, fill, press, tree } = stage;
-  const fails = (tool, args) => stage.agent.fails(tool, args);
+  const world = useActions(name);
+  const { show, call, click, fill, press, tree } = world;
+  const fails = (tool, args) => world.agent.fails(tool, args);
   const frame = (html, style = '') =>
-    `<iframe style="${style}" src="${stage.site.add(html, stage.site.other)}"></iframe>`;
-  beforeAll(() => stage.desk.configure({ audit: { enabled: false } }));
+    `<iframe style="${style}" src="${world.site.add(html, world.site.other)}"></iframe>`;
+  beforeAll(() => world.desk.configure({ audit: { enabled: false } }));
 
   test.each([true, false])('sends what a mouse and keyboard send, once each (behind: %s)', async (background) => {
     const types =
@@ -64,7 +64,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
   });
 
   test('keys edit, toggle, choose, close and submit', async () => {
-    const done = stage.site.add('<title>Done</title>');
+    const done = world.site.add('<title>Done</title>');
     const { read } = await show(`<form action="${done}"><input id="a" name="a"><input type="checkbox" id="c">
       <select id="s"><option>One<option>Two</select><button type="button" onclick="d.showModal()">Open</button><button>Send</button>
       </form><dialog id="d"><button>In</button></dialog>`);
@@ -183,7 +183,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
   });
 
   test('links and forms that ask for a tab get one behind', async () => {
-    const echo = stage.site.add(async (request, response) => {
+    const echo = world.site.add(async (request, response) => {
       response
         .writeHead(200, { 'content-type': 'text/html' })
         .end(`<title>${request.method} ${await text(request)}</title>`);
@@ -199,8 +199,8 @@ describe.each(BROWSERS)('acting in %s', (name) => {
   });
 
   test('a click says that it navigated, closed the tab or met a dialog', async () => {
-    const slow = stage.site.add(slowly(700, 'text/html', '<title>Slow</title><button onclick="alert(1)">Ask</button>'));
-    const closing = stage.site.add('<button onclick="window.close()">Close</button>');
+    const slow = world.site.add(slowly(700, 'text/html', '<title>Slow</title><button onclick="alert(1)">Ask</button>'));
+    const closing = world.site.add('<button onclick="window.close()">Close</button>');
     const { tab } = await show(`<a id="a" href="${slow}">On</a><a id="b" target="_blank" href="${closing}">New</a>`, {
       background: false,
     });

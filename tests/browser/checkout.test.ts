@@ -36,14 +36,16 @@ describe.each(BROWSERS)('%s', (name) => {
     await agent.call('session_end');
 
     const trail = await world.trailOf(session);
-    const dark = trail.slice(trail.findIndex(({ eventType }) => eventType === 'token_fill'));
-    expect(dark.filter(({ dataUrl, title, eventDetails }) => dataUrl || title || eventDetails.element)).toEqual([]);
-    expect(dark.filter(({ eventType }) => eventType === 'spend')).toHaveLength(2);
-    expect(dark[0]).toMatchObject({
+    const blackedOut = trail.slice(trail.findIndex(({ eventType }) => eventType === 'token_fill'));
+    expect(blackedOut.filter(({ dataUrl, title, eventDetails }) => dataUrl || title || eventDetails.element)).toEqual(
+      [],
+    );
+    expect(blackedOut.filter(({ eventType }) => eventType === 'spend')).toHaveLength(2);
+    expect(blackedOut[0]).toMatchObject({
       frameMissing: 'blackout',
       eventDetails: { tool: 'vault_fill', tokenKind: 'username', origin: shop.origin },
     });
-    expect(dark.at(-1).eventDetails).toMatchObject({ status: 'confirmed', total });
+    expect(blackedOut.at(-1).eventDetails).toMatchObject({ status: 'confirmed', total });
 
     await desk.cli(['audit', 'export', `${session}`, '--format', 'html', '-o', 'report.html']);
     const texts = [agent.transcript.join('\n'), JSON.stringify(trail.map(({ dataUrl, ...event }) => event))];

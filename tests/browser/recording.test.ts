@@ -2,7 +2,7 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { BROWSERS } from '../rig/desktop.ts';
 import { decode } from '../rig/pixels.ts';
 import { until } from '../rig/until.ts';
-import { useStage } from './acting-stage.ts';
+import { useActions } from './use-actions.ts';
 
 const [RED, GREEN, BLUE] = [
   [255, 0, 0],
@@ -14,12 +14,12 @@ const frameOf = ({ dataUrl }) => decode(Buffer.from(dataUrl.split(',')[1], 'base
 const kinds = (events) => events.map(({ eventDetails }) => eventDetails.actionType);
 
 describe.each(BROWSERS)('recording in %s', (name) => {
-  const stage = useStage(name, { dpr: DPR, size: [640, 520] });
-  const { show, call, click, fill, press } = stage;
+  const world = useActions(name, { dpr: DPR, size: [640, 520] });
+  const { show, call, click, fill, press } = world;
   let session;
-  const trail = async () => JSON.parse((await stage.desk.cli(['audit', 'export', `${session}`, '-o', '-'])).stdout);
+  const trail = async () => JSON.parse((await world.desk.cli(['audit', 'export', `${session}`, '-o', '-'])).stdout);
   beforeEach(async () => {
-    stage.desk.configure();
+    world.desk.configure();
     ({ session } = await call('session_start'));
   });
 
@@ -66,8 +66,8 @@ describe.each(BROWSERS)('recording in %s', (name) => {
 
   test('no frame shows the tab that the user switched to', async () => {
     const blue = await show('<body style="background:#00f">');
-    const switching = stage.site.add((_request, response) =>
-      stage.user.hands('tabs.update', blue.tab, { active: true }).then(() => response.end()),
+    const switching = world.site.add((_request, response) =>
+      world.user.hands('tabs.update', blue.tab, { active: true }).then(() => response.end()),
     );
     await show(`<body style="background:#f00"><button onclick="fetch('${switching}')">Go</button>`, {
       background: false,
@@ -126,7 +126,7 @@ describe.each(BROWSERS)('recording in %s', (name) => {
   });
 
   test('secrets in fields and URLs are not stored', async () => {
-    const done = stage.site.add('');
+    const done = world.site.add('');
     await show(`<form action="${done}"><p><input type="password" name="w" id="w"></p><p><input type="password" id="x"></p>
       <p><input id="m" style="-webkit-text-security:disc"></p><p><input id="o" autocomplete="one-time-code"></p>
       <p><input id="u"><button type="button">Hide password</button></p><p><input id="n"><input name="page" value="2"></p>
@@ -143,8 +143,8 @@ describe.each(BROWSERS)('recording in %s', (name) => {
   });
 
   test('a click that leads to a blocked site leaves nothing of it', async () => {
-    stage.desk.configure({ blockedHosts: ['localhost'] });
-    await show(`<a href="${stage.site.add('<title>Bank</title>', stage.site.other)}">Go</a>`);
+    world.desk.configure({ blockedHosts: ['localhost'] });
+    await show(`<a href="${world.site.add('<title>Bank</title>', world.site.other)}">Go</a>`);
     expect(await click('a')).toMatchObject({ warnings: [expect.stringContaining('blockedHosts')] });
     const events = await trail();
     expect(events.at(-1)).toMatchObject({ url: events.at(-2).url, eventDetails: { actionType: 'click_result' } });
@@ -152,13 +152,13 @@ describe.each(BROWSERS)('recording in %s', (name) => {
   });
 
   test('nothing is recorded while the trail is off, and an answered click outlives the host', async () => {
-    const next = stage.site.add('<body style="background:#0f0">');
+    const next = world.site.add('<body style="background:#0f0">');
     await show(`<button>Stay</button><a href="${next}">Go</a>`);
-    stage.desk.configure({ audit: { enabled: false } });
+    world.desk.configure({ audit: { enabled: false } });
     await click('button');
-    stage.desk.configure();
+    world.desk.configure();
     await click('a');
-    process.kill(stage.user.hostPid(), 'SIGKILL');
+    process.kill(world.user.hostPid(), 'SIGKILL');
     const events = await trail();
     expect(kinds(events)).toEqual(['page_read', 'click', 'click_result', 'page_read']);
     expect((await frameOf(events[2])).at(500, 300)).toEqual(GREEN);

@@ -1,13 +1,13 @@
 import { beforeEach, describe, expect, test } from 'vitest';
 import { BROWSERS } from '../rig/desktop.ts';
 import { until } from '../rig/until.ts';
-import { useStage } from './acting-stage.ts';
+import { useActions } from './use-actions.ts';
 
 describe.each(BROWSERS)('actions and their records in %s', (name) => {
-  const stage = useStage(name, { size: [640, 520] });
-  const { show, call, click, fill, press } = stage;
+  const world = useActions(name, { size: [640, 520] });
+  const { show, call, click, fill, press } = world;
   let session;
-  const audit = async (verb, ...rest) => (await stage.desk.cli(['audit', verb, `${session}`, ...rest])).stdout;
+  const audit = async (verb, ...rest) => (await world.desk.cli(['audit', verb, `${session}`, ...rest])).stdout;
   const trail = async () => JSON.parse(await audit('export', '-o', '-'));
   const details = async (actionType) =>
     (await trail()).map(({ eventDetails }) => eventDetails).filter((one) => one.actionType === actionType);
@@ -59,18 +59,18 @@ describe.each(BROWSERS)('actions and their records in %s', (name) => {
   });
 
   test.each([
-    ['host', () => process.kill(stage.user.hostPid(), 'SIGKILL')],
-    ['background script', () => stage.user.stopBackground()],
-    ['browser', () => stage.user.kill()],
+    ['host', () => process.kill(world.user.hostPid(), 'SIGKILL')],
+    ['background script', () => world.user.stopBackground()],
+    ['browser', () => world.user.kill()],
   ])('a click that outlives the %s is OUTCOME_UNKNOWN, sent once and in the trail', async (what, stop) => {
-    const host = stage.user.hostPid();
+    const host = world.user.hostPid();
     let orders = 0;
     // The request stays open, and the action waits for it.
-    const buy = stage.site.add(() => void (++orders && stop()));
-    await call('tab_open', { url: stage.site.add(`<button onclick="fetch('${buy}')">Buy</button>`) });
-    expect((await stage.agent.fails('page_click', { target: { text: 'Buy' } })).code).toBe('OUTCOME_UNKNOWN');
+    const buy = world.site.add(() => void (++orders && stop()));
+    await call('tab_open', { url: world.site.add(`<button onclick="fetch('${buy}')">Buy</button>`) });
+    expect((await world.agent.fails('page_click', { target: { text: 'Buy' } })).code).toBe('OUTCOME_UNKNOWN');
     if (what !== 'browser')
-      await until('a new host', async () => (stage.user.hostPid() ?? host) !== host && call('tab_list'));
+      await until('a new host', async () => (world.user.hostPid() ?? host) !== host && call('tab_list'));
     expect(await details('click')).toMatchObject([{ element: { text: 'Buy' } }]);
     expect(orders).toBe(1);
   });

@@ -9,7 +9,7 @@ const RED = [255, 0, 0];
 const BUTTON = `<!doctype html><body style="margin:0"><button id="b" onclick="this.style.background = '#0f0'"
   style="display:block;width:200px;height:100px;border:0;background:#f00" aria-label="Go"></button>`;
 const kinds = (events) => events.map(({ eventDetails }) => eventDetails.actionType);
-const deeds = (events) => events.filter(({ eventType }) => eventType !== 'page_read');
+const withoutPageReads = (events) => events.filter(({ eventType }) => eventType !== 'page_read');
 async function colourAt({ dataUrl, frameMissing, eventDetails: { coordinates } }) {
   if (!dataUrl) return frameMissing;
   return (await decode(Buffer.from(dataUrl.split(',')[1], 'base64'))).at(coordinates.x, coordinates.y);
@@ -87,7 +87,7 @@ describe.each(BROWSERS)('watching in %s', (name) => {
     expect(await colourAt(after)).toEqual(GREEN);
     expect(events.slice(7, 10).map(({ eventDetails }) => eventDetails.inputValue)).toEqual(['tea', 'Enter', null]);
     expect(events[7].eventDetails.inputValues).toEqual(['t', 'te', 'tea']);
-    expect(deeds(events).every(({ dataUrl, frameMissing }) => dataUrl || frameMissing)).toBe(true);
+    expect(withoutPageReads(events).every(({ dataUrl, frameMissing }) => dataUrl || frameMissing)).toBe(true);
     expect(JSON.stringify(events.map(({ eventDetails }) => eventDetails))).not.toContain('hunt');
     expect(await watchers(other.tab)).toEqual([false]);
 

@@ -39,7 +39,7 @@ const WARNINGS = {
   failed: 'The action started a load that brought no page: it failed, or it is a download.',
 };
 
-interface Job {
+interface Attempt {
   connection: TabConnection;
   request: ActRequest;
   plan: Plan;
@@ -48,7 +48,7 @@ interface Job {
   markSent: (sent: boolean) => Promise<void>;
 }
 
-async function prepare({ connection, request, plan, record }: Job): Promise<Spot | undefined> {
+async function prepare({ connection, request, plan, record }: Attempt): Promise<Spot | undefined> {
   await record?.endTyping();
   if (!plan.findSpot) return undefined;
   const spot = await bringInReach(connection, plan, plan.findSpot);
@@ -59,7 +59,7 @@ async function prepare({ connection, request, plan, record }: Job): Promise<Spot
 }
 
 async function openedTabs(
-  { connection }: Job,
+  { connection }: Attempt,
   { openings = [] }: Effect,
   byPage: number[],
   warnings: string[],
@@ -76,8 +76,13 @@ async function openedTabs(
 }
 
 /** Step 4. It fails only when the call is cancelled. */
-async function conclude(job: Job, effects: ActionEffects, sending: Promise<Effect>, at: number): Promise<Acted> {
-  const { connection, plan, record, request } = job;
+async function awaitEffects(
+  attempt: Attempt,
+  effects: ActionEffects,
+  sending: Promise<Effect>,
+  at: number,
+): Promise<Acted> {
+  const { connection, plan, record, request } = attempt;
   const warnings: string[] = [];
   let effect: Effect = {};
   let after: TrailFrame | undefined;
@@ -95,7 +100,9 @@ async function conclude(job: Job, effects: ActionEffects, sending: Promise<Effec
     else if (!hasCode(error, 'TAB_NOT_FOUND'))
       warnings.push(`The action may not have taken effect. ${failureOf(error).message}`);
   }
-  const opened = connection.signal.aborted ? [] : await openedTabs(job, effect, effects.navigation.opened, warnings);
+  const opened = connection.signal.aborted
+    ? []
+    : await openedTabs(attempt, effect, effects.navigation.opened, warnings);
   const page = await getTab(connection.tab.id).then(infoOf, ignoring('the action closed the tab'));
   if (after) record?.finish(after, page);
   connection.signal.throwIfAborted();
@@ -106,7 +113,7 @@ async function conclude(job: Job, effects: ActionEffects, sending: Promise<Effec
   return { page, navigated, opened, warnings, targetReplaced: effect.cutShort === 'replaced' };
 }
 
-async function send({ plan }: Job, spot: Spot | undefined): Promise<Effect> {
+async function send({ plan }: Attempt, spot: Spot | undefined): Promise<Effect> {
   try {
     const effect = await within(HANDLER_MS, plan.send(spot?.local));
     if (effect) return effect;
@@ -118,15 +125,15 @@ async function send({ plan }: Job, spot: Spot | undefined): Promise<Effect> {
   }
 }
 
-async function carryOut(job: Job): Promise<Acted> {
-  const { connection, request, plan, record, markSent } = job;
+async function runAttempt(attempt: Attempt): Promise<Acted> {
+  const { connection, request, plan, record, markSent } = attempt;
   const { signal } = connection;
   const takeBack = async (error: unknown): Promise<never> => {
     record?.withdraw();
     await markSent(false).catch(ignoring('the call has ended'));
     throw error;
   };
-  const spot = await prepare(job);
+  const spot = await prepare(attempt);
   try {
     await unlessAborted(Promise.all([record?.store(spot), markSent(true)]), signal);
     if (plan.aim) await focusDocument(connection, plan.link);
@@ -138,9 +145,9 @@ async function carryOut(job: Job): Promise<Acted> {
   const effects = new ActionEffects(connection, plan.link);
   return asOwnWork({ tab: request.tab, edits: request.action.kind !== 'click' }, async () => {
     const at = Date.now();
-    const sending = timed('send the action', send(job, spot));
+    const sending = timed('send the action', send(attempt, spot));
     await sending.catch((error) => REFUSALS.some((code) => hasCode(error, code)) && takeBack(error));
-    return conclude(job, effects, sending, at);
+    return awaitEffects(attempt, effects, sending, at);
   }).finally(() => effects.stop());
 }
 
@@ -151,7 +158,7 @@ export function perform(request: ActRequest, signal: AbortSignal, host: Pick<Pee
     retryUntilDeadline(request, { ms: TARGET_WAIT_MS, signal }, async (connection) => {
       const plan = await planOf(connection, action, blackout);
       const record = recorder && new ActionRecord(recorder, connection, request, plan);
-      return carryOut({ connection, request, plan, record, markSent });
+      return runAttempt({ connection, request, plan, record, markSent });
     });
   return session ? withRecorder({ ...request, session }, host, run) : run();
 }

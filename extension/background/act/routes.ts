@@ -13,10 +13,10 @@ import { endTyping } from '../trail/own-recorders.ts';
 import { perform } from './perform.ts';
 import { snapshot } from './snapshot.ts';
 
-const usually = (signal: AbortSignal): { ms: number; signal: AbortSignal } => ({ ms: TARGET_WAIT_MS, signal });
+const targetDeadline = (signal: AbortSignal): { ms: number; signal: AbortSignal } => ({ ms: TARGET_WAIT_MS, signal });
 
-async function count(current: TabConnection, target: Target): Promise<number> {
-  const { length } = await findAll(current, target);
+async function count(connection: TabConnection, target: Target): Promise<number> {
+  const { length } = await findAll(connection, target);
   return target.nth === undefined ? length : Number(target.nth < length);
 }
 
@@ -28,33 +28,33 @@ export const actRoutes = (host: Pick<Peer, 'call'>): Routes =>
 
     async snapshot({ target, ...scope }, { signal }) {
       await settleForReading(scope, signal);
-      return retryUntilDeadline(scope, usually(signal), async (current) => ({
-        ...(await snapshot(current, target && (await findOne(current, target)))),
-        page: infoOf(current.tab),
-        warnings: await current.unapprovedFramesWarning(),
+      return retryUntilDeadline(scope, targetDeadline(signal), async (connection) => ({
+        ...(await snapshot(connection, target && (await findOne(connection, target)))),
+        page: infoOf(connection.tab),
+        warnings: await connection.unapprovedFramesWarning(),
       }));
     },
 
     scrollToTarget: ({ target, ...scope }, { signal }) =>
-      retryUntilDeadline(scope, usually(signal), async (current) => {
-        await scrollTo(current, await findOne(current, target));
-        return (await scrollingDocument(current)).call('scrollPage', null);
+      retryUntilDeadline(scope, targetDeadline(signal), async (connection) => {
+        await scrollTo(connection, await findOne(connection, target));
+        return (await scrollingDocument(connection)).call('scrollPage', null);
       }),
 
     scrollToPoint: ({ to, ...scope }, { signal }) =>
-      retryUntilDeadline(scope, usually(signal), async (current) => {
-        const position = await (await scrollingDocument(current)).call('scrollPage', to);
-        await rendered(await current.link());
+      retryUntilDeadline(scope, targetDeadline(signal), async (connection) => {
+        const position = await (await scrollingDocument(connection)).call('scrollPage', to);
+        await rendered(await connection.link());
         return position;
       }),
 
     count: ({ target, ...scope }, { signal }) =>
-      retryUntilDeadline(scope, usually(signal), (current) => count(current, target)),
+      retryUntilDeadline(scope, targetDeadline(signal), (connection) => count(connection, target)),
 
     async waitFor({ target, visible, ms, ...scope }, { signal }) {
       const notYet = new TabshotError('TARGET_NOT_FOUND', 'The target is not as it should be yet.');
-      await retryUntilDeadline(scope, { ms, signal }, async (current) => {
-        if ((await count(current, target)) > 0 !== visible) throw notYet;
+      await retryUntilDeadline(scope, { ms, signal }, async (connection) => {
+        if ((await count(connection, target)) > 0 !== visible) throw notYet;
       }).catch((error) => {
         if (!hasCode(error, 'TARGET_NOT_FOUND') && !hasCode(error, 'PAGE_CHANGED')) throw error;
         const state = visible ? 'appear' : 'go away';

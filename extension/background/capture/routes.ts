@@ -2,7 +2,7 @@ import { type CaptureRequest, captureCalls } from '../../../protocol/calls/captu
 import { routes } from '../../../protocol/rpc/contract.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { driver } from '../current-driver.ts';
-import { ofFinishedPage } from '../settle/finished-page.ts';
+import { withFinishedPage } from '../settle/finished-page.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import { withAdjustments } from './grab.ts';
 import { grabTiles } from './stitched.ts';
@@ -14,11 +14,11 @@ async function capture<Shot extends { warnings: string[] }>(
   signal: AbortSignal,
   work: (connection: TabConnection) => Promise<Shot>,
 ): Promise<Shot> {
-  const shot = await ofFinishedPage(request, signal, async (connection, untilFinished) => {
+  const shot = await withFinishedPage(request, signal, async (connection, waitUntilFinished) => {
     await Promise.all([connection.driver.prepare(request), connection.link()]);
     // What is hidden or frozen is not waited for.
     return withAdjustments(connection, request.adjustments, async () => {
-      await untilFinished();
+      await waitUntilFinished();
       const [taken, leftOut] = await Promise.all([work(connection), connection.unapprovedFramesWarning()]);
       return { ...taken, warnings: [...taken.warnings, ...leftOut] };
     });
@@ -28,6 +28,7 @@ async function capture<Shot extends { warnings: string[] }>(
 }
 
 export const captureRoutes: Routes = routes(captureCalls, {
-  captureViewport: (request, { signal }) => capture(request, signal, (current) => grabViewport(current, request)),
-  captureTiles: (request, { signal, note }) => capture(request, signal, (current) => grabTiles(current, request, note)),
+  captureViewport: (request, { signal }) => capture(request, signal, (connection) => grabViewport(connection, request)),
+  captureTiles: (request, { signal, note }) =>
+    capture(request, signal, (connection) => grabTiles(connection, request, note)),
 });

@@ -9,14 +9,14 @@ import { settleTarget } from './target.ts';
 import { warnOfRequest } from './warnings.ts';
 
 /**
- * Runs `take`, which gets the tab ready, calls `untilFinished` and takes its picture, and adds the warnings of the wait.
+ * Runs `take`, which gets the tab ready, calls `waitUntilFinished` and takes its picture, and adds the warnings of the wait.
  * The wait begins anew in a page that
  * replaces this one meanwhile, and goes on while the target is missing.
  */
-export function ofFinishedPage<Shot extends { warnings: string[] }>(
+export function withFinishedPage<Shot extends { warnings: string[] }>(
   { subject, ...scope }: Scope & { subject?: Subject },
   signal: AbortSignal,
-  take: (connection: TabConnection, untilFinished: () => Promise<void>) => Promise<Shot>,
+  take: (connection: TabConnection, waitUntilFinished: () => Promise<void>) => Promise<Shot>,
 ): Promise<Shot> {
   const deadline = Date.now() + PICTURE.ms;
   let taking = false;

@@ -27,7 +27,7 @@ async function framesAmong(
   return (await connection.childrenOf(top)).filter(({ owner }) => owners.includes(owner)).map(({ link }) => link);
 }
 
-async function watch(
+async function settleDocuments(
   connection: TabConnection,
   limits: Limits,
   hidden: boolean,
@@ -91,7 +91,7 @@ export async function settleViewport(connection: TabConnection, limits = PICTURE
       .during(limits)
       .activeSince(Date.now() - DRAWING_MS);
   if (!answering && check.pending.every((kind) => limits.ignores.includes(kind))) return new Set(warningsFor(check));
-  return timed('settle the viewport', watch(connection, limits, check.hidden, answering));
+  return timed('settle the viewport', settleDocuments(connection, limits, check.hidden, answering));
 }
 
 const readerFindsOut = ignoring('the call that reads the page finds out for itself what is wrong with the tab');
@@ -105,6 +105,6 @@ export async function settleForReading(scope: Scope, signal: AbortSignal): Promi
 export async function letRender(scope: Scope, { ms, signal }: { ms: number; signal: AbortSignal }): Promise<void> {
   await withTab(scope, AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(ms))]), async (connection) => {
     const { hidden } = await (await connection.link()).call('checkRest', SEARCH.ms);
-    if (hidden) await watch(connection, SEARCH, hidden, true);
+    if (hidden) await settleDocuments(connection, SEARCH, hidden, true);
   }).catch(readerFindsOut);
 }

@@ -168,15 +168,15 @@ export function withTab<T>(
     const tab = await getTab(tabId);
     refuseUnapproved(tab, policy);
     if (emulation) await driver.emulator?.restore(tabId, emulation);
-    const current = new TabConnection(tab, policy, signal);
+    const connection = new TabConnection(tab, policy, signal);
     try {
       await driver.makeUsable(tab, signal);
       refuseOtherThanWebPage(tab);
-      return await work(current);
+      return await work(connection);
     } catch (error) {
       throw await explained(tabId, error, signal);
     } finally {
-      await current.close();
+      await connection.close();
     }
   });
 }

@@ -155,7 +155,7 @@ export class PreparedDocument {
     const drifted = drift.check();
     const finished = this.#activity.finishAnimations(window);
     const inView = (element: Element): boolean => overlaps(boxOf(element), window) && !pins.isHidden(element);
-    const stirring = [...changed, ...finished].filter(inView);
+    const changing = [...changed, ...finished].filter(inView);
     for (const element of [...changed, ...finished]) this.#changed.add(element);
 
     const near = { ...window, y: window.y - window.height, height: window.height * 2 };
@@ -167,8 +167,8 @@ export class PreparedDocument {
     return {
       view: this.view(),
       hidden: document.hidden,
-      changedInView: stirring.length > 0 || restyled || held || drifted,
-      ...this.#activity.pending(window, stirring, { isEnd, loading }),
+      changedInView: changing.length > 0 || restyled || held || drifted,
+      ...this.#activity.pending(window, changing, { isEnd, loading }),
       changed: boxesOf(this.#changed),
       pinned: pins.picturedBoxes().map((box) => intersect(box, window)),
       waiting: boxesOf([...blanks, ...[...this.#survey.unseen, ...this.#drawn()].filter(mayBeWaiting)]),

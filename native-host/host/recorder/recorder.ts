@@ -78,8 +78,17 @@ export class Recorder {
     const names = secretNamesOf(this.session.id);
     if (control?.sensitive && control.element.name) names.add(control.element.name);
     // The store keeps of a blacked-out record only what may be known.
-    const dark = { blackout: true, tool, purpose: control?.purpose, origin: this.browser.listedOrigin(page.url) };
-    const eventDetails = { element: control && storedElement(control), ...details, ...(this.isBlackedOut && dark) };
+    const blackoutDetails = {
+      blackout: true,
+      tool,
+      purpose: control?.purpose,
+      origin: this.browser.listedOrigin(page.url),
+    };
+    const eventDetails = {
+      element: control && storedElement(control),
+      ...details,
+      ...(this.isBlackedOut && blackoutDetails),
+    };
     return addEvent(this.session, { at, tabId, eventType, eventDetails, ...storedPage(page, names) }, frame);
   }
 

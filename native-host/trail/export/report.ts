@@ -77,10 +77,10 @@ ${facts(stepFacts(step))}<div class="frames">${!blackout && sidesOf(step).map((s
 export async function* report(session: SessionSummary): AsyncGenerator<string> {
   yield opening(session).source;
   const embedded = new Set<number>();
-  let [number, dark] = [0, false];
+  let [number, blackoutNoted] = [0, false];
   for await (const step of sessionSteps(session.id)) {
-    if (step.event.eventDetails.blackout && !dark) {
-      dark = true;
+    if (step.event.eventDetails.blackout && !blackoutNoted) {
+      blackoutNoted = true;
       yield html`<aside><strong>Blacked out.</strong> ${BLACKOUT_NOTE}</aside>\n`.source;
     }
     for (const frame of [step.event.frame, step.after?.frame]) if (frame) yield* embed(frame, embedded);

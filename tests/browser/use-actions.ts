@@ -1,7 +1,7 @@
 import { useBrowser } from '../rig/suite.ts';
 
 /** A browser with an agent, and short ways to open a page and act on it. */
-export function useStage(name, options) {
+export function useActions(name, options) {
   const world = useBrowser(name, options);
   const targetOf = (target) => (typeof target === 'string' ? { selector: target } : target);
   const call = (tool, args) => world.agent.call(tool, args);
