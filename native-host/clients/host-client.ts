@@ -38,7 +38,7 @@ const outcomeUnknown = ({ name }: Tool): TabshotError =>
     `The link to the browser broke after ${name} may have been sent, so it may have taken effect. Look at the page before you repeat it.`,
   );
 
-/** A deadline can end a call whose action is out already. Of a pause, the gate says so itself. */
+/** Adds to a time-out that the action may have been sent. When a pause stops the call, the gate adds that. */
 function stoppedAfterSending(error: unknown): unknown {
   const { code, message } = failureOf(error);
   if (code !== 'TIMEOUT') return error;
@@ -49,7 +49,7 @@ function stoppedAfterSending(error: unknown): unknown {
 export class HostClient implements ClientContext {
   #bound: Bound | undefined;
   #startFailed = false;
-  /** Changes of session and connection, in order. */
+  /** Lets the session and its connection be changed by one caller at a time. */
   readonly #changes = new Mutex();
   readonly #localPages = new LocalPages();
 
@@ -181,7 +181,8 @@ export class HostClient implements ClientContext {
     const bound = this.#bound;
     this.#bound = undefined;
     this.#startFailed = false;
-    // Typing gets its frame while the page is still there. Without it the record stays, and says so.
+    // `leave` lets the trail take the picture of the last typing while the page is still open. If that fails, the
+    // record is kept and marked as having no picture.
     await bound?.connection.calls
       .leave({}, { signal: AbortSignal.timeout(LEAVE_MS) })
       .catch(ignoring('the host has gone or is slow'));

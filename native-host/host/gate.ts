@@ -27,7 +27,7 @@ import { type Session, tabFor } from './session.ts';
 /** Above the longest honest call: 48 tiles under Chrome's quota, on a page that loads as it goes. */
 const CALL_DEADLINE_MS = 180_000;
 
-/** After one of these the session keeps the tab that it had. */
+/** After one of these errors, the session keeps the tab that it had before the call. */
 const TAB_REFUSED = ['TAB_NOT_FOUND', 'BLOCKED_BY_USER', 'APPROVAL_PENDING'] as const;
 
 const MAY_HAVE_ACTED = 'The action may have been sent: look at the page before you repeat it.';
@@ -40,7 +40,10 @@ function toolToRun(browser: Browser, name: string): HostTool {
   return tool;
 }
 
-/** The last step before a tool runs. An action does both of these itself, once it has found its target. */
+/**
+ * Before a tool changes anything: completes the record of earlier typing, and tells the client that the change may be
+ * sent. An action does both itself, once it has found its target.
+ */
 async function announceChange(tool: HostTool, { session, note }: AdmittedCall): Promise<void> {
   if (tool.readOnly || tool.recordsItself) return;
   await session.recorder?.flush();
@@ -73,7 +76,8 @@ async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResu
     // An action can take a while, and the popup should name its tab meanwhile.
     if (acts) noteTab(admitted, tab);
     await announceChange(tool, admitted);
-    // Without frames nothing wakes a hidden tab, and nobody's view is taken in a private browser.
+    // A blackout takes no pictures, so nothing else makes a hidden tab render. Showing it disturbs nobody, as the
+    // browser is a private one.
     if (blackout && acts) await browser.extension.showTab({ tab });
     const result = await (blackout && inBlackout
       ? inBlackout.run(input, blackoutContext(admitted, tab, blackout))
@@ -117,7 +121,7 @@ async function runTool(
   try {
     const config = await readConfig();
     const policy = new CallPolicy(browser, session, config, !tool.readOnly && tool.reach !== 'browser');
-    // A terminal's look changes nothing that the extension shows or guards.
+    // A read-only call from a terminal is not listed as a working session, as it changes nothing that is guarded.
     if (session.controlled && (session.claim || !tool.readOnly)) browser.control.enter(session.controlled, config);
     const run = (signal: AbortSignal): Promise<ToolResult> => {
       const admitted = { call, browser, session, config, policy, signal, note: serving.note };

@@ -30,7 +30,10 @@ interface Described<Name extends string, Input extends z.ZodType> {
   input: Input;
   /** Whether it leaves the browser and its pages as they are. */
   readOnly: boolean;
-  /** It ends a stretch of typing by itself, or types on. Before any other tool that changes things, the gate does. */
+  /**
+   * The tool itself ends or continues the trail's run of typing, and tells the client when its action may be sent. For
+   * any other tool that changes things, the gate does both (`announceChange`).
+   */
   recordsItself?: true;
   /** No other call may be under way while it runs. */
   startsBlackout?: true;

@@ -54,7 +54,7 @@ async function prepare({ connection, request, plan, record }: Attempt): Promise<
   const spot = await bringInReach(connection, plan, plan.findSpot);
   if (!record || request.action.kind !== 'click') return spot;
   await timed('before frame', record.takeBeforeFrame(spot));
-  // The frame can take a second, and its record is to show where the target was then.
+  // Taking the before frame can last a second, so the target is located again for the record.
   return freeSpot(connection, plan, plan.findSpot);
 }
 
@@ -119,7 +119,7 @@ async function send({ plan }: Attempt, spot: Spot | undefined): Promise<Effect> 
     if (effect) return effect;
     throw unresponsive();
   } catch (error) {
-    // A document that goes away before it answers was sent away by the action.
+    // If the document unloads before it answers, the action is taken to have caused that navigation.
     if (hasCode(error, 'PAGE_CHANGED')) return {};
     throw error;
   }

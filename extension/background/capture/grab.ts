@@ -3,7 +3,8 @@
 //     is hidden, and `hide`, `mask` and `freeze` are applied. A frame that does not answer is covered by its parent.
 //  2. Documents that changed confirm that the change has been painted.
 //  3. The driver takes the pixels.
-//  4. Each document says whether its adjustments held throughout. If not, the pixels are dropped.
+//  4. Each document says whether its adjustments held throughout. If not, the pixels are dropped. Only when nothing
+//     secret or masked can have shown does a later attempt accept them anyway.
 // A document undoes its adjustments when told to, or when its port closes.
 import { Mutex } from 'async-mutex';
 import type { Adjustments } from '../../../protocol/calls/capture.ts';

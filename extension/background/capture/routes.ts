@@ -16,7 +16,7 @@ async function capture<Shot extends { warnings: string[] }>(
 ): Promise<Shot> {
   const shot = await withFinishedPage(request, signal, async (connection, waitUntilFinished) => {
     await Promise.all([connection.driver.prepare(request), connection.link()]);
-    // What is hidden or frozen is not waited for.
+    // Adjusting comes before the wait, so that elements which are hidden or frozen are not waited for.
     return withAdjustments(connection, request.adjustments, async () => {
       await waitUntilFinished();
       const [taken, leftOut] = await Promise.all([work(connection), connection.unapprovedFramesWarning()]);

@@ -79,7 +79,7 @@ export async function grabTiles(
   const parts = { request, dpr, frames, connection, settler, warnings, send };
   const root = await new PaneTree(parts).measure(chain, view, true);
   const result = await sweepPanes(parts, root, view, opening);
-  // On every other way out, the closing of the port does this.
+  // After an error or a cancellation, each document restores itself when its port closes.
   await frames.restore();
   const corner = whole ? { x: 0, y: 0 } : moved(prepared.box, page.region.x, page.region.y);
   const region = moved(scaled(result.bounds, 1 / dpr), corner.x, corner.y);

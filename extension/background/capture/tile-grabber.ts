@@ -24,7 +24,7 @@ const apart = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
 export class TileGrabber {
   /** The document's scroll position at the last grab. */
   #grabbedAt: Point | undefined;
-  /** The scrolls since. */
+  /** The scrolls since the last grab, each with the grab that was begun right after it, if any. */
   #stops: { view: View; early?: Promise<string | undefined> }[] = [];
   #wasStill = true;
 
@@ -58,7 +58,7 @@ export class TileGrabber {
     const { via } = connection.driver;
     const image = (await direct?.early) ?? (await grabTile(direct && isNew ? view.scroll : undefined));
     const report = await reportNow();
-    // The driver changes its way when the user moves on, and only then does the hidden page render.
+    // When the user leaves the tab, the driver switches to the debugger. Only then does the hidden page render.
     const rerouted = connection.driver.via !== via;
     if (!rerouted && !report.changedInView && !settler.hasLoadedSince) return { image, report };
     const settled = await settler.settle();

@@ -66,7 +66,7 @@ export class TileLoop {
   readonly #fit: Fit;
   /** Device pixels of overlap, for a scroller that does not stop exactly where it is told. */
   #slack = 0;
-  /** Rows above this have had their second look. */
+  /** Rows above this one have been retaken once, and are not retaken again. */
   #retaken = -Infinity;
   /** Whether the last scroll arrived, before the page had time to answer it. */
   #arrived = false;
@@ -168,7 +168,7 @@ export class TileLoop {
     this.#send(image, view, [patch]);
   }
 
-  /** Scrolls to what is wanted next and lets the page settle there. It may first go back for a second look. */
+  /** Scrolls to what is wanted next and lets the page settle there. It may first go back to retake rows that changed. */
   async #goToWanted(): Promise<Report> {
     const { dpr } = this.capture;
     const sweep = this.#sweep;

@@ -8,7 +8,7 @@ import { viewportSpec } from './image-spec.ts';
 
 const ATTEMPTS = 3;
 
-/** The viewport as it is. The page is not changed. */
+/** Grabs the viewport without scrolling, and again if the window was resized meanwhile. */
 export async function grabViewport(connection: TabConnection, request: CaptureRequest): Promise<ViewportShot> {
   const link = await connection.link();
   for (let attempt = 1; ; attempt++) {

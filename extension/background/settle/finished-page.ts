@@ -9,9 +9,9 @@ import { settleTarget } from './target.ts';
 import { warnOfRequest } from './warnings.ts';
 
 /**
- * Runs `take`, which gets the tab ready, calls `waitUntilFinished` and takes its picture, and adds the warnings of the wait.
- * The wait begins anew in a page that
- * replaces this one meanwhile, and goes on while the target is missing.
+ * Runs `take`, which must get the tab ready, call `waitUntilFinished` and then take its picture. The warnings of the
+ * wait are added to the result. Until the wait has ended, `take` is run again if the page is replaced or the target is
+ * missing.
  */
 export function withFinishedPage<Shot extends { warnings: string[] }>(
   { subject, ...scope }: Scope & { subject?: Subject },

@@ -3,6 +3,7 @@ import { type Pending, PICTURE_WAIT_MS } from '../../messages/settle-calls.ts';
 export interface Limits {
   /** The longest wait. */
   ms: number;
+  /** The shortest wait, even for a page that is at rest. */
   earliestMs: number;
   /** How long before the wait a request may have begun, and still be waited for. An older one is a long poll. */
   requestAgeMs: number;

@@ -38,7 +38,7 @@ async function settleDocuments(
   const top = await connection.link();
   const began = Date.now();
   const renders = !hidden || (await driver.canRender(tab));
-  // The hooks come first, or what the page books in between would seem to have been booked past them.
+  // The hooks come first, or a timer that the page sets in between would seem to have bypassed them.
   if (hooked) await hookTimers(connection, top);
   const frames = new Set(
     await framesAmong(connection, top, await top.call('beginLook', { limitMs: limits.ms, hooked }, { ms: SURVEY_MS })),

@@ -25,7 +25,7 @@ export interface FrameStep {
   owner: string;
 }
 
-/** One job's lines to a tab: to the script in each of its documents, and to the browser's driver. */
+/** What one job (a run of `withTab`) holds of a tab: a port to the script in each document, and the browser's driver. */
 export class TabConnection {
   readonly driver: TabDriver;
   readonly #links = new Map<number, Promise<PageConnection>>();
@@ -90,6 +90,7 @@ export class TabConnection {
     if (hidden) await this.driver.render();
   }
 
+  /** The port to a frame's content script, which is injected on first use. Frame 0 is the top document. */
   link(frameId = 0): Promise<PageConnection> {
     const link = this.#links.get(frameId) ?? (frameId ? this.#linkFrame(frameId) : linkTo(this.tab.id, 0, this.signal));
     this.#links.set(frameId, link);
@@ -99,7 +100,7 @@ export class TabConnection {
   /** A frame of a site that the user has not allowed counts as out of reach: it is not read, touched or shown. */
   async #linkFrame(frameId: number): Promise<PageConnection> {
     const link = await linkTo(this.tab.id, frameId, this.signal, FRAME_ANSWER_MS);
-    // Checked once linked, so that the check is of the document that the line leads to.
+    // Checked once linked, so that the check is of the document that the port leads to.
     const frames = this.policy.allowedHosts ? await this.frames() : [];
     if (!frames.some((frame) => frame.frameId === frameId && frame.unapproved)) return link;
     link.close();
@@ -146,7 +147,8 @@ export class TabConnection {
 
   async close(): Promise<void> {
     this.#stopListening();
-    // The driver goes first, while the page still keeps the blur of a debugger's detaching from its menus.
+    // Detaching the debugger fires a blur, which would close menus. The content script mutes that blur only until just
+    // after its port closes, so the driver is closed first.
     await this.driver.close();
     for (const link of this.#links.values()) link.then(({ close }) => close(), ignoring('the line never opened'));
   }
