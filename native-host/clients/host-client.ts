@@ -8,7 +8,13 @@ import { failureOf, hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
 import type { CallOptions } from '../../protocol/rpc/peer.ts';
 import { readConfig } from '../home/config.ts';
 import { unlessPaused } from '../home/pause.ts';
-import { type CallNote, MAX_REQUEST_BYTES, type SessionClaim, type WireReply } from '../link/client-calls.ts';
+import {
+  type CallNote,
+  MAX_REQUEST_BYTES,
+  MAY_HAVE_ACTED,
+  type SessionClaim,
+  type WireReply,
+} from '../link/client-calls.ts';
 import { type Connection, dial } from '../link/dial.ts';
 import type { ClientContext, StartOptions } from '../tools/context.ts';
 import type { Call, Tool } from '../tools/tool.ts';
@@ -42,7 +48,7 @@ const outcomeUnknown = ({ name }: Tool): TabshotError =>
 function stoppedAfterSending(error: unknown): unknown {
   const { code, message } = failureOf(error);
   if (code !== 'TIMEOUT') return error;
-  return new TabshotError(code, `${message} The action may have been sent: look at the page before you repeat it.`);
+  return new TabshotError(code, `${message} ${MAY_HAVE_ACTED}`);
 }
 
 /** Takes calls to the right host. MCP, the CLI and the library each hold one. */

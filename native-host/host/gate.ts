@@ -12,7 +12,7 @@ import type { Serving } from '../../protocol/rpc/peer.ts';
 import { withDeadline } from '../../protocol/rpc/waiting.ts';
 import { readConfig } from '../home/config.ts';
 import { log, logFault } from '../home/log.ts';
-import type { CallNote } from '../link/client-calls.ts';
+import { type CallNote, MAY_HAVE_ACTED } from '../link/client-calls.ts';
 import type { ToolResult } from '../tools/context.ts';
 import { HOST_TOOLS, toolNamed } from '../tools/index.ts';
 import type { BrowserTool, Call, HostTool, TabTool } from '../tools/tool.ts';
@@ -29,8 +29,6 @@ const CALL_DEADLINE_MS = 180_000;
 
 /** After one of these errors, the session keeps the tab that it had before the call. */
 const TAB_REFUSED = ['TAB_NOT_FOUND', 'BLOCKED_BY_USER', 'APPROVAL_PENDING'] as const;
-
-const MAY_HAVE_ACTED = 'The action may have been sent: look at the page before you repeat it.';
 
 function toolToRun(browser: Browser, name: string): HostTool {
   const tool = toolNamed(name, HOST_TOOLS);

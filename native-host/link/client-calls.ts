@@ -6,6 +6,10 @@ import { tabId } from '../../protocol/model/policy.ts';
 
 /** What a client may send to the host in one message. */
 export const MAX_REQUEST_BYTES = 1024 * 1024;
+
+/** Added to the error of a call that was stopped after its `sent` note. */
+export const MAY_HAVE_ACTED = 'The action may have been sent: look at the page before you repeat it.';
+
 const emulations = z.array(z.tuple([tabId, emulationSchema])).optional();
 
 const sessionSchema = z.object({
