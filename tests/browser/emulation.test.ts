@@ -51,10 +51,21 @@ describe.each(BROWSERS.filter((name) => name === 'chrome'))('%s', () => {
       'the bar',
       async () => (await world.user.hands('tabs.query', { active: true }))[0].height <= height - 50,
     );
-    await world.open(page(world.site));
+    const second = await world.open(page(world.site));
     expect((await world.agent.call('page_screenshot')).height).toBe(height);
     await world.agent.call('page_navigate', { url: first.url });
     expect((await world.agent.call('page_screenshot')).height).toBe(height);
+
+    // The size does not stick to a tab that the user takes over and makes smaller.
+    const { windowId } = await world.user.hands('tabs.update', second.tab, { active: true });
+    const window = await world.user.hands('windows.get', windowId);
+    await world.user.hands('windows.update', windowId, { height: window.height - 200 });
+    await until('a smaller tab', async () => (await world.user.hands('tabs.get', second.tab)).height <= height - 200);
+    const url = world.site.add(page(world.site), world.site.other);
+    await world.user.hands('tabs.update', second.tab, { url });
+    const driven = await world.user.page(url);
+    await until('a smaller page', async () => (await driven.evaluate('innerHeight')) <= height - 200);
+    await world.user.hands('windows.update', windowId, { height: window.height });
     await noDebugger();
   });
 

@@ -46,15 +46,14 @@ export const tabRoutes: Routes = routes(tabCalls, {
 
   async openTab({ url, background, policy, emulation }, { signal }) {
     let id: number | undefined;
-    let loaded: (() => Promise<void>) | undefined;
     const begin = async (): Promise<number> => {
       id = await openSessionTab({ url, active: !background }, policy);
       if (emulation) await driver.emulator?.set(id, emulation);
-      loaded = await driver.keepFullHeight?.(id);
+      await driver.giveFullHeight?.(id).catch(ignoring('the tab keeps the size that it has'));
       return id;
     };
     try {
-      const { tab, complete, status } = await loadPage(begin, signal).finally(() => loaded?.());
+      const { tab, complete, status } = await loadPage(begin, signal);
       await untilGrouped();
       return { ...infoOf(tab), complete, status };
     } catch (error) {

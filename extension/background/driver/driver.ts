@@ -76,8 +76,8 @@ export interface Driver {
   frameOwner: (parent: PageConnection, child: PageConnection) => Promise<string | null>;
   /** What a new tab needs to have the logins of `opener`. */
   sameLogins: (opener: Tab) => { openerTabId?: number };
-  /** Has a new tab load at the size that it would have had without Chrome's bar. Call the result after the load. */
-  keepFullHeight?: (tabId: number) => Promise<(() => Promise<void>) | undefined>;
+  /** Gives a new tab the size that it would have had without Chrome's bar. */
+  giveFullHeight?: (tabId: number) => Promise<void>;
   /**
    * Stops the requests that the rules cover, in place of the earlier rules. While there are any, `hear` is told of
    * each request for a page or a frame. A tab whose navigation is stopped keeps its page.

@@ -1,11 +1,9 @@
 import browser from 'webextension-polyfill';
 import * as z from 'zod';
-import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { within } from '../../../../protocol/rpc/waiting.ts';
 import type { ImageSpec } from '../driver.ts';
 import { attachDebugger } from './debugger-session.ts';
 import { isEmulated } from './emulation.ts';
-import { restoreFullHeight } from './full-height.ts';
 import { Screencast } from './screencast.ts';
 
 /** A hidden tab can sit on a request for ever, and answers when asked again. */
@@ -24,7 +22,6 @@ export interface DebuggerCapture {
 export async function debuggerCapture(tabId: number, signal: AbortSignal): Promise<DebuggerCapture> {
   const session = await attachDebugger(tabId, signal);
   const { send } = session;
-  await restoreFullHeight(tabId, session).catch(ignoring('the job finds out for itself that the tab does not answer'));
   const cast = new Screencast(session);
   let rendering: Promise<unknown> | undefined;
   async function render(): Promise<void> {

@@ -1,30 +1,43 @@
-// Gives a tab behind the height that Chrome's bar took from it (debugger-bar.ts). An emulated size outlasts the
-// debugger until the tab is shown or loads another page, so the page hears no resize from one look to the next.
-import browser from 'webextension-polyfill';
-import type { Size } from '../../../../protocol/model/geometry.ts';
+// Gives a new tab behind the height that Chrome's bar took from it (debugger-bar.ts). Emulated metrics would end with
+// the debugger, and the page would hear a resize at every look. `setVisibleSize` lasts, and for every later page of the
+// tab too, so it is undone once the tab shows in a space of another size.
+import browser, { type Tabs } from 'webextension-polyfill';
+import * as z from 'zod';
 import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { sizeWithoutBar } from './debugger-bar.ts';
-import { attachDebugger, type DebuggerSession } from './debugger-session.ts';
+import { attachDebugger } from './debugger-session.ts';
 import { isEmulated } from './emulation.ts';
 
-const fullSizes = new Map<number, Size>();
+const sizeSchema = z.object({ width: z.number(), height: z.number() });
 
-export function forgetShownTabs(): void {
-  browser.tabs.onActivated.addListener(({ tabId }) => fullSizes.delete(tabId));
-  browser.tabs.onRemoved.addListener((tabId) => fullSizes.delete(tabId));
-}
+/** The sizes are stored, as they must outlive the service worker. */
+const keyOf = (tabId: number): string => `fullSize:${tabId}`;
 
-export async function restoreFullHeight(tabId: number, { send }: DebuggerSession): Promise<void> {
-  const size = fullSizes.get(tabId);
-  if (!size || isEmulated(tabId)) return;
-  await send('Emulation.setDeviceMetricsOverride', { ...size, deviceScaleFactor: 0, mobile: false });
-}
-
-export async function keepFullHeight(tabId: number): Promise<(() => Promise<void>) | undefined> {
+export async function giveFullHeight(tabId: number): Promise<void> {
   const size = await sizeWithoutBar(tabId);
-  if (!size) return undefined;
-  fullSizes.set(tabId, size);
-  const session = await attachDebugger(tabId).catch(ignoring('the tab keeps the size that it has'));
-  if (session) await restoreFullHeight(tabId, session).catch(ignoring('the tab keeps the size that it has'));
-  return session && (() => session.detach());
+  if (!size || isEmulated(tabId)) return;
+  const [{ send, detach }] = await Promise.all([
+    attachDebugger(tabId),
+    browser.storage.session.set({ [keyOf(tabId)]: size }),
+  ]);
+  await send('Emulation.setVisibleSize', { ...size }).finally(detach);
+}
+
+async function undoIfMisfit(tabId: number, { width, height }: Tabs.Tab): Promise<void> {
+  const key = keyOf(tabId);
+  const size = sizeSchema.safeParse((await browser.storage.session.get(key))[key]).data;
+  if (!size || (size.width === width && size.height === height) || isEmulated(tabId)) return;
+  await browser.storage.session.remove(key);
+  const { send, detach } = await attachDebugger(tabId);
+  // Only the end of emulated metrics makes Chrome forget the size.
+  await send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 0, mobile: false })
+    .then(() => send('Emulation.clearDeviceMetricsOverride'))
+    .finally(detach);
+}
+
+export function watchFullHeightTabs(): void {
+  browser.tabs.onUpdated.addListener((tabId, { status }, tab) => {
+    if (status && tab.active) undoIfMisfit(tabId, tab).catch(ignoring('the tab has closed, or left the web'));
+  });
+  browser.tabs.onRemoved.addListener((tabId) => void browser.storage.session.remove(keyOf(tabId)));
 }

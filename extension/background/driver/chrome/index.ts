@@ -4,7 +4,7 @@ import { TabshotError } from '../../../../protocol/rpc/errors.ts';
 import type { Driver } from '../driver.ts';
 import { detachLeftovers, thaw, watchDetaching } from './debugger-session.ts';
 import { chromeEmulator } from './emulation.ts';
-import { forgetShownTabs, keepFullHeight } from './full-height.ts';
+import { giveFullHeight, watchFullHeightTabs } from './full-height.ts';
 import { keepAlive } from './keep-alive.ts';
 import { answerStayRequests, stopRequests } from './stop-requests.ts';
 import { ChromeTabDriver } from './tab-driver.ts';
@@ -26,7 +26,7 @@ export const chromeDriver: Driver = {
 
   start() {
     watchDetaching();
-    forgetShownTabs();
+    watchFullHeightTabs();
     void detachLeftovers();
     keepAlive();
     answerStayRequests();
@@ -66,7 +66,7 @@ export const chromeDriver: Driver = {
   },
 
   sameLogins: () => ({}),
-  keepFullHeight,
+  giveFullHeight,
   stopRequests,
   driveTab: (job) => new ChromeTabDriver(job),
 };
