@@ -28,6 +28,8 @@ export async function startChrome(desk, { dir, dpr, extension, args = [], size =
     `--load-extension=${extension},${handsDir}`,
     `--force-device-scale-factor=${dpr}`,
     `--window-size=${size}`,
+    // Animating the tab strip takes a third of a short test's CPU time. Pages' own animations are not affected.
+    '--animation-duration-scale=0',
     '--remote-debugging-port=0',
     ...args,
     'about:blank',
