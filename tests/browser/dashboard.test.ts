@@ -8,8 +8,8 @@ import { addEvent, attachFrame } from '../../native-host/trail/store.ts';
 import { BROWSERS, desktop } from '../rig/desktop.ts';
 import { decode } from '../rig/pixels.ts';
 import { serve } from '../rig/site.ts';
+import { eventsOf } from '../rig/trail-events.ts';
 import { until } from '../rig/until.ts';
-import { eventsOf } from '../unit/audit-fixtures.ts';
 import { button, event, session } from '../unit/audit-records.ts';
 import { reader } from './dashboard-page.ts';
 

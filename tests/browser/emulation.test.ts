@@ -51,7 +51,8 @@ describe.each(BROWSERS.filter((name) => name === 'chrome'))('%s', () => {
       'the bar',
       async () => (await world.user.hands('tabs.query', { active: true }))[0].height <= height - 50,
     );
-    const second = await world.open(page(world.site));
+    const second = await world.open(`${page(world.site)}<script>const atLoad = innerHeight</script>`);
+    expect(await (await second.page()).evaluate('[atLoad, history.length]')).toEqual([height, 1]);
     expect((await world.agent.call('page_screenshot')).height).toBe(height);
     await world.agent.call('page_navigate', { url: first.url });
     expect((await world.agent.call('page_screenshot')).height).toBe(height);

@@ -136,7 +136,7 @@ export const lazy = {
       Array.from(
         { length: 8 },
         (_, i) =>
-          `<section style="content-visibility:auto;contain-intrinsic-size:auto 100px">${stack(tones(6, 100, i * 6))}</section>`,
+          `<section style="content-visibility:auto;contain-intrinsic-size:auto 150px">${stack(tones(6, 100, i * 6))}</section>`,
       ).join(''),
     ),
     columns: { 500: tones(48) },

@@ -43,8 +43,7 @@ export async function startFirefox(desk, { dir, dpr, extension, prefs = {}, size
     'layout.css.devPixelsPerPx': String(dpr),
     'extensions.webextensions.uuids': JSON.stringify({ [FIREFOX_EXTENSION_ID]: UUID }),
     ...NO_WELCOME,
-    // Less work for each of the many tabs: a closed tab's process serves the next, and no history is kept.
-    'dom.ipc.processReuse.unusedGraceMs': 20_000,
+    // Less work for each of the many tabs: fewer spare processes, and no history.
     'dom.ipc.processPrelaunch.fission.number': 1,
     'browser.pagethumbnails.capturing_disabled': true,
     'places.history.enabled': false,

@@ -3,7 +3,6 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { sessionEvents } from '../../native-host/trail/events.ts';
 import { CLI } from '../rig/programs.ts';
 
 /** Points this process at a new, empty home for the length of the test. */
@@ -15,11 +14,7 @@ export function freshHome(config) {
   return home;
 }
 
-export async function eventsOf(id) {
-  const events = [];
-  for await (const stored of sessionEvents(id)) events.push(stored);
-  return events;
-}
+export { eventsOf } from '../rig/trail-events.ts';
 
 /** Every byte of the database and its journal files. */
 export const bytesOnDisk = (home) => Buffer.concat(readdirSync(home).map((name) => readFileSync(join(home, name))));

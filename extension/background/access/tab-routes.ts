@@ -6,10 +6,11 @@ import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { withDeadline } from '../../../protocol/rpc/waiting.ts';
 import { driver } from '../current-driver.ts';
+import type { OpenedTab } from '../driver/driver.ts';
 import { stops } from '../tabs/driven-tabs.ts';
 import { loadPage } from '../tabs/loading.ts';
 import { frontTab, fullInfoOf, getTab, infoOf, queryTabs } from '../tabs/tabs.ts';
-import { openSessionTab } from './open-tab.ts';
+import { openSizedTab } from './open-tab.ts';
 import { untilGrouped } from './tab-groups.ts';
 
 /** The page's own, in the function below that runs there. */
@@ -46,14 +47,13 @@ export const tabRoutes: Routes = routes(tabCalls, {
 
   async openTab({ url, background, policy, emulation }, { signal }) {
     let id: number | undefined;
+    let afterLoad: OpenedTab['afterLoad'];
     const begin = async (): Promise<number> => {
-      id = await openSessionTab({ url, active: !background }, policy);
-      if (emulation) await driver.emulator?.set(id, emulation);
-      await driver.giveFullHeight?.(id).catch(ignoring('the tab keeps the size that it has'));
+      ({ id, afterLoad } = await openSizedTab({ url, active: !background, emulation }, policy));
       return id;
     };
     try {
-      const { tab, complete, status } = await loadPage(begin, signal);
+      const { tab, complete, status } = await loadPage(begin, signal).finally(() => afterLoad?.());
       await untilGrouped();
       return { ...infoOf(tab), complete, status };
     } catch (error) {

@@ -48,6 +48,20 @@ export interface TabDriver {
   close: () => Promise<void>;
 }
 
+export interface NewTab {
+  url: string;
+  active: boolean;
+  emulation?: OwnedEmulation;
+  /** Makes the tab, at this address or at a blank page, and gives its id. */
+  create: (url: string) => Promise<number>;
+}
+
+export interface OpenedTab {
+  id: number;
+  /** Call it when the page has loaded or failed. */
+  afterLoad?: () => Promise<void>;
+}
+
 /** Changes how tabs are rendered. */
 export interface Emulator {
   /** Starts or changes a tab's emulation, or with undefined ends it. */
@@ -76,8 +90,8 @@ export interface Driver {
   frameOwner: (parent: PageConnection, child: PageConnection) => Promise<string | null>;
   /** What a new tab needs to have the logins of `opener`. */
   sameLogins: (opener: Tab) => { openerTabId?: number };
-  /** Gives a new tab the size that it would have had without Chrome's bar. */
-  giveFullHeight?: (tabId: number) => Promise<void>;
+  /** Opens a tab that has its size, and its emulation, before its page loads. */
+  openTab: (wanted: NewTab) => Promise<OpenedTab>;
   /**
    * Stops the requests that the rules cover, in place of the earlier rules. While there are any, `hear` is told of
    * each request for a page or a frame. A tab whose navigation is stopped keeps its page.

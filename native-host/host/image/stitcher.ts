@@ -20,6 +20,12 @@ import { blankRaster, fill, paste, type Raster, usualColours } from './raster.ts
 /** Where a rectangle lands in an image whose corner is at `origin`. */
 const placed = (rect: Rect, origin: Point, shrink: number): Rect => snapped(moved(rect, -origin.x, -origin.y), shrink);
 
+/** Shrinking blends the last line before a gap with what lay beyond the cut, such as a footer. So the gap covers that line. */
+function withEdge(gap: Rect, spread: 'down' | 'across' | 'both'): Rect {
+  const [left, top] = [spread === 'across' ? gap.x - 1 : gap.x, spread === 'down' ? gap.y - 1 : gap.y];
+  return between(Math.max(0, left), Math.max(0, top), right(gap), bottom(gap));
+}
+
 /** The pixels of a grab that lie wholly inside `part`, so that no scrollbar bleeds in from a grab at a lower density. */
 function inGrab(part: Rect, viewport: Size, grab: Rect): Rect {
   const slack = 0.05;
@@ -65,7 +71,8 @@ export class Stitcher {
       if (spread) {
         const source = blankRaster(shrunk(from, shrink), this.channels);
         await this.#draw(source, pane, from, from, shrink);
-        paste(canvas, await toRaster(usualColours(source, spread), place, this.channels), place, place);
+        const gap = shrink < 1 ? withEdge(place, spread) : place;
+        paste(canvas, await toRaster(usualColours(source, spread), gap, this.channels), gap, gap);
       } else await this.#draw(canvas, pane, from, moved(bounds, from.x - to.x, from.y - to.y), shrink);
     }
     this.#pieces.length = 0;

@@ -30,12 +30,12 @@ export function expectBar(): () => void {
   };
 }
 
-/** The size that a new tab would have had without the bar, if that is another. */
-export async function sizeWithoutBar(tabId: number): Promise<Size | undefined> {
+/** The size that a new tab would have without the bar, if that is another. It gets the size of the tab in front. */
+export async function sizeWithoutBar(): Promise<Size | undefined> {
   if (!barMayShow()) return undefined;
-  const tab = await browser.tabs.get(tabId);
-  const { tab: { width = 0, height = 0 } = {}, windowHeight } = before.get(tab.windowId) ?? {};
-  const lost = height - (tab.height ?? 0);
-  if (tab.active || width !== tab.width || lost <= 0 || lost > TALLEST_BAR) return undefined;
-  return (await browser.windows.get(tab.windowId ?? -1)).height === windowHeight ? { width, height } : undefined;
+  const [front] = await browser.tabs.query({ active: true, lastFocusedWindow: true });
+  const { tab: { width = 0, height = 0 } = {}, windowHeight } = before.get(front?.windowId) ?? {};
+  const lost = height - (front?.height ?? 0);
+  if (front?.windowId === undefined || width !== front.width || lost <= 0 || lost > TALLEST_BAR) return undefined;
+  return (await browser.windows.get(front.windowId)).height === windowHeight ? { width, height } : undefined;
 }

@@ -4,8 +4,8 @@ import { TabshotError } from '../../../../protocol/rpc/errors.ts';
 import type { Driver } from '../driver.ts';
 import { detachLeftovers, thaw, watchDetaching } from './debugger-session.ts';
 import { chromeEmulator } from './emulation.ts';
-import { giveFullHeight, watchFullHeightTabs } from './full-height.ts';
 import { keepAlive } from './keep-alive.ts';
+import { openSized, watchFullHeightTabs } from './new-tab.ts';
 import { answerStayRequests, stopRequests } from './stop-requests.ts';
 import { ChromeTabDriver } from './tab-driver.ts';
 
@@ -66,7 +66,7 @@ export const chromeDriver: Driver = {
   },
 
   sameLogins: () => ({}),
-  giveFullHeight,
+  openTab: openSized,
   stopRequests,
   driveTab: (job) => new ChromeTabDriver(job),
 };

@@ -23,5 +23,6 @@ export const firefoxDriver: Driver = {
   // The opener gives a tab its container.
   sameLogins: ({ id, cookieStoreId }) => (cookieStoreId === 'firefox-default' ? {} : { openerTabId: id }),
   stopRequests,
+  openTab: async ({ url, create }) => ({ id: await create(url) }),
   driveTab: firefoxTabDriver,
 };
