@@ -10,36 +10,52 @@ import { Mutex } from 'async-mutex';
 import type { Adjustments } from '../../../protocol/calls/capture.ts';
 import { debug, timed } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import type { Display } from '../../messages/page-calls.ts';
+import type { Display, PageConnection } from '../../messages/page-calls.ts';
 import type { ImageSpec } from '../driver/driver.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import { AdjustedTab } from './adjusted-tab.ts';
 
 const ATTEMPTS = 4;
-const ANSWER_MS = 6000;
 
 /** The captures under way, whose adjustments last from grab to grab. Their grabs can overlap, and so take turns. */
 const captures = new WeakMap<TabConnection, { tab: AdjustedTab; turns: Mutex }>();
 
-async function grabAdjusted(connection: TabConnection, tab: AdjustedTab, spec: ImageSpec): Promise<string> {
+/** How to read the top document just before and after the shot, and what image is wanted of it. */
+interface Order<State extends Display> {
+  read: (top: PageConnection) => Promise<State>;
+  specFor: (before: State) => ImageSpec;
+}
+
+interface Grabbed<State> {
+  image: string;
+  before: State;
+  after: State;
+}
+
+async function grabAdjusted<State extends Display>(
+  connection: TabConnection,
+  tab: AdjustedTab,
+  { read, specFor }: Order<State>,
+): Promise<Grabbed<State>> {
   const { driver } = connection;
   const top = await connection.link();
-  const check = async (): Promise<Display> =>
-    (await Promise.all([top.call('display', null, { ms: ANSWER_MS }), connection.enforcePolicy()]))[0];
+  const check = async (): Promise<State> => (await Promise.all([read(top), connection.enforcePolicy()]))[0];
   let exposed = false;
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-    const [display, shot] = await Promise.all([check(), timed('adjust', tab.beforeShot(attempt === ATTEMPTS))]);
-    const painted = await tab.confirmPaint(shot, display);
+    const [before, shot] = await Promise.all([check(), timed('adjust', tab.beforeShot(attempt === ATTEMPTS))]);
+    const painted = await tab.confirmPaint(shot, before);
+    const spec = specFor(before);
     // A frame that was drawn as the page scrolled is older than what was adjusted since.
     const fresh = spec.tile && shot.changed ? { ...spec, tile: { ...spec.tile, stillAt: undefined } } : spec;
-    const image = painted && (await timed(`screenshot via ${driver.via}`, driver.screenshot(fresh, display)));
+    const image = painted && (await timed(`screenshot via ${driver.via}`, driver.screenshot(fresh, before)));
     // An answer proves that the pixels are of the same document. A window that was covered gives an old frame.
-    const [{ hidden }, verdict] = await Promise.all([check(), tab.afterShot(shot)]);
+    const [after, verdict] = await Promise.all([check(), tab.afterShot(shot)]);
+    const { hidden } = after;
     exposed = !painted || verdict === 'exposed';
     const usable = !exposed && (verdict === 'good' || attempt > 1);
     if (image && usable && !(hidden && driver.via === 'visible')) {
       tab.keep(shot);
-      return image;
+      return { image, before, after };
     }
     debug(`grab dropped: ${painted ? verdict : 'not painted'}${hidden ? ', hidden' : ''}`);
   }
@@ -53,11 +69,19 @@ async function grabAdjusted(connection: TabConnection, tab: AdjustedTab, spec: I
 
 /** The viewport in base64: a fresh frame of the connected document, with no blocked site and no secret in it. */
 export async function grab(connection: TabConnection, spec: ImageSpec): Promise<string> {
+  return (await grabWithState(connection, { read: (top) => top.call('display', null), specFor: () => spec })).image;
+}
+
+/** The same for a caller that needs more of the page's state, and so saves two round trips. */
+export async function grabWithState<State extends Display>(
+  connection: TabConnection,
+  order: Order<State>,
+): Promise<Grabbed<State>> {
   const capture = captures.get(connection);
-  if (capture) return capture.turns.runExclusive(() => grabAdjusted(connection, capture.tab, spec));
+  if (capture) return capture.turns.runExclusive(() => grabAdjusted(connection, capture.tab, order));
   const tab = new AdjustedTab(connection);
   try {
-    return await grabAdjusted(connection, tab, spec);
+    return await grabAdjusted(connection, tab, order);
   } finally {
     await tab.undo();
   }
