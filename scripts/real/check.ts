@@ -12,16 +12,21 @@ export interface Checked {
   faults: string[];
 }
 
-/** Runs in the page. */
+// These two run in the page.
 const DOCUMENT_SIZE =
   '({ width: document.documentElement.clientWidth, height: document.scrollingElement.scrollHeight })';
+
+const PANE_POSITIONS = `[...document.querySelectorAll('*')]
+  .filter((box) => (box.scrollLeft || box.scrollTop) && box.clientHeight > innerHeight * 0.6)
+  .filter((box) => box.checkVisibility({ visibilityProperty: true }) && getComputedStyle(box).zIndex !== '-1')
+  .map((box) => [box.localName, Math.round(box.scrollLeft), Math.round(box.scrollTop)])`;
 
 function faultsOf({ region, truncated, warnings }: Answer, page: RealPage, size: Answer['region']): string[] {
   if (page.partial) return truncated || warnings.length ? [] : ['Nothing says that content is left out.'];
   const isShort = !page.args && region.height < size.height - 1;
   return [
     ...(truncated ? ['It is truncated.'] : []),
-    ...warnings.map((warning) => `Warning: ${warning}`),
+    ...warnings.filter((warning) => !page.mayWarn?.test(warning)).map((warning) => `Warning: ${warning}`),
     ...(region.width < size.width - 1 ? [`It is ${region.width} px wide, and the page ${size.width}.`] : []),
     ...(isShort ? [`It is ${region.height} px tall, and the page ${size.height}.`] : []),
   ];
@@ -35,10 +40,10 @@ export async function checkPage(
   const { tab } = await agent.call('tab_open', { url: origin + page.path, background: !inFront });
   try {
     const driven = await user.page(origin);
-    // A live page changes its own markup, and with that the numbers of its elements.
+    // A live page changes its own markup, and scrolls small boxes of its own, such as a chart's resize sensors.
     const state = async (): Promise<object> => {
-      const { markup: _markup, focus: _focus, scrolls, ...rest } = await driven.evaluate(pageState);
-      return { ...rest, scrolls: scrolls.map((scroll) => scroll.replace(/^\d+: /, '')) };
+      const { markup: _markup, focus: _focus, scrolls: _scrolls, ...rest } = await driven.evaluate(pageState);
+      return { ...rest, scrolls: await driven.evaluate(PANE_POSITIONS) };
     };
     const before = await state();
     const began = performance.now();

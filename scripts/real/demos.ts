@@ -34,20 +34,20 @@ export const DEMOS: Record<string, string> = {
     <script src="/npm/swagger-ui-dist/swagger-ui-bundle.js"></script>
     <script>SwaggerUIBundle({ url: '/demos/api.json', dom_id: '#api', validatorUrl: null })</script>`,
   ),
-  'more-redoc': page(
+  redoc: page(
     'Redoc',
     `<redoc spec-url="/demos/api.json"></redoc><script src="/npm/redoc/bundles/redoc.standalone.js"></script>`,
   ),
-  'more-calendar': page(
+  calendar: page(
     'FullCalendar',
-    `<div id="week" style="height:100vh"></div><script src="/npm/fullcalendar/index.global.min.js"></script>
+    `<div id="week"></div><script src="/npm/fullcalendar/index.global.min.js"></script>
     <script>
       new FullCalendar.Calendar(document.getElementById('week'), {
-        initialView: 'timeGridWeek', initialDate: '2024-03-04', height: '100%',
+        initialView: 'timeGridWeek', initialDate: '2024-03-04', height: '100vh',
         events: [1, 9, 22].map((hour) => ({ title: 'At ' + hour, start: new Date(2024, 2, 5, hour) })) }).render();
     </script>`,
   ),
-  'more-grid': page(
+  grid: page(
     'AG Grid',
     `<div id="grid" class="ag-theme-quartz" style="height:100vh"></div>
     <script src="/npm/ag-grid-community/dist/ag-grid-community.min.js"></script>

@@ -10,9 +10,11 @@ export interface RealPage {
   args?: object;
   /** Set for a page that cannot be pictured whole. Its answer must say so, with `truncated` or a warning. */
   partial?: true;
+  /** Warnings that are true of the page. */
+  mayWarn?: RegExp;
 }
 
-type Extra = Pick<RealPage, 'args' | 'partial'>;
+type Extra = Pick<RealPage, 'args' | 'partial' | 'mayWarn'>;
 
 function npm(name: string, spec: string, file: string, extra?: Extra): RealPage {
   return { name, source: { npm: spec }, path: `/npm/${spec.replace(/(?<!^)@.*/, '')}/${file}`, ...extra };
@@ -36,7 +38,8 @@ export const PAGES: RealPage[] = [
   npm('adminlte-index2', ADMIN_LTE, 'index2.html'),
   npm('adminlte-kanban', ADMIN_LTE, 'pages/kanban.html'),
   npm('adminlte-charts', ADMIN_LTE, 'pages/charts/chartjs.html'),
-  npm('gentelella-index', GENTELELLA, 'production/index.html'),
+  // Its weather icons are canvases that never hold still.
+  npm('gentelella-index', GENTELELLA, 'production/index.html', { mayWarn: /canvas/ }),
   npm('gentelella-echarts', GENTELELLA, 'production/echarts.html'),
   npm('gentelella-sidebar', GENTELELLA, 'production/fixed_sidebar.html'),
   npm('mdl-android', MDL, 'dist/templates/android-dot-com/index.html'),
@@ -58,20 +61,21 @@ export const PAGES: RealPage[] = [
   debian('django', 'python-django-doc', 'python-django-doc/html/intro/overview.html'),
   debian('mkdocs', 'mkdocs-doc', 'mkdocs/html/getting-started.html'),
   debian('apache', 'apache2-doc', 'apache2-doc/manual/en/bind.html'),
-  npm('more-resume', 'startbootstrap-resume@7.0.6', 'dist/index.html'),
-  npm('more-blog', 'startbootstrap-clean-blog@6.0.9', 'dist/post.html'),
-  npm('more-sidenav', 'startbootstrap-sb-admin@7.0.7', 'dist/layout-sidenav-light.html'),
-  npm('more-material', 'material-dashboard@3.0.9', 'pages/dashboard.html'),
-  npm('more-now-ui', 'now-ui-kit@1.3.0', 'examples/landing-page.html'),
-  npm('more-tabler', 'tabler-ui@0.0.34', 'dist/index.html'),
-  demo('more-calendar', 'fullcalendar@6.1.15'),
-  demo('more-grid', 'ag-grid-community@32.3.3'),
-  demo('more-redoc', 'redoc@2.2.0'),
-  debian('more-javadoc', 'openjdk-17-doc', 'openjdk-17-jre-headless/api/java.base/java/util/Stack.html'),
-  debian('more-glib', 'libglib2.0-doc', '../gtk-doc/html/glib/glib-Quarks.html'),
-  debian('more-attrs', 'python-attr-doc', 'python-attr-doc/html/why.html'),
-  debian('more-git', 'git-doc', 'git-doc/git-add.html'),
-  debian('more-sqlite', 'sqlite3-doc', 'sqlite3/whentouse.html'),
-  debian('more-postgresql', 'postgresql-doc-15', 'postgresql-doc-15/html/tutorial-join.html'),
+  npm('resume', 'startbootstrap-resume@7.0.6', 'dist/index.html'),
+  npm('blog', 'startbootstrap-clean-blog@6.0.9', 'dist/post.html'),
+  npm('sidenav', 'startbootstrap-sb-admin@7.0.7', 'dist/layout-sidenav-light.html'),
+  npm('material', 'material-dashboard@3.0.9', 'pages/dashboard.html'),
+  npm('now-ui', 'now-ui-kit@1.3.0', 'examples/landing-page.html'),
+  // One card scrolls, and in a hidden Firefox tab the timers that draw the small charts take too long.
+  npm('tabler', 'tabler-ui@0.0.34', 'dist/index.html', { mayWarn: /scrolls inside|Firefox slows/ }),
+  demo('calendar', 'fullcalendar@6.1.15'),
+  demo('grid', 'ag-grid-community@32.3.3'),
+  demo('redoc', 'redoc@2.2.0'),
+  debian('javadoc', 'openjdk-17-doc', 'openjdk-17-jre-headless/api/java.base/java/util/Stack.html'),
+  debian('glib', 'libglib2.0-doc', '../gtk-doc/html/glib/glib-Quarks.html'),
+  debian('attrs', 'python-attr-doc', 'python-attr-doc/html/why.html'),
+  debian('git', 'git-doc', 'git-doc/git-add.html'),
+  debian('sqlite', 'sqlite3-doc', 'sqlite3/whentouse.html'),
+  debian('postgresql', 'postgresql-doc-15', 'postgresql-doc-15/html/tutorial-join.html'),
   { name: 'mkdocs-material', source: { mkdocs: 'material' }, path: '/mkdocs/material/install/' },
 ];
