@@ -1,20 +1,31 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
+import { folderForHomes } from './tests/rig/memory-folder.ts';
 
 /** The files of browser tests that take longest, slowest first. One that started late would run alone at the end. */
 const SLOW = [
   'hard-pages',
-  'layouts',
+  'hiding',
+  'faults',
+  'screenshot',
   'blackout',
   'tabs',
-  'finished',
   'acting',
-  'screenshot',
-  'faults',
+  'documents',
+  'control',
+  'layouts',
+  'recording',
   'display-scale',
-  'idle',
+  'watching',
   'checkout',
+  'command-line',
+  'private',
+  'finished',
+  'emulation',
+  'idle',
+  'sure-actions',
+  'popup',
 ];
 
 class SlowFirst extends BaseSequencer {
@@ -49,7 +60,13 @@ export default defineConfig({
         },
       },
       {
-        test: { name: 'browser', include: ['tests/browser/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+        test: {
+          name: 'browser',
+          include: ['tests/browser/**/*.test.ts'],
+          env: { TMPDIR: folderForHomes() },
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
       },
     ],
     sequence: { sequencer: SlowFirst },

@@ -20,8 +20,8 @@ export async function installPackages(packages: string[], need: string): Promise
   for (const args of [['update'], install]) await run('apt-get', ['-qq', ...args], { env, stdio: ['ignore', 2, 2] });
 }
 
-/** Installs those of Debian's packages that the tests use and that are missing. */
-export async function installTestPackages(): Promise<void> {
+/** Those of Debian's packages that the tests use and that are missing. */
+export function missingTestPackages(): string[] {
   const present = {
     chromium: isOnPath('chromium'),
     'firefox-esr': isOnPath('firefox-esr') || isOnPath('firefox'),
@@ -33,6 +33,10 @@ export async function installTestPackages(): Promise<void> {
     git: isOnPath('git'),
   };
 
-  const missing = Object.entries(present).flatMap(([name, present]) => (present ? [] : [name]));
+  return Object.entries(present).flatMap(([name, present]) => (present ? [] : [name]));
+}
+
+export async function installTestPackages(): Promise<void> {
+  const missing = missingTestPackages();
   await installPackages(missing, `The tests run on Linux and need ${missing.join(', ')}.`);
 }

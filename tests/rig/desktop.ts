@@ -1,7 +1,7 @@
 // A user's desktop in a temporary home, with its own display.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -96,7 +96,10 @@ export async function desktop({ windowManager = false, homeName = 'home' } = {})
       const flags = name === 'chrome' ? ['--browser', 'chromium', '--user-data-dir', dir] : ['--browser', 'firefox'];
       const setup = await desk.cli(['setup', ...flags, '--json']);
       if (setup.code !== 0) throw new Error(`setup failed: ${setup.stderr}`);
-      const known = JSON.parse((await desk.cli(['browsers', '--json'])).stdout).browsers.map(({ id }) => id);
+      // Asking also clears away the listings of hosts that were killed. Before the first host there is nothing to ask.
+      const asked = existsSync(join(home, '.tabshot/run')) && desk.hosts().length > 0;
+      const running = asked ? JSON.parse((await desk.cli(['browsers', '--json'])).stdout).browsers : [];
+      const known = running.map(({ id }) => id);
       const extension = JSON.parse(setup.stdout).extensions[name];
       const user = await (name === 'chrome' ? startChrome : startFirefox)(desk, { dir, dpr, extension, ...options });
       const { browser } = await until(

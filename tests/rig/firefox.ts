@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -6,6 +7,7 @@ import puppeteer from 'puppeteer-core';
 import { firefox } from '../../native-host/private-browser/firefox.ts';
 import { NO_CALLS_HOME, NO_WELCOME } from '../../native-host/private-browser/firefox-prefs.ts';
 import { FIREFOX_EXTENSION_ID } from '../../protocol/model/identity.ts';
+import { firefoxCache } from './firefox-cache.ts';
 import { makeHands } from './hands.ts';
 import { until } from './until.ts';
 
@@ -54,6 +56,8 @@ export async function startFirefox(desk, { dir, dpr, extension, prefs = {}, size
     (pair) => `user_pref(${pair.map((part) => JSON.stringify(part)).join(', ')});\n`,
   );
   writeFileSync(join(dir, 'user.js'), lines.join(''));
+  const cache = firefoxCache(execFileSync(FIREFOX, ['--version'], { env: desk.env, encoding: 'utf8' }).trim(), dir);
+  cache.copyIn();
   const portFile = join(dir, 'WebDriverBiDiServer.json');
   rmSync(portFile, { force: true });
   const child = desk.start(
@@ -85,6 +89,13 @@ export async function startFirefox(desk, { dir, dpr, extension, prefs = {}, size
     if (result.type === 'exception') throw new Error(result.exceptionDetails.text);
     return result.result.value;
   }
+  desk.onClose(async () => {
+    if (!cache.isWorthKeeping()) return;
+    // A test may have killed this Firefox. The scripts are then left to another.
+    inBrowserWindow('Services.startup.quit(Ci.nsIAppStartup.eForceQuit)').catch(() => {});
+    await until('Firefox to quit', () => child.exitCode !== null || child.signalCode !== null, 20).catch(() => {});
+    if (child.exitCode === 0) cache.keep();
+  });
   return {
     driver,
     hands,
