@@ -1,4 +1,5 @@
 import { overlaps, type Rect } from '../../../protocol/model/geometry.ts';
+import { capturesCssMasks } from '../dom/browser-quirks.ts';
 import { editingHostOf, holdsValue, textBoxOf } from '../dom/fields.ts';
 import { type Namer, namer } from '../dom/naming.ts';
 import { flushStyle, type Overrides, type Styles } from '../dom/overrides.ts';
@@ -16,9 +17,8 @@ const DOTS: Styles = {
   'mask-image': 'radial-gradient(circle, transparent 2.5px, #000 3.5px)',
   'mask-size': '14px 100%',
   'mask-position': 'center',
-  color: 'transparent',
-  'text-shadow': 'none',
 };
+const NO_TEXT: Styles = { color: 'transparent', 'text-shadow': 'none' };
 
 let heldSecret = false;
 
@@ -133,8 +133,9 @@ export class FieldCovers {
   #cover(field: Element): void {
     heldSecret = true;
     const mirror = mirrorOf(field);
-    const covers = [cover(this.overrides, field, fixedSize(field), DOTS)];
-    if (mirror) covers.push(cover(this.overrides, mirror, {}, DOTS));
+    const looks = capturesCssMasks() ? { ...NO_TEXT, ...DOTS } : NO_TEXT;
+    const covers = [cover(this.overrides, field, fixedSize(field), looks)];
+    if (mirror) covers.push(cover(this.overrides, mirror, {}, looks));
     const holds = (): boolean => covers.every((one) => one.holds());
     const undo = (): void => {
       for (const one of covers) one.undo();

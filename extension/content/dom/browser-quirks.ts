@@ -17,3 +17,11 @@ export const DRAWS_UNDECODED_IMAGES = IS_FIREFOX;
 
 /** Firefox gives a hidden page one animation frame a second, even while it is made to render. */
 export const SLOWS_HIDDEN_PAGES = IS_FIREFOX;
+
+/** Whether pictures show an element that has a CSS mask. Firefox leaves it out in a frame from another site. */
+export function capturesCssMasks(): boolean {
+  if (!IS_FIREFOX) return true;
+  let view: Window = window;
+  while (view.frameElement) view = view.parent;
+  return view === view.parent;
+}
