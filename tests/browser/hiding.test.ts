@@ -1,10 +1,10 @@
 // What is kept out of pictures: sensitive fields, the caret, and what `hide`, `mask` and `freeze` ask for.
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { pageState } from '../pages/page-state.ts';
 import { everyKind, FILL, KINDS, restless, SECRETS } from '../pages/secret-fields.ts';
 import { BLUE, html, LIME, RED, rgb } from '../pages/stripes.ts';
 import { BROWSERS } from '../rig/desktop.ts';
-import { decode } from '../rig/pixels.ts';
+import { decode, difference } from '../rig/pixels.ts';
 import { useBrowser } from '../rig/suite.ts';
 import { until } from '../rig/until.ts';
 
@@ -17,6 +17,7 @@ const PLACES = [
 
 const fill = (page, secret) =>
   Promise.all(page.frames().map((frame) => frame.evaluate(`fill(${JSON.stringify(secret)})`)));
+const bytesOf = (dataUrl) => Buffer.from(dataUrl.split(',')[1], 'base64');
 const box = (id, style = '', colour = RED) =>
   `<div class="${id}" style="width:100px;height:50px;background:${rgb(colour)};${style}"></div>`;
 
@@ -26,12 +27,50 @@ describe.each(BROWSERS)('%s', (name) => {
   const pixels = async (request) => decode((await shoot(request)).image);
   const cli = async (...args) => JSON.parse((await world.desk.cli(args)).stdout);
   const recordsOf = (session) => cli('audit', 'export', String(session));
-  const framesIn = (records) => records.flatMap(({ dataUrl }) => dataUrl ?? []);
-  const latestFrames = async (count) =>
-    framesIn(await recordsOf((await cli('audit', 'list', '--json')).sessions[0].id)).slice(-count);
+  const framesIn = (records) => records.flatMap(({ dataUrl }) => (dataUrl ? bytesOf(dataUrl) : []));
+  const latestFrames = async (count) => {
+    const { sessions } = await cli('audit', 'list', '--json');
+    return framesIn(await recordsOf(sessions.find(({ source }) => source !== 'watched').id)).slice(-count);
+  };
+
+  // Chrome's bar takes room from the page, and goes some seconds after a capture of a tab behind. The cases that
+  // compare pictures in front come first, so that they seldom have to wait for that.
+  let fullHeight;
+  const withoutDebuggerBar = async (page) => {
+    await until("the debugger's bar to go", async () => (await page.evaluate('innerHeight')) === fullHeight);
+  };
+  beforeAll(async () => {
+    const url = world.site.add(html(''));
+    await world.agent.call('tab_open', { url, background: false });
+    fullHeight = await (await world.user.page(url)).evaluate('innerHeight');
+  });
+
+  test('a watched tab keeps neither the text nor the picture of a code in several boxes', async () => {
+    const boxes = '<input maxlength=1 size=1 oninput="this.nextElementSibling?.focus()">'.repeat(4);
+    const { tab, page } = await world.open(html(`${boxes}<button>Go</button>`), { inFront: true });
+    await withoutDebuggerBar(await page());
+    const frames = [];
+    for (const code of ['1357', '8642']) {
+      await (await page()).evaluate("for (const box of document.querySelectorAll('input')) box.value = ''");
+      await (await page()).click('input');
+      const { session } = await cli('record', 'start', '--tab', String(tab), '--json');
+      await (await page()).keyboard.type(code, { delay: 20 });
+      await cli('record', 'stop', '--json');
+      const records = await recordsOf(session);
+      const typed = records.filter(({ eventType }) => eventType === 'input');
+      expect(typed.length).toBe(4);
+      expect(
+        JSON.stringify(typed.map(({ eventDetails: { inputValue, inputValues } }) => [inputValue, inputValues])),
+      ).not.toMatch(/\d/);
+      expect(typed.at(-1).frameMissing).toBeUndefined();
+      frames.push(bytesOf(typed.at(-1).dataUrl));
+    }
+    expect(await difference(...frames)).toBeUndefined();
+  });
 
   test.each(PLACES)('pictures and trail frames are the same for two secrets, $place', async ({ inFront }) => {
     const page = await (await world.open(everyKind(world.site), { inFront })).page();
+    if (inFront) await withoutDebuggerBar(page);
     const pictures = [];
     for (const secret of [SECRETS.a, SECRETS.b]) {
       await fill(page, secret);
@@ -46,37 +85,22 @@ describe.each(BROWSERS)('%s', (name) => {
       // Only tabshot's memory says that this is a password from now on.
       await page.evaluate("first.type = 'text'");
     }
-    expect(pictures[0].equals(pictures[1])).toBe(true);
+    expect(await difference(...pictures)).toBeUndefined();
     const frames = await latestFrames(4);
-    expect([frames.length, frames[0] === frames[2], frames[1] === frames[3]]).toEqual([4, true, true]);
+    expect(frames.length).toBe(4);
+    expect(await difference(frames[0], frames[2])).toBeUndefined();
+    expect(await difference(frames[1], frames[3])).toBeUndefined();
+
+    const covered = await decode(pictures[0]);
+    for (const frame of await page.$$('iframe')) {
+      const { x, y } = await frame.boundingBox();
+      expect(Array.from({ length: 100 }, (_, row) => covered.at(x + 50, y + row))).toContainEqual(GREY);
+    }
 
     await fill(page, SECRETS.none);
     const empty = await shoot();
     expect(empty.masked).toBe(0);
-    expect((await decode(pictures[0])).count(GREY, 1) - (await decode(empty.image)).count(GREY, 1)).toBeGreaterThan(
-      30_000,
-    );
-  });
-
-  test('a watched tab keeps neither the text nor the picture of a code in several boxes', async () => {
-    const boxes = '<input maxlength=1 size=1 oninput="this.nextElementSibling?.focus()">'.repeat(4);
-    const { tab, page } = await world.open(html(`${boxes}<button>Go</button>`), { inFront: true });
-    const frames = [];
-    for (const code of ['1357', '8642']) {
-      await (await page()).evaluate("for (const box of document.querySelectorAll('input')) box.value = ''");
-      await (await page()).click('input');
-      const { session } = await cli('record', 'start', '--tab', String(tab), '--json');
-      await (await page()).keyboard.type(code, { delay: 20 });
-      await cli('record', 'stop', '--json');
-      const records = await recordsOf(session);
-      const typed = records.filter(({ eventType }) => eventType === 'input');
-      expect(typed.length).toBe(4);
-      expect(
-        JSON.stringify(typed.map(({ eventDetails: { inputValue, inputValues } }) => [inputValue, inputValues])),
-      ).not.toMatch(/\d/);
-      frames.push(typed.at(-1).dataUrl);
-    }
-    expect([frames[0]?.slice(0, 10), frames[0] === frames[1]]).toEqual(['data:image', true]);
+    expect(covered.count(GREY, 1) - (await decode(empty.image)).count(GREY, 1)).toBeGreaterThan(30_000);
   });
 
   test('a full page hides the fields of every tile under a strict policy, and a person sees them', async () => {
@@ -99,7 +123,7 @@ describe.each(BROWSERS)('%s', (name) => {
       expect(masked).toBe(3);
       pictures.push(image);
     }
-    expect(pictures[0].equals(pictures[1])).toBe(true);
+    expect(await difference(...pictures)).toBeUndefined();
     const own = await world.desk.cli(['capture', '--tab', String(tab), '--format', 'png', '-o', '-']);
     expect((await decode(own.bytes)).count(RED)).toBeGreaterThan(200);
   });

@@ -44,7 +44,8 @@ const STYLE = `
 /** How many fields `everyKind` has, with a group of boxes as one. */
 export const KINDS = 14;
 
-const cardFrame = html(`<input autocomplete=cc-number data-holds=card><script>${FILL}</script>`, STYLE);
+// The field fits its frame. Firefox would otherwise show a scrollbar, which fades some time after the load.
+const cardFrame = html(`<input autocomplete=cc-number data-holds=card size=10><script>${FILL}</script>`, STYLE);
 
 export const everyKind = (site) =>
   html(
