@@ -45,6 +45,8 @@ export async function checkPage(
       const { markup: _markup, focus: _focus, scrolls: _scrolls, ...rest } = await driven.evaluate(pageState);
       return { ...rest, scrolls: await driven.evaluate(PANE_POSITIONS) };
     };
+    // A hidden Firefox tab runs jQuery's ready handlers up to a second late, and they may scroll a menu.
+    await driven.evaluate('new Promise((ran) => setTimeout(ran))');
     const before = await state();
     const began = performance.now();
     const args = { fullPage: true, format: 'png', maxLongSide: 16384, save: true, ...page.args };
