@@ -45,6 +45,8 @@ export interface ReportOptions {
 export interface RestCheck extends Omit<PageActivity, 'changedInView'> {
   /** Whether it has been loaded, scrolled or acted on since it was last at rest, and may not have answered yet. */
   disturbed: boolean;
+  /** Whether it can only have been scrolled or resized, and neither loaded nor acted on. */
+  onlyMoved: boolean;
 }
 
 export interface SettleCalls {

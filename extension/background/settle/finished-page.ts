@@ -23,7 +23,7 @@ export function withFinishedPage<Shot extends { warnings: string[] }>(
   return retryInTab(scope, { ms: PICTURE.ms, signal, mayRetry: () => !taking }, async (connection) => {
     let warnings: Iterable<string> = [];
     const shot = await take(connection, async () => {
-      const inView = await settleViewport(connection);
+      const inView = await settleViewport(connection, PICTURE, subject?.kind === 'page');
       // What is unfinished beside an element is not in its picture.
       warnings = subject?.kind === 'element' ? await settleTarget(connection, subject.target, deadline) : inView;
       taking = true;

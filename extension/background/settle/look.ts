@@ -82,11 +82,18 @@ async function settleDocuments(
   return warnings;
 }
 
-/** Waits for what is in view to be finished, and gives the warnings. A page at rest costs one reading and no frame. */
-export async function settleViewport(connection: TabConnection, limits = PICTURE): Promise<Set<string>> {
+/**
+ * Waits for what is in view to be finished, and gives the warnings. A page at rest costs one reading and no frame.
+ * `scrollsNext` says that the caller scrolls and settles by itself, so that an earlier scroll need not be waited out.
+ */
+export async function settleViewport(
+  connection: TabConnection,
+  limits = PICTURE,
+  scrollsNext = false,
+): Promise<Set<string>> {
   const check = await (await connection.link()).call('checkRest', limits.ms);
   const answering =
-    check.disturbed ||
+    (check.disturbed && !(scrollsNext && check.onlyMoved)) ||
     requestsOf(connection.tab.id)
       .during(limits)
       .activeSince(Date.now() - DRAWING_MS);

@@ -51,11 +51,11 @@ export class AdjustedDocument {
   }
 
   /** Adjusts the whole document as it is now, and gives the selectors that match something. */
-  update(): string[] {
+  update(findsRoots = true): string[] {
     this.#caret.update();
     if (!this.#searches) return [];
     for (const root of this.#roots) if (!root.isConnected) this.#roots.delete(root);
-    this.#watch([document, ...shadowRootsIn(document)]);
+    if (findsRoots) this.#watch([document, ...shadowRootsIn(document)]);
     const hide = matchSelectors(this.spec.hide, this.#roots, 'hide');
     const mask = matchSelectors(this.spec.mask, this.#roots, 'mask');
     this.#frozen?.freezeIn(this.#roots);
@@ -68,7 +68,8 @@ export class AdjustedDocument {
 
   beforeShot(window: Rect = viewportRect()): BeforeShot {
     this.#window = window;
-    this.update();
+    // The search is slow. A shadow root that is new since the last one is found after the shot, which is then retaken.
+    this.update(this.#roots.size === 0);
     this.#fields?.startShot();
     this.#masks.startShot();
     const frames = this.#searches

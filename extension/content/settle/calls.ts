@@ -6,7 +6,7 @@ import { boxOf, isDue, viewportRect } from '../dom/scrollers.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 import { awaitedIn, noteOutlasted, sortAwaited } from './awaited.ts';
 import { shows } from './busy-signs.ts';
-import { isDisturbed, noteRest } from './last-rest.ts';
+import { isDisturbed, noteRest, wasOnlyMoved } from './last-rest.ts';
 import { ActivityWatcher } from './page-activity.ts';
 import { readPageState } from './page-state.ts';
 import { runFrames, unhookTimers } from './scheduled-work.ts';
@@ -36,7 +36,7 @@ function checkRest(limitMs: number): RestCheck {
   const disturbed = isDisturbed();
   if (disturbed) endlessKinds.clear();
   for (const kind of endlessKinds) noteOutlasted(awaited.get(kind) ?? [], limitMs);
-  return { ...sortAwaited(awaited, limitMs), hidden: document.hidden, disturbed };
+  return { ...sortAwaited(awaited, limitMs), hidden: document.hidden, disturbed, onlyMoved: wasOnlyMoved() };
 }
 
 export function settleCalls(closed: AbortSignal): SettleCalls {

@@ -9,6 +9,7 @@ let restedAt: string | undefined;
 /** The last action since then, with the number of timers that the page had booked before it. */
 let action: { at: number; timers: number } | undefined;
 let neverRested = true;
+let restedUrl: string | undefined;
 
 const standing = (): string => `${scrollX} ${scrollY} ${innerWidth} ${innerHeight} ${location.href}`;
 
@@ -27,6 +28,7 @@ export function noteRest(): void {
   restedAt = standing();
   action = undefined;
   neverRested = false;
+  restedUrl = location.href;
 }
 
 function load(): typeof action {
@@ -43,3 +45,6 @@ export function recentCause(): typeof action {
 
 /** A hidden page answers only once it is made to render: then its observers fire and its entrances play. */
 export const isDisturbed = (): boolean => restedAt !== standing() && (document.hidden || recentCause() !== undefined);
+
+/** Whether nothing but a scroll or a resize can have disturbed the page since it was at rest. */
+export const wasOnlyMoved = (): boolean => !neverRested && action === undefined && restedUrl === location.href;
