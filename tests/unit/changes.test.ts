@@ -60,6 +60,15 @@ test.for(['png', 'jpeg', 'webp'])('a %s is compared with the last like picture o
   expect(await last.keep(1, order, faint)).not.toEqual([]);
 });
 
+test.for(['png', 'jpeg'])('in a %s a scrollbar that fades is no change, and a badge beside it is', async (format) => {
+  const last = new LastPictures();
+  const changes = async (boxes) =>
+    last.keep(1, { ifChanged: true }, await encode(raster(boxes, 120), SIZE, format, 80));
+  await changes([{ x: 326, y: 0, width: 6, height: 400 }]);
+  expect(await changes([])).toEqual([]);
+  expect(await changes([{ x: 320, y: 500, width: 10, height: 10 }])).toHaveLength(1);
+});
+
 test('old pictures make room for new ones', async () => {
   const picture = await encode(raster(), SIZE, 'png', 80);
   const last = new LastPictures();

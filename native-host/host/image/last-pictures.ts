@@ -1,4 +1,4 @@
-import type { Rect } from '../../../protocol/model/geometry.ts';
+import type { Rect, Size } from '../../../protocol/model/geometry.ts';
 import type { Picture, ScreenshotOrder } from '../../tools/picture.ts';
 import { changedBoxes } from './changes.ts';
 import { toRaster } from './codec.ts';
@@ -8,13 +8,23 @@ const MAX_BYTES = 32 * 1024 * 1024;
 /** A lossy encoder spreads faint noise around a change, and WebP's across the picture. */
 const LOSSY_NOISE = 24;
 
-async function changesBetween(before: Picture | undefined, after: Picture): Promise<Rect[]> {
+/** An overlay scrollbar and the JPEG blocks around it. */
+const THUMB_WIDTH = 24;
+
+/** Overlay scrollbars fade in and out by themselves, as a long thin box along the right edge. */
+function isScrollbarThumb({ x, width, height }: Rect, viewport: Size): boolean {
+  return x >= viewport.width - THUMB_WIDTH && height > Math.max(THUMB_WIDTH, 2 * width);
+}
+
+async function changesBetween(before: Picture | undefined, after: Picture, isViewport: boolean): Promise<Rect[]> {
   const { width, height } = after;
   if (before?.width !== width || before.height !== height) return [{ x: 0, y: 0, width, height }];
   if (before.bytes.equals(after.bytes)) return [];
   const [old, now] = await Promise.all([toRaster(before.bytes, after, 4), toRaster(after.bytes, after, 4)]);
-  const clear = after.format === 'png' ? [] : changedBoxes(old, now, LOSSY_NOISE);
-  return clear.length ? clear : changedBoxes(old, now, 0);
+  const changes = (tolerance: number): Rect[] =>
+    changedBoxes(old, now, tolerance).filter((box) => !(isViewport && isScrollbarThumb(box, after)));
+  const clear = after.format === 'png' ? [] : changes(LOSSY_NOISE);
+  return clear.length ? clear : changes(0);
 }
 
 /** A session's last picture of each kind of each tab, encoded and in memory only, for `ifChanged`. */
@@ -35,6 +45,6 @@ export class LastPictures {
       bytes -= old.bytes.length;
       this.#pictures.delete(oldKey);
     }
-    return ifChanged ? changesBetween(before, picture) : undefined;
+    return ifChanged ? changesBetween(before, picture, !order.subject) : undefined;
   }
 }
