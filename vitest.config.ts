@@ -39,7 +39,7 @@ class SlowFirst extends BaseSequencer {
 }
 
 /** A file of browser tests waits for about a third of its time, and its browsers take up to 1.5 GB. */
-const WORKERS = Math.max(1, Math.min(Math.ceil(availableParallelism() * 2), Math.floor(totalmem() / 1.5e9)));
+const WORKERS = Math.max(1, Math.min(Math.ceil(availableParallelism() * 1.5), Math.floor(totalmem() / 1.5e9)));
 
 const WITHOUT_BROWSER = { globalSetup: 'tests/rig/programs-setup.ts', testTimeout: 60_000, hookTimeout: 60_000 };
 
