@@ -1,5 +1,5 @@
 // Where two pictures of one size differ, as a few boxes.
-import { between, bottom, type Rect, right } from '../../../protocol/model/geometry.ts';
+import { between, type Rect, union } from '../../../protocol/model/geometry.ts';
 import type { Raster } from './raster.ts';
 
 /** Changes in neighbouring cells of this size make one box. The cells grow until there are few enough boxes. */
@@ -9,12 +9,9 @@ const MAX_BOXES = 20;
 /** The changed pixels' box in each cell that has any, by "column,row". */
 type Cells = Map<string, Rect>;
 
-const around = (a: Rect, b: Rect): Rect =>
-  between(Math.min(a.x, b.x), Math.min(a.y, b.y), Math.max(right(a), right(b)), Math.max(bottom(a), bottom(b)));
-
 function add(cells: Cells, size: number, box: Rect): void {
   const key = `${Math.floor(box.x / size)},${Math.floor(box.y / size)}`;
-  cells.set(key, around(cells.get(key) ?? box, box));
+  cells.set(key, union(cells.get(key) ?? box, box));
 }
 
 function changedCells(before: Raster, after: Raster, tolerance: number): Cells {
@@ -50,7 +47,7 @@ function joined(cells: Cells): Rect[] {
       for (const near of [-1, 0, 1].flatMap((dx) => [-1, 0, 1].map((dy) => `${column + dx},${row + dy}`))) {
         const other = left.get(near);
         if (!other) continue;
-        box = around(box, other);
+        box = union(box, other);
         left.delete(near);
         group.push(near);
       }
