@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import * as z from 'zod';
-import { controlStateSchema, siteAnswerSchema } from '../../protocol/calls/control.ts';
+import { controlStateSchema, questionSchema, siteAnswerSchema } from '../../protocol/calls/control.ts';
 import { caller } from '../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Peer } from '../../protocol/rpc/peer.ts';
@@ -41,7 +41,12 @@ const session = z.object({
   tabs: z.array(z.object({ tab: z.int(), title: z.string() })),
 });
 
+const waitingQuestion = questionSchema.extend({ id: z.string() });
+export type WaitingQuestion = z.infer<typeof waitingQuestion>;
+
 const status = controlStateSchema.extend({
+  /** The user is shown the first. */
+  questions: z.array(waitingQuestion),
   sessions: z.array(session),
   link: z.discriminatedUnion('state', [
     z.object({ state: z.literal('connecting') }),
@@ -61,6 +66,8 @@ export const uiCalls = {
   /** Answers at once, as the popup may close. The outcome comes with the status. */
   startCapture: { params: z.object({ kind: z.enum(CAPTURE_KINDS) }), result: z.void() },
   answerQuestion: { params: z.object({ id: z.string(), answer: siteAnswerSchema }), result: z.void() },
+  /** Brings the question that waits to the front. */
+  showQuestion: { params: z.object({}), result: z.void() },
   /** With no host, a pause is kept for the next one. */
   setPaused: { params: z.boolean(), result: z.void() },
   /** Starts or stops recording a tab: by default the one in front. */

@@ -1,5 +1,6 @@
 import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
+import type { Routes } from '../../protocol/rpc/peer.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
 import { runDir } from '../home/paths.ts';
 import type { HostStatus, Introduction } from '../link/client-calls.ts';
@@ -43,6 +44,8 @@ interface Search {
   /** Whether that browser was connected before, and so is expected back. */
   expected: boolean;
   introduction?: Introduction;
+  /** The calls that the host may make in return. */
+  routes?: Routes;
   signal?: AbortSignal;
 }
 
@@ -51,6 +54,7 @@ export async function findHost({
   wanted,
   expected,
   introduction,
+  routes,
   signal,
 }: Search): Promise<Connection & { among: number }> {
   const began = Date.now();
@@ -59,7 +63,7 @@ export async function findHost({
     const listings = await readListings(runDir());
     const candidates = await matching(listings, wanted);
     for (const listing of candidates) {
-      const connection = await dial(listing, introduction).catch(
+      const connection = await dial(listing, introduction, routes).catch(
         ignoring('that host has ended, and another may answer'),
       );
       if (connection) return { ...connection, among: listings.length };

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { Mutex } from 'async-mutex';
 import type { Emulation } from '../../protocol/model/emulation.ts';
-import { parseInput } from '../../protocol/rpc/contract.ts';
+import { parseInput, routes } from '../../protocol/rpc/contract.ts';
 import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { failureOf, hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
 import type { CallOptions } from '../../protocol/rpc/peer.ts';
@@ -10,9 +10,11 @@ import { unlessPaused } from '../home/pause.ts';
 import { sendFilesAhead } from '../link/call-files.ts';
 import {
   type CallNote,
+  endedByUser,
   MAX_REQUEST_BYTES,
   MAY_HAVE_ACTED,
   type SessionClaim,
+  sessionCalls,
   type WireReply,
 } from '../link/client-calls.ts';
 import { type Connection, dial } from '../link/dial.ts';
@@ -59,6 +61,13 @@ function stoppedAfterSending(error: unknown): unknown {
 export class HostClient implements ClientContext {
   #bound: Bound | undefined;
   #startFailed = false;
+  /** Set from the user's End session until the next `start`, whatever restarts meanwhile. */
+  #isEndedByUser = false;
+  readonly #routes = routes(sessionCalls, {
+    endedByUser: () => {
+      this.#isEndedByUser = true;
+    },
+  });
   /** Lets the session and its connection be changed by one caller at a time. */
   readonly #changes = new Mutex();
   readonly #localPages = new LocalPages();
@@ -138,6 +147,7 @@ export class HostClient implements ClientContext {
     return withUsersCommands(
       this.#changes.runExclusive(async () => {
         const ended = await this.#release();
+        this.#isEndedByUser = false;
         this.#startFailed = Boolean(options.private || options.browser);
         const { id, connection, signIn } = await this.#bind(options, signal);
         this.#startFailed = false;
@@ -157,6 +167,7 @@ export class HostClient implements ClientContext {
   }
 
   async #connected(signal?: AbortSignal): Promise<Bound> {
+    if (this.#isEndedByUser) throw endedByUser();
     // Calls meant for a private or a named browser must never drift to another.
     if (this.#startFailed)
       throw new TabshotError(
@@ -170,7 +181,7 @@ export class HostClient implements ClientContext {
     }
     const wanted = bound.connection.status.browser.id;
     const introduction = { session: this.#claim(bound.id, bound.resume), newTabs: bound.newTabs };
-    bound.connection = await findHost({ wanted, expected: true, introduction, signal });
+    bound.connection = await findHost({ wanted, expected: true, introduction, routes: this.#routes, signal });
     return bound;
   }
 
@@ -183,7 +194,7 @@ export class HostClient implements ClientContext {
       const { viewport, scale, colorScheme } = options;
       const newTabs = (viewport ?? scale ?? colorScheme) ? { viewport, scale, colorScheme } : undefined;
       const introduction = { session: this.#claim(id), newTabs };
-      const connection = await findHost({ wanted, expected: false, introduction, signal });
+      const connection = await findHost({ wanted, expected: false, introduction, routes: this.#routes, signal });
       this.#bound = { id, connection, newTabs, named: connection.among > 1 };
     }
     const { tab, run } = this.#bound.connection.status;
@@ -198,7 +209,7 @@ export class HostClient implements ClientContext {
     );
     let connection: Connection | undefined;
     try {
-      connection = await dial(launched.listing, { session: this.#claim(id) });
+      connection = await dial(launched.listing, { session: this.#claim(id) }, this.#routes);
       connection.closed.addEventListener('abort', () => void launched.close());
       const asker = { isAgent: this.agent !== undefined, signal };
       const signIn = options.signedIn ? await restoreSignIn(connection, options.signedIn, asker) : undefined;

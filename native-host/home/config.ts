@@ -9,7 +9,7 @@ import { configLockPath, configPath, tabshotHome } from './paths.ts';
 import { parseJsonWithUniqueKeys } from './unique-keys.ts';
 
 /** Takes a site as people write one ("Example.com", "*.example.com", a pasted URL) and keeps its host name. */
-const site = z.string().transform((text, context) => {
+function hostIn(text: string, context: z.RefinementCtx): string {
   const bare = text
     .trim()
     .replace(/^[a-z]+:\/\//i, '')
@@ -17,8 +17,20 @@ const site = z.string().transform((text, context) => {
   const host = URL.parse(`http://${bare}`)?.hostname.replace(/\.$/, '');
   if (host && /^([\w.-]+|\[[\da-f:]+\])$/.test(host)) return host;
   context.addIssue({ code: 'custom', message: `${JSON.stringify(text)} is not a site such as "example.com"` });
-  return z.NEVER;
+  return text;
+}
+
+const WWW = /^www\.(?=.+\.)/;
+
+/** Someone who blocks www.bank.example means the bank, which also answers without the www. A leading = keeps the www. */
+const blockedSite = z.string().transform((text, context) => {
+  const entry = text.trim();
+  return entry.startsWith('=') ? hostIn(entry.slice(1), context) : hostIn(text, context).replace(WWW, '');
 });
+
+/** The entries for `blockedHosts` that are read as exactly these hosts. */
+export const blockedHostsAsWritten = (hosts: string[]): string[] =>
+  hosts.map((host) => (WWW.test(host) ? `=${host}` : host));
 
 function settings<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   return z.strictObject(shape, {
@@ -44,9 +56,8 @@ const configSchema = settings({
   browser: z.string().trim().toLowerCase().min(1).optional(),
   foregroundCapture: z.enum(['direct', 'debugger']).default('direct'),
   siteAccess: z.enum(['ask', 'all']).default('ask'),
-  allowedHosts: z.array(site).default([]),
-  // Someone who blocks www.bank.example means the bank, which also answers without the www.
-  blockedHosts: z.array(site.transform((host) => host.replace(/^www\.(?=.+\.)/, ''))).default([]),
+  allowedHosts: z.array(z.string().transform(hostIn)).default([]),
+  blockedHosts: z.array(blockedSite).default([]),
   debug: z.boolean().default(false),
   audit: settings({
     enabled: z.boolean().default(true),
@@ -124,4 +135,15 @@ export async function updateConfig(change: ConfigChange | ((config: Config) => C
     if (error instanceof TabshotError || !errnoOf(error)) throw error;
     throw new TabshotError('SAVE_FAILED', `Could not write ${configPath()} (${errnoOf(error)}). Nothing was changed.`);
   }
+}
+
+/** Changes one list of sites. `change` is given host names and gives host names, each of which means just itself. */
+export function updateSites(
+  list: 'allowedHosts' | 'blockedHosts',
+  change: (hosts: string[]) => string[],
+): Promise<Config> {
+  return updateConfig((config) => {
+    const hosts = change(config[list]);
+    return { [list]: list === 'blockedHosts' ? blockedHostsAsWritten(hosts) : hosts };
+  });
 }

@@ -25,6 +25,7 @@ export async function admitClient(browser: Browser, client: Client): Promise<Adm
   const session = await openSession(browser, extension.protocol === PROTOCOL_VERSION ? claim : undefined);
   session.emulations = new Emulations(browser, client, session.controlled.calls);
   if (claim) session.lastPictures = new LastPictures();
+  session.controlled.tellEnded = client.tellEnded;
   session.partMarks = new PartMarks();
   closed.addEventListener('abort', () => {
     void session.recorder?.flush();

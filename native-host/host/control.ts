@@ -3,16 +3,17 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { Mutex } from 'async-mutex';
-import type { ControlState } from '../../protocol/calls/control.ts';
+import type { ControlState, ListedSite } from '../../protocol/calls/control.ts';
 import type { Extension } from '../../protocol/calls/extension.ts';
 import type { SiteRules } from '../../protocol/model/policy.ts';
 import { isOnSite, unapprovedHost } from '../../protocol/model/sites.ts';
 import { ignoring } from '../../protocol/rpc/debug-log.ts';
-import { failureOf, TabshotError } from '../../protocol/rpc/errors.ts';
-import { type Config, readConfig, updateConfig } from '../home/config.ts';
+import { failureOf, type TabshotError } from '../../protocol/rpc/errors.ts';
+import { type Config, readConfig, updateSites } from '../home/config.ts';
 import { log } from '../home/log.ts';
 import { configPath } from '../home/paths.ts';
 import { isPaused, pausedError, setPaused, unlessPaused } from '../home/pause.ts';
+import { endedByUser } from '../link/client-calls.ts';
 import { setLiveSessions } from '../trail/live-sessions.ts';
 import type { SiteQuestions } from './site-questions.ts';
 
@@ -29,6 +30,8 @@ export interface Controlled {
   /** The calls that are under way. */
   calls: Set<AbortController>;
   ended?: TabshotError;
+  /** Tells the client that the user has ended its session, as the client outlives this host. */
+  tellEnded?: () => void;
   /** Gives the session's last actions their frames, or the reason that they have none. */
   completeRecords?: () => void;
 }
@@ -42,12 +45,6 @@ export function siteRulesOf({ questions }: Pick<Controlled, 'questions'>, lists:
     allowedHosts: asks ? [...lists.allowedHosts, ...questions.approved] : undefined,
   };
 }
-
-const endedByUser = (): TabshotError =>
-  new TabshotError(
-    'BLOCKED_BY_USER',
-    "The user has ended this session in tabshot's popup. Ask them before you begin another with session_start.",
-  );
 
 export class Control {
   readonly #working = new Set<Controlled>();
@@ -140,11 +137,20 @@ export class Control {
   }
 
   endForUser(id: number): void {
-    for (const session of this.#working) if (session.id === id) this.end(session, endedByUser());
+    for (const session of this.#working) {
+      if (session.id !== id) continue;
+      session.tellEnded?.();
+      this.end(session, endedByUser());
+    }
   }
 
-  async removeSite(list: 'allowedHosts' | 'blockedHosts', site: string): Promise<void> {
-    this.#lists = await updateConfig((config) => ({ [list]: config[list].filter((one) => one !== site) }));
+  async addSite({ list, site }: ListedSite): Promise<void> {
+    this.#lists = await updateSites(list, (sites) => [...new Set([...sites, site])]);
+    this.announce();
+  }
+
+  async removeSite({ list, site }: ListedSite): Promise<void> {
+    this.#lists = await updateSites(list, (sites) => sites.filter((one) => one !== site));
     this.announce();
   }
 }

@@ -79,7 +79,8 @@ export function startHost({ input, output, privateDir, exit }: HostOptions): { s
     ...routes(userCalls, {
       setPaused: (paused) => greeted().browser.control.setPaused(paused),
       endSession: ({ session }) => greeted().browser.control.endForUser(session),
-      removeSite: ({ list, site }) => greeted().browser.control.removeSite(list, site),
+      addSite: (listed) => greeted().browser.control.addSite(listed),
+      removeSite: (listed) => greeted().browser.control.removeSite(listed),
     }),
     ...routes(hostCalls, {
       async greet(greeting) {

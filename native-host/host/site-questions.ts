@@ -1,54 +1,69 @@
-import type { SiteAnswer } from '../../protocol/calls/control.ts';
+import type { Question, SiteAnswer } from '../../protocol/calls/control.ts';
 import type { Extension } from '../../protocol/calls/extension.ts';
+import { isOnSite } from '../../protocol/model/sites.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
-import { updateConfig } from '../home/config.ts';
 
-/** More windows than this would bury the user's screen. */
+/** One agent must not queue up questions without end. */
 const MAX_OPEN = 4;
+
+interface OpenQuestion {
+  answer: Promise<SiteAnswer | undefined>;
+  withdrawal: AbortController;
+}
 
 /**
  * What one session has asked the user about sites. A question outlasts the call that put it, so a late answer counts,
- * and calls about the same site share one window.
+ * and calls about the same site share one question.
  */
 export class SiteQuestions {
   /** The sites that the user has allowed for this session only. */
   readonly approved: string[] = [];
-  readonly #open = new Map<string, { answer: Promise<SiteAnswer>; window: AbortController }>();
+  readonly #open = new Map<string, OpenQuestion>();
+  /** The hosts that got a "not now" which no call has heard yet. */
+  readonly #unheardRefusals = new Set<string>();
 
   constructor(
     private readonly extension: Extension,
     private readonly agent: string,
   ) {}
 
-  /** Resolves once the answer is in force. A question that was withdrawn gives undefined. */
-  async ask(host: string): Promise<SiteAnswer | undefined> {
-    const { answer, window } = this.#open.get(host) ?? this.#put(host);
-    return answer.catch((error) => (window.signal.aborted ? undefined : Promise.reject(error)));
+  /**
+   * Resolves once the answer is in force. A question that was withdrawn, as by "always" or "never", gives undefined.
+   * `waiting` aborts when the caller stops waiting, and a later "not now" is then kept for the next call.
+   */
+  async ask(host: string, waiting?: AbortSignal): Promise<SiteAnswer | undefined> {
+    if (this.#unheardRefusals.delete(host)) return 'not-now';
+    const answer = await (this.#open.get(host) ?? this.#put({ agent: this.agent, host })).answer;
+    if (!waiting?.aborted) this.#unheardRefusals.delete(host);
+    return answer;
   }
 
-  /** Closes the windows whose questions no longer need an answer. */
+  /** Takes back the questions that no longer need an answer. */
   withdraw(isSettled: (host: string) => boolean): void {
-    for (const [host, { window }] of this.#open) if (isSettled(host)) window.abort();
+    for (const [host, { withdrawal }] of this.#open) if (isSettled(host)) withdrawal.abort();
   }
 
-  #put(host: string): { answer: Promise<SiteAnswer>; window: AbortController } {
+  #put(question: Question): OpenQuestion {
     if (this.#open.size >= MAX_OPEN) {
       const hosts = [...this.#open.keys()].join(', ');
       throw new TabshotError('BUSY', `The user has yet to answer about ${hosts}. Ask them to do that first.`);
     }
-    const window = new AbortController();
+    const withdrawal = new AbortController();
     const answer = this.extension
-      .askUser({ agent: this.agent, host }, { signal: window.signal })
-      .then((given) => this.#keep(host, given))
-      .finally(() => this.#open.delete(host));
-    this.#open.set(host, { answer, window });
-    return { answer, window };
+      .askUser(question, { signal: withdrawal.signal })
+      .then(
+        (given) => this.#keep(question, given),
+        (error) => (withdrawal.signal.aborted ? undefined : Promise.reject(error)),
+      )
+      .finally(() => this.#open.delete(question.host));
+    this.#open.set(question.host, { answer, withdrawal });
+    return { answer, withdrawal };
   }
 
-  async #keep(host: string, answer: SiteAnswer): Promise<SiteAnswer> {
-    if (answer === 'session') this.approved.push(host);
-    const list = answer === 'always' ? 'allowedHosts' : answer === 'never' ? 'blockedHosts' : undefined;
-    if (list) await updateConfig((config) => ({ [list]: [...new Set([...config[list], host])] }));
+  #keep({ host, parent = host }: Question, answer: SiteAnswer): SiteAnswer {
+    if (answer === 'not-now') this.#unheardRefusals.add(host);
+    else this.approved.push(answer === 'session' ? host : parent);
+    this.withdraw((other) => isOnSite(`http://${other}`, this.approved));
     return answer;
   }
 }

@@ -4,6 +4,7 @@ import { browserSchema, browserStateSchema } from '../../protocol/calls/host.ts'
 import { emulationSchema } from '../../protocol/model/emulation.ts';
 import { tabId } from '../../protocol/model/policy.ts';
 import type { Caller } from '../../protocol/rpc/contract.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { cookieSchema } from './cookies.ts';
 
 /** What a client may send to the host in one message. */
@@ -14,6 +15,12 @@ export const SEAL_MS = 20_000;
 
 /** Added to the error of a call that was stopped after its `sent` note. */
 export const MAY_HAVE_ACTED = 'The action may have been sent: look at the page before you repeat it.';
+
+export const endedByUser = (): TabshotError =>
+  new TabshotError(
+    'BLOCKED_BY_USER',
+    "The user has ended this session in tabshot's popup. Ask them before you begin another with session_start.",
+  );
 
 const emulations = z.array(z.tuple([tabId, emulationSchema])).optional();
 
@@ -79,6 +86,11 @@ export const keeperCalls = {
 };
 
 export type Keeper = Caller<typeof keeperCalls>;
+
+/** What the host tells the client of a session. */
+export const sessionCalls = {
+  endedByUser: { params: z.object({}), result: z.void() },
+};
 
 /** What a client asks of the host. The host says nothing until `hello` has brought its token. */
 export const clientCalls = {

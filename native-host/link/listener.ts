@@ -5,6 +5,7 @@ import { Mutex } from 'async-mutex';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
 import type { Emulation } from '../../protocol/model/emulation.ts';
 import { caller, type Handlers, routes } from '../../protocol/rpc/contract.ts';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Peer, Serving } from '../../protocol/rpc/peer.ts';
 import { makePrivateDir } from '../home/files.ts';
@@ -18,6 +19,7 @@ import {
   keeperCalls,
   MAX_REQUEST_BYTES,
   type SessionClaim,
+  sessionCalls,
   type WireReply,
 } from './client-calls.ts';
 import { removeListing, socketPath, sweepListings, writeListing } from './listing.ts';
@@ -38,6 +40,7 @@ export interface Client {
   newTabs?: Emulation;
   /** Present when this is no client, but the keeper of a private browser. */
   keeper?: Keeper;
+  tellEnded: () => void;
   closed: AbortSignal;
 }
 
@@ -64,7 +67,9 @@ function serveClient(socket: Socket, token: string, admit: Admit): void {
       if (admitted || ours.length !== theirs.length || !timingSafeEqual(ours, theirs)) refuse();
       clearTimeout(stranger);
       const keeper = isKeeper ? caller(keeperCalls, peer) : undefined;
-      admitted = admit({ claim: session, newTabs, keeper, closed: peer.closed });
+      const tellEnded = (): void =>
+        void caller(sessionCalls, peer).endedByUser({}).catch(ignoring('the client has gone'));
+      admitted = admit({ claim: session, newTabs, keeper, tellEnded, closed: peer.closed });
       return (await admitted).status;
     },
     filesAhead: ({ text }) => (admitted ? ahead.add(text) : refuse()),

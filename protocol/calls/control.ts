@@ -24,28 +24,35 @@ export type ControlState = z.infer<typeof controlStateSchema>;
 
 export const NO_CONTROL: ControlState = { paused: false, asks: true, allowedHosts: [], blockedHosts: [], sessions: [] };
 
-export const questionSchema = z.object({ agent: z.string(), host: z.string() });
+export const questionSchema = z.object({
+  agent: z.string(),
+  host: z.string(),
+  /** The domain above `host` that the user may answer for instead, if one owner has all of it. */
+  parent: z.string().optional(),
+});
 export type Question = z.infer<typeof questionSchema>;
 
-export const siteAnswerSchema = z.enum(['session', 'always', 'not-now', 'never']);
+/** "Always" and "never" are no answers here: they are saved with `addSite`, and the host then withdraws the question. */
+export const siteAnswerSchema = z.enum(['session', 'session-for-parent', 'not-now']);
 export type SiteAnswer = z.infer<typeof siteAnswerSchema>;
 
 /** What the host asks of the extension. */
 export const controlCalls = {
   /** Sent at each change, and ahead of any call that depends on it. */
   setControl: { params: controlStateSchema, result: z.void() },
-  /** Opens the window that asks the user about a site. Cancelling the call closes it. */
+  /** Asks the user about a site, after the questions that wait already. Cancelling the call withdraws the question. */
   askUser: { params: questionSchema, result: siteAnswerSchema },
   /** Gives up the navigation that was stopped in a tab. */
   forgetStop: { params: z.object({ tab: tabId }), result: z.void() },
 };
 
-/** What the popup asks of the host. */
+const listedSiteSchema = z.object({ list: z.enum(['allowedHosts', 'blockedHosts']), site: z.string() });
+export type ListedSite = z.infer<typeof listedSiteSchema>;
+
+/** What the popup and the question about a site ask of the host. */
 export const userCalls = {
   setPaused: { params: z.boolean(), result: z.void() },
   endSession: { params: z.object({ session: z.int() }), result: z.void() },
-  removeSite: {
-    params: z.object({ list: z.enum(['allowedHosts', 'blockedHosts']), site: z.string() }),
-    result: z.void(),
-  },
+  addSite: { params: listedSiteSchema, result: z.void() },
+  removeSite: { params: listedSiteSchema, result: z.void() },
 };

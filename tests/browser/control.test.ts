@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { BROWSERS } from '../rig/desktop.ts';
 import { decode } from '../rig/pixels.ts';
+import { questionAbout } from '../rig/question.ts';
 import { useBrowser } from '../rig/suite.ts';
 import { until } from '../rig/until.ts';
 
@@ -83,7 +84,7 @@ describe.each(BROWSERS)('%s', (name) => {
   async function answering(host, label, call) {
     const before = sites.seenBy(host);
     const outcome = call();
-    const window = await pageAt(`host=${host}`);
+    const window = await questionAbout(world.user, host);
     expect(sites.seenBy(host)).toEqual(before);
     await press(window, label);
     return outcome;
@@ -156,12 +157,11 @@ describe.each(BROWSERS)('%s', (name) => {
       <form method="post" action="${sites.origin('form.test')}/pay"><button>Pay</button></form>`,
     );
     const opening = agent.call('tab_open', { url: sites.redirect('first.test', start) });
-    const window = await pageAt('host=first.test');
+    const window = await questionAbout(world.user, 'first.test');
     await until('the question', async () =>
       /test agent.*first\.test/s.test(await window.evaluate('document.body.textContent')),
     );
     expect(await window.evaluate('document.activeElement.tagName')).toBe('BODY');
-    for (const key of ['a', 'Tab', 'Tab', 'Space', 'Enter']) await window.keyboard.press(key).catch(() => {});
     const [{ id: asking }] = await tabsAt('ask.html');
     expect((await agent.fails('tab_close', { tab: asking })).code).toBe('TAB_NOT_FOUND');
     expect(sites.seenBy('first.test')).toEqual([]);

@@ -6,6 +6,7 @@ import { BROWSERS } from '../rig/desktop.ts';
 import { decode, near } from '../rig/pixels.ts';
 import { useBrowser } from '../rig/suite.ts';
 import { until } from '../rig/until.ts';
+import { questionCases } from './question-cases.ts';
 
 const textOf = (popup) => popup.evaluate(() => document.body.textContent);
 const press = (popup, label) =>
@@ -181,6 +182,8 @@ describe.each(BROWSERS)('%s', (name) => {
     await press(popup, 'Pause agent access');
     await until('access to resume', () => world.agent.call('tab_list'));
   });
+
+  questionCases(world);
 
   test('without a host the popup gives the command, and connects by itself once it has run', async () => {
     const popup = await world.user.openExtensionPage('popup.html');

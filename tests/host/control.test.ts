@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { HostClient } from '../../native-host/clients/host-client.ts';
+import { connect } from '../../native-host/clients/library/index.ts';
 import { readConfig } from '../../native-host/home/config.ts';
 import { isPaused, setPaused } from '../../native-host/home/pause.ts';
-import { CLI } from '../rig/programs.ts';
+import { CLI, HOST } from '../rig/programs.ts';
 import { storeToken } from '../rig/tokens.ts';
-import { configure, scratchHome, standInExtension } from './stand-in-extension.ts';
+import { configure, hostProcess, scratchHome, standInExtension } from './stand-in-extension.ts';
 
 const shown = (extension) => extension.calls('setControl').at(-1);
 /** A handler that never answers. `signal` is that of its latest call. */
@@ -128,6 +129,18 @@ describe('site access', () => {
     expect(asked(extension)).toHaveLength(2);
   });
 
+  test('"never" blocks only what the window named, and an older entry with www still blocks its whole site', async () => {
+    configure({ blockedHosts: ['www.bank.test', 'gone.test'], allowedHosts: ['wiki.corp.test'] });
+    const { extension, agent } = await asking('never');
+    const open = (host) => agent.call('tab_open', { url: `https://${host}/` });
+    await expect(open('www.corp.test')).rejects.toMatchObject({ code: 'BLOCKED_BY_USER' });
+    await open('wiki.corp.test');
+    await extension.host.removeSite({ list: 'blockedHosts', site: 'gone.test' });
+    const cli = (...args) => String(execFileSync(process.execPath, [CLI, 'config', ...args]));
+    cli('set', 'blockedHosts', cli('get', 'blockedHosts'));
+    expect((await readConfig()).blockedHosts).toEqual(['bank.test', 'www.corp.test']);
+  });
+
   test('after 45 s the call is pending, its one window stays, and a late yes counts', async () => {
     let answer;
     const { extension, agent } = await asking(() => new Promise((resolve) => (answer = resolve)));
@@ -230,6 +243,22 @@ test('the popup is told who works where, and ending a session stops it and no ot
   expect(listed()).toEqual([['Bob', [1]]]);
   bob.close();
   await vi.waitUntil(() => listed().length === 0, 5000);
+});
+
+test('a session that the user has ended stays so through a restart and session_end, until session_start', async () => {
+  const extension = await standInExtension({ startHost: hostProcess(HOST) });
+  const session = await connect();
+  onTestFinished(() => session.end());
+  await session.listTabs();
+  await extension.host.endSession({ session: shown(extension).sessions[0].id });
+  await extension.disconnect();
+  await standInExtension();
+  const ended = { code: 'BLOCKED_BY_USER', message: expect.stringMatching(/ended this session/) };
+  await expect(session.listTabs()).rejects.toMatchObject(ended);
+  await session.end();
+  await expect(session.listTabs()).rejects.toMatchObject(ended);
+  await session.start();
+  await session.listTabs();
 });
 
 test('the first look at each page is in the trail, with its tool and no pixels', async () => {

@@ -1,4 +1,5 @@
 // The real host, in this process, with a stand-in at the extension's end of the native port. No browser, no build.
+import { spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -83,6 +84,16 @@ function usualAnswers(tabs, addTab) {
   };
 }
 
+/** A `startHost` for a host in a process of its own, whose connections end with it. */
+export const hostProcess =
+  (program) =>
+  ({ input, output, exit }) => {
+    const child = spawn(process.execPath, [program], { stdio: ['pipe', 'pipe', 'ignore'] });
+    input.pipe(child.stdin.on('error', () => {}));
+    child.stdout.pipe(output);
+    child.on('close', exit);
+  };
+
 /**
  * Starts a host that lasts until the test ends. Its browser has one tab, 1, in front and on loopback.
  * `answers` are handlers for the calls of protocol/calls/extension.ts, `(params, { signal, note }) => result`. They
@@ -107,11 +118,17 @@ export async function standInExtension({
 
   const answers = { ...usualAnswers(tabs, addTab), ...given };
   const received = [];
+  /** As in the real question, "always" and "never" are saved through the host, which then withdraws the question. */
+  async function askUser(question, serving) {
+    const answer = await answers.askUser(question, serving);
+    const list = { always: 'allowedHosts', never: 'blockedHosts' }[answer];
+    return list ? host.addSite({ list, site: question.host }) : answer;
+  }
   const handlers = Object.keys(extensionCalls).map((name) => [
     name,
     (params, serving) => {
       received.push({ name, params });
-      return answers[name]?.(params, serving);
+      return (name === 'askUser' ? askUser : answers[name])?.(params, serving);
     },
   ]);
 

@@ -1,62 +1,111 @@
-// The window that asks the user about a site. It is the extension's own page and not open to the web, and to agents
-// its tab does not exist (tabs/tabs.ts), so only the user can answer.
-import browser from 'webextension-polyfill';
+// The questions about sites that wait for the user, and the one window that shows the first of them. It is the
+// extension's own page and not open to the web, and to agents its tab does not exist (tabs/tabs.ts), so only the user
+// can answer. It never takes the keyboard: the badge and the popup lead to it.
+import { Mutex } from 'async-mutex';
+import browser, { type Tabs } from 'webextension-polyfill';
 import type { Question, SiteAnswer } from '../../../protocol/calls/control.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
-import { ASK_PAGE } from '../../messages/ui-calls.ts';
+import { ASK_PAGE, type WaitingQuestion } from '../../messages/ui-calls.ts';
+import { driver } from '../current-driver.ts';
 
-const SIZE = { width: 440, height: 360 };
-/** Each further window is moved by this much, so that none hides another. */
-const STEP = 28;
+const SIZE = { width: 440, height: 420 };
 
-const open = new Map<string, (answer: SiteAnswer) => void>();
+const waiting = new Map<WaitingQuestion, (answer: SiteAnswer) => void>();
+/** Lets one caller at a time open or close the page. */
+const pageChanges = new Mutex();
+let pageTab: number | undefined;
+
+/** Called when a question comes or goes. */
+export const questionWatchers = new Set<() => void>();
+
+export const waitingQuestions = (): WaitingQuestion[] => [...waiting.keys()];
 
 export function answerQuestion(id: string, answer: SiteAnswer): void {
-  open.get(id)?.(answer);
+  for (const [question, resolve] of waiting) if (question.id === id) resolve(answer);
 }
 
-async function openWindow(url: string): Promise<number> {
+const isAskPage = (url: string): boolean => url.startsWith(browser.runtime.getURL(ASK_PAGE));
+
+async function openWindow(url: string): Promise<Tabs.Tab | undefined> {
   const {
     left = 0,
     top = 0,
     width = 0,
   } = (await browser.windows.getLastFocused().catch(ignoring('there is no window'))) ?? {};
-  const offset = STEP * open.size;
-  const corner = { left: left + Math.max(0, width - SIZE.width - offset), top: top + 60 + offset };
-  const wanted = { url, type: 'popup', ...SIZE } as const;
+  const corner = { left: left + Math.max(0, width - SIZE.width), top: top + 60 };
+  const wanted = { url, type: 'popup', focused: false, ...SIZE } as const;
   // Chrome refuses a place that is mostly off the screen.
-  const { id = -1 } = await browser.windows
+  const { id = -1, tabs } = await browser.windows
     .create({ ...wanted, ...corner })
     .catch(() => browser.windows.create(wanted));
   // Chrome's --window-size overrides the size of every new window.
   await browser.windows.update(id, SIZE).catch(ignoring('the user has closed it already'));
+  return tabs?.[0];
+}
+
+async function openPage(): Promise<number | undefined> {
+  const url = browser.runtime.getURL(ASK_PAGE);
+  // Firefox gives the keyboard to every new window, so there the page is a tab behind.
+  const asTab = (await driver.product()).name === 'firefox';
+  const behind = asTab && (await browser.tabs.create({ url, active: false }).catch(ignoring('there is no window')));
+  const { id, windowId = -1 } = (behind || (await openWindow(url))) ?? {};
+  await browser.windows.update(windowId, { drawAttention: true }).catch(ignoring('the user has closed it already'));
   return id;
 }
 
-export async function askUser(question: Question, signal: AbortSignal): Promise<SiteAnswer> {
-  const id = crypto.randomUUID();
+/** Has the page open for just as long as a question waits. */
+function followQuestions(): Promise<void> {
+  for (const watcher of questionWatchers) watcher();
+  return pageChanges.runExclusive(async () => {
+    if (waiting.size > 0) pageTab ??= await openPage();
+    else if (pageTab !== undefined) {
+      const closing = pageTab;
+      pageTab = undefined;
+      await browser.tabs.remove(closing).catch(ignoring('the user has closed it'));
+    }
+  });
+}
+
+export async function askUser(asked: Question, signal: AbortSignal): Promise<SiteAnswer> {
+  const question = { ...asked, id: crypto.randomUUID() };
   const { promise: answered, resolve } = Promise.withResolvers<SiteAnswer>();
-  open.set(id, resolve);
-  const window = openWindow(`${browser.runtime.getURL(ASK_PAGE)}?${new URLSearchParams({ id, ...question })}`);
-  const onRemoved = (closed: number): void =>
-    void window.then((own) => own === closed && resolve('not-now'), ignoring('the call fails with it'));
-  browser.windows.onRemoved.addListener(onRemoved);
+  // Closing the page, or going elsewhere in its tab, answers the question that it showed.
+  const onGone = (tab: number): void => {
+    if (tab !== pageTab || waitingQuestions()[0] !== question) return;
+    pageTab = undefined;
+    resolve('not-now');
+  };
+  const onUpdated = (tab: number, { url }: Tabs.OnUpdatedChangeInfoType): void => {
+    if (url && url !== 'about:blank' && !isAskPage(url)) onGone(tab);
+  };
+  waiting.set(question, resolve);
+  browser.tabs.onRemoved.addListener(onGone);
+  browser.tabs.onUpdated.addListener(onUpdated);
   try {
-    await window;
+    await unlessAborted(followQuestions(), signal);
     return await unlessAborted(answered, signal);
   } finally {
-    open.delete(id);
-    browser.windows.onRemoved.removeListener(onRemoved);
-    window.then((own) => browser.windows.remove(own)).catch(ignoring('the user has closed it'));
+    waiting.delete(question);
+    browser.tabs.onRemoved.removeListener(onGone);
+    browser.tabs.onUpdated.removeListener(onUpdated);
+    followQuestions().catch(ignoring('the popup can open the page again'));
   }
 }
 
-/** Closes the windows that an earlier background script or a restored browser has left, as nobody waits for them. */
-export async function closeStaleQuestions(): Promise<void> {
-  for (const { id, url = '' } of await browser.tabs.query({})) {
-    const isStale =
-      url.startsWith(browser.runtime.getURL(ASK_PAGE)) && !open.has(new URL(url).searchParams.get('id') ?? '');
-    if (isStale && id !== undefined) await browser.tabs.remove(id);
-  }
+export async function showQuestion(): Promise<void> {
+  await followQuestions();
+  if (pageTab === undefined) return;
+  // A page that has just loaded ignores presses, such as the second half of a double click in the popup above it.
+  await browser.tabs.reload(pageTab);
+  const { windowId = -1 } = await browser.tabs.update(pageTab, { active: true });
+  await browser.windows.update(windowId, { focused: true });
+}
+
+/** Closes the pages that an earlier background script or a restored browser has left, as nobody waits for them. */
+export function closeStaleQuestions(): Promise<void> {
+  return pageChanges.runExclusive(async () => {
+    for (const { id, url = '' } of await browser.tabs.query({}))
+      if (isAskPage(url) && id !== undefined && id !== pageTab) await browser.tabs.remove(id);
+  });
 }

@@ -6,14 +6,21 @@ export interface Badge {
   title: string;
 }
 
-const [RED, GREY, BLUE, GREEN] = ['#c02a2a', '#5d6372', '#3b52e0', '#14793f'];
+const [RED, AMBER, GREY, BLUE, GREEN] = ['#c02a2a', '#f2b84b', '#5d6372', '#3b52e0', '#14793f'];
 
 /** All that holds, the most pressing first. The badge shows the first, and its tooltip names them all. */
-export function badgeFor({ link, allSites, paused, watched, sessions, capture }: Status): Badge {
+export function badgeFor({ link, allSites, paused, watched, sessions, capture, questions }: Status): Badge {
   const agents = [...new Set(sessions.map(({ agent }) => agent))];
+  const [question] = questions;
+  const isRecording = watched.length > 0;
   const signs: (Badge | false)[] = [
+    question !== undefined && {
+      text: isRecording ? 'REC?' : '?',
+      color: isRecording ? RED : AMBER,
+      title: `${question.agent} waits for your answer about ${question.host}`,
+    },
     // Nothing hides that a tab is being recorded.
-    watched.length > 0 && {
+    isRecording && {
       text: 'REC',
       color: RED,
       title: `recording ${watched.length === 1 ? '1 tab' : `${watched.length} tabs`}`,

@@ -5,7 +5,7 @@ import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
 import { CAPTURE_KINDS, type Status, uiCalls } from '../../messages/ui-calls.ts';
-import { answerQuestion } from '../access/ask-window.ts';
+import { answerQuestion, questionWatchers, showQuestion, waitingQuestions } from '../access/ask-window.ts';
 import type { Control } from '../access/control.ts';
 import { holdPause, readState } from '../link/greeting.ts';
 import type { HostLink } from '../link/host-link.ts';
@@ -28,6 +28,7 @@ export function startToolbar(host: HostLink, watch: WatchedTabs, control: Contro
   const announce = (): void => {
     for (const watcher of host.watchers) watcher();
   };
+  questionWatchers.add(announce);
   const captures = new ToolbarCaptures(host, announce);
   const status = async (): Promise<Status> => {
     // In order, so that an older status never overtakes a newer one.
@@ -37,8 +38,16 @@ export function startToolbar(host: HostLink, watch: WatchedTabs, control: Contro
         watch.list(),
         listedSessions(control.state),
       ]);
-      const [link, capture] = [host.status, captures.latest];
-      return { ...control.state, paused: paused || control.state.paused, allSites, sessions, watched, link, capture };
+      return {
+        ...control.state,
+        paused: paused || control.state.paused,
+        allSites,
+        sessions,
+        watched,
+        link: host.status,
+        capture: captures.latest,
+        questions: waitingQuestions(),
+      };
     });
   };
 
@@ -58,6 +67,7 @@ export function startToolbar(host: HostLink, watch: WatchedTabs, control: Contro
 
   return routes(uiCalls, {
     answerQuestion: ({ id, answer }) => answerQuestion(id, answer),
+    showQuestion,
     async setPaused(paused) {
       if (host.status.state === 'connected') return caller(userCalls, host).setPaused(paused);
       if (!paused && control.state.paused)

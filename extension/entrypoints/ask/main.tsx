@@ -5,4 +5,4 @@ import { render } from 'preact';
 import { connectUi } from '../../messages/ui-calls.ts';
 import { Ask } from '../../ui/ask/ask.tsx';
 
-render(<Ask ui={connectUi()} query={new URLSearchParams(location.search)} />, document.body);
+render(<Ask ui={connectUi()} />, document.body);

@@ -1,65 +1,87 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
-import type { SiteAnswer } from '../../../protocol/calls/control.ts';
+import { useEffect, useState } from 'preact/hooks';
+import { type ListedSite, type SiteAnswer, userCalls } from '../../../protocol/calls/control.ts';
 import { caller } from '../../../protocol/rpc/contract.ts';
 import type { Peer } from '../../../protocol/rpc/peer.ts';
-import { uiCalls } from '../../messages/ui-calls.ts';
+import { followStatus, uiCalls, type WaitingQuestion } from '../../messages/ui-calls.ts';
+import { Message, wordsFor } from '../messages.tsx';
+import { useStrayInputGuard } from './use-stray-input-guard.ts';
 
-/** In the order of the Tab key, so the first stray Tab reaches the harmless one. */
-const CHOICES: [SiteAnswer, string][] = [
-  ['not-now', 'Not now'],
-  ['session', 'Allow for this session'],
-  ['never', 'Never allow'],
-  ['always', 'Always allow'],
-];
-
-const TYPING_PAUSE_MS = 1500;
-
-/** The window can open in the middle of a sentence. While text is being typed, Tab, Space and Enter do nothing. */
-function ignoreStrayTyping(): () => void {
-  let typedAt = -Infinity;
-  const onKey = (event: KeyboardEvent): void => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (/^\S$/u.test(event.key) || event.timeStamp - typedAt < TYPING_PAUSE_MS) {
-      typedAt = event.timeStamp;
-      event.preventDefault();
-      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-    }
-  };
-  addEventListener('keydown', onKey);
-  return () => removeEventListener('keydown', onKey);
+interface Props {
+  ui: Pick<Peer, 'call'>;
 }
 
-export function Ask({ ui, query }: { ui: Pick<Peer, 'call'>; query: URLSearchParams }): JSX.Element {
-  // A plain effect would come a frame or more after the buttons.
-  useLayoutEffect(ignoreStrayTyping, []);
-  const id = query.get('id') ?? '';
+function Question({ ui, question }: Props & { question: WaitingQuestion }): JSX.Element {
+  const { id, agent, host, parent } = question;
+  const isGuarded = useStrayInputGuard();
+  const [site, setSite] = useState(host);
+  const [isSaving, setSaving] = useState(false);
+  const [fault, setFault] = useState<string>();
+
+  const answer = (given: SiteAnswer): Promise<void> => caller(uiCalls, ui).answerQuestion({ id, answer: given });
+  function save(list: ListedSite['list']): void {
+    setSaving(true);
+    setFault(undefined);
+    caller(userCalls, ui)
+      .addSite({ list, site })
+      .catch((error) => setFault(wordsFor(error)))
+      .finally(() => setSaving(false));
+  }
+
   return (
     <main>
       <header>
         <img src="/icon/48.png" alt="" width="24" height="24" />
         <span>
-          <bdi>{query.get('agent')}</bdi> wants to use
+          <bdi>{agent}</bdi> wants to use
         </span>
       </header>
-      <h1>{query.get('host')}</h1>
-      <p>
-        The agent could read this site and its subdomains, and act there with your logins. What it sees usually goes to
-        its model’s provider.
-      </p>
-      <div class="choices">
-        {CHOICES.map(([answer, label]) => (
-          <button
-            key={answer}
-            type="button"
-            class={answer}
-            onClick={() => caller(uiCalls, ui).answerQuestion({ id, answer })}
-          >
-            {label}
-          </button>
-        ))}
+      <h1>{host}</h1>
+      {fault ? (
+        <p class="fault" role="alert">
+          Your answer was not saved. <Message text={fault} />
+        </p>
+      ) : (
+        <p>
+          The agent could read this site and its subdomains, and act there with your logins. What it sees usually goes
+          to its model’s provider.
+        </p>
+      )}
+      {/* In the order of the Tab key, so that the first Tab reaches the harmless one. */}
+      <div class="choices" inert={isGuarded || isSaving}>
+        <button type="button" onClick={() => answer('not-now')}>
+          Not now
+        </button>
+        <button type="button" class="session" onClick={() => answer(site === host ? 'session' : 'session-for-parent')}>
+          Allow for this session
+        </button>
+        <button type="button" class="never" onClick={() => save('blockedHosts')}>
+          Never allow
+        </button>
+        <button type="button" onClick={() => save('allowedHosts')}>
+          Always allow
+        </button>
+        {parent && (
+          <label>
+            <input type="checkbox" onChange={({ currentTarget }) => setSite(currentTarget.checked ? parent : host)} />
+            <span>
+              Answer for all of <strong>{parent}</strong>
+            </span>
+          </label>
+        )}
       </div>
       <small>You can take “always” and “never” back in tabshot’s popup.</small>
     </main>
   );
+}
+
+/** Shows the first of the questions that wait. Each starts afresh, so nothing meant for one answers the next. */
+export function Ask({ ui }: Props): JSX.Element | undefined {
+  const [question, setQuestion] = useState<WaitingQuestion>();
+  useEffect(() => {
+    const shown = new AbortController();
+    void followStatus(ui, ({ questions }) => setQuestion(questions[0]), shown.signal);
+    return () => shown.abort();
+  }, [ui]);
+  return question && <Question key={question.id} ui={ui} question={question} />;
 }

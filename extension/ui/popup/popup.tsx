@@ -10,6 +10,7 @@ import { Capture } from './capture.tsx';
 import { offerShots } from './offer-shots.ts';
 import { Problems } from './problems.tsx';
 import { Recording } from './recording.tsx';
+import { WaitingQuestions } from './waiting-questions.tsx';
 
 const LINK_WORDS = { connecting: 'Connecting…', connected: 'Connected', lost: 'Not connected' };
 
@@ -17,6 +18,7 @@ export function Popup({ ui }: { ui: Pick<Peer, 'call'> }): JSX.Element {
   const [status, setStatus] = useState<Status>({
     ...NO_CONTROL,
     sessions: [],
+    questions: [],
     link: { state: 'connecting' },
     allSites: true,
     watched: [],
@@ -52,6 +54,7 @@ export function Popup({ ui }: { ui: Pick<Peer, 'call'> }): JSX.Element {
         </span>
       </header>
       <Problems status={status} />
+      <WaitingQuestions ui={ui} questions={status.questions} />
       <Capture ready={status.link.state === 'connected'} capture={status.capture} onStart={start} />
       <Recording ui={ui} status={status} />
       <Agents ui={ui} status={status} />

@@ -2,7 +2,13 @@ import type { Command } from 'commander';
 import * as z from 'zod';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
-import { type Config, DEFAULT_MAX_MEGABYTES, readConfig, updateConfig } from '../../home/config.ts';
+import {
+  blockedHostsAsWritten,
+  type Config,
+  DEFAULT_MAX_MEGABYTES,
+  readConfig,
+  updateConfig,
+} from '../../home/config.ts';
 import { configPath } from '../../home/paths.ts';
 import { read } from '../../trail/database.ts';
 import { applyLimits, megabyteLimit } from '../../trail/limits.ts';
@@ -42,14 +48,14 @@ function typedValue(key: string, text: string): unknown {
   }
 }
 
-/** The config with the limit that holds for this trail. */
+/** The config with the limit that holds for this trail, and with values that `set` takes back unchanged. */
 async function effectiveConfig(): Promise<Config> {
   const config = await readConfig();
   const ofTrail = await read((db) => megabyteLimit(db, config.audit)).catch(
     ignoring('a trail that cannot be read has no limit of its own'),
   );
   config.audit.maxMegabytes ??= ofTrail ?? DEFAULT_MAX_MEGABYTES;
-  return config;
+  return { ...config, blockedHosts: blockedHostsAsWritten(config.blockedHosts) };
 }
 
 async function get(key: string | undefined, { json }: { json?: boolean }): Promise<void> {
