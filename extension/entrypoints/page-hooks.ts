@@ -8,6 +8,7 @@ import { hookConsole } from '../content/hooks/console-hooks.ts';
 import { hookDialogs } from '../content/hooks/dialog-hooks.ts';
 import { HOOKS_PORT, type HookCalls, type HookReports } from '../messages/page-events/hook-calls.ts';
 import { portPeer } from '../messages/port-peer.ts';
+import { UNHOOK_FRAMES } from '../messages/timer-hook-events.ts';
 
 declare global {
   /** Lives in the extension's own world. */
@@ -33,7 +34,10 @@ export default defineUnlistedScript({
     const ended = (): TabshotError => new TabshotError('CANCELLED', 'The session has ended.');
     // The background sends each call the parameters that its type asks for.
     const { peer, flush, disconnect } = portPeer(port, ended, calls as unknown as Routes);
-    peer.closed.addEventListener('abort', () => life.abort());
+    peer.closed.addEventListener('abort', () => {
+      life.abort();
+      document.dispatchEvent(new Event(UNHOOK_FRAMES));
+    });
     // A page that goes into the back-forward cache must go as it was found.
     addEventListener('pagehide', (event) => event.isTrusted && disconnect(), { signal: life.signal });
   },

@@ -5,6 +5,16 @@ import { hook, plainNumber } from './hook.ts';
 /** Later than this after a load, a look does not wait for the load's timers anyway. */
 const AFTER_LOAD_MS = 5000;
 
+/** Only its source can tell that a timer is going to send the visitor on. */
+const LEAVES = /\blocation(\.href)?\s*=[^=]|\blocation\.(assign|replace)\(/;
+
+const sourceOf = (callback: unknown): string =>
+  typeof callback === 'function'
+    ? Function.prototype.toString.call(callback)
+    : typeof callback === 'string'
+      ? callback
+      : '';
+
 /**
  * Notes the timers that a page books from its first script on, until the call that loaded it looks or ends. A page
  * whose timers are all far off can then be pictured at once. Without this, a look gives them 350 ms.
@@ -12,14 +22,14 @@ const AFTER_LOAD_MS = 5000;
 export function noteLoadTimers(): void {
   const life = new AbortController();
   const { signal } = life;
-  const pending = new Map<unknown, { due: number; repeats: boolean }>();
+  const pending = new Map<unknown, { due: number; repeats: boolean; callback: unknown }>();
   let booked = 0;
 
   for (const name of ['setTimeout', 'setInterval']) {
     const repeats = name === 'setInterval';
     hook(signal, window, name, (call, [callback, ...rest]) => {
       const delay = plainNumber(rest[0]);
-      const note = (): void => void pending.set(id, { due: performance.now() + delay, repeats });
+      const note = (): void => void pending.set(id, { due: performance.now() + delay, repeats, callback });
       function run(this: unknown, ...args: unknown[]): void {
         if (!signal.aborted) hurryTimers();
         if (repeats && !signal.aborted) note();
@@ -45,10 +55,12 @@ export function noteLoadTimers(): void {
     const limit = asked instanceof CustomEvent ? plainNumber(asked.detail) : 0;
     const now = performance.now();
     let wait = -1;
-    for (const { due, repeats } of pending.values()) {
+    let leavesIn = Infinity;
+    for (const { due, repeats, callback } of pending.values()) {
+      if (!repeats && LEAVES.test(sourceOf(callback))) leavesIn = Math.min(leavesIn, due - now);
       if (due - now <= limit) wait = Math.max(wait, repeats ? limit : due - now, 0);
     }
-    document.dispatchEvent(new CustomEvent(LOAD_TIMERS, { detail: `${booked} ${wait}` }));
+    document.dispatchEvent(new CustomEvent(LOAD_TIMERS, { detail: `${booked} ${wait} ${leavesIn}` }));
     life.abort();
   }
   const end = (): void => life.abort();

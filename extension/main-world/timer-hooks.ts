@@ -1,5 +1,6 @@
 import { hurryTimers } from '../both-worlds/hurry-timers.ts';
 import { HOOK_NEWS, type HookNews, RUN_FRAMES, UNHOOK } from '../messages/timer-hook-events.ts';
+import { hookFrames } from './frame-hooks.ts';
 import { hook, plainNumber } from './hook.ts';
 
 /** The hooks outlive no call, even when the content script could not tell them to go. */
@@ -15,8 +16,6 @@ export function installTimerHooks(): void {
   const life = new AbortController();
   // A timer would not do, as it would count as one of the page's.
   const signal = AbortSignal.any([life.signal, AbortSignal.timeout(ABANDONED_MS)]);
-  const { cancelAnimationFrame } = window;
-  const frames = new Map<unknown, FrameRequestCallback>();
 
   function tell(news: HookNews, ...job: unknown[]): void {
     if (!signal.aborted) document.dispatchEvent(new CustomEvent(HOOK_NEWS, { detail: [news, ...job].join(' ') }));
@@ -27,7 +26,6 @@ export function installTimerHooks(): void {
     hook(signal, window, book, (call, [callback, ...rest]) => {
       if (typeof callback !== 'function') return call([callback, ...rest]);
       function run(this: unknown, ...args: unknown[]): void {
-        if (queue === 'frame') frames.delete(id);
         hurry();
         tell('running', queue, id);
         try {
@@ -38,19 +36,18 @@ export function installTimerHooks(): void {
       }
       hurry();
       const id = call([run, ...rest]);
-      if (queue === 'frame') frames.set(id, run);
       tell('booked', queue, id, queue === 'timer' ? plainNumber(rest[0]) : 0);
       return id;
     });
     hook(signal, window, cancel, (call, args) => {
-      const id = plainNumber(args[0]);
-      if (queue === 'frame') frames.delete(id);
-      tell('cancelled', queue, id);
+      tell('cancelled', queue, plainNumber(args[0]));
       hurry();
       return call(args);
     });
   }
 
+  // These lie under the hooks below, so they must go last. A dependent signal aborts after its source.
+  hookFrames(AbortSignal.any([signal]), RUN_FRAMES);
   hookQueue('timer', 'setTimeout', 'clearTimeout');
   hookQueue('frame', 'requestAnimationFrame', 'cancelAnimationFrame');
   for (const [holder, name] of [
@@ -64,20 +61,5 @@ export function installTimerHooks(): void {
       return call(args);
     });
   }
-
-  function runFrames(): void {
-    const now = performance.now();
-    for (const [id, run] of [...frames]) {
-      // An earlier callback may have cancelled this one.
-      if (!frames.has(id)) continue;
-      cancelAnimationFrame(Number(id));
-      try {
-        run(now);
-      } catch (error) {
-        reportError(error);
-      }
-    }
-  }
-  document.addEventListener(RUN_FRAMES, runFrames, { signal });
   document.addEventListener(UNHOOK, () => life.abort(), { signal });
 }

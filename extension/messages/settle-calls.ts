@@ -20,9 +20,10 @@ export interface PageState {
 
 /**
  * What a page can be waited for. `changes` are to the markup; `animations` are CSS's or a script's; `spinner` is any
- * sign by which the page says that it is busy. Only the background knows of `requests`.
+ * sign by which the page says that it is busy. Only the background knows of `requests`. `leaving` is for another page.
  */
-export type Pending = 'requests' | 'images' | 'fonts' | 'timers' | 'changes' | 'animations' | 'canvas' | 'spinner';
+export type Pending =
+  'requests' | 'images' | 'fonts' | 'timers' | 'changes' | 'animations' | 'canvas' | 'spinner' | 'leaving';
 
 /** How far what is in view is from being at rest. */
 export interface PageActivity {
@@ -51,7 +52,15 @@ export interface RestCheck extends Omit<PageActivity, 'changedInView'> {
   onlyMoved: boolean;
 }
 
+/** The Refresh header of the response for `url`, which a document cannot read for itself. */
+export interface RefreshHeader {
+  url: string;
+  value: string;
+}
+
 export interface SettleCalls {
+  /** Comes before `checkRest`, if the page's response had the header. */
+  noteRefreshHeader: (header: RefreshHeader) => void;
   readPageState: (_: null) => PageState;
   /** Takes over what main-world/load-timers.ts has learnt, which ends its hooks. `checkRest` does so too. */
   askForLoadTimers: (_: null) => void;

@@ -7,10 +7,16 @@ export type HookNews = 'booked' | 'cancelled' | 'running' | 'done' | 'sent';
 
 /** To the hooks: give the page an animation frame. */
 export const RUN_FRAMES = 'tabshot:run-frames';
+/** The same to the frame hooks that came before the page's scripts, and their order to go. */
+export const RUN_ALL_FRAMES = 'tabshot:run-all-frames';
+export const UNHOOK_FRAMES = 'tabshot:unhook-frames';
 /** To the hooks: put the browser's functions back. */
 export const UNHOOK = 'tabshot:unhook';
 
 /** To the hooks that came before the page's scripts: answer, and go. Its `detail` is the longest wait, in ms. */
 export const ASK_LOAD_TIMERS = 'tabshot:ask-load-timers';
-/** Their answer: how many timers the page has booked, a space, and how long to wait for them, or -1 for not at all. */
+/**
+ * Their answer, with spaces between: how many timers the page has booked; how long to wait for them, or -1 for not at
+ * all; and the time until one leaves the page, which may be Infinity.
+ */
 export const LOAD_TIMERS = 'tabshot:load-timers';

@@ -23,6 +23,39 @@ describe.each(BROWSERS)('%s', (name) => {
 
   const PAINT = `document.body.style.background='${rgb(LIME)}'`;
 
+  if (name === 'firefox') {
+    test('a look at a tab behind waits through the pause that slow frames have left between two bars', async () => {
+      // As ApexCharts does, each step takes its start from the frame in which the step before it ended.
+      const script = `const after=(ms,then,began=Date.now())=>requestAnimationFrame(()=>Date.now()-began<ms?after(ms,then,began):then());
+        after(100,()=>{window.pauses=true;after(700,()=>{${PAINT}})})`;
+      const driven = await (await world.open(html(`<script>${script}</script>`))).page();
+      await until('the pause', () => driven.evaluate('window.pauses'));
+      const { image, warnings } = await shoot();
+      expect([image.at(500, 100), warnings]).toEqual([LIME, []]);
+    });
+
+    test.each([
+      ['draws the edit', PAINT],
+      ['reloads', 'location.reload()'],
+    ])('a look at a tab behind is up to date after a hot reload that %s in a timer', async (_how, update) => {
+      let edits;
+      let source = `new EventSource('${world.site.add((_request, response) => (edits = response))}')
+        .onmessage=()=>{setTimeout(()=>{${update}},16);navigator.sendBeacon('${world.site.add((_request, response) => response.end(heard()))}')}`;
+      let heard;
+      const hearing = new Promise((resolve) => (heard = resolve));
+      await world.open((request, response) =>
+        slowly(200, 'text/html', html(`<body><script>${source}</script>`))(request, response),
+      );
+      (await until('the stream', () => edits)).writeHead(200, { 'content-type': 'text/event-stream' }).write('\n');
+      await shoot();
+      source = PAINT;
+      edits.write('data: edit\n\n');
+      await hearing;
+      const { image, warnings } = await shoot();
+      expect([image.at(500, 100), warnings]).toEqual([LIME, []]);
+    });
+  }
+
   test("look waits for a new page's timer, and takes its hooks out again", async () => {
     const { url, page } = await world.open(
       html(`<script>setTimeout(()=>{${PAINT}},250);setInterval(()=>{},9000)</script>`),
@@ -130,6 +163,22 @@ describe.each(BROWSERS)('%s', (name) => {
     const data = world.site.add(slowly(1000, 'text/plain', 'data'));
     await world.open(html(`<script>fetch('${data}').then(()=>location.replace('${next}'))</script>`));
     expect((await shoot()).image.at(500, 100)).toEqual(LIME);
+  });
+
+  const SENDERS = {
+    'a meta refresh': (url, seconds) => html(`<meta http-equiv="Refresh" content="${seconds}; url=${url}">`),
+    'a Refresh header': (url, seconds) => (_request, response) =>
+      response.writeHead(200, { 'content-type': 'text/html', refresh: `${seconds};url=${url}` }).end(html('')),
+    'a timer': (url, seconds) => html(`<script>setTimeout(()=>{location.href='${url}'},${seconds}*1000)</script>`),
+  };
+
+  test.each(Object.entries(SENDERS))('%s that sends the visitor on is waited for, or named', async (_how, page) => {
+    const next = world.site.add(html(stack([[LIME, 200]])));
+    await world.open(page(next, 1));
+    const { image, warnings } = await shoot();
+    expect([image.at(500, 100), warnings]).toEqual([LIME, []]);
+    await world.open(page(next, 25));
+    expect((await shoot()).warnings).toEqual([expect.stringContaining('another page')]);
   });
 
   /** Opens a page that then sets off for another by itself, and gives the server's unsent response to that. */

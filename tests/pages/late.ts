@@ -20,6 +20,10 @@ export const late = {
     html(
       `${CANVAS}<script>${GROW};fetch('${answerAfter(site, 500)}').then(()=>fetch('${answerAfter(site, 400)}')).then(()=>grow())</script>`,
     ),
+  // So Chart.js 2 draws. At the one frame a second of a hidden Firefox tab, it would take a minute.
+  'a chart that counts its frames': () =>
+    html(`${CANVAS}<script>const frame=requestAnimationFrame.bind(window),pen=chart.getContext('2d');pen.fillStyle='${rgb(LIME)}';
+      (function draw(step){pen.fillRect(0,0,step*8.5,200);if(step<60)frame(()=>draw(step+1))})(1)</script>`),
   'a chain of short timers after the load': () =>
     html(`${slot}<script>const step=(n)=>n?setTimeout(step,120,n-1):${paint};onload=()=>step(2)</script>`),
   // jQuery runs its ready handlers so. At the one timer a second of a hidden Firefox tab, they would outlast the wait.

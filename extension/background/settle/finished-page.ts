@@ -1,7 +1,7 @@
 import type { Subject } from '../../../protocol/calls/capture.ts';
 import type { Scope } from '../../../protocol/model/policy.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
-import { PICTURE } from './limits.ts';
+import { type Limits, PICTURE } from './limits.ts';
 import { settleViewport } from './look.ts';
 import { requestsOf } from './request-events.ts';
 import { retryInTab } from './retry.ts';
@@ -23,7 +23,9 @@ export function withFinishedPage<Shot extends { warnings: string[] }>(
   return retryInTab(scope, { ms: PICTURE.ms, signal, mayRetry: () => !taking }, async (connection) => {
     let warnings: Iterable<string> = [];
     const shot = await take(connection, async () => {
-      const inView = await settleViewport(connection, PICTURE, subject?.kind === 'page');
+      // Pages that keep sending their visitor on must still be pictured in the end.
+      const limits: Limits = Date.now() < deadline - PICTURE.ms / 2 ? PICTURE : { ...PICTURE, ignores: ['leaving'] };
+      const inView = await settleViewport(connection, limits, subject?.kind === 'page');
       // What is unfinished beside an element is not in its picture.
       warnings = subject?.kind === 'element' ? await settleTarget(connection, subject.target, deadline) : inView;
       // Tiles go to the host as they are taken, so a capture of them cannot start over.

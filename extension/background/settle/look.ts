@@ -1,7 +1,8 @@
 // Settling before a look at the viewport: a screenshot, a snapshot, or a search for a target.
 import type { Scope } from '../../../protocol/model/policy.ts';
 import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
-import type { PageConnection } from '../../messages/page-calls.ts';
+import { hasCode } from '../../../protocol/rpc/errors.ts';
+import { type PageConnection, pageChanged } from '../../messages/page-calls.ts';
 import type { PageActivity, Pending, ReportOptions } from '../../messages/settle-calls.ts';
 import { driver } from '../current-driver.ts';
 import { awaitsNextPage, waitForNextPage } from '../navigation/next-page.ts';
@@ -90,14 +91,27 @@ export async function settleViewport(
   limits = PICTURE,
   scrollsNext = false,
 ): Promise<Set<string>> {
-  const check = await (await connection.link()).call('checkRest', limits.ms);
+  const top = await connection.link();
+  const { refresh } = requestsOf(connection.tab.id);
+  if (refresh?.value) await top.call('noteRefreshHeader', refresh);
+  const check = await top.call('checkRest', limits.ms);
   const answering =
     (check.disturbed && !(scrollsNext && check.onlyMoved)) ||
     requestsOf(connection.tab.id)
       .during(limits)
       .activeSince(Date.now() - DRAWING_MS);
   if (!answering && check.pending.every((kind) => limits.ignores.includes(kind))) return new Set(warningsFor(check));
-  return timed('settle the viewport', settleDocuments(connection, limits, check.hidden, answering));
+  const began = Date.now();
+  const warnings = await timed('settle the viewport', settleDocuments(connection, limits, check.hidden, answering));
+  await followIfLeft(connection, began + limits.ms - Date.now());
+  return warnings;
+}
+
+/** Waits for the page that this one has set off for during the wait, and has the look start over if it comes. */
+async function followIfLeft({ tab, signal }: TabConnection, ms: number): Promise<void> {
+  if (!(await awaitsNextPage(tab.id))) return;
+  await waitForNextPage(tab.id, ms, signal);
+  if (!(await awaitsNextPage(tab.id))) throw pageChanged();
 }
 
 /** Runs a look once the page that the tab is waiting for has come, and adds a warning if it is of the page before. */
@@ -116,7 +130,9 @@ const readerFindsOut = ignoring('the call that reads the page finds out for itse
 /** Settles before a call that reads the page and takes no picture, and gives the warnings. It never fails. */
 export async function settleForReading(scope: Scope, signal: AbortSignal): Promise<string[]> {
   const requests = requestsOf(scope.tab).during(READING);
-  const settling = withTab(scope, signal, (connection) => settleViewport(connection, READING));
+  const settle = (): Promise<Set<string>> =>
+    withTab(scope, signal, (connection) => settleViewport(connection, READING));
+  const settling = settle().catch((error) => (hasCode(error, 'PAGE_CHANGED') ? settle() : Promise.reject(error)));
   const warnings = new Set([...((await settling.catch(readerFindsOut)) ?? [])].filter(concernsText));
   if (requests.isUnanswered()) warnOfRequest(warnings);
   return [...warnings];

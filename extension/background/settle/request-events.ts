@@ -27,11 +27,13 @@ export function startRequestEvents(): void {
   events.onCompleted.addListener(ended, filter);
   events.onErrorOccurred.addListener(ended, filter);
   events.onResponseStarted.addListener(
-    ({ tabId, requestId, responseHeaders }) => {
-      const type = responseHeaders?.find(({ name }) => name.toLowerCase() === 'content-type')?.value;
-      if (STREAM.test(type ?? '')) logs.get(tabId)?.forget(requestId);
+    ({ tabId, requestId, type, url, responseHeaders }) => {
+      const header = (wanted: string): string =>
+        responseHeaders?.find(({ name }) => name.toLowerCase() === wanted)?.value ?? '';
+      if (STREAM.test(header('content-type'))) logs.get(tabId)?.forget(requestId);
+      if (type === 'main_frame' && tabId >= 0) requestsOf(tabId).refresh = { url, value: header('refresh') };
     },
-    { urls: URLS, types: ['xmlhttprequest'] },
+    { urls: URLS, types: ['xmlhttprequest', 'main_frame'] },
     ['responseHeaders'],
   );
 

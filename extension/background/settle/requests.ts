@@ -1,3 +1,4 @@
+import type { RefreshHeader } from '../../messages/settle-calls.ts';
 import { ActionRequests } from './action-requests.ts';
 import type { Limits } from './limits.ts';
 
@@ -22,9 +23,11 @@ interface Request {
   newsworthy: boolean;
 }
 
-/** One tab's open requests, and those that have just ended. No address leaves this class. */
+/** One tab's open requests, and those that have just ended. Their addresses do not leave this class. */
 export class RequestLog {
   readonly action = new ActionRequests();
+  /** From the response for the tab's page. Its value is empty if there was none. */
+  refresh: RefreshHeader | undefined;
   readonly #requests = new Map<string, Request>();
 
   began(id: string, method: string, url: string): void {

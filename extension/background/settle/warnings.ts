@@ -15,6 +15,7 @@ const UNFINISHED: Partial<Record<Pending, string>> = {
   spinner:
     'The page still showed that it is busy loading (a spinner, aria-busy or the like). Use page_wait, or look again later.',
   canvas: 'A canvas was still being drawn, so a chart in it may not show its final values.',
+  leaving: 'The page is set to send its visitor on to another page shortly. Look again later to see that one.',
 };
 
 /** Firefox alone has pages that are hidden while they render. */
@@ -37,7 +38,8 @@ export function warningsFor(
 }
 
 /** Whether the warning means that a snapshot, too, may lack something. */
-export const concernsText = (warning: string): boolean => warning === UNFINISHED.spinner || warning === NO_FRAMES;
+export const concernsText = (warning: string): boolean =>
+  [UNFINISHED.spinner, UNFINISHED.leaving, NO_FRAMES].includes(warning);
 
 /** Warns of an unanswered request, unless a warning of the font or image that it is for says more. */
 export function warnOfRequest(warnings: Set<string>): void {

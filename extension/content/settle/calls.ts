@@ -1,5 +1,11 @@
 import { contains, overlaps } from '../../../protocol/model/geometry.ts';
-import { type Pending, PICTURE_WAIT_MS, type RestCheck, type SettleCalls } from '../../messages/settle-calls.ts';
+import {
+  type Pending,
+  PICTURE_WAIT_MS,
+  type RefreshHeader,
+  type RestCheck,
+  type SettleCalls,
+} from '../../messages/settle-calls.ts';
 import { keepTimersOnTime } from '../dom/callback-queues.ts';
 import { nextFrame, nextTask } from '../dom/next-frame.ts';
 import { elementOf, refOf } from '../dom/refs.ts';
@@ -7,6 +13,8 @@ import { boxOf, isDue, viewportRect } from '../dom/scrollers.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 import { awaitedIn, noteOutlasted, sortAwaited } from './awaited.ts';
 import { shows } from './busy-signs.ts';
+import { beginCatchUp, mayBeBehind } from './catch-up.ts';
+import { readDeparture, watchSettingOff } from './departure.ts';
 import { askForLoadTimers, isDisturbed, noteRest, wasOnlyMoved } from './last-rest.ts';
 import { watchLeaving } from './leaving.ts';
 import { ActivityWatcher } from './page-activity.ts';
@@ -47,9 +55,25 @@ const framesInView = (): Element[] =>
 export function settleCalls(closed: AbortSignal): SettleCalls {
   let isLeaving: (() => boolean) | undefined;
   let watcher: ActivityWatcher | undefined;
+  let refresh: RefreshHeader | undefined;
+  /** What a look waits for and an action does not. */
+  let look: { isCatchingUp: () => boolean; hasSetOff: () => boolean } | undefined;
   const stop = (): void => {
     watcher?.stop();
     watcher = undefined;
+    look = undefined;
+  };
+  /** Adds that the page is behind, or on its way to another. */
+  const withDelays = <Report extends Pick<RestCheck, 'pending' | 'unfinished'>>(
+    report: Report,
+    isBehind: boolean,
+  ): Report => {
+    const { pending, unfinished } = readDeparture(refresh);
+    if (look?.hasSetOff()) pending.push('leaving');
+    // A timer that is about to leave the page must not be held back.
+    if (pending.length > 0) keepTimersOnTime();
+    if (isBehind) pending.push('changes');
+    return { ...report, pending: [...report.pending, ...pending], unfinished: [...report.unfinished, ...unfinished] };
   };
   const watch = (limitMs: number): ActivityWatcher =>
     (watcher ??= new ActivityWatcher(new Survey({ nearView: true }), limitMs));
@@ -58,15 +82,19 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
     readPageState,
     askForLoadTimers,
     keepTimersOnTime,
+    noteRefreshHeader(header) {
+      refresh = header;
+    },
     checkRest(limitMs) {
       // The hooks may be installed next, before there is a watcher to take them out.
       closed.addEventListener('abort', unhookTimers);
       askForLoadTimers();
-      return checkRest(limitMs);
+      return withDelays(checkRest(limitMs), mayBeBehind());
     },
     beginLook({ limitMs, hooked }) {
       stop();
       const activity = watch(limitMs);
+      look = { isCatchingUp: beginCatchUp(), hasSetOff: watchSettingOff(closed) };
       if (hooked) activity.listenToLook(isDisturbed());
       return framesInView().map(refOf);
     },
@@ -79,10 +107,12 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
     async reportActivity({ afterFrame, loading, limitMs }) {
       const activity = watch(limitMs);
       if (afterFrame) await afterNextFrame();
+      else runFrames();
       const window = viewportRect();
       const changed = activity.takeChanges().changed.filter((element) => overlaps(boxOf(element), window));
       const awaited = activity.pending(window, changed, { isEnd: false, loading });
-      return { ...awaited, changedInView: changed.length > 0, hidden: document.hidden, leaving: isLeaving?.() };
+      const report = { ...awaited, changedInView: changed.length > 0, hidden: document.hidden, leaving: isLeaving?.() };
+      return look ? withDelays(report, look.isCatchingUp()) : report;
     },
     giveUpOn(kinds) {
       watcher?.giveUp(kinds);

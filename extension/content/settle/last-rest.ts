@@ -1,6 +1,7 @@
 // Whether the page has been at rest since it was last loaded, scrolled or acted on.
 import { ASK_LOAD_TIMERS, LOAD_TIMERS } from '../../messages/timer-hook-events.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
+import { noteCaughtUp } from './catch-up.ts';
 
 /** For this long after a load or an action, a page that looks still may have its answer yet to give. */
 const RECENT_MS = 5000;
@@ -22,7 +23,7 @@ let restedUrl: string | undefined;
 /** The last action since then. */
 let action: Cause | undefined;
 /** What main-world/load-timers.ts has said: of so many timers, none is worth waiting for after `dueBy`. */
-let known: { timers: number; dueBy: number | undefined } | undefined;
+let known: { timers: number; dueBy: number | undefined; leavesAt: number } | undefined;
 
 const standing = (): string => `${scrollX} ${scrollY} ${innerWidth} ${innerHeight} ${location.href}`;
 
@@ -41,13 +42,19 @@ export function noteRest(): void {
   restedAt = standing();
   restedUrl = location.href;
   action = undefined;
+  noteCaughtUp();
 }
 
-function load(): Cause | undefined {
+/** When the page's load ended, or now if it has not. */
+export function loadedAt(): number {
   const [entry] = performance.getEntriesByType('navigation');
-  const end = entry instanceof PerformanceNavigationTiming ? entry.loadEventEnd : 0;
-  return restedUrl === undefined ? { at: end || performance.now(), timers: 0 } : undefined;
+  return (entry instanceof PerformanceNavigationTiming && entry.loadEventEnd) || performance.now();
 }
+
+const load = (): Cause | undefined => (restedUrl === undefined ? { at: loadedAt(), timers: 0 } : undefined);
+
+/** When a timer from the page's load is going to leave the page. */
+export const leavingTimerDue = (): number => known?.leavesAt ?? Infinity;
 
 /** The load or action that the page may still be answering. */
 function recentCause(): Cause | undefined {
@@ -62,8 +69,9 @@ export function askForLoadTimers(): void {
   const cause = recentCause();
   if (!cause) return;
   const hear = (event: Event): void => {
-    const [timers = 0, ms = 0] = event instanceof CustomEvent ? `${event.detail}`.split(' ').map(Number) : [];
-    known = { timers, dueBy: ms < 0 ? undefined : performance.now() + ms };
+    const [timers = 0, ms = 0, leavesIn = Infinity] =
+      event instanceof CustomEvent ? `${event.detail}`.split(' ').map(Number) : [];
+    known = { timers, dueBy: ms < 0 ? undefined : performance.now() + ms, leavesAt: performance.now() + leavesIn };
   };
   document.addEventListener(LOAD_TIMERS, hear);
   document.dispatchEvent(new CustomEvent(ASK_LOAD_TIMERS, { detail: timeLeftFor(cause) }));

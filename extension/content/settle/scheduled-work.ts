@@ -1,4 +1,4 @@
-import { HOOK_NEWS, RUN_FRAMES, UNHOOK } from '../../messages/timer-hook-events.ts';
+import { HOOK_NEWS, RUN_ALL_FRAMES, RUN_FRAMES, UNHOOK } from '../../messages/timer-hook-events.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
 
 /** A chain of callbacks is followed until its links add up to this. A longer one is a loop, and no answer. */
@@ -29,14 +29,15 @@ interface Job {
 const kindOf = ({ queue, delay }: Job): string => `${queue} ${delay}`;
 
 /**
- * A page that kept `cancelAnimationFrame` in a variable cancels frames unseen by the hooks. So it is given frames only
- * after the browser has run one that the hooks saw, and never once one has failed to run.
+ * A page that kept `cancelAnimationFrame` in a variable cancels frames unseen by hooks that came later. So those give
+ * it frames only after the browser has run one that they saw, and never once one has failed to run.
  */
 const frames = { oneRan: false, oneVanished: false };
 
 /** Gives a hidden Firefox page the animation frame that it would get only once a second. False if it cannot. */
 export function runFrames(): boolean {
-  return document.hidden && frames.oneRan && !frames.oneVanished && document.dispatchEvent(new Event(RUN_FRAMES));
+  const isHeard = (name: string): boolean => !document.dispatchEvent(new Event(name, { cancelable: true }));
+  return document.hidden && (isHeard(RUN_ALL_FRAMES) || (frames.oneRan && !frames.oneVanished && isHeard(RUN_FRAMES)));
 }
 
 export function unhookTimers(): void {

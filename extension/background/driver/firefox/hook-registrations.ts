@@ -13,10 +13,16 @@ const waiting = new Map<string, { host: string; timer: ReturnType<typeof setTime
 
 function register(host: string): Promise<unknown> {
   const id = crypto.randomUUID();
-  const where = { matches: [`*://${host}/*`], allFrames: true };
+  const where = {
+    matches: [`*://${host}/*`],
+    allFrames: true,
+    runAt: 'document_start' as const,
+    persistAcrossSessions: false,
+  };
   const ready = browser.scripting
     .registerContentScripts([
-      { id, js: [HOOKS_SCRIPT], ...where, runAt: 'document_start', persistAcrossSessions: false },
+      { id: `${id}-frames`, js: ['/frame-hooks.js'], world: 'MAIN', ...where },
+      { id, js: [HOOKS_SCRIPT], ...where },
     ])
     .catch(ignoring('the hooks then come after the start'));
   registrations.set(host, { id, ready });
@@ -28,7 +34,7 @@ function dropUnneeded(): void {
     if ([...waiting.values()].some((frame) => frame.host === host)) continue;
     registrations.delete(host);
     ready
-      .then(() => browser.scripting.unregisterContentScripts({ ids: [id] }))
+      .then(() => browser.scripting.unregisterContentScripts({ ids: [id, `${id}-frames`] }))
       .catch(ignoring('it was not registered'));
   }
 }

@@ -1,0 +1,47 @@
+import { RUN_ALL_FRAMES, UNHOOK_FRAMES } from '../messages/timer-hook-events.ts';
+import { hook, plainNumber } from './hook.ts';
+
+/** Gives a hidden page an animation frame at each `trigger` event, and cancels the event to say that it was heard. */
+export function hookFrames(signal: AbortSignal, trigger: string): void {
+  const { cancelAnimationFrame } = window;
+  const waiting = new Map<unknown, FrameRequestCallback>();
+
+  hook(signal, window, 'requestAnimationFrame', (call, args) => {
+    const [callback] = args;
+    if (typeof callback !== 'function' || !document.hidden) return call(args);
+    const run = (time: number): void => {
+      waiting.delete(id);
+      callback(time);
+    };
+    const id = call([run]);
+    waiting.set(id, run);
+    return id;
+  });
+  hook(signal, window, 'cancelAnimationFrame', (call, args) => {
+    waiting.delete(plainNumber(args[0]));
+    return call(args);
+  });
+
+  function runFrames(event: Event): void {
+    event.preventDefault();
+    const now = performance.now();
+    for (const [id, run] of [...waiting]) {
+      // An earlier callback may have cancelled this one.
+      if (!waiting.has(id)) continue;
+      cancelAnimationFrame(Number(id));
+      try {
+        run(now);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+  document.addEventListener(trigger, runFrames, { signal });
+}
+
+/** For a Firefox page, before its own scripts. Chart libraries keep the browser's functions, and so bypass later hooks. */
+export function hookFramesFromStart(): void {
+  const life = new AbortController();
+  hookFrames(life.signal, RUN_ALL_FRAMES);
+  document.addEventListener(UNHOOK_FRAMES, () => life.abort(), { signal: life.signal });
+}
