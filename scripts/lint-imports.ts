@@ -18,7 +18,7 @@ const PROGRAMS: string[][] = [
     ...MESSAGES,
     ...under(
       'extension/background',
-      'driver driver/devtools-input driver/devtools-console driver/chrome driver/firefox .',
+      'driver driver/devtools-input driver/devtools-console driver/devtools-attachment driver/chrome driver/firefox .',
     ),
     ...under('extension/background', 'link navigation tabs access settle console capture trail act secrets toolbar'),
   ],

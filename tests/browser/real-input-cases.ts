@@ -136,7 +136,7 @@ export function trustedCases(world) {
 
   test('where Chrome refuses the debugger, a script clicks and the answer says so', async () => {
     const frame = await world.user.hands('runtime.getURL', 'frame.html');
-    await show(`${TELLING}<iframe src="${frame}"></iframe>`, { background: false });
+    await show(`${TELLING}<object data="${frame}"></object>`, { background: false });
     expect((await click('button')).warnings).toEqual([expect.stringMatching(/another extension.*from a script/)]);
     expect(await tree()).toContain('click false');
   });

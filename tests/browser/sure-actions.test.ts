@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { BROWSERS } from '../rig/desktop.ts';
 import { until } from '../rig/until.ts';
+import { extensionFrameTests } from './extension-frames.ts';
 import { consoleCases } from './page-events/console.ts';
 import { dialogCases } from './page-events/dialogs.ts';
 import { loadingCases } from './page-events/loading.ts';
@@ -23,6 +24,7 @@ describe.each(BROWSERS)('actions and their records in %s', (name) => {
   dialogCases(world, name);
   loadingCases(world);
   consoleCases(world, name);
+  if (name === 'chrome') extensionFrameTests(world);
 
   test('rows that move and a button that is rebuilt are hit, and the trail names them', async () => {
     const { read } = await show(`<div id="box"></div><div id="list"></div><script>

@@ -160,9 +160,9 @@ describe.each(BROWSERS)('%s', (name) => {
     else await until('the PDF to be drawn', async () => (await look({ tab })).count(RED) > 10_000);
   });
 
-  test("another extension's frame is named as the cause, or is no obstacle", async () => {
+  test("another extension's frame that cannot be set aside is named as the cause, or is no obstacle", async () => {
     const frame = await hands('runtime.getURL', 'frame.html');
-    const { tab } = await world.open(html(`${stack([[LIME, 100]])}<iframe src="${frame}"></iframe>`));
+    const { tab } = await world.open(html(`${stack([[LIME, 100]])}<object data="${frame}"></object>`));
     if (name === 'chrome') {
       expect(await world.agent.fails('page_screenshot')).toEqual({
         code: 'DEBUGGER_UNAVAILABLE',

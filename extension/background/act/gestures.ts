@@ -18,7 +18,10 @@ const WORDS: Record<RefusedGesture, string> = {
 export const NO_GESTURES: GestureReport = { popUps: [], refused: [] };
 
 /** Call it before an action is sent to the document. */
-export async function watchGestures({ tab }: TabConnection, link: PageConnection, blackout: boolean): Promise<void> {
+export async function watchGestures(connection: TabConnection, link: PageConnection, blackout: boolean): Promise<void> {
+  const { tab, input } = connection;
+  // The action may bring up a password manager's menu, for which Chrome takes the debugger away for a moment.
+  if (input.trusted) (await connection.link()).call('muteBlur', null).catch(ignoring('the document has gone'));
   if (await link.call('watchGestures', { blackout })) return;
   await inject(tab.id, link.frameId, '/gesture-hooks.js', 'MAIN').catch(ignoring('a sandboxed frame has no scripts'));
 }

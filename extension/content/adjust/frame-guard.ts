@@ -1,5 +1,6 @@
 import { intersect, isEmpty, moved, overlaps, type Rect, scaled } from '../../../protocol/model/geometry.ts';
 import type { AfterShot, FrameInView } from '../../messages/adjust-calls.ts';
+import { EXTENSION_FRAMES } from '../../messages/page-events/extension-frames.ts';
 import { focused } from '../dom/focused.ts';
 import { Overrides } from '../dom/overrides.ts';
 import { lookUp, refOf } from '../dom/refs.ts';
@@ -73,7 +74,8 @@ export class FrameGuard {
   #keepUnseen(frame: Element): void {
     if (!this.#shot || this.#shot.unseen.has(frame)) return;
     this.#shot.unseen.add(frame);
-    this.#outOfView.set(frame, UNSEEN, { check: ['filter'] });
+    // A password manager fights a forced style on its frame, and may never give up.
+    this.#outOfView.set(frame, UNSEEN, { check: frame.matches(EXTENSION_FRAMES) ? [] : ['filter'] });
   }
 
   #release(): void {

@@ -4,6 +4,7 @@ import { ERROR_CODES, messageOf, TabshotError } from '../../../../protocol/rpc/e
 import { withDeadline, within } from '../../../../protocol/rpc/waiting.ts';
 import { pageChanged, unresponsive } from '../../../messages/page-calls.ts';
 import { TabLocks } from '../../../messages/tab-locks.ts';
+import { Attachment, CANCELLED_BY_USER, OTHER_EXTENSION } from '../devtools-attachment/attachment.ts';
 import { blockClipboard } from '../devtools-input/clipboard-block.ts';
 import { MetricsTurns } from '../devtools-screenshots.ts';
 import { dialogIn, onDialog } from '../open-dialogs.ts';
@@ -16,8 +17,8 @@ const SHOW_IT = 'Put the tab in front, in a window that nothing covers, where no
 
 const REFUSALS: [RegExp, string][] = [
   [
-    /different extension/,
-    `another extension has a frame in the page. ${SHOW_IT}, or switch that extension off for this site.`,
+    OTHER_EXTENSION,
+    `another extension has a frame in the page that cannot be set aside. ${SHOW_IT}, or switch that extension off for this site.`,
   ],
   [/policy|restricted/i, `the browser's policy forbids it. ${SHOW_IT}, or use Firefox.`],
   [/Another debugger/, `another debugger is attached. Close DevTools on that tab. ${SHOW_IT} if that does not help.`],
@@ -58,27 +59,31 @@ export interface DebuggerSession {
   detach: (undo?: () => Promise<unknown>) => Promise<void>;
 }
 
-interface Attachment {
+interface SharedAttachment {
+  attachment: Attachment;
   shares: number;
-  frames: Set<string>;
-  lost: AbortController;
   turns: MetricsTurns;
 }
 
-const CANCELLED_BY_USER = 'canceled_by_user';
-
-const attachments = new Map<number, Attachment>();
+const attachments = new Map<number, SharedAttachment>();
+/** The tabs whose job depends on the debugger. A tab has one job at a time. */
+const needed = new Set<number>();
 
 /** Attaching and detaching take turns on each tab. */
 const locks = new TabLocks();
 
+/** While a job needs it, the debugger comes back to the tab in front too when Chrome takes it away. */
+export function setDebuggerNeeded(tabId: number, isNeeded: boolean): void {
+  if (isNeeded) needed.add(tabId);
+  else needed.delete(tabId);
+}
+
 export function watchDetaching(): void {
   chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
-    attachments.get(tabId)?.lost.abort(reason);
-    attachments.delete(tabId);
+    attachments.get(tabId)?.attachment.noteDetached(reason);
   });
   chrome.debugger.onEvent.addListener(({ tabId = -1 }, event, params) => {
-    const frames = attachments.get(tabId)?.frames;
+    const frames = attachments.get(tabId)?.attachment.frames;
     if (event === 'Target.attachedToTarget') frames?.add(frameEventSchema.parse(params).sessionId);
     if (event === 'Target.detachedFromTarget') frames?.delete(frameEventSchema.parse(params).sessionId);
   });
@@ -88,25 +93,26 @@ export function onBarCancelled(listener: () => void): void {
   chrome.debugger.onDetach.addListener((_tab, reason) => reason === CANCELLED_BY_USER && listener());
 }
 
-async function attach(tabId: number): Promise<Attachment> {
-  const attachment = { shares: 0, frames: new Set<string>(), lost: new AbortController(), turns: new MetricsTurns() };
-  attachment.lost.signal.addEventListener('abort', expectBar());
-  const attaching = chrome.debugger.attach({ tabId }, '1.3');
-  await Promise.all([attaching, blockClipboard(tabId, attachment.lost.signal)]).catch(async (error) => {
-    attachment.lost.abort();
-    await attaching.then(() => chrome.debugger.detach({ tabId })).catch(ignoring('the debugger is not attached'));
+async function attach(tabId: number): Promise<SharedAttachment> {
+  const attachment = new Attachment(tabId, () => needed.has(tabId));
+  const shared = { attachment, shares: 0, turns: new MetricsTurns() };
+  attachment.lost.addEventListener('abort', expectBar());
+  const attaching = attachment.attach();
+  await Promise.all([attaching, blockClipboard(tabId, attachment.lost)]).catch(async (error) => {
+    await attaching.catch(ignoring('the debugger is not attached'));
+    await attachment.detach();
     throw refusal(error);
   });
-  attachments.set(tabId, attachment);
-  // From here on dialogs are reported (dialogs.ts). That holds at once, while the answer would wait for the page.
-  chrome.debugger.sendCommand({ tabId }, 'Page.enable').catch(ignoring('the next command meets the same fault'));
-  return attachment;
+  attachments.set(tabId, shared);
+  attachment.lost.addEventListener('abort', () => attachments.delete(tabId));
+  return shared;
 }
 
-async function takeShare(tabId: number): Promise<Attachment> {
-  const attachment = attachments.get(tabId) ?? (await attach(tabId));
-  attachment.shares++;
-  return attachment;
+async function takeShare(tabId: number): Promise<SharedAttachment> {
+  await attachments.get(tabId)?.attachment.returning;
+  const shared = attachments.get(tabId) ?? (await attach(tabId));
+  shared.shares++;
+  return shared;
 }
 
 function unlessDialog(tabId: number, command: Promise<unknown>): Promise<unknown> {
@@ -117,8 +123,9 @@ function unlessDialog(tabId: number, command: Promise<unknown>): Promise<unknown
 }
 
 export async function attachDebugger(tabId: number, signal?: AbortSignal): Promise<DebuggerSession> {
-  const attachment = await locks.run(tabId, () => takeShare(tabId));
-  const lost = attachment.lost.signal;
+  const shared = await locks.run(tabId, () => takeShare(tabId));
+  const { attachment } = shared;
+  const { lost } = attachment;
   const listeners = new Map<string, Listener[]>();
   const onEvent = (from: chrome.debugger.DebuggerSession, event: string, params: unknown): void => {
     if (from.tabId === tabId) for (const listener of listeners.get(event) ?? []) listener(params, from.sessionId);
@@ -137,8 +144,8 @@ export async function attachDebugger(tabId: number, signal?: AbortSignal): Promi
     send: (method, params, sessionId) =>
       // A job that was cancelled must still be able to undo its commands.
       withDeadline({ ms: COMMAND_MS, late: unresponsive, signal: leaving ? undefined : signal }, async () => {
-        const sendNow = (): Promise<unknown> => chrome.debugger.sendCommand({ tabId, sessionId }, method, params);
-        const command = attachment.turns.run(method, sendNow).catch((error) => {
+        const sendNow = (): Promise<unknown> => attachment.send(method, params, sessionId);
+        const command = shared.turns.run(method, sendNow).catch((error) => {
           const cancelled = lost.reason === CANCELLED_BY_USER;
           throw refusal(cancelled ? 'the user pressed Cancel on its bar. Ask them before you try again' : error);
         });
@@ -150,10 +157,8 @@ export async function attachDebugger(tabId: number, signal?: AbortSignal): Promi
         leaving = true;
         stopListening();
         if (lost.aborted) return;
-        if (--attachment.shares > 0) return void (await undo?.().catch(ignoring('the tab is closing or stuck')));
-        attachments.delete(tabId);
-        attachment.lost.abort();
-        await chrome.debugger.detach({ tabId }).catch(ignoring('the tab has closed'));
+        if (--shared.shares > 0) return void (await undo?.().catch(ignoring('the tab is closing or stuck')));
+        await attachment.detach();
       }),
   };
 }

@@ -4,6 +4,7 @@ import { hasCode } from '../../../../protocol/rpc/errors.ts';
 import type { Display } from '../../../messages/page-calls.ts';
 import type { ImageSpec, TabDriver, TabJob } from '../driver.ts';
 import { type DebuggerCapture, debuggerCapture } from './debugger-capture.ts';
+import { setDebuggerNeeded } from './debugger-session.ts';
 import { endLingering, noteSession } from './dialogs.ts';
 import { isEmulated } from './emulation.ts';
 import { heldTab } from './held-tabs.ts';
@@ -20,6 +21,7 @@ export class ChromeTabDriver implements TabDriver {
     this.via = job.tab.active && !job.policy.preferDebugger && !isEmulated(job.tab.id) ? 'visible' : 'debugger';
     noteSession(job.tab.id, job.policy);
     this.#stopKeeping = heldTab(job.tab.id)?.keep();
+    setDebuggerNeeded(job.tab.id, job.policy.session?.drives === true || isEmulated(job.tab.id));
   }
 
   async prepare({ transparent }: { transparent: boolean }): Promise<void> {
@@ -47,12 +49,14 @@ export class ChromeTabDriver implements TabDriver {
 
   async close(): Promise<void> {
     this.#stopKeeping?.();
+    setDebuggerNeeded(this.job.tab.id, false);
     await endLingering(this.job.tab.id);
     await this.#debugger?.then(({ detach }) => detach(), ignoring('the debugger was never attached'));
   }
 
   #attached(): Promise<DebuggerCapture> {
     this.via = 'debugger';
+    setDebuggerNeeded(this.job.tab.id, true);
     if (!this.#debugger && !heldTab(this.job.tab.id)) {
       this.job
         .link()
