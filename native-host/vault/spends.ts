@@ -11,11 +11,22 @@ export function refuseSpent(token: Token): void {
   );
 }
 
-/** Call it before the number is sent. It checks and counts under the vault's lock, so two hosts cannot share a last spend. */
-export async function countSpend({ name, maxSpends }: Token): Promise<void> {
-  if (maxSpends === undefined) return;
+/**
+ * Call it before the number is sent. It checks and counts under the vault's lock, so two hosts cannot share a last spend.
+ * The function that it gives takes the spend back, for a number that was certainly not sent.
+ */
+export async function countSpend({ name, maxSpends }: Token): Promise<() => Promise<void>> {
+  if (maxSpends === undefined) return async () => {};
+  const at = Date.now();
   await changeToken(name, (token) => {
     refuseSpent(token);
-    return { ...token, spends: [...recentSpends(token), Date.now()] };
+    return { ...token, spends: [...recentSpends(token), at] };
   });
+  return () =>
+    changeToken(name, (token) => {
+      const spends = recentSpends(token);
+      // Another host's spend can have the same time.
+      const own = spends.indexOf(at);
+      return { ...token, spends: spends.filter((_, index) => index !== own) };
+    });
 }

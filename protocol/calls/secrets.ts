@@ -102,8 +102,12 @@ export const secretCalls = {
     params: scopeSchema.extend({ target: targetSchema, allowance }),
     result: z.object({ control: controlSchema, origin: z.string(), pageNames: z.array(z.string()) }),
   },
-  /** Checks the same field again, and writes. */
-  writeSecret: { params: scopeSchema.extend({ ref: z.string(), allowance, value: z.string() }), result: writeOutcome },
+  /** Checks the same field again, and writes. The note comes before a failure by which the page got nothing. */
+  writeSecret: {
+    params: scopeSchema.extend({ ref: z.string(), allowance, value: z.string() }),
+    note: z.literal('unsent'),
+    result: writeOutcome,
+  },
   /** Whether a click or a key, or else this typing, could make a form pass a filled secret on to an unlisted origin. */
   wouldForward: {
     params: scopeSchema.extend({ typing: z.object({ ref: z.string(), text: z.string() }).optional() }),

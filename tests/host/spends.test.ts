@@ -1,7 +1,10 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { withFileLock } from '../../native-host/home/lock.ts';
+import { setPaused } from '../../native-host/home/pause.ts';
 import { changeToken, listTokens } from '../../native-host/vault/store.ts';
+import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { scratchHome } from './stand-in-extension.ts';
 import { addCard, privateBrowser } from './stand-in-private-browser.ts';
 
@@ -11,6 +14,7 @@ describe("a card's spends", () => {
       () => 'filled',
       ({ code }) => code,
     );
+  const left = async () => (await listTokens())[0].spendsLeft;
 
   test('are counted before the number is sent, and not when the field is refused', async () => {
     await addCard();
@@ -18,11 +22,54 @@ describe("a card's spends", () => {
     const { checkField } = extension.answers;
     extension.answers.checkField = () => Promise.reject(new Error('no such field'));
     await codeOf(fill('visa'));
-    const left = [];
-    const writeSecret = async () => left.push((await listTokens())[0].spendsLeft) && 'written';
+    const seen = [];
+    const writeSecret = async () => seen.push(await left()) && 'written';
     Object.assign(extension.answers, { checkField, writeSecret });
     await fill('visa');
-    expect(left).toEqual([4]);
+    expect(seen).toEqual([4]);
+  });
+
+  test('are not used up by a pause before the number is sent, also while the vault is being written', async () => {
+    await addCard();
+    const { extension, fill } = await privateBrowser();
+    async function pauseDuring(filling) {
+      await setPaused(true);
+      expect(await filling).toBe('BLOCKED_BY_USER');
+      await setPaused(false);
+    }
+    let goOn;
+    extension.answers.prepareForAction = () => new Promise((resolve) => (goOn = resolve));
+    const preparing = codeOf(fill('visa'));
+    await vi.waitUntil(() => goOn, 10_000);
+    await pauseDuring(preparing);
+    expect(await left()).toBe(5);
+    goOn();
+
+    const next = await privateBrowser();
+    const vault = () => readFileSync(join(scratchHome(), 'vault'), 'utf8');
+    const before = vault();
+    await withFileLock(join(scratchHome(), 'vault.lock'), async () => {
+      const counting = codeOf(next.fill('visa'));
+      await vi.waitUntil(() => next.extension.calls('prepareForAction').length, 10_000);
+      await pauseDuring(counting);
+    });
+    await vi.waitUntil(async () => vault() !== before && (await left()) === 5, 10_000);
+    expect([extension, next.extension].flatMap(({ calls }) => calls('writeSecret'))).toEqual([]);
+  });
+
+  test('are given back when the last check of the field fails, but not after a failure that may have sent it', async () => {
+    await addCard();
+    for (const [isUnsent, expected] of [
+      [true, 5],
+      [false, 4],
+    ]) {
+      const { extension, fill } = await privateBrowser();
+      extension.answers.writeSecret = (_params, { note }) => {
+        if (isUnsent) note('unsent');
+        throw new TabshotError('FIELD_NOT_ALLOWED', 'The field is covered.');
+      };
+      expect([await codeOf(fill('visa')), await left()]).toEqual(['FIELD_NOT_ALLOWED', expected]);
+    }
   });
 
   test('bind hosts that fill at once, outlast the trail and a replacement, and lapse after a day', async () => {

@@ -5,6 +5,7 @@ import type { Point } from '../../../protocol/model/geometry.ts';
 import type { Scope } from '../../../protocol/model/policy.ts';
 import type { Target } from '../../../protocol/model/target.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
+import type { Serving } from '../../../protocol/rpc/peer.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { type PageConnection, pageChanged } from '../../messages/page-calls.ts';
 import { focusDocument } from '../act/frame-focus.ts';
@@ -127,13 +128,15 @@ export function writeSecret(
   ref: string,
   allowance: Allowance,
   value: string,
-  signal: AbortSignal,
+  { signal, note }: Serving<'unsent'>,
 ): Promise<WriteOutcome> {
+  let mayBeSent = false;
   return retryUntilDeadline<WriteOutcome>(scope, { ms: 0, signal }, async (connection) => {
     const field = await findOne(connection, { ref });
     const { own } = await allowedOrigins(connection, field.link, allowance);
     await Promise.all([freeSpot(connection, field, spotOn(field, allowance)), refuseFaintFrames(connection, field)]);
     if (field.link.closed.aborted) throw pageChanged();
+    mayBeSent = true;
     try {
       const kept = await field.link.call('writeSecret', { ...allowance, ref, origin: own, value }, { ms: WRITE_MS });
       return kept ? 'written' : 'rejected';
@@ -142,5 +145,8 @@ export function writeSecret(
       if (hasCode(error, 'PAGE_UNRESPONSIVE') || hasCode(error, 'DIALOG_OPEN')) return 'unresponsive';
       throw error;
     }
-  }).catch(asFieldError);
+  }).catch((error) => {
+    if (!mayBeSent) note('unsent');
+    return asFieldError(error);
+  });
 }

@@ -14,7 +14,7 @@ import { handOff, untilLeft } from './tab-events.ts';
 
 export const secretRoutes: Routes = routes(secretCalls, {
   checkField: ({ target, allowance, ...scope }, { signal }) => checkField(scope, target, allowance, signal),
-  writeSecret: ({ ref, allowance, value, ...scope }, { signal }) => writeSecret(scope, ref, allowance, value, signal),
+  writeSecret: ({ ref, allowance, value, ...scope }, serving) => writeSecret(scope, ref, allowance, value, serving),
 
   observe: (scope, { signal }) =>
     retryUntilDeadline(scope, { ms: TARGET_WAIT_MS, signal }, async (connection) => {

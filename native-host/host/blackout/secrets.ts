@@ -39,8 +39,8 @@ export class Secrets {
   }
 
   /**
-   * Types a token's value into a field, and gives the warnings. The order is: every check, the blackout, the records,
-   * and only then the value. So whatever happens to the page, the browser or the host, no fill goes unrecorded.
+   * Types a token's value into a field, and gives the warnings. The order is: every check, the blackout, the spend, the
+   * records, and only then the value. So whatever happens to the page, the browser or the host, no fill goes unrecorded.
    */
   async fill(name: string, given: Target, call: TabCall, { recorder, onSent }: Filling): Promise<string[]> {
     const { extension, scope, signal } = call;
@@ -54,25 +54,38 @@ export class Secrets {
     const target = this.blackout ? await resolveTarget(given, { ...call, blackout: this.blackout }) : given;
     const { control, origin, pageNames } = await extension.checkField({ ...place, target }, { signal });
     const token = await tokenToType(stored, signal);
-    await countSpend(token);
 
     if (this.blackout) await catchUp(call, this.blackout);
     const blackout = await this.#startBlackout(call, recorder);
     blackout.beforeFill(token, pageNames);
     blackout.progressIn(tab).beforeFill(control.purpose ?? kind);
     await extension.prepareForAction({ tab });
-    // From here on the call cannot be cancelled, or a record would stand for a fill that never was.
     signal.throwIfAborted();
-    const warnings = await this.signIns.beforeFill(token);
-    for (const eventType of kind === 'cc-number' ? (['token_fill', 'spend'] as const) : (['token_fill'] as const)) {
-      const entry = { tool: 'vault_fill', tab, control, eventType, page: { url: origin, title: '' } };
-      await recorder?.add({ ...entry, details: { actionType: eventType, tokenKind: kind } }, 'blackout', warnings);
+    const takeSpendBack = await countSpend(token);
+    let mayBeSent = false;
+    try {
+      // From here on the call cannot be cancelled, or a record would stand for a fill that never was.
+      signal.throwIfAborted();
+      const warnings = await this.signIns.beforeFill(token);
+      for (const eventType of kind === 'cc-number' ? (['token_fill', 'spend'] as const) : (['token_fill'] as const)) {
+        const entry = { tool: 'vault_fill', tab, control, eventType, page: { url: origin, title: '' } };
+        await recorder?.add({ ...entry, details: { actionType: eventType, tokenKind: kind } }, 'blackout', warnings);
+      }
+      onSent();
+      mayBeSent = true;
+      const onUnsent = (): void => {
+        mayBeSent = false;
+      };
+      const outcome = await extension.writeSecret(
+        { ...place, ref: control.ref, value: token.value },
+        { onNote: onUnsent },
+      );
+      if (outcome === 'rejected') throw refusal('FILL_REJECTED');
+      blackout.cardCode.noteFill(token, tab, (watch) => extension.untilLeft({ tab, origins }, { signal: watch }));
+      return outcome === 'written' ? warnings : [...warnings, UNCONFIRMED[outcome]];
+    } finally {
+      if (!mayBeSent) await takeSpendBack().catch(ignoring('a spend that stays counted is on the safe side'));
     }
-    onSent();
-    const outcome = await extension.writeSecret({ ...place, ref: control.ref, value: token.value });
-    if (outcome === 'rejected') throw refusal('FILL_REJECTED');
-    blackout.cardCode.noteFill(token, tab, (watch) => extension.untilLeft({ tab, origins }, { signal: watch }));
-    return outcome === 'written' ? warnings : [...warnings, UNCONFIRMED[outcome]];
   }
 
   /** Asks the user to take over. It does not wait for them to hand back. */
