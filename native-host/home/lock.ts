@@ -1,30 +1,26 @@
 import { stat, writeFile } from 'node:fs/promises';
-import type Database from 'libsql';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
 import { errnoOf } from './files.ts';
+import { type Database, openDatabase } from './sqlite.ts';
 
 const LOCK_WAIT_MS = 60_000;
 const RETRY_MS = 20;
 
-/**
- * A connection is never closed. libsql closes each one twice, which reads freed memory and can crash the process on
- * macOS and Windows. The key has the file's identity, as the user may delete a lock file.
- */
-const connections = new Map<string, Database.Database>();
+/** The key has the file's identity, as the user may delete a lock file. */
+const connections = new Map<string, Database>();
 
-async function connectionTo(path: string): Promise<Database.Database> {
+async function connectionTo(path: string): Promise<Database> {
   await writeFile(path, '', { mode: 0o600, flag: 'wx' }).catch((error) => {
     if (errnoOf(error) !== 'EEXIST') throw error;
   });
-  const { default: Sqlite } = await import('libsql');
   const key = `${(await stat(path, { bigint: true })).ino} ${path}`;
-  const connection = connections.get(key) ?? new Sqlite(path, { timeout: 0 });
+  const connection = connections.get(key) ?? (await openDatabase(path, { timeout: 0 }));
   connections.set(key, connection);
   return connection;
 }
 
-function tryLock(lock: Database.Database): boolean {
+function tryLock(lock: Database): boolean {
   // Another call of this process has it.
   if (lock.inTransaction) return false;
   try {

@@ -1,5 +1,6 @@
 import type Libsql from 'libsql';
 import * as z from 'zod';
+import type { Database } from '../home/sqlite.ts';
 
 export type Params = Record<string, string | number | Buffer | null>;
 
@@ -7,7 +8,7 @@ export type Params = Record<string, string | number | Buffer | null>;
 export class Connection {
   readonly #statements = new Map<string, Libsql.Statement<[Params]>>();
 
-  constructor(private readonly database: Libsql.Database) {}
+  constructor(private readonly database: Database) {}
 
   exec(sql: string): void {
     this.database.exec(sql);
@@ -40,11 +41,6 @@ export class Connection {
     } finally {
       if (this.database.inTransaction) this.exec('ROLLBACK');
     }
-  }
-
-  close(): void {
-    this.#statements.clear();
-    this.database.close();
   }
 
   #prepared(sql: string): Libsql.Statement<[Params]> {

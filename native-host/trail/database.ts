@@ -8,6 +8,7 @@ import { sleep } from '../../protocol/rpc/waiting.ts';
 import { isDiskFull, withReserve } from '../home/disk.ts';
 import { errnoOf } from '../home/files.ts';
 import { tabshotHome } from '../home/paths.ts';
+import { openDatabase } from '../home/sqlite.ts';
 import { Connection } from './connection.ts';
 import { MIGRATIONS } from './schema.ts';
 
@@ -25,7 +26,7 @@ export class DiskFullError extends TabshotError {
   }
 }
 
-let held: { connection: Connection; file: string } | undefined;
+let held: { connection: Connection; file: string; isPrepared: boolean } | undefined;
 const turns = new Mutex();
 
 /** Tells one file from the next at the same path, so that a host follows when the user moves the trail away. */
@@ -67,11 +68,7 @@ function prepare(connection: Connection): void {
   connection.transaction('IMMEDIATE', () => migrate(connection));
 }
 
-async function connect(): Promise<Connection> {
-  if (held && held.file === trailFile()) return held.connection;
-  held?.connection.close();
-  held = undefined;
-  const { default: Database } = await import('libsql');
+async function open(): Promise<Connection> {
   try {
     // SQLite would make the file readable by all. Its journal files take this one's mode.
     mkdirSync(dirname(trailPath()), { recursive: true, mode: 0o700 });
@@ -79,15 +76,16 @@ async function connect(): Promise<Connection> {
   } catch (error) {
     if (errnoOf(error) !== 'EEXIST') throw error;
   }
-  const connection = new Connection(new Database(trailPath()));
-  try {
-    prepare(connection);
-  } catch (error) {
-    connection.close();
-    throw error;
-  }
-  held = { connection, file: trailFile() ?? '' };
-  return connection;
+  return new Connection(await openDatabase(trailPath()));
+}
+
+/** A file that is locked or damaged keeps its connection for the next try. */
+async function connect(): Promise<Connection> {
+  if (!held || held.file !== trailFile())
+    held = { connection: await open(), file: trailFile() ?? '', isPrepared: false };
+  if (!held.isPrepared) prepare(held.connection);
+  held.isPrepared = true;
+  return held.connection;
 }
 
 function unavailable(error: unknown): TabshotError {
@@ -97,6 +95,7 @@ function unavailable(error: unknown): TabshotError {
   let fault = `cannot be used (${messageOf(error)}). Check that it and its folder are writable, and the disk not full.`;
   if (/CORRUPT|NOTADB|SQLITE_ERROR/.test(code) || error instanceof ZodError || error instanceof SyntaxError) {
     fault = 'is damaged, and is kept as it is. Move it away, with its -wal and -shm files, to start a new trail.';
+    if (process.platform === 'win32') fault += ' Quit your browsers first, as their hosts keep it open.';
   } else if (code.includes('BUSY')) fault = 'is locked by another program. Close that and try again.';
   return new TabshotError('AUDIT_UNAVAILABLE', `The audit trail ${trailPath()} ${fault}`);
 }

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { type FileHandle, open, rm } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
 import { fileBytes, isDiskFull, MEGABYTE } from '../home/disk.ts';
+import { openDatabase } from '../home/sqlite.ts';
 import { Connection } from './connection.ts';
 import { journalPath, trailPath, write } from './database.ts';
 import type { Progress } from './room.ts';
@@ -9,18 +11,16 @@ const INDEX_BYTES = 32 * 1024;
 const indexPath = (): string => `${trailPath()}-shm`;
 
 async function countEvents(): Promise<{ events: number; lastId: number }> {
-  const { default: Database } = await import('libsql');
-  const db = new Connection(new Database(trailPath()));
-  try {
-    // Without the room for its shared index, SQLite can still read a database that it has to itself.
-    if (fileBytes(indexPath()) < INDEX_BYTES) db.exec('PRAGMA locking_mode = EXCLUSIVE');
-    return {
-      events: db.number('SELECT sum(events) FROM tallies') ?? 0,
-      lastId: db.number("SELECT seq FROM sqlite_sequence WHERE name = 'events'") ?? 0,
-    };
-  } finally {
-    db.close();
-  }
+  // Without the room for its shared index, SQLite can still read a database that it takes itself to be alone with. It
+  // must then use no locks, as the connection that has failed for lack of that room holds one.
+  const hasIndex = fileBytes(indexPath()) >= INDEX_BYTES;
+  const withoutLocks = `${pathToFileURL(trailPath())}?vfs=${process.platform === 'win32' ? 'win32' : 'unix'}-none`;
+  const db = new Connection(await openDatabase(hasIndex ? trailPath() : withoutLocks));
+  if (!hasIndex) db.exec('PRAGMA locking_mode = EXCLUSIVE');
+  return {
+    events: db.number('SELECT sum(events) FROM tallies') ?? 0,
+    lastId: db.number("SELECT seq FROM sqlite_sequence WHERE name = 'events'") ?? 0,
+  };
 }
 
 async function overwrite(file: FileHandle, progress?: Progress): Promise<void> {

@@ -1,12 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, test, vi } from 'vitest';
+import Database from 'libsql';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { inTurn } from '../../native-host/trail/database.ts';
 import { erase } from '../../native-host/trail/erase.ts';
 import { readFrame } from '../../native-host/trail/events.ts';
+import { replaceTrailFiles } from '../../native-host/trail/replace-files.ts';
 import { findSession } from '../../native-host/trail/sessions.ts';
 import { addEvent } from '../../native-host/trail/store.ts';
 import { audit, bytesOnDisk, eventsOf, freshHome } from '../unit/audit-fixtures.ts';
@@ -54,6 +56,25 @@ test('with no room for a frame, the event is kept and says why it has none', asy
   const limited = spawn('sh', ['-c', 'ulimit -f 2000 && exec "$@"', 'sh', process.execPath, ...WRITER, 1, 2, 1000]);
   expect(idsIn(await text(limited.stdout))).toHaveLength(2);
   expect((await eventsOf(1)).slice(1)).toMatchObject(Array(2).fill({ frame: null, frameMissing: 'AUDIT_UNAVAILABLE' }));
+});
+
+test('no database is ever closed, as libsql then reads freed memory', async () => {
+  const close = vi.spyOn(Database.prototype, 'close');
+  onTestFinished(() => close.mockRestore());
+  const path = join(freshHome(), 'audit.db');
+  const record = () => addEvent(session(1), event('click'));
+  writeFileSync(path, 'no database'.repeat(100));
+  await expect(record()).rejects.toMatchObject(unavailable('is damaged'));
+  rmSync(path);
+  await record();
+  await replaceTrailFiles();
+  expect(close).not.toHaveBeenCalled();
+
+  // Node closes what is open when a program ends by itself, and SQLite then removes its index.
+  const home = freshHome();
+  await text(writer(1, 1, 10).stdout);
+  expect(audit('list').status).toBe(0);
+  expect(existsSync(join(home, 'audit.db-shm'))).toBe(true);
 });
 
 test('a damaged database is reported and kept, and recording resumes once it is moved away', async () => {

@@ -32,6 +32,8 @@ program
 
 // `tabshot tabs | head` closes the pipe early.
 process.stdout.on('error', (error) => process.exit(errnoOf(error) === 'EPIPE' ? 0 : 1));
+// All work and output is done by then. Ending by itself, Node would close the databases (see home/sqlite.ts).
+process.once('beforeExit', () => process.exit());
 
 try {
   await program.parseAsync();
