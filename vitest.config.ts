@@ -17,7 +17,7 @@ const SLOW = [
   'blackout',
   'tabs',
   'documents',
-  'control',
+  'sites',
   'layouts',
   'recording',
   'display-scale',

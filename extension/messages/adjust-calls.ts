@@ -8,6 +8,10 @@ export interface AdjustSpec extends Adjustments {
   blockedHosts?: string[];
 }
 
+/** Whether there may be something in the page that the picture must not show. */
+export const keepsSecrets = ({ hideSensitive, mask, blockedHosts = [] }: AdjustSpec): boolean =>
+  hideSensitive || mask.length > 0 || blockedHosts.length > 0;
+
 /** Whether the screen may still show the document as it was before, and whether that could show a secret. */
 export type PaintNeed = 'none' | 'wanted' | 'required';
 
@@ -34,7 +38,8 @@ export interface AfterShot {
 export interface AdjustCalls {
   /** Adjusts the document ahead of the first shot, and gives the selectors that match something. */
   adjust: (spec: AdjustSpec) => string[];
-  beforeShot: (shot: { spec: AdjustSpec; window?: Rect }) => BeforeShot;
+  /** `frameIds` are all the frames of the tab that the browser has told of. */
+  beforeShot: (shot: { spec: AdjustSpec; window?: Rect; frameIds: number[] }) => BeforeShot;
   /**
    * Covers frames whose documents were not adjusted, if they could hold a field, and gives how many of those show.
    * `suspect` says that the browser knows of a web page among them.
@@ -42,6 +47,6 @@ export interface AdjustCalls {
   coverFrames: (frames: { refs: string[]; suspect: boolean }) => number;
   /** Whether the document, as it is now, reached the screen in time. */
   confirmPaint: (_: null) => Promise<boolean>;
-  afterShot: (_: null) => AfterShot & { matched: string[] };
+  afterShot: (frameIds: number[]) => AfterShot & { matched: string[] };
   undoAdjustments: (_: null) => void;
 }

@@ -67,6 +67,9 @@ export interface InputCalls {
   /** Keys are sent even when the focus is on something disabled, so that Tab can leave it. */
   focusedControl: (ref: string) => Control;
   spotToClick: (aim: Aim) => Point;
+  /** The address of the link or the form that a click at this point, or this key, would follow. */
+  destinationOfClick: (point: Point) => string | undefined;
+  destinationOfKey: (key: string) => string | undefined;
   fieldValue: (ref: string) => string | undefined;
   focused: (_: null) => { ref: string; isFrame: boolean };
   elementAt: (point: Point) => { ref: string; inFrame?: Point };

@@ -3,7 +3,7 @@
 import type { Acted, Action, PageName } from '../../protocol/calls/act.ts';
 import type { Loaded } from '../../protocol/calls/tabs.ts';
 import { isEmpty } from '../../protocol/model/geometry.ts';
-import { hostOf } from '../../protocol/model/sites.ts';
+import { siteBlocked } from '../../protocol/model/sites.ts';
 import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Config } from '../home/config.ts';
@@ -40,10 +40,6 @@ export interface AdmittedCall {
 
 const STILL_LOADING = 'The page shows, but parts of it are still loading.';
 const LED_TO_BLOCKED = 'The action led to a site that the user closed to agents with blockedHosts. Work elsewhere.';
-const waitsForYes = (url: string): string =>
-  `The user has yet to allow ${hostOf(url)}, so it has had no request. The next call on that tab asks them, and loads the page.`;
-const formNotSent = (url: string): string =>
-  `The form was not sent, as the user has yet to allow ${hostOf(url)}. Send it again: that call asks them first.`;
 
 export function tabCallOf({ browser, session, policy, signal }: AdmittedCall, tab: number): TabCall {
   const scope = { tab, policy: policy.forExtension, emulation: session.emulations?.of(tab) };
@@ -58,16 +54,18 @@ export function noteTab({ browser, session }: AdmittedCall, tab: number): void {
   if (session.controlled) browser.control.noteTab(session.controlled, tab);
 }
 
-async function arrivalAt(sent: Loaded, admitted: AdmittedCall): Promise<Arrival> {
-  const { call, policy, signal } = admitted;
-  const loaded = await policy.followStops(sent, signal);
+async function arrivalAt(loaded: Loaded, admitted: AdmittedCall): Promise<Arrival> {
+  const { call, policy } = admitted;
+  // A blocked site's page can come with no request, from its service worker or from the tab's history.
+  if (policy.isBlocked(loaded.url)) throw siteBlocked();
   const unrecorded = loaded.unmoved ? [] : ((await policy.recorder?.pageRead(call.name, loaded.tab, loaded)) ?? []);
   const { warnings, ...events } = pageEventsOf(loaded, admitted);
+  const unseen = policy.unseenWarnings(loaded.url);
   return {
     ...policy.describe(loaded),
-    status: loaded.status,
+    status: unseen.length ? undefined : loaded.status,
     ...events,
-    warnings: [...warnings, ...(loaded.complete ? [] : [STILL_LOADING]), ...unrecorded],
+    warnings: [...warnings, ...unseen, ...(loaded.complete ? [] : [STILL_LOADING]), ...unrecorded],
   };
 }
 
@@ -78,38 +76,33 @@ async function act(action: Action, tabCall: TabCall, admitted: AdmittedCall): Pr
     blackout: browser.secrets.blackout !== undefined,
     onSent: (sent) => note({ sent }),
   });
-  return actionAnswer(acted, tabCall.scope.tab, admitted);
+  return actionAnswer(acted, admitted);
 }
 
-async function actionAnswer(acted: Acted, tab: number, admitted: AdmittedCall): Promise<ActionAnswer> {
+async function actionAnswer(acted: Acted, admitted: AdmittedCall): Promise<ActionAnswer> {
   const { browser, policy } = admitted;
-  const { page, navigated, opened } = acted;
+  const { page, navigated, stopped, opened } = acted;
   const { warnings, ...events } = pageEventsOf(acted, admitted);
-  const notes = new Set([...acted.warnings, ...warnings]);
+  const notes = new Set([...acted.warnings, ...warnings, ...(stopped ? [LED_TO_BLOCKED] : [])]);
 
-  /** Where a tab has come to or is held on its way to, as far as the caller may know. */
-  async function placeOf(id: number, arrived: PageName | undefined): Promise<PageName | undefined> {
-    const stop = await policy.stopIn(id);
-    const url = stop?.url ?? arrived?.url ?? '';
-    if (policy.isBlocked(url)) notes.add(LED_TO_BLOCKED);
-    else if (stop) notes.add(stop.isPost ? formNotSent(url) : waitsForYes(url));
-    if (stop && !stop.isPost && !policy.isBlocked(url)) return policy.describe({ url, title: '' });
-    if (stop && id !== tab) return undefined;
-    return arrived && !policy.isBlocked(arrived.url) ? policy.describe(arrived) : undefined;
+  /** Where a tab has come to, as far as the caller may know. */
+  function placeOf(arrived: PageName): PageName | undefined {
+    const isBlocked = policy.isBlocked(arrived.url);
+    for (const note of isBlocked ? [LED_TO_BLOCKED] : policy.unseenWarnings(arrived.url)) notes.add(note);
+    return isBlocked ? undefined : policy.describe(arrived);
   }
 
   const tabs: NonNullable<ActionAnswer['opened']> = [];
   for (const one of opened) {
-    const place = await placeOf(one.tab, one);
+    const place = placeOf(one);
     if (place) {
       tabs.push({ tab: one.tab, ...place });
       noteTab(admitted, one.tab);
     } else await browser.extension.closeTab({ tab: one.tab }).catch(ignoring('the tab has closed already'));
   }
-  // A request that was stopped on its way through a service worker leaves the tab at an error page.
-  if (page && policy.isBlocked(page.url)) notes.add(LED_TO_BLOCKED);
+  const place = page && placeOf(page);
   return {
-    navigated: page && (await placeOf(tab, navigated ? page : undefined)),
+    navigated: navigated ? place : undefined,
     opened: tabs.length ? tabs : undefined,
     closed: page ? undefined : true,
     ...events,
@@ -171,7 +164,7 @@ export function tabContext(admitted: AdmittedCall, tab: number): TabContext {
     act: (action) => act(action, tabCall, admitted),
     async answerDialog(reply) {
       const sending = { recorder: policy.recorder, onSent: () => note({ sent: true }) };
-      return actionAnswer(await answerDialog(reply, tabCall, sending), tab, admitted);
+      return actionAnswer(await answerDialog(reply, tabCall, sending), admitted);
     },
     readConsole: (level) => readConsole(level, tabCall, pageWasRead),
     async screenshot(order) {

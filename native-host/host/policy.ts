@@ -1,22 +1,15 @@
 // The user's rules as they bind one call. No other part of the host decides by these settings.
 //
-// Sites are guarded twice. The gate checks each address and tab that a call names, and asks the user where it must.
-// The extension stops a navigation that a page, a click or a redirect then starts towards another site, and notes it
-// on the tab as `stopped`. The gate asks about that site in turn, and on a yes sends the tab on.
+// Permission is about what an agent sees and does, and not about what a page loads. The gate checks each address and
+// tab that a call names. The extension knows where a link or a form leads and whose a frame is, and stops the call with
+// `NeedsSite` before it has done anything. Either way the user is asked here.
 import type { PageName } from '../../protocol/calls/act.ts';
-import type { Loaded, TabInfo } from '../../protocol/calls/tabs.ts';
+import type { TabInfo } from '../../protocol/calls/tabs.ts';
 import type { WatchRules } from '../../protocol/calls/watch.ts';
 import type { Policy } from '../../protocol/model/policy.ts';
-import {
-  hostOf,
-  isOnSite,
-  limitsSites,
-  notYetApproved,
-  refuseSites,
-  unapprovedHost,
-} from '../../protocol/model/sites.ts';
-import { ignoring, timed } from '../../protocol/rpc/debug-log.ts';
-import { hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
+import { hostOf, isOnSite, limitsSites, refusePage, refuseSites, unapprovedHost } from '../../protocol/model/sites.ts';
+import { timed } from '../../protocol/rpc/debug-log.ts';
+import { hasCode, NeedsSite, TabshotError } from '../../protocol/rpc/errors.ts';
 import { withDeadline } from '../../protocol/rpc/waiting.ts';
 import { type Config, readConfig } from '../home/config.ts';
 import { isPaused, pausedError } from '../home/pause.ts';
@@ -31,8 +24,9 @@ export type Caller = 'mcp' | 'library' | 'cli' | 'popup';
 
 /** How long one call waits for the user. MCP clients give up after a minute. */
 const ANSWER_MS = 45_000;
-/** Browsers follow no more redirects than this. */
-const MAX_STOPS = 20;
+
+/** A call can need a yes for its tab, then for a frame, then for a link in that. */
+const MAX_TRIES = 4;
 
 const isRecording = (config: Config): boolean => config.audit.enabled;
 
@@ -82,6 +76,14 @@ export class CallPolicy {
     return isOnSite(url, this.forExtension.blockedHosts);
   }
 
+  /** For the answer about a page that the tab came to by itself, of which the caller gets only the origin. */
+  unseenWarnings(url: string): string[] {
+    const host = unapprovedHost(url, this.forExtension);
+    return host
+      ? [`The user has not allowed ${host}, so its page is unseen. A call that uses that page asks them.`]
+      : [];
+  }
+
   /** A page's title and address as the caller may see them: of a site that needs the user's yes, only the origin. */
   describe(page: PageName & Pick<TabInfo, 'writtenBy'>): PageName {
     const shown = publicPage(page);
@@ -94,8 +96,7 @@ export class CallPolicy {
 
   /** Refuses what was read of a page that moved to another site during the call. */
   refuseRead({ url }: PageName): void {
-    refuseSites([url], this.forExtension.blockedHosts);
-    if (unapprovedHost(url, this.forExtension)) throw notYetApproved();
+    refusePage(url, this.forExtension);
   }
 
   /** Resolves once the caller may use the address, asking the user if need be. */
@@ -129,75 +130,32 @@ export class CallPolicy {
     }
   }
 
-  /** Runs a tool's work in a tab, once the caller may use the tab. */
+  /** Runs a tool's work in a tab, once the caller may use the tab and whatever the work turns out to need. */
   async inTab<T>(tab: number, tool: TabTool, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
     // The extension refuses a page that needs asking, so a plain look saves the round trip and is tried first.
     const triedFirst = tool.readOnly && tool.reach === 'page' && this.forExtension.blockedHosts.length === 0;
-    if (!triedFirst) await this.#admitTab(tab, tool, signal);
-    try {
-      return await work();
-    } catch (error) {
-      if (!tool.readOnly || !hasCode(error, 'APPROVAL_PENDING')) throw error;
-      await this.#admitTab(tab, tool, signal);
-      return work();
-    }
-  }
-
-  /** Takes a tab that the call has sent somewhere through each stop on its way. */
-  async followStops(first: Loaded, signal: AbortSignal): Promise<Loaded> {
-    const { extension } = this.browser;
-    const { tab } = first;
-    let loaded = first;
-    for (let stops = 0; loaded.stopped; stops++) {
-      const { url, isPost } = loaded.stopped;
+    const admitted = triedFirst ? undefined : await this.#admitTab(tab, tool, signal);
+    for (let tries = 1; ; tries++) {
       try {
-        await this.admitUrl(url, signal);
-        if (!isPost && stops < MAX_STOPS) loaded = await this.#sendOn(tab, url, signal);
-        else throw new TabshotError('NAVIGATION_FAILED', `The way to ${hostOf(url)} is open now. Start again.`);
+        return await work();
       } catch (error) {
-        await extension.forgetStop({ tab });
-        throw error;
+        const mayAsk = error instanceof NeedsSite || (tool.readOnly && hasCode(error, 'APPROVAL_PENDING'));
+        if (!mayAsk || tries === MAX_TRIES) throw error;
+        if (error instanceof NeedsSite) await this.admitUrl(error.origin, signal);
+        const now = await this.#admitTab(tab, tool, signal);
+        if (!tool.readOnly && now !== admitted)
+          throw new TabshotError('PAGE_CHANGED', 'The tab went to another page while the user was asked. Look again.');
       }
     }
-    refuseSites([loaded.url], this.forExtension.blockedHosts);
-    return loaded;
   }
 
-  /** Where the extension has stopped a tab, if the rules can have made it do so. */
-  async stopIn(tab: number): Promise<TabInfo['stopped']> {
+  /** Checks a tab by its own address, and gives that. The extension checks its frames whenever it uses them. */
+  async #admitTab(tab: number, { reach }: Pick<TabTool, 'reach'>, signal: AbortSignal): Promise<string | undefined> {
     if (!limitsSites(this.forExtension)) return undefined;
-    const info = await this.browser.extension.getTab({ tab }).catch(ignoring('a closed tab is going nowhere'));
-    return info?.stopped;
-  }
-
-  #sendOn(tab: number, url: string, signal: AbortSignal): Promise<Loaded> {
-    const { session, ...policy } = this.forExtension;
-    const driving = { ...policy, session: session && { ...session, drives: true } };
-    return this.browser.extension.navigate({ tab, policy: driving, to: { url } }, { signal });
-  }
-
-  /** Checks a tab by its own address. The extension checks its frames whenever it uses their content. */
-  async #admitTab(tab: number, { reach }: Pick<TabTool, 'reach'>, signal: AbortSignal): Promise<void> {
-    if (!limitsSites(this.forExtension)) return;
-    const { extension } = this.browser;
-    const { url, writtenBy, stopped, drivenBy } = await extension.getTab({ tab }, { signal });
-    const isOwn = drivenBy !== undefined && drivenBy === this.session.controlled?.id;
+    const { url, writtenBy, drivenBy } = await this.browser.extension.getTab({ tab }, { signal });
     // A session can always leave or close a tab that it drives, wherever the tab has come to.
-    if (isOwn && reach === 'tab') return;
-    if (!isOwn || !stopped) return this.admitUrl(writtenBy ?? url, signal);
-    if (this.isBlocked(stopped.url)) {
-      await extension.forgetStop({ tab });
-      return this.admitUrl(writtenBy ?? url, signal);
-    }
-    try {
-      await this.admitUrl(stopped.url, signal);
-    } catch (error) {
-      if (hasCode(error, 'BLOCKED_BY_USER')) await extension.forgetStop({ tab });
-      throw error;
-    }
-    // What a form would have sent is not kept, so the agent sends it again.
-    if (stopped.isPost) await extension.forgetStop({ tab });
-    else await this.#sendOn(tab, stopped.url, signal);
-    return this.#admitTab(tab, { reach }, signal);
+    const isOwn = drivenBy !== undefined && drivenBy === this.session.controlled?.id;
+    if (!isOwn || reach === 'page') await this.admitUrl(writtenBy ?? url, signal);
+    return url;
   }
 }

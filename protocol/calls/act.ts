@@ -56,6 +56,8 @@ const acted = z.object({
   /** Where the tab is now. Absent when it has closed. */
   page: pageSchema.optional(),
   navigated: z.boolean(),
+  /** The tab, or a new one, was kept from a blocked site. */
+  stopped: z.boolean().optional(),
   dialog: openDialogSchema.optional(),
   download: downloadSchema.optional(),
   opened: z.array(pageSchema.extend({ tab: tabId })),

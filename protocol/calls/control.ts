@@ -1,6 +1,6 @@
 // The user's control over agents. The host holds it; the extension shows it, and keeps tabs to it between calls.
 import * as z from 'zod';
-import { siteRulesSchema, tabId } from '../model/policy.ts';
+import { tabId } from '../model/policy.ts';
 
 const sessionSchema = z.object({
   id: z.int(),
@@ -8,7 +8,6 @@ const sessionSchema = z.object({
   agent: z.string().optional(),
   /** The tabs that it has opened, read or acted in. Some may have closed. */
   tabs: z.array(tabId),
-  sites: siteRulesSchema,
 });
 export type WorkingSession = z.infer<typeof sessionSchema>;
 
@@ -42,8 +41,6 @@ export const controlCalls = {
   setControl: { params: controlStateSchema, result: z.void() },
   /** Asks the user about a site, after the questions that wait already. Cancelling the call withdraws the question. */
   askUser: { params: questionSchema, result: siteAnswerSchema },
-  /** Gives up the navigation that was stopped in a tab. */
-  forgetStop: { params: z.object({ tab: tabId }), result: z.void() },
 };
 
 const listedSiteSchema = z.object({ list: z.enum(['allowedHosts', 'blockedHosts']), site: z.string() });

@@ -1,7 +1,7 @@
 // What an agent is told about an open dialog, by the extension in errors and by the host in answers.
 import type { Dialog, OpenDialog } from '../model/dialog.ts';
 import type { SiteRules } from '../model/policy.ts';
-import { isOnSite, unapprovedHost } from '../model/sites.ts';
+import { isClosedTo } from '../model/sites.ts';
 import { TabshotError } from '../rpc/errors.ts';
 
 const MAX_MESSAGE = 2000;
@@ -11,7 +11,7 @@ export const shortened = (message: string): string =>
 
 /** A frame of a site that is closed to the caller can open a dialog too. Its message is that site's text. */
 export const isOfClosedSite = ({ urls }: OpenDialog, sites: SiteRules): boolean =>
-  urls.some((url) => isOnSite(url, sites.blockedHosts) || unapprovedHost(url, sites) !== undefined);
+  urls.some((url) => isClosedTo(sites, url));
 
 export function visibleDialog(dialog: OpenDialog, sites: SiteRules): Dialog {
   return { type: dialog.type, message: isOfClosedSite(dialog, sites) ? '' : dialog.message };

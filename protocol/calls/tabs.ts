@@ -11,16 +11,14 @@ const tabSchema = z.object({
   discarded: z.boolean(),
   /** Of a blank page that a script has opened, as for a print view: the address of the site that fills it. */
   writtenBy: z.string().optional(),
-  /** The session whose site rules bind the tab's requests. */
+  /** The session that has opened the tab or acted in it, unless the user has taken it back since. */
   drivenBy: z.int().optional(),
-  /** A navigation that those rules have stopped before it was sent. */
-  stopped: z.object({ url: z.string(), isPost: z.boolean() }).optional(),
   dialog: openDialogSchema.optional(),
 });
 export type TabInfo = z.infer<typeof tabSchema>;
 
 /** A tab as `tab_list` gives it. */
-export const listedTabSchema = tabSchema.omit({ writtenBy: true, drivenBy: true, stopped: true, dialog: true });
+export const listedTabSchema = tabSchema.omit({ writtenBy: true, drivenBy: true, dialog: true });
 export type ListedTab = z.infer<typeof listedTabSchema>;
 
 export const historyStep = z.enum(['back', 'forward', 'reload']);

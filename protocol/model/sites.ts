@@ -1,4 +1,4 @@
-import { TabshotError } from '../rpc/errors.ts';
+import { NeedsSite, TabshotError } from '../rpc/errors.ts';
 import type { SiteRules } from './policy.ts';
 
 /** The host name of an address on the network. A browser's own page, a file or a blank page has none. */
@@ -25,15 +25,31 @@ export function unapprovedHost(url: string, { allowedHosts }: Pick<SiteRules, 'a
 export const limitsSites = ({ blockedHosts, allowedHosts }: SiteRules): boolean =>
   blockedHosts.length > 0 || allowedHosts !== undefined;
 
+/** Whether the address is on a site that is blocked, or that the user has yet to allow. */
+export const isClosedTo = (sites: SiteRules, url: string): boolean =>
+  isOnSite(url, sites.blockedHosts) || unapprovedHost(url, sites) !== undefined;
+
+export const siteBlocked = (): TabshotError =>
+  new TabshotError(
+    'BLOCKED_BY_USER',
+    'The page is on a site that the user closed to agents with blockedHosts. Work elsewhere.',
+  );
+
 export function refuseSites(urls: string[], blockedHosts: string[]): void {
-  if (urls.some((url) => isOnSite(url, blockedHosts))) {
-    throw new TabshotError(
-      'BLOCKED_BY_USER',
-      'The page, or a frame in it, is on a site that the user closed to agents with blockedHosts. Work elsewhere.',
-    );
-  }
+  if (urls.some((url) => isOnSite(url, blockedHosts))) throw siteBlocked();
 }
 
-/** For a page that turns out to need the user's yes. The gate asks for it, and runs a call that only reads again. */
-export const notYetApproved = (): TabshotError =>
-  new TabshotError('APPROVAL_PENDING', 'The tab has gone to a site that the user has not allowed. Call again to ask.');
+/** Refuses the content of a page that the caller may not use. It may have come while the call was under way. */
+export function refusePage(url: string, sites: SiteRules): void {
+  refuseSites([url], sites.blockedHosts);
+  if (unapprovedHost(url, sites))
+    throw new TabshotError(
+      'APPROVAL_PENDING',
+      'The tab has gone to a site that the user has not allowed. Call again to ask.',
+    );
+}
+
+/** Stops a call, before it has done anything, that is about to use a site which the user has yet to allow. */
+export function askAbout(url: string | undefined, sites: SiteRules): void {
+  if (url && unapprovedHost(url, sites)) throw new NeedsSite(new URL(url).origin);
+}

@@ -36,6 +36,7 @@ export const envelopeSchema: z.ZodType<Envelope> = z.discriminatedUnion('type', 
     id,
     error: z.object({ code: errorCodeSchema.catch('INTERNAL'), message: z.string() }),
     lasting: z.literal(true).optional(),
+    needsSite: z.string().optional(),
   }),
 ]);
 

@@ -66,6 +66,13 @@ export class TabshotError extends Error {
 /** A refusal that no waiting can mend, so the call is not tried again. */
 export class LastingError extends TabshotError {}
 
+/** The call has done nothing yet, and needs the user's yes for this origin. The gate asks, and runs the call again. */
+export class NeedsSite extends TabshotError {
+  constructor(readonly origin: string) {
+    super('APPROVAL_PENDING', `The user has not allowed ${origin}. Call again to ask.`);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

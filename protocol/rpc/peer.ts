@@ -1,4 +1,4 @@
-import { type Failure, failureOf, LastingError, TabshotError } from './errors.ts';
+import { type Failure, failureOf, LastingError, NeedsSite, TabshotError } from './errors.ts';
 import { MAX_OPEN_CALLS } from './limits.ts';
 
 export type Envelope =
@@ -6,7 +6,7 @@ export type Envelope =
   | { type: 'cancel'; id: number }
   | { type: 'note'; id: number; note?: unknown }
   | { type: 'result'; id: number; result?: unknown }
-  | { type: 'error'; id: number; error: Failure; lasting?: true };
+  | { type: 'error'; id: number; error: Failure; lasting?: true; needsSite?: string };
 
 export interface CallOptions<Note = unknown> {
   signal?: AbortSignal;
@@ -80,6 +80,7 @@ export class Peer {
     else if (envelope.type === 'cancel') this.#serving.get(envelope.id)?.abort();
     else if (envelope.type === 'note') asked?.onNote(envelope.note);
     else if (envelope.type === 'result') asked?.resolve(envelope.result);
+    else if (envelope.needsSite) asked?.reject(new NeedsSite(envelope.needsSite));
     else
       asked?.reject(new (envelope.lasting ? LastingError : TabshotError)(envelope.error.code, envelope.error.message));
   }
@@ -114,6 +115,7 @@ export class Peer {
         id,
         error: failureOf(error),
         ...(error instanceof LastingError && { lasting: true }),
+        ...(error instanceof NeedsSite && { needsSite: error.origin }),
       });
     } finally {
       this.#serving.delete(id);

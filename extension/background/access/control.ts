@@ -6,7 +6,6 @@ import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { driver } from '../current-driver.ts';
 import type { HostLink } from '../link/host-link.ts';
-import { stops } from '../navigation/stops.ts';
 import { pauseOnCancel } from '../tabs/hold-tab.ts';
 import { askUser, closeStaleQuestions } from './ask-window.ts';
 import { driving, guardSessions, startRequestGuard } from './request-guard.ts';
@@ -39,14 +38,13 @@ export class Control {
       ...routes(controlCalls, {
         setControl: (state) => this.#set(state),
         askUser: (question, { signal }) => askUser(question, signal),
-        forgetStop: ({ tab }) => void stops.delete(tab),
       }),
     };
   }
 
   #set(state: ControlState): void {
     this.state = state;
-    guardSessions(state.sessions);
+    guardSessions(state);
     driver.releaseTabs((session) => !state.paused && state.sessions.some(({ id }) => id === session));
     for (const watcher of this.host.watchers) watcher();
   }

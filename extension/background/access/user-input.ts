@@ -20,9 +20,11 @@ function reportInput(message: string): void {
   }
 }
 
-export function listenForUser(tabId: number): void {
+/** Listens in one frame's document. It tells only when there was input, and nothing of the page. */
+export function listenForUser(tabId: number, frameId: number): void {
+  const target = { tabId, frameIds: [frameId] };
   browser.scripting
-    .executeScript({ target: { tabId }, injectImmediately: true, func: reportInput, args: [MESSAGE] })
+    .executeScript({ target, injectImmediately: true, func: reportInput, args: [MESSAGE] })
     .catch(ignoring('a page that extensions cannot reach is left by its address bar'));
 }
 

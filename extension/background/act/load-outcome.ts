@@ -8,6 +8,7 @@ import { dialogIn } from '../driver/open-dialogs.ts';
 import { downloadOf } from '../navigation/downloads.ts';
 import { ASKS_FOR_PASSWORD, whyNotLoaded } from '../navigation/load-errors.ts';
 import { hasLeft, type NavigationTracker } from '../navigation/navigation-tracker.ts';
+import { stops } from '../navigation/stops.ts';
 import { putUsersTabBack } from '../tabs/front-tab.ts';
 
 /** The browser can report a download this much later than the end of the load that became it. */
@@ -22,7 +23,7 @@ export async function loadOutcome(
   tracker: NavigationTracker,
   newTabs: Acted['opened'],
   signal: AbortSignal,
-): Promise<Pick<Acted, 'navigated' | 'opened' | 'dialog' | 'download' | 'warnings'>> {
+): Promise<Pick<Acted, 'navigated' | 'stopped' | 'opened' | 'dialog' | 'download' | 'warnings'>> {
   const own = tracker.of(tab.id);
   const states = [own, ...[...own.opened, ...newTabs.map((one) => one.tab)].map((id) => tracker.of(id))];
   const mayBeDownload = (): boolean =>
@@ -31,10 +32,11 @@ export async function loadOutcome(
     );
   while (mayBeDownload()) await sleep(POLL_MS, signal);
   const download = await downloadOf(states.find((state) => state.download) ?? own, signal);
+  const stopped = own.stopped || newTabs.some((one) => stops.has(one.tab));
   const opened: Acted['opened'] = [];
   for (const one of newTabs) {
     const { download: instead, arrivedAt } = tracker.of(one.tab);
-    if (!instead?.replacesLoad || arrivedAt) opened.push(one);
+    if (!stops.has(one.tab) && (!instead?.replacesLoad || arrivedAt)) opened.push(one);
     else await browser.tabs.remove(one.tab).catch(ignoring('the browser has closed the empty tab itself'));
   }
   const dialog = dialogIn(tab.id);
@@ -43,5 +45,5 @@ export async function loadOutcome(
   const warnings = [];
   if (pending && !dialog) warnings.push(LEAVING);
   if (failure) warnings.push(`The action started a load that brought no page. ${whyNotLoaded(failure)}`);
-  return { navigated: hasLeft(own, tab.url), opened, dialog, download, warnings };
+  return { navigated: hasLeft(own, tab.url), stopped, opened, dialog, download, warnings };
 }

@@ -1,3 +1,4 @@
+import browser from 'webextension-polyfill';
 import type { Acted } from '../../../protocol/calls/act.ts';
 import { refuseSites } from '../../../protocol/model/sites.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
@@ -7,6 +8,7 @@ import type { Opening } from '../../messages/input-calls.ts';
 import { pageChanged } from '../../messages/page-calls.ts';
 import { openSessionTab } from '../access/open-tab.ts';
 import { driver } from '../current-driver.ts';
+import { stops } from '../navigation/stops.ts';
 import { loadPage } from '../tabs/loading.ts';
 import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
 import { getTab, infoOf } from '../tabs/tabs.ts';
@@ -32,7 +34,10 @@ async function openBehind(
     const place = { windowId: opener.windowId, index: opener.index + 1, ...driver.sameLogins(opener) };
     id = await openSessionTab({ url, active: false, ...place }, policy);
     return id;
-  }, signal);
+  }, signal).catch(async (error) => {
+    if (stops.has(id)) await browser.tabs.remove(id);
+    throw error;
+  });
   if (post) {
     await loaded;
     const send = (): Promise<number> =>
@@ -56,7 +61,7 @@ async function onceLoaded(id: number, signal: AbortSignal): Promise<Acted['opene
   for (const deadline = Date.now() + LOAD_MS; ; await sleep(POLL_MS, signal)) {
     const tab = await getTab(id).catch(ignoring('the pop-up has closed'));
     const info = tab && infoOf(tab);
-    if (!tab || tab.status === 'complete' || info?.stopped || Date.now() > deadline) return info;
+    if (!tab || tab.status === 'complete' || stops.has(id) || Date.now() > deadline) return info;
   }
 }
 

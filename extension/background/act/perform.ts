@@ -1,11 +1,13 @@
 // One action from start to end:
-//  1. find its element (plan.ts), and bring that in reach;
+//  1. find its element (plan.ts), and bring that in reach. A link or a form to a site that is not allowed ends
+//     the call here, and the host asks the user;
 //  2. all at once: take the pointer's before frame, have the host store the record (action-record.ts), begin to watch
 //     the page, and tell the client that the action may be sent;
 //  3. send it. The page looks for the target once more as it does, and a refusal takes step 2 back and starts over;
 //  4. wait for what follows (after-action.ts). Nothing here starts over, so no action is ever sent twice.
 import { type Acted, type ActRequest, TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
 import { recordingCalls } from '../../../protocol/calls/recording.ts';
+import { askAbout } from '../../../protocol/model/sites.ts';
 import { caller } from '../../../protocol/rpc/contract.ts';
 import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode, messageOf } from '../../../protocol/rpc/errors.ts';
@@ -50,6 +52,7 @@ async function prepare({ connection, request, plan, record }: Attempt): Promise<
   if (!inReach) await record?.takeOwedFrames();
   else if (plan.follows) record?.shareFrame();
   const spot = inReach ?? (plan.findSpot && (await bringInReach(connection, plan, plan.findSpot)));
+  if (connection.policy.allowedHosts) askAbout(await plan.destination?.(spot?.local), connection.policy);
   if (spot && isPointer) record?.beginBeforeFrame();
   return spot;
 }

@@ -40,6 +40,7 @@ export async function planClick(connection: TabConnection, locate: Locate, actio
   return {
     ...{ link, ref, aim, findSpot, keepsFocus: input.trusted },
     event: { eventType, control: await link.call('clickedControl', aim) },
+    destination: async (spot) => (spot && button === 'left' ? link.call('destinationOfClick', spot) : undefined),
     send: async (spot) =>
       input.click({ ...placeIn(connection, link, spot ?? (await findSpot())), aim }, { button, count }),
   };

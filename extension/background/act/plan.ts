@@ -23,6 +23,8 @@ export interface Plan extends Match {
   event: Pick<RecordedEvent, 'eventType' | 'key' | 'checked' | 'to' | 'files'> & { control: Control };
   /** Where the target shows uncovered in its document by now. */
   findSpot?: () => Promise<Point>;
+  /** The address of the link or the form that the action would follow from that spot. */
+  destination?: (spot: Point | undefined) => Promise<string | undefined>;
   /** The focus needs no moving to the target's document first. */
   keepsFocus?: boolean;
   /** How long `send` may take, if that is more than one handler of the page needs. */
@@ -46,13 +48,16 @@ function mayBeNamed(stroke: Keystroke, { sensitive, element }: Control): boolean
 async function planPress(connection: TabConnection, { key }: Of<'press'>): Promise<Plan> {
   const stroke = parseKeystroke(key);
   if (!stroke) throw new TabshotError('INVALID_INPUT', 'key names no key.');
-  const { link, ref } = await findFocused(connection);
+  const { link, ref, isFrame } = await findFocused(connection);
+  // Tab is the way out of a frame.
+  if (isFrame && stroke.key !== 'Tab') await connection.askAboutFrame({ link, owner: ref });
   const control = await link.call('focusedControl', ref);
   const edits = control.takesText && (typesCharacter(stroke) || ['Backspace', 'Delete'].includes(stroke.key));
   const name = key === ' ' ? 'Space' : key;
   return {
     ...{ link, ref },
     event: { eventType: edits ? 'input' : 'key', control, key: mayBeNamed(stroke, control) ? name : undefined },
+    destination: () => link.call('destinationOfKey', stroke.key),
     async send() {
       const effect = await connection.input.press(link, ref, stroke);
       if (effect.tabStep) {

@@ -34,7 +34,7 @@ export const actRoutes = (host: Pick<Peer, 'call'>): Routes =>
         return retryUntilDeadline(scope, targetDeadline(signal), async (connection) => ({
           ...(await snapshot(connection, maxChars, target && (await findOne(connection, target)))),
           page: infoOf(connection.tab),
-          warnings: [...unfinished, ...(await connection.unapprovedFramesWarning())],
+          warnings: [...unfinished, ...(await connection.withheldFramesWarnings())],
         }));
       }),
 

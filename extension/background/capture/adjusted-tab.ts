@@ -3,7 +3,13 @@ import { isEmpty, type Rect } from '../../../protocol/model/geometry.ts';
 import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode } from '../../../protocol/rpc/errors.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
-import type { AdjustSpec, AfterShot, FrameInView, PaintNeed } from '../../messages/adjust-calls.ts';
+import {
+  type AdjustSpec,
+  type AfterShot,
+  type FrameInView,
+  keepsSecrets,
+  type PaintNeed,
+} from '../../messages/adjust-calls.ts';
 import type { Display, PageConnection } from '../../messages/page-calls.ts';
 import { driver } from '../current-driver.ts';
 import type { FrameInfo } from '../tabs/frames.ts';
@@ -52,6 +58,8 @@ export class AdjustedTab {
   readonly #steady = new Set<string | undefined>();
   readonly #matched = new Set<string>();
   readonly #coveredFields = new Set<string>();
+  /** The connection knows of all frames once they have been listed. */
+  readonly #framesListed: Promise<unknown>;
   #coveredFrame = false;
   #changed = false;
 
@@ -61,6 +69,7 @@ export class AdjustedTab {
   ) {
     const { hideSensitive, blockedHosts } = connection.policy;
     this.#spec = { ...adjustments, hideSensitive, blockedHosts };
+    this.#framesListed = connection.frames().catch(ignoring('the tab has closed, and the shot fails with it'));
   }
 
   get masked(): number {
@@ -98,7 +107,8 @@ export class AdjustedTab {
       coveredFields: [],
       coversFailedFrame: false,
     };
-    await this.#adjust(shot, onlySteady, await this.connection.link());
+    const [top] = await Promise.all([this.connection.link(), this.#framesListed]);
+    await this.#adjust(shot, onlySteady, top);
     shot.changed = shot.documents.length > 1 || shot.documents.some(({ paint }) => paint !== 'none');
     this.#changed ||= shot.changed;
     return shot;
@@ -120,11 +130,10 @@ export class AdjustedTab {
   }
 
   async afterShot(shot: Shot): Promise<AfterShot['verdict']> {
-    const { hideSensitive, mask } = this.#spec;
-    const unknown = hideSensitive || mask.length > 0 ? 'exposed' : 'outdated';
+    const unknown = keepsSecrets(this.#spec) ? 'exposed' : 'outdated';
     this.#steady.clear();
     const asked = shot.documents.map(async ({ link, owner, unpainted }) => {
-      const asking = link.call('afterShot', null, { ms: link.frameId ? FRAME_MS : TOP_MS });
+      const asking = link.call('afterShot', [...this.connection.frameIds], { ms: link.frameId ? FRAME_MS : TOP_MS });
       const after = await (link.frameId ? asking.catch(frameFailed) : asking);
       this.#noteMatched(after?.matched);
       shot.coveredFields.push(...(after?.covered ?? []));
@@ -163,9 +172,9 @@ export class AdjustedTab {
 
   /** The ids of the frames that show neither an error page nor another page of the browser's own. */
   async #webPagesAmong(frames: FrameInfo[]): Promise<number[]> {
-    const judging = frames.map(async ({ frameId, url, errorOccurred, unapproved }) => {
+    const judging = frames.map(async ({ frameId, url, errorOccurred, withheld }) => {
       if (errorOccurred || !/^(http|about|blob|data)/.test(url)) return [];
-      if (errorOccurred === false || unapproved) return [frameId];
+      if (errorOccurred === false || withheld) return [frameId];
       // Firefox lists its error pages and its PDF viewer as web pages, but lets no extension in.
       const refusal = await this.connection.currentFrame(frameId).catch((error: unknown) => error);
       return hasCode(refusal, 'CAPTURE_UNSUPPORTED') ? [] : [frameId];
@@ -176,7 +185,8 @@ export class AdjustedTab {
   async #adjust(shot: Shot, onlySteady: boolean, link: PageConnection, window?: Rect): Promise<true> {
     this.#touched.add(link);
     const ms = link.frameId ? FRAME_MS : TOP_MS;
-    const { paint, frames } = await link.call('beforeShot', { spec: this.#spec, window }, { ms });
+    const frameIds = [...this.connection.frameIds];
+    const { paint, frames } = await link.call('beforeShot', { spec: this.#spec, window, frameIds }, { ms });
     // Chrome paints no frame that is wholly cut off.
     const own = { link, owner: this.#owners.get(link), paint: window && isEmpty(window) ? 'none' : paint } as const;
     const covered = frames.length ? await this.#adjustFrames(shot, onlySteady, link, frames) : 0;
@@ -187,7 +197,7 @@ export class AdjustedTab {
   /** Adjusts the frames in view in one document, has the others covered, and gives how many those are. */
   async #adjustFrames(shot: Shot, onlySteady: boolean, link: PageConnection, frames: FrameInView[]): Promise<number> {
     const children = await this.#childrenOf(link.frameId);
-    const allowed = children.filter(({ unapproved }) => !unapproved);
+    const allowed = children.filter(({ withheld }) => !withheld);
     const left = new Map(frames.map((frame) => [frame.ref, frame]));
     const linked = await this.#linkChildren(link, allowed, frames);
     let failed = onlySteady;
@@ -205,10 +215,10 @@ export class AdjustedTab {
     if (left.size === 0) return 0;
     const known = linked.map(({ frameId }) => frameId);
     failed ||= (await this.#webPagesAmong(allowed.filter(({ frameId }) => !known.includes(frameId)))).length > 0;
-    const suspect = failed || children.some(({ unapproved, errorOccurred }) => unapproved && !errorOccurred);
+    const suspect = failed || children.some(({ withheld }) => withheld);
     if (!suspect) shot.vacant.set(link.frameId, known);
     const covered = await link.call('coverFrames', { refs: [...left.keys()], suspect });
-    // Frames of sites that the user has not allowed have a warning of their own.
+    // Frames that the site rules withhold have a warning of their own.
     shot.coversFailedFrame ||= covered > 0 && (failed || !suspect);
     return covered;
   }

@@ -20,7 +20,7 @@ async function capture<Shot extends { warnings: string[] }>(
     // Adjusting comes before the wait, so that elements which are hidden or frozen are not waited for.
     return withAdjustments(connection, request.adjustments, async () => {
       await waitUntilFinished();
-      const [taken, leftOut] = await Promise.all([work(connection), connection.unapprovedFramesWarning()]);
+      const [taken, leftOut] = await Promise.all([work(connection), connection.withheldFramesWarnings()]);
       return { ...taken, warnings: [...taken.warnings, ...leftOut] };
     });
   };

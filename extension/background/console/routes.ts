@@ -1,7 +1,7 @@
 import { TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
 import { CONSOLE_LEVELS, type ConsoleEntry, consoleCalls } from '../../../protocol/calls/page-events.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
-import { isOnSite, unapprovedHost } from '../../../protocol/model/sites.ts';
+import { isClosedTo, isOnSite } from '../../../protocol/model/sites.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
@@ -52,8 +52,8 @@ export const consoleRoutes: Routes = routes(consoleCalls, {
   readConsole: ({ level, ...scope }, { signal }) =>
     retryUntilDeadline(scope, { ms: TARGET_WAIT_MS, signal }, async (connection) => {
       const { tab, policy, untilDialog } = connection;
-      const frameIds = (await connection.frames()).flatMap(({ frameId, unapproved }) => (unapproved ? [] : frameId));
-      const mayRead = (url: string): boolean => !isOnSite(url, policy.blockedHosts) && !unapprovedHost(url, policy);
+      const frameIds = (await connection.frames()).flatMap(({ frameId, withheld }) => (withheld ? [] : frameId));
+      const mayRead = (url: string): boolean => !isClosedTo(policy, url);
       const log = await unlessAborted(driver.readConsole({ tab, level, frameIds, mayRead }), untilDialog);
       // Asked second, so that a value which was logged is known by now. It fails if the page has been replaced.
       const secrets = await secretsIn(connection);
@@ -67,7 +67,7 @@ export const consoleRoutes: Routes = routes(consoleCalls, {
         entries: entries.slice(-MAX_ENTRIES),
         truncated: log.truncated || entries.length > MAX_ENTRIES,
         page: infoOf(tab),
-        warnings: [...log.warnings, ...(await connection.unapprovedFramesWarning())],
+        warnings: [...log.warnings, ...(await connection.withheldFramesWarnings())],
       };
     }),
 });

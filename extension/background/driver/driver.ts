@@ -10,7 +10,7 @@ import type { Policy } from '../../../protocol/model/policy.ts';
 import type { Display, PageConnection } from '../../messages/page-calls.ts';
 import type { LoggedEntry } from '../../messages/page-events/console-log.ts';
 import type { Input } from './input.ts';
-import type { DocumentRequest, RequestRule } from './request-rules.ts';
+import type { RequestRules } from './request-rules.ts';
 
 export type Tab = Tabs.Tab & { id: number; windowId: number; frozen?: boolean };
 
@@ -126,11 +126,8 @@ export interface Driver {
   sameLogins: (opener: Tab) => { openerTabId?: number };
   /** Opens a tab that has its size and its emulation, and whose dialogs are followed, before its page loads. */
   openTab: (wanted: NewTab) => Promise<OpenedTab>;
-  /**
-   * Stops the requests that the rules cover, in place of the earlier rules. While there are any, `hear` is told of
-   * each request for a page or a frame. A tab whose navigation is stopped keeps its page.
-   */
-  stopRequests: (rules: RequestRule[], hear: (request: DocumentRequest) => void) => Promise<void>;
+  /** Stops the requests that the rules cover, in place of the earlier rules. A tab that is stopped keeps its page. */
+  stopRequests: (rules: RequestRules) => Promise<void>;
   /** Keeps a tab ready between the calls of a session that acts in it. Chrome may throw DEBUGGER_UNAVAILABLE. */
   holdTab: (tab: Tab, holder: Holder) => Promise<void>;
   /** Makes it known if the page asks whether to leave. Call it before a navigation or a closing, and its result after. */

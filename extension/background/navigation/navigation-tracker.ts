@@ -25,7 +25,7 @@ export interface NavigationState {
   failure?: LoadFailure & { at: number; dropped: boolean };
   /** A download that the tab or one of its frames has asked for. It has an `id` once the browser has begun it. */
   download?: { filename: string; id?: number; replacesLoad?: boolean };
-  /** The user's site rules have stopped a navigation. */
+  /** A navigation to a blocked site was stopped. */
   stopped?: boolean;
   /** Frames, the top one included, that have set off for another page. */
   leavingFrames: Set<number>;

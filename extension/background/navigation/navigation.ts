@@ -8,7 +8,7 @@ import { stops } from './stops.ts';
 export interface NavigationEvent {
   /**
    * `opened` is a new tab that this one asked for; `same-document` is a change of address by script or anchor;
-   * `stopped` comes in place of `error` when the user's site rules have stopped the tab.
+   * `stopped` comes in place of `error` when the tab was kept from a blocked site.
    */
   kind: 'start' | 'commit' | 'same-document' | 'content-loaded' | 'loaded' | 'error' | 'stopped' | 'opened';
   tab: number;
@@ -22,9 +22,22 @@ export interface NavigationEvent {
 
 type Listener = (event: NavigationEvent) => void;
 
+/** The request for a tab's page or for one of its frames. */
+export interface DocumentRequest {
+  kind: 'request';
+  tab: number;
+  frameId: number;
+  url: string;
+  /** Stays the same through redirects. */
+  id: string;
+  isPost: boolean;
+  /** Absent when the browser itself started it, as for an address that the user typed. */
+  initiator?: string;
+}
+
 /** What else a tracker hears: of the requests for a tab's documents, and of downloads. */
 export type LoadEvent =
-  | { kind: 'request'; tab: number; frameId: number; url: string; id: string; initiator?: string }
+  | DocumentRequest
   | { kind: 'request-dropped'; tab: number; id: string }
   | { kind: 'response'; tab: number; frameId: number; url: string; status: number; attachment?: string }
   | { kind: 'download-link'; tab: number; url: string; filename: string }
@@ -49,6 +62,22 @@ const latestLoads = new Map<number, Load>();
 /** The latest response or failure of the tab's top document. Undefined when that was before this script started. */
 export const latestLoadOf = (tab: number): Load | undefined => latestLoads.get(tab);
 
+/**
+ * Whether an event or a frame belongs to the page that the tab shows or is going to. Chrome reports pages that it
+ * prerenders or keeps for going back under the same tab. It also reports a prefetch as a request for the tab's page,
+ * but names the document that asked for it, which it does for no navigation.
+ */
+export function isOfShownPage(details: { frameId: number; type?: string; documentId?: string }): boolean {
+  const isPrefetch = details.type === 'main_frame' && details.documentId !== undefined;
+  return !isPrefetch && !('documentLifecycle' in details && details.documentLifecycle !== 'active');
+}
+
+/** A listener for the browser's events that hears only those of the shown page. */
+export const ofShownPage =
+  <Details extends { frameId: number }>(listener: (details: Details) => void) =>
+  (details: Details): undefined =>
+    void (isOfShownPage(details) && listener(details));
+
 function tell(event: NavigationEvent): void {
   for (const listener of listeners) listener(event);
 }
@@ -60,17 +89,20 @@ function tellLoad(event: LoadEvent): void {
 function listenToRequests(): void {
   const events = browser.webRequest;
   const documents = { urls: WEB_URLS, types: ['main_frame' as const, 'sub_frame' as const] };
-  events.onBeforeRequest.addListener(({ tabId: tab, frameId, url, requestId: id, initiator, originUrl }): undefined => {
-    tellLoad({ kind: 'request', tab, frameId, url, id, initiator: initiator ?? originUrl });
-  }, documents);
+  events.onBeforeRequest.addListener(
+    ofShownPage(({ tabId: tab, frameId, url, requestId: id, method, initiator, originUrl }) =>
+      tellLoad({ kind: 'request', tab, frameId, url, id, isPost: method !== 'GET', initiator: initiator ?? originUrl }),
+    ),
+    documents,
+  );
   events.onResponseStarted.addListener(
-    ({ tabId: tab, frameId, url, statusCode: status, responseHeaders = [] }) => {
+    ofShownPage(({ tabId: tab, frameId, url, statusCode: status, responseHeaders = [] }) => {
       const header = (wanted: string): string | undefined =>
         responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
       const attachment = status < 300 ? attachmentName(header('content-disposition') ?? '', url) : undefined;
       if (frameId === 0) latestLoads.set(tab, { url, at: Date.now(), contentType: header('content-type'), status });
       tellLoad({ kind: 'response', tab, frameId, url, status, attachment });
-    },
+    }),
     documents,
     ['responseHeaders'],
   );
@@ -87,12 +119,15 @@ function listenToPasswordPrompts(): void {
   const events = browser.webRequest;
   const pages = { urls: WEB_URLS, types: ['main_frame' as const] };
   const challenged = new Map<string, ReturnType<typeof setTimeout>>();
-  events.onHeadersReceived.addListener(({ tabId: tab, url, requestId, statusCode: status }): undefined => {
-    if (status !== 401) return;
-    tellLoad({ kind: 'response', tab, frameId: 0, url, status });
-    const prompt = (): void => tell({ kind: 'error', tab, frameId: 0, url, error: ASKS_FOR_PASSWORD });
-    challenged.set(requestId, setTimeout(prompt, PROMPT_MS));
-  }, pages);
+  events.onHeadersReceived.addListener(
+    ofShownPage(({ tabId: tab, url, requestId, statusCode: status }) => {
+      if (status !== 401) return;
+      tellLoad({ kind: 'response', tab, frameId: 0, url, status });
+      const prompt = (): void => tell({ kind: 'error', tab, frameId: 0, url, error: ASKS_FOR_PASSWORD });
+      challenged.set(requestId, setTimeout(prompt, PROMPT_MS));
+    }),
+    pages,
+  );
   events.onSendHeaders.addListener(({ tabId }): undefined => {
     if (latestLoads.get(tabId)?.failure?.error === ASKS_FOR_PASSWORD) latestLoads.delete(tabId);
   }, pages);
@@ -120,10 +155,10 @@ function listenToDownloads(): void {
 /** Call it as the background script starts, so that these events wake it. */
 export function startNavigationEvents(): void {
   const events = browser.webNavigation;
-  const pass =
-    (kind: NavigationEvent['kind']) =>
-    ({ tabId, frameId, url, error }: { tabId: number; frameId: number; url: string; error?: string }): void =>
-      tell({ kind, tab: tabId, frameId, url, error: error && errorName(error) });
+  const pass = (kind: NavigationEvent['kind']) =>
+    ofShownPage(({ tabId, frameId, url, error }: { tabId: number; frameId: number; url: string; error?: string }) =>
+      tell({ kind, tab: tabId, frameId, url, error: error && errorName(error) }),
+    );
   events.onBeforeNavigate.addListener(pass('start'));
   events.onCommitted.addListener(pass('commit'));
   events.onHistoryStateUpdated.addListener(pass('same-document'));

@@ -16,6 +16,7 @@ export async function settleTarget(connection: TabConnection, target: Target, de
   const matches = await findAll(connection, target);
   const match = matches[target.nth ?? 0];
   if (!match) throw notFound(target, matches.length);
+  if (match.isFrame) await connection.askAboutFrame({ link: match.link, owner: match.ref });
   let movedAt = -Infinity;
   for (let { place } = await match.link.call('readTarget', match.ref); ; ) {
     await Promise.all([connection.renderIfHidden(), sleep(POLL_MS, connection.signal)]);

@@ -4,8 +4,6 @@ export interface DrivenTab {
   session: number;
   /** Its own site and those of its frames. A new tab that one of them opens counts as the session's. */
   hosts: Set<string>;
-  /** It is a tab of the user's, which the session has only acted in. */
-  borrowed?: true;
   /** False from its opening until its first page has come. */
   hasPage: boolean;
   /** How many calls that change things are under way in it, and when the last one ended. */
@@ -13,8 +11,6 @@ export interface DrivenTab {
   lastCallAt: number;
   /** The id of its latest request for a page. */
   request?: string;
-  /** Whether its page has the listener that tells of the user's own input. */
-  listensForUser: boolean;
 }
 
 export const drivenTabs = new Map<number, DrivenTab>();

@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import type { Loaded } from '../../../protocol/calls/tabs.ts';
+import { siteBlocked } from '../../../protocol/model/sites.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { unlessAborted, within } from '../../../protocol/rpc/waiting.ts';
@@ -84,7 +85,7 @@ export async function loadPage(begin: () => Promise<number>, signal: AbortSignal
       // A tab that a page's script has closed has no failure.
       if (!open && !navigation.failure && !navigation.download) throw tabGone(id);
       const complete = !open || tab.status === 'complete';
-      if (navigation.stopped && stops.has(id)) return { tab, complete: true, navigation };
+      if (navigation.stopped && stops.has(id)) throw siteBlocked();
       if (navigation.download?.replacesLoad && !navigation.arrivedAt)
         return { tab, complete: true, navigation, download: await downloadOf(navigation, signal) };
       // A busy Firefox can drop the events of a new tab.

@@ -28,7 +28,11 @@ async function refuseLostRef(connection: TabConnection, ref: string): Promise<vo
 export async function findOne(connection: TabConnection, target: Target): Promise<Match> {
   const matches = await findAll(connection, target);
   if (target.ref && matches.length === 0) await refuseLostRef(connection, target.ref);
-  return pickOne(matches, target);
+  const leftOut = matches.length === 0 ? await connection.withheldFramesWarnings() : [];
+  if (leftOut.length) throw new TabshotError('TARGET_NOT_FOUND', [notFound(target, 0).message, ...leftOut].join(' '));
+  const match = await pickOne(matches, target);
+  if (match.isFrame) await connection.askAboutFrame({ link: match.link, owner: match.ref });
+  return match;
 }
 
 export async function pickOne(matches: Match[], target: Target): Promise<Match> {
@@ -70,8 +74,10 @@ export async function findAt(connection: TabConnection, top: Point): Promise<Mat
     const { ref, inFrame } = await link.call('elementAt', local);
     if (!inFrame) return { link, ref, local };
     const inner = await frameIn(connection, link, ref);
-    if (!inner)
-      throw new TabshotError('TARGET_NOT_ACTIONABLE', 'The point is on a frame that extensions cannot reach.');
+    if (!inner) {
+      await connection.askAboutFrame({ link, owner: ref });
+      throw new TabshotError('TARGET_NOT_ACTIONABLE', 'The point is on a frame that agents cannot reach.');
+    }
     [link, local] = [inner, inFrame];
   }
 }
@@ -80,7 +86,7 @@ export async function findFocused(connection: TabConnection): Promise<Match> {
   for (let link = await connection.link(); ; ) {
     const { ref, isFrame } = await link.call('focused', null);
     const inner = isFrame && (await frameIn(connection, link, ref));
-    if (!inner) return { link, ref };
+    if (!inner) return { link, ref, isFrame };
     link = inner;
   }
 }

@@ -1,6 +1,7 @@
+import browser from 'webextension-polyfill';
 import { dialogOpenError } from '../../../protocol/calls/dialog-words.ts';
 import type { Policy, Scope } from '../../../protocol/model/policy.ts';
-import { isOnSite, limitsSites, notYetApproved, refuseSites, unapprovedHost } from '../../../protocol/model/sites.ts';
+import { askAbout, limitsSites, refusePage } from '../../../protocol/model/sites.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
@@ -11,9 +12,7 @@ import type { Input } from '../driver/input.ts';
 import { dialogIn, onDialog } from '../driver/open-dialogs.ts';
 import { onNavigation } from '../navigation/navigation.ts';
 import { awaitsNextPage } from '../navigation/next-page.ts';
-import { stops } from '../navigation/stops.ts';
-import { drivenTabs } from './driven-tabs.ts';
-import { type FrameInfo, listFrames } from './frames.ts';
+import { type FrameInfo, hostToAllow, listFrames, withheldWarnings } from './frames.ts';
 import { linkTo } from './page-connection.ts';
 import { getTab } from './tabs.ts';
 import { refuseOtherThanWebPage } from './unreachable-page.ts';
@@ -21,7 +20,6 @@ import { refuseOtherThanWebPage } from './unreachable-page.ts';
 /** A stuck advert must not hold up work on the page around it. */
 const FRAME_ANSWER_MS = 2000;
 const CLOSING_MS = 200;
-const NAMED_HOSTS = 5;
 
 /** One step from a document into a frame in it. */
 export interface FrameStep {
@@ -37,9 +35,8 @@ export class TabConnection {
   readonly untilDialog: AbortSignal;
   readonly #stopHearingDialogs: () => void;
   readonly #links = new Map<number, Promise<PageConnection>>();
-  /** Blocked addresses that frames have gone to during the job. Such a frame can be gone again by the next check. */
-  readonly #passingFrames: string[] = [];
-  #passedUnapproved = false;
+  /** Every frame that the job has seen listed or set off for a page. */
+  readonly frameIds = new Set<number>();
   readonly #stopListening: () => void;
 
   constructor(
@@ -51,12 +48,7 @@ export class TabConnection {
     this.#stopHearingDialogs = onDialog(tab.id, (dialog) => dialogOpened.abort(dialogOpenError(dialog, policy)));
     this.untilDialog = AbortSignal.any([signal, dialogOpened.signal]);
     this.driver = driver.driveTab({ tab, policy, signal: this.untilDialog, link: () => this.link() });
-    this.#stopListening = onNavigation(({ kind, tab: id, frameId, url }) => {
-      // The top document stays when its navigation is stopped, so only its arrival counts.
-      if (id !== tab.id || !(kind === 'commit' || (kind === 'start' && frameId !== 0))) return;
-      if (isOnSite(url, policy.blockedHosts)) this.#passingFrames.push(url);
-      if (frameId === 0) this.#passedUnapproved = unapprovedHost(url, policy) !== undefined;
-    });
+    this.#stopListening = onNavigation(({ tab: id, frameId }) => id === tab.id && this.frameIds.add(frameId));
   }
 
   /** Real once the tab is held. */
@@ -64,23 +56,29 @@ export class TabConnection {
     return driver.inputOf(this.tab.id, this.untilDialog);
   }
 
-  /** Refuses a tab that shows a blocked site in any frame, or has during this job, or whose own site is not allowed. */
+  /** Refuses a tab whose page the caller may not use. Call it once linked: a link ends with its document. */
   async enforcePolicy(): Promise<void> {
     if (!limitsSites(this.policy)) return;
-    const frames = this.policy.blockedHosts.length ? await this.frames() : [];
-    refuseSites([...frames.map(({ url }) => url), ...this.#passingFrames], this.policy.blockedHosts);
-    if (this.#passedUnapproved) throw notYetApproved();
+    const top = await browser.webNavigation.getFrame({ tabId: this.tab.id, frameId: 0 });
+    refusePage(top?.url ?? '', this.policy);
   }
 
-  /** For an answer: names the sites whose frames it leaves out. */
-  async unapprovedFramesWarning(): Promise<string[]> {
-    if (!this.policy.allowedHosts) return [];
-    const hosts = [...new Set((await this.frames()).flatMap(({ unapproved }) => unapproved ?? []))];
-    if (hosts.length === 0) return [];
-    const named = hosts.slice(0, NAMED_HOSTS).join(', ') + (hosts.length > NAMED_HOSTS ? ' and others' : '');
-    return [
-      `Frames of ${named} are left out, as the user has not allowed them. If you need one, ask by opening its site with tab_open, then reload this page.`,
-    ];
+  /** For an answer: tells of the frames that it leaves out. */
+  async withheldFramesWarnings(): Promise<string[]> {
+    return limitsSites(this.policy) ? withheldWarnings(await this.frames(), this.policy) : [];
+  }
+
+  /** Call it when the agent wants what is in this frame element. If the user could allow the frame, they are asked. */
+  async askAboutFrame({ link: parent, owner }: FrameStep): Promise<void> {
+    const frames = this.policy.allowedHosts ? await this.frames() : [];
+    const askable = frames.filter((one) => one.parentFrameId === parent.frameId && hostToAllow(one, this.policy));
+    // The script in such a frame is asked only which element holds it.
+    const isHeldByOwner = async ({ frameId }: FrameInfo): Promise<boolean> => {
+      const child = await linkTo(this.tab.id, frameId, this.untilDialog, FRAME_ANSWER_MS);
+      return (await driver.frameOwner(parent, child).finally(child.close)) === owner;
+    };
+    const held = await Promise.all(askable.map((one) => isHeldByOwner(one).catch(ignoring('the frame has gone'))));
+    askAbout(askable[held.indexOf(true)]?.withheld, this.policy);
   }
 
   /** The top document that the tab has by now. `link` keeps to the one that the job began with. */
@@ -114,22 +112,24 @@ export class TabConnection {
     return link;
   }
 
-  /** A frame of a site that the user has not allowed counts as out of reach: it is not read, touched or shown. */
+  /** A frame of a site that is blocked or not allowed counts as out of reach: it is not read, touched or shown. */
   async #linkFrame(frameId: number): Promise<PageConnection> {
     const link = await linkTo(this.tab.id, frameId, this.untilDialog, FRAME_ANSWER_MS);
     // Checked once linked, so that the check is of the document that the port leads to.
-    const frames = this.policy.allowedHosts ? await this.frames() : [];
-    if (!frames.some((frame) => frame.frameId === frameId && frame.unapproved)) return link;
+    const frames = limitsSites(this.policy) ? await this.frames() : [];
+    if (!frames.some((frame) => frame.frameId === frameId && frame.withheld)) return link;
     link.close();
     throw new TabshotError('CAPTURE_UNSUPPORTED', 'The frame is of a site that the user has not allowed.');
   }
 
-  frames(): Promise<FrameInfo[]> {
-    return listFrames(this.tab.id, this.policy);
+  async frames(): Promise<FrameInfo[]> {
+    const frames = await listFrames(this.tab.id, this.policy);
+    for (const { frameId } of frames) this.frameIds.add(frameId);
+    return frames;
   }
 
   async #reachable(frames: FrameInfo[]): Promise<PageConnection[]> {
-    const allowed = frames.filter(({ unapproved }) => !unapproved);
+    const allowed = frames.filter(({ withheld }) => !withheld);
     const links = await Promise.allSettled(allowed.map(({ frameId }) => this.link(frameId)));
     return links.flatMap((link) => (link.status === 'fulfilled' ? [link.value] : []));
   }
@@ -172,12 +172,6 @@ export class TabConnection {
   }
 }
 
-/** Refuses a tab that is on a site which needs the user's yes, or that its session has sent towards one. */
-function refuseUnapproved({ id, url = '' }: Tab, policy: Policy): void {
-  const stop = policy.allowedHosts && drivenTabs.get(id)?.session === policy.session?.id ? stops.get(id) : undefined;
-  if (unapprovedHost(url, policy) || (stop && !isOnSite(stop.url, policy.blockedHosts))) throw notYetApproved();
-}
-
 export function refuseDialog(tabId: number, policy: Policy): void {
   const dialog = dialogIn(tabId);
   if (dialog) throw dialogOpenError(dialog, policy);
@@ -191,7 +185,7 @@ export function withTab<T>(
 ): Promise<T> {
   return navigator.locks.request(`tab:${tabId}`, { signal }, async () => {
     const tab = await getTab(tabId);
-    refuseUnapproved(tab, policy);
+    refusePage(tab.url ?? '', policy);
     refuseDialog(tabId, policy);
     if (emulation) await driver.emulator?.set(tabId, emulation);
     const connection = new TabConnection(tab, policy, signal);

@@ -7,7 +7,6 @@ import { ASK_PAGE } from '../../messages/ui-calls.ts';
 import { driver } from '../current-driver.ts';
 import type { Tab } from '../driver/driver.ts';
 import { dialogIn } from '../driver/open-dialogs.ts';
-import { stops } from '../navigation/stops.ts';
 import { drivenTabs } from './driven-tabs.ts';
 
 const BLANK_ANSWER_MS = 1000;
@@ -41,17 +40,13 @@ export async function frontTab(): Promise<Tab | undefined> {
 }
 
 export function infoOf(tab: Tab): TabInfo {
-  const stopped = stops.get(tab.id);
-  const url = tab.url || tab.pendingUrl || '';
   return {
     tab: tab.id,
     title: tab.title ?? '',
-    // A new tab that was stopped has no other address. Chrome says so itself, and Firefox calls it blank.
-    url: stopped && url === 'about:blank' ? stopped.url : url,
+    url: tab.url || tab.pendingUrl || '',
     active: tab.active,
     discarded: driver.isUnloaded(tab),
     drivenBy: drivenTabs.get(tab.id)?.session,
-    stopped,
     dialog: dialogIn(tab.id),
   };
 }

@@ -5,6 +5,7 @@ import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
 import type { Tab } from '../driver/driver.ts';
+import { shownFrames } from '../tabs/frames.ts';
 import { inject, linkTo } from '../tabs/page-connection.ts';
 
 /** A page that is stuck runs the script once it is free again. */
@@ -38,7 +39,7 @@ export async function postInFrame(tab: number, frameId: number, url: string, blo
 }
 
 export async function postInTab(tabId: number, blockedHosts: string[]): Promise<void> {
-  const frames = (await browser.webNavigation.getAllFrames({ tabId }).catch(ignoring('the tab has closed'))) ?? [];
+  const frames = (await shownFrames(tabId).catch(ignoring('the tab has closed'))) ?? [];
   await Promise.all(frames.map(({ frameId, url }) => postInFrame(tabId, frameId, url, blockedHosts)));
 }
 

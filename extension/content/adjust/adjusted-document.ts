@@ -4,7 +4,13 @@
 import { isEmpty, type Rect } from '../../../protocol/model/geometry.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import { hasCode } from '../../../protocol/rpc/errors.ts';
-import type { AdjustSpec, AfterShot, BeforeShot, PaintNeed } from '../../messages/adjust-calls.ts';
+import {
+  type AdjustSpec,
+  type AfterShot,
+  type BeforeShot,
+  keepsSecrets,
+  type PaintNeed,
+} from '../../messages/adjust-calls.ts';
 import { Overrides } from '../dom/overrides.ts';
 import { viewportRect } from '../dom/scrollers.ts';
 import { confirmPaint, noteChange, redrawAll } from '../dom/wait-for-paint.ts';
@@ -15,7 +21,7 @@ import { FrameGuard } from './frame-guard.ts';
 import { FrozenAnimations } from './frozen-animations.ts';
 import { HiddenElements } from './hidden-elements.ts';
 import { MaskBoxes } from './mask-boxes.ts';
-import { allIn, matchSelectors, type Root, shadowRootsIn } from './search.ts';
+import { allIn, findRootsAroundFrames, matchSelectors, type Root, shadowRootsIn } from './search.ts';
 
 /** Nothing is known of what a document showed just before its first picture. */
 let seenBefore = false;
@@ -40,9 +46,9 @@ export class AdjustedDocument {
   #painted = 0;
 
   constructor(private readonly spec: AdjustSpec) {
-    const { hideSensitive, hide, mask, freeze, blockedHosts = [] } = spec;
-    this.#keepsSecrets = hideSensitive || mask.length > 0;
-    this.#searches = this.#keepsSecrets || hide.length > 0 || freeze || blockedHosts.length > 0;
+    const { hideSensitive, hide, freeze } = spec;
+    this.#keepsSecrets = keepsSecrets(spec);
+    this.#searches = this.#keepsSecrets || hide.length > 0 || freeze;
     if (hideSensitive) this.#fields = new FieldCovers(this.#overrides, this.#life.signal);
     if (freeze) this.#frozen = new FrozenAnimations(() => this.#noteChange(), this.#life.signal);
     // The screen lags behind the document, and can still show a secret that the page has just taken away.
@@ -66,10 +72,11 @@ export class AdjustedDocument {
     return [...hide.matched, ...mask.matched];
   }
 
-  beforeShot(window: Rect = viewportRect()): BeforeShot {
+  beforeShot(frameIds: number[], window: Rect = viewportRect()): BeforeShot {
     this.#window = window;
     // The search is slow. A shadow root that is new since the last one is found after the shot, which is then retaken.
-    this.update(this.#roots.size === 0);
+    const hasNewFrames = this.#keepsSecrets && findRootsAroundFrames(frameIds);
+    this.update(hasNewFrames || this.#roots.size === 0);
     this.#fields?.startShot();
     this.#masks.startShot();
     const frames = this.#searches
@@ -91,10 +98,11 @@ export class AdjustedDocument {
     return true;
   }
 
-  afterShot(): AfterShot & { matched: string[] } {
+  afterShot(frameIds: number[]): AfterShot & { matched: string[] } {
     // A paint that was only wanted is not asked for again at each tile.
     if (this.#paintNeed() === 'wanted' && !isEmpty(this.#window)) this.#painted = this.#changes;
     const changes = this.#changes;
+    if (this.#keepsSecrets) findRootsAroundFrames(frameIds);
     const matched = this.update();
     const lagged = [this.#changes !== changes, this.#masks.endShot()].includes(true);
     const frames = this.#frames.endShot(this.#roots);

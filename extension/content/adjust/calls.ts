@@ -25,10 +25,10 @@ export function adjustCalls(closed: AbortSignal): AdjustCalls {
 
   return {
     adjust: (spec) => start(spec).update(),
-    beforeShot: ({ spec, window }) => start(spec).beforeShot(window),
+    beforeShot: ({ spec, window, frameIds }) => start(spec).beforeShot(frameIds, window),
     coverFrames: ({ refs, suspect }) => started().coverFrames(refs, suspect),
     confirmPaint: () => started().confirmPaint(),
-    afterShot: () => started().afterShot(),
+    afterShot: (frameIds) => started().afterShot(frameIds),
     undoAdjustments,
   };
 }

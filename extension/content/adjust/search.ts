@@ -2,7 +2,7 @@
 import { intersect, type Rect } from '../../../protocol/model/geometry.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { boxOf, clippersOf } from '../dom/scrollers.ts';
-import { anyShadowRoot, POSSIBLE_HOSTS } from '../dom/tree.ts';
+import { anyShadowRoot, POSSIBLE_HOSTS, shadowRootOfAnyHost } from '../dom/tree.ts';
 import { refuseValueProbe } from '../sensitive/value-probe.ts';
 
 export type Root = Document | ShadowRoot;
@@ -16,10 +16,32 @@ export function allIn(scopes: Iterable<Scope>, selector: string): Element[] {
   ]);
 }
 
-/** Every grab pays for this, so only custom elements are asked for a closed root, which is slow. */
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+/** The top document is in no shadow root. */
+const searchedFrames = new Set([0]);
+
+function findClosedRoots(scope: Root): void {
+  for (const host of scope.querySelectorAll(POSSIBLE_HOSTS)) {
+    const root = shadowRootOfAnyHost(host);
+    if (root?.mode === 'closed') closedRoots.set(host, root);
+    if (root) findClosedRoots(root);
+  }
+}
+
+/** A frame can lie in the closed root of any element. So when the tab has a new frame, all are asked. Says if so. */
+export function findRootsAroundFrames(frameIds: number[]): boolean {
+  if (frameIds.every((id) => searchedFrames.has(id))) return false;
+  for (const id of frameIds) searchedFrames.add(id);
+  findClosedRoots(document);
+  return true;
+}
+
+/** Every grab pays for this, so only custom elements are asked anew for a closed root, which is slow. */
 export function shadowRootsIn(scope: Scope): ShadowRoot[] {
   return allIn([scope], POSSIBLE_HOSTS).flatMap((element) => {
-    const root = element.localName.includes('-') ? anyShadowRoot(element) : element.shadowRoot;
+    const root = element.localName.includes('-')
+      ? anyShadowRoot(element)
+      : (element.shadowRoot ?? closedRoots.get(element));
     return root ? [root, ...shadowRootsIn(root)] : [];
   });
 }

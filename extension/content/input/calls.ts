@@ -4,10 +4,11 @@ import { currentValue, holdsValue, isDisabled } from '../dom/fields.ts';
 import { focused, focusedIn } from '../dom/focused.ts';
 import { refocus } from '../dom/mute-blur.ts';
 import { elementOf, lookUp, refOf } from '../dom/refs.ts';
-import { isFrame } from '../dom/tree.ts';
+import { isFrame, shadowRootOfAnyHost } from '../dom/tree.ts';
 import { controlOf, mention } from '../read/describe.ts';
 import { isSensitive, noteMaskedFields } from '../sensitive/sensitive-fields.ts';
 import { AimedElement, elementFor, targetChanged } from './aim.ts';
+import { destinationOfClick, destinationOfKey } from './destination.ts';
 import { ensureFocusHeard, moveFocus } from './focus.ts';
 import { press } from './keyboard.ts';
 import { catchingNewTabs, post } from './new-tabs.ts';
@@ -28,7 +29,7 @@ import { tabFrom } from './tab-order.ts';
 const focusOutOfReach = (): LastingError =>
   new LastingError(
     'TARGET_NOT_ACTIONABLE',
-    'No key was pressed, as the focus is in a frame that agents cannot reach, such as one in a closed shadow root or of a site that is not allowed. Press Tab or click elsewhere to leave it.',
+    'No key was pressed, as the focus is in a frame that agents cannot reach, such as one in a closed shadow root or of a blocked site. Press Tab or click elsewhere to leave it.',
   );
 
 export function enabled(element: Element): Element {
@@ -59,6 +60,11 @@ export const inputCalls: InputCalls = {
     if (liesOnFrame(aim.point)) throw notActionable('The point is on a frame that extensions cannot reach.');
     return aim.point;
   },
+  destinationOfClick(point) {
+    const hit = elementAt(point, shadowRootOfAnyHost);
+    return hit ? destinationOfClick(hit) : undefined;
+  },
+  destinationOfKey: (key) => destinationOfKey(focused(), key),
   fieldValue: (ref) => shareableValue(elementOf(ref)),
   focused: () => ({ ref: refOf(focused()), isFrame: isFrame(focused()) }),
   elementAt(point) {

@@ -6,6 +6,7 @@ import { isEditable, isInput, isInputButton, takesText, textBoxOf } from '../dom
 import { focused } from '../dom/focused.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 import { moveWith } from './arrows.ts';
+import { defaultButtonOf } from './destination.ts';
 import { commitEdit } from './focus.ts';
 import { tabFrom } from './tab-order.ts';
 import { edit, selectAll, sendChange, sendKey } from './typing.ts';
@@ -20,8 +21,8 @@ function activate(element: Element): void {
 function submitFrom({ form }: HTMLInputElement): void {
   const root = form?.getRootNode();
   if (!form || !(root instanceof Document || root instanceof ShadowRoot)) return;
-  const controls = [...root.querySelectorAll<HTMLInputElement>('button, input')].filter((one) => one.form === form);
-  const button = controls.find(({ type }) => type === 'submit' || type === 'image');
+  const controls = [...root.querySelectorAll('input')].filter((one) => one.form === form);
+  const button = defaultButtonOf(form);
   if (button) button.click();
   else if (controls.filter(textBoxOf).length <= 1) HTMLFormElement.prototype.requestSubmit.call(form);
 }

@@ -1,6 +1,7 @@
 // Links and forms that ask for a new tab. The browser would block it as a pop-up, or put it in front of the user.
 import type { Opening, Posting } from '../../messages/input-calls.ts';
 import { ancestorsOf, isFrame, walk } from '../dom/tree.ts';
+import { formSetting } from './destination.ts';
 
 function asksForTab(stated: string | null): boolean {
   const target = stated ?? document.querySelector('base[target]')?.getAttribute('target') ?? '';
@@ -30,8 +31,7 @@ function linkOpening(event: Event, real: boolean): Opening | undefined {
 function formOpening(event: Event): Opening | undefined {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || !(event instanceof SubmitEvent)) return undefined;
-  const setting = (name: string): string | null =>
-    event.submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name);
+  const setting = (name: string): string | null => formSetting(form, event.submitter, name);
   const method = setting('method')?.toLowerCase();
   const url = URL.parse(setting('action') || location.href, document.baseURI);
   if (!url || !/^https?:$/.test(url.protocol) || method === 'dialog' || !asksForTab(setting('target')))

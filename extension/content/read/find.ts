@@ -1,8 +1,9 @@
 import type { Target } from '../../../protocol/model/target.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import type { Found } from '../../messages/read-calls.ts';
 import { collapsed, type Namer, namer, roleOf, wordingOf } from '../dom/naming.ts';
 import { lookUp, refOf } from '../dom/refs.ts';
-import { parentOf, queryAll } from '../dom/tree.ts';
+import { isFrame, parentOf, queryAll } from '../dom/tree.ts';
 import { showsSomething } from '../layout/painted.ts';
 import { refuseValueProbe } from '../sensitive/value-probe.ts';
 import { elementsShowing, elementsShowingOnly, type TextMatch } from './page-text.ts';
@@ -88,9 +89,9 @@ export function plainlyMatches(element: Element, { selector, text, role }: Targe
 }
 
 /** The visible elements of this document that match, `nth` aside. */
-export function find({ ref, selector, text, role }: Target): { refs: string[]; exact: boolean } {
+export function find({ ref, selector, text, role }: Target): Found {
   const byRef = ref === undefined ? undefined : lookUp(ref);
-  if (ref !== undefined && !byRef) return { refs: [], exact: false };
+  if (ref !== undefined && !byRef) return { refs: [], frames: [], exact: false };
   // A selector names the very element, while a role or a text names what a person sees of it.
   const standInFor = selector ? undefined : standIns();
   const shownAs = (element: Element): Element => standInFor?.(element) ?? element;
@@ -105,5 +106,6 @@ export function find({ ref, selector, text, role }: Target): { refs: string[]; e
   const shown = [...new Set(elements.map(shownAs))];
   const nameOf = namer();
   if (text) for (const one of shown.slice(0, REMEMBERED_MATCHES)) foundAs.set(one, stateOf(one, text, nameOf));
-  return { refs: shown.map((element) => refOf(element)), exact };
+  const refsOf = (some: Element[]): string[] => some.map((element) => refOf(element));
+  return { refs: refsOf(shown), frames: refsOf(shown.filter(isFrame)), exact };
 }

@@ -1,36 +1,20 @@
-// Firefox asks a listener about each request. Every request of the browser then waits for it, so it listens to no
-// more than the rules need.
+// Firefox asks a listener about each request. Every request of the browser then waits for it, so it listens only while
+// there is a rule.
 import browser, { type WebRequest } from 'webextension-polyfill';
-import { DOCUMENT_TYPES, type DocumentRequest, judge, type RequestRule } from '../request-rules.ts';
+import { BLOCKED_FRAME_URL, isStopped, NO_RULES, type RequestRules } from '../request-rules.ts';
 
-type Listener = (details: WebRequest.OnBeforeRequestDetailsType) => WebRequest.BlockingResponse;
+let inForce = NO_RULES;
 
-let inForce: RequestRule[] = [];
-let hear: ((request: DocumentRequest) => void) | undefined;
-
-const onDocumentRequest: Listener = (details) => {
-  const request = judge(inForce, details);
-  if (details.type !== 'object') hear?.(request);
-  return { cancel: request.stopped };
-};
-const onAnyRequest: Listener = (details) => ({ cancel: judge(inForce, details).stopped });
-
-function listen(listener: Listener, wanted: boolean, types?: WebRequest.ResourceType[]): void {
-  const { onBeforeRequest } = browser.webRequest;
-  if (!wanted) onBeforeRequest.removeListener(listener);
-  else if (!onBeforeRequest.hasListener(listener))
-    onBeforeRequest.addListener(listener, { urls: ['*://*/*'], types }, ['blocking']);
+function onRequest(details: WebRequest.OnBeforeRequestDetailsType): WebRequest.BlockingResponse {
+  const { tabId: tab, url, type, originUrl: initiator } = details;
+  if (!isStopped(inForce, { tab, url, isPage: type === 'main_frame', initiator })) return {};
+  return type === 'sub_frame' ? { redirectUrl: BLOCKED_FRAME_URL } : { cancel: true };
 }
 
-export async function stopRequests(
-  rules: RequestRule[],
-  onDocument: (request: DocumentRequest) => void,
-): Promise<void> {
+export async function stopRequests(rules: RequestRules): Promise<void> {
+  const { onBeforeRequest } = browser.webRequest;
   inForce = rules;
-  hear = onDocument;
-  listen(onDocumentRequest, rules.length > 0, [...DOCUMENT_TYPES]);
-  listen(
-    onAnyRequest,
-    rules.some(({ sites }) => sites.blockedHosts.length > 0),
-  );
+  if (rules.senders.length === 0) onBeforeRequest.removeListener(onRequest);
+  else if (!onBeforeRequest.hasListener(onRequest))
+    onBeforeRequest.addListener(onRequest, { urls: ['*://*/*'] }, ['blocking']);
 }
