@@ -36,9 +36,9 @@ function tab(busy = {}, { limits = PICTURE, renders = true, hidden = false } = {
     cancel,
     log,
     /** Makes a request that is answered after `ms`, and resolves then. */
-    async request(path, ms) {
+    async request(path, ms, method = 'GET') {
       const id = String(++ids);
-      log.began(id, 'GET', `https://app.test${path}`);
+      log.began(id, method, `https://app.test${path}`);
       await sleep(ms);
       log.ended(id);
     },
@@ -175,6 +175,42 @@ describe('requests', () => {
     expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([about(5000), false]);
     await vi.advanceTimersByTimeAsync(10_000);
     expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([FRAME_MS, false]);
+  });
+
+  test.each([
+    ['POST', '/graphql', 100],
+    ['POST', '/graphql', 4500],
+    ['GET', '/reports/7', 100],
+  ])('a slow %s to %s, straight after one of %i ms, is named', async (method, path, ms) => {
+    const page = tab();
+    void page.request(path, ms, method).then(() => page.request(path, 60_000, method));
+    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([about(5000), true]);
+  });
+
+  test.each(['GET', 'POST'])(
+    'a slow %s that an action repeats is waited for again, and named again',
+    async (method) => {
+      const page = tab();
+      void page.request('/search', 11_000, method);
+      page.requests.giveUp();
+      await vi.advanceTimersByTimeAsync(11_100);
+      page.log.action.begin();
+      void page.request('/search', 60_000, method);
+      expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([about(5000), true]);
+    },
+  );
+
+  test('quick requests without end cost one wait, and one of them is named only when it hangs', async () => {
+    const page = tab();
+    void (async () => {
+      for (let round = 0; round < 30; round++) await page.request('/graphql', 300, 'POST');
+      await page.request('/graphql', 60_000, 'POST');
+    })();
+    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([about(5000), false]);
+    await vi.advanceTimersByTimeAsync(1000);
+    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([FRAME_MS, false]);
+    await vi.advanceTimersByTimeAsync(6000);
+    expect(page.requests.takeUnanswered()).toBe(true);
   });
 
   test('a long poll that has shown itself before the look costs nothing', async () => {

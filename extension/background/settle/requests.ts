@@ -7,6 +7,8 @@ const AFTERMATH_MS = 80;
 /** A request that begins this soon after one to the same address has ended is its repeat. */
 const REPEAT_MS = 2000;
 const AT_ONCE_MS = 500;
+/** A round of a poll that takes longer than this was held by the server. */
+const SLOW_MS = 2000;
 /** A server that answers after this long has been holding a long poll. */
 const HELD_MS = 10_000;
 /** The name alone proves nothing, so the first request to such an address is waited for like any other. */
@@ -17,10 +19,36 @@ interface Request {
   address: string;
   beganAt: number;
   endedAt?: number;
-  /** The longest wait that it, or the request that it repeats, has outlasted. */
+  /** The longest wait that it, or an earlier round of its poll, has outlasted. */
   outlasted: number;
-  /** Whether a picture should warn of it once it has outlasted a wait. */
-  newsworthy: boolean;
+  /** Whether it is a round of a long poll, which is meant to stay open. */
+  isLongPoll: boolean;
+  /** How long the last two requests took that it repeats, the latest first. */
+  rounds: number[];
+  wasNamed?: boolean;
+}
+
+/**
+ * What a request takes over from the one that it repeats. An address alone shows no poll, as all of a GraphQL app's
+ * requests have the same.
+ */
+function nextRound(
+  earlier: Request,
+  took: number,
+  pause: number,
+  { isGet, isNamed }: { isGet: boolean; isNamed: boolean },
+): Partial<Request> {
+  const rounds = [took, ...earlier.rounds.slice(0, 1)];
+  const wasHeld = rounds.filter((ms) => ms > SLOW_MS).length >= (isGet ? 1 : 2) && took > SLOW_MS;
+  const isLongPoll = earlier.isLongPoll || (pause < AT_ONCE_MS && wasHeld);
+  const isSure = (isNamed && pause < AT_ONCE_MS) || (isLongPoll && took > HELD_MS);
+  return { rounds, isLongPoll, outlasted: isSure ? Infinity : isLongPoll || took <= SLOW_MS ? earlier.outlasted : 0 };
+}
+
+/** Whether a request that is still open may be keeping content from the page. Of a quick poll, one round always is open. */
+function isOverdue({ endedAt, beganAt, isLongPoll, rounds, wasNamed }: Request): boolean {
+  const isQuickPoll = rounds.length > 1 && Math.max(...rounds, Date.now() - beganAt) <= SLOW_MS;
+  return !endedAt && !isLongPoll && !isQuickPoll && !wasNamed;
 }
 
 /** One tab's open requests, and those that have just ended. Their addresses do not leave this class. */
@@ -36,19 +64,20 @@ export class RequestLog {
     const beganAt = Date.now();
     const path = url.replace(/^\w+:\/\/[^/]*|[?#].*/gs, '');
     const address = `${method} ${url.replace(/[?#].*|\d+/gs, '')}`;
-    const request = { address, beganAt, outlasted: 0, newsworthy: !POLL_NAME.test(path) };
-    let repeats = false;
-    let isRoutine = POLL_NAME.test(path) && method === 'GET';
+    const [isGet, isNamed] = [method === 'GET', POLL_NAME.test(path)];
+    const request: Request = { address, beganAt, outlasted: 0, isLongPoll: isNamed, rounds: [] };
+    let isRoutine = isNamed && isGet;
     for (const [key, earlier] of this.#requests) {
-      if (earlier.endedAt === undefined) continue;
-      if (beganAt - earlier.endedAt > REPEAT_MS) this.#requests.delete(key);
-      else if (!repeats && earlier.address === address) {
-        const isPoll =
-          (POLL_NAME.test(path) && beganAt - earlier.endedAt < AT_ONCE_MS) ||
-          earlier.endedAt - earlier.beganAt > HELD_MS;
-        Object.assign(request, { outlasted: isPoll ? Infinity : earlier.outlasted, newsworthy: false });
-        repeats = this.#requests.delete(key);
-        isRoutine ||= isPoll || (method === 'GET' && earlier.endedAt > this.action.beganAt);
+      const { endedAt } = earlier;
+      if (endedAt === undefined) continue;
+      // What follows an action is that action's request, and no round of a poll.
+      const followsAction = endedAt <= this.action.beganAt && this.action.beganAt <= beganAt;
+      const mayRepeat = request.rounds.length === 0 && (isNamed || !followsAction);
+      if (beganAt - endedAt > REPEAT_MS) this.#requests.delete(key);
+      else if (mayRepeat && earlier.address === address) {
+        Object.assign(request, nextRound(earlier, endedAt - earlier.beganAt, beganAt - endedAt, { isGet, isNamed }));
+        this.#requests.delete(key);
+        isRoutine ||= request.outlasted === Infinity || (isGet && endedAt > this.action.beganAt);
       }
     }
     this.#requests.set(id, request);
@@ -84,13 +113,10 @@ export class RequestLog {
       giveUp() {
         for (const request of awaited()) if (request.endedAt === undefined) request.outlasted = ms;
       },
-      isUnanswered: () =>
-        recent().some(({ endedAt, outlasted, newsworthy }) => !endedAt && outlasted > 0 && newsworthy),
+      isUnanswered: () => recent().some((request) => request.outlasted > 0 && isOverdue(request)),
       takeUnanswered() {
-        const unanswered = all().filter(
-          ({ endedAt, outlasted, newsworthy }) => !endedAt && outlasted >= ms && newsworthy,
-        );
-        for (const request of unanswered) request.newsworthy = false;
+        const unanswered = all().filter((request) => request.outlasted >= ms && isOverdue(request));
+        for (const request of unanswered) request.wasNamed = true;
         return unanswered.length > 0;
       },
     };
