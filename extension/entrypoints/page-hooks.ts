@@ -6,9 +6,10 @@ import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Routes } from '../../protocol/rpc/peer.ts';
 import { hookConsole } from '../content/hooks/console-hooks.ts';
 import { hookDialogs } from '../content/hooks/dialog-hooks.ts';
+import { scrollInstantlyWhileHidden } from '../content/hooks/instant-scrolls.ts';
 import { HOOKS_PORT, type HookCalls, type HookReports } from '../messages/page-events/hook-calls.ts';
 import { portPeer } from '../messages/port-peer.ts';
-import { UNHOOK_FRAMES } from '../messages/timer-hook-events.ts';
+import { UNHOOK_HIDDEN_PAGE } from '../messages/timer-hook-events.ts';
 
 declare global {
   /** Lives in the extension's own world. */
@@ -30,13 +31,14 @@ export default defineUnlistedScript({
       ...hookConsole(life.signal),
       ...hookDialogs({ dialogOpened: tell('dialogOpened'), dialogClosed: tell('dialogClosed') }, life.signal),
     };
+    scrollInstantlyWhileHidden(life.signal);
     const port = browser.runtime.connect({ name: HOOKS_PORT });
     const ended = (): TabshotError => new TabshotError('CANCELLED', 'The session has ended.');
     // The background sends each call the parameters that its type asks for.
     const { peer, flush, disconnect } = portPeer(port, ended, calls as unknown as Routes);
     peer.closed.addEventListener('abort', () => {
       life.abort();
-      document.dispatchEvent(new Event(UNHOOK_FRAMES));
+      document.dispatchEvent(new Event(UNHOOK_HIDDEN_PAGE));
     });
     // A page that goes into the back-forward cache must go as it was found.
     addEventListener('pagehide', (event) => event.isTrusted && disconnect(), { signal: life.signal });

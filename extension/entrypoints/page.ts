@@ -27,7 +27,7 @@ export default defineUnlistedScript(() => {
   for (const name of ['scroll', 'input']) addEventListener(name, noteChange, { capture: true, passive: true });
   addEventListener('input', noteTyping, { capture: true, passive: true });
   addEventListener('scroll', forgetRest, { capture: true, passive: true });
-  for (const name of ['input', 'click', 'keydown'])
+  for (const name of ['input', 'click', 'keydown', 'hashchange'])
     addEventListener(name, noteAction, { capture: true, passive: true });
 
   runtime.onConnect.addListener((port) => {

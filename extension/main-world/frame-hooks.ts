@@ -1,4 +1,3 @@
-import { RUN_ALL_FRAMES, UNHOOK_FRAMES } from '../messages/timer-hook-events.ts';
 import { hook, plainNumber } from './hook.ts';
 
 /** Gives a hidden page an animation frame at each `trigger` event, and cancels the event to say that it was heard. */
@@ -37,11 +36,4 @@ export function hookFrames(signal: AbortSignal, trigger: string): void {
     }
   }
   document.addEventListener(trigger, runFrames, { signal });
-}
-
-/** For a Firefox page, before its own scripts. Chart libraries keep the browser's functions, and so bypass later hooks. */
-export function hookFramesFromStart(): void {
-  const life = new AbortController();
-  hookFrames(life.signal, RUN_ALL_FRAMES);
-  document.addEventListener(UNHOOK_FRAMES, () => life.abort(), { signal: life.signal });
 }

@@ -2,6 +2,7 @@ import { hurryTimers } from '../both-worlds/hurry-timers.ts';
 import { HOOK_NEWS, type HookNews, RUN_FRAMES, UNHOOK } from '../messages/timer-hook-events.ts';
 import { hookFrames } from './frame-hooks.ts';
 import { hook, plainNumber } from './hook.ts';
+import { hookScrolls } from './scroll-hooks.ts';
 
 /** The hooks outlive no call, even when the content script could not tell them to go. */
 const ABANDONED_MS = 60_000;
@@ -48,6 +49,7 @@ export function installTimerHooks(): void {
 
   // These lie under the hooks below, so they must go last. A dependent signal aborts after its source.
   hookFrames(AbortSignal.any([signal]), RUN_FRAMES);
+  hookScrolls(signal);
   hookQueue('timer', 'setTimeout', 'clearTimeout');
   hookQueue('frame', 'requestAnimationFrame', 'cancelAnimationFrame');
   for (const [holder, name] of [

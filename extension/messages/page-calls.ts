@@ -27,7 +27,8 @@ export interface FrameOwnerCalls {
 }
 
 export interface DisplayCalls {
-  outsideDialog: (_: null) => Promise<void>;
+  /** The first call on a port. It answers once the document has an element and shows no dialog. */
+  untilReady: (_: null) => Promise<void>;
   display: (_: null) => Display;
   rendering: (_: null) => Rendering;
   nextFrame: (_: null) => Promise<void>;

@@ -4,12 +4,14 @@
 export const HOOK_NEWS = 'tabshot:timers';
 /** `sent` is for a request, or a message to a socket or a worker. */
 export type HookNews = 'booked' | 'cancelled' | 'running' | 'done' | 'sent';
+/** From the hooks: a script has asked for a scroll. */
+export const SCROLL_ASKED = 'tabshot:scroll-asked';
 
 /** To the hooks: give the page an animation frame. */
 export const RUN_FRAMES = 'tabshot:run-frames';
-/** The same to the frame hooks that came before the page's scripts, and their order to go. */
+/** The same to entrypoints/hidden-page-hooks.ts, and its order to go. */
 export const RUN_ALL_FRAMES = 'tabshot:run-all-frames';
-export const UNHOOK_FRAMES = 'tabshot:unhook-frames';
+export const UNHOOK_HIDDEN_PAGE = 'tabshot:unhook-hidden-page';
 /** To the hooks: put the browser's functions back. */
 export const UNHOOK = 'tabshot:unhook';
 

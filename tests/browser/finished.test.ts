@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { CANVAS, GROW, late, SPINNER } from '../pages/late.ts';
 import { html, LIME, PINK, rgb, stack, tones } from '../pages/stripes.ts';
 import { captureExactly } from '../rig/check-page.ts';
@@ -55,6 +55,42 @@ describe.each(BROWSERS)('%s', (name) => {
       expect([image.at(500, 100), warnings]).toEqual([LIME, []]);
     });
   }
+
+  const GLIDES = {
+    'a link': '<style>html{scroll-behavior:smooth}</style><a href="#end">Go</a>',
+    'a script': `<button onclick="end.scrollIntoView({behavior:'smooth'})">Go</button>`,
+  };
+  const farDown = (top) =>
+    html(`<div style="height:4000px">${top}</div><div id="end" style="height:1500px;background:${rgb(LIME)}"></div>`);
+
+  test.each(Object.entries(GLIDES))('look shows the end of a smooth scroll that %s starts', async (_what, control) => {
+    await world.open(farDown(control));
+    const { image, warnings } = await world.agent.call('page_click', { target: { text: 'Go' }, look: true });
+    expect([near((await decode(image)).at(500, 2), LIME), warnings]).toEqual([true, []]);
+  });
+
+  test('the first look at an address with an anchor shows the end of the smooth scroll', async () => {
+    const { tab } = await world.agent.call('tab_open', { url: `${world.site.add(farDown(GLIDES['a link']))}#end` });
+    onTestFinished(() => world.agent.call('tab_close', { tab }));
+    expect((await shoot()).region.y).toBe(4000);
+  });
+
+  test('a look after going to an anchor of the same page shows the end of the smooth scroll', async () => {
+    const { url } = await world.open(farDown(GLIDES['a link']));
+    await shoot();
+    expect((await world.agent.call('page_navigate', { url: `${url}#end`, look: true })).region.y).toBe(4000);
+  });
+
+  test('a click that leads to a page whose first element is slow to come has no warning', async () => {
+    const next = world.site.add((_request, response) => {
+      response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' });
+      response.write(`<!doctype html><!--${' '.repeat(4000)}-->`);
+      setTimeout(() => response.end('<title>Came</title>'), 600);
+    });
+    await world.open(html(`<a href="${next}">Go</a>`));
+    const { navigated, warnings } = await world.agent.call('page_click', { target: { text: 'Go' }, look: true });
+    expect([navigated, warnings]).toEqual([{ url: next, title: 'Came' }, []]);
+  });
 
   test("look waits for a new page's timer, and takes its hooks out again", async () => {
     const { url, page } = await world.open(

@@ -33,7 +33,7 @@ export async function linkTo(
   const connect = async (limit: AbortSignal): Promise<PortPeer> => {
     limit.throwIfAborted();
     const line = portPeer(browser.tabs.connect(tabId, { name: PAGE_PORT, frameId }), pageChanged);
-    await line.peer.call('outsideDialog', null, { signal: limit }).catch((error) => {
+    await line.peer.call('untilReady', null, { signal: limit }).catch((error) => {
       line.disconnect();
       throw error;
     });

@@ -5,9 +5,22 @@ import { nextFrame } from './next-frame.ts';
 import { pixelRatio } from './pixel-ratio.ts';
 import { waitForPaint } from './wait-for-paint.ts';
 
+/** Resolves once a page that is just arriving has an element. Chrome injects no script before that, and Firefox does. */
+async function untilRootElement(): Promise<void> {
+  if (document.documentElement || document.readyState !== 'loading') return;
+  await new Promise<void>((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!document.documentElement) return;
+      observer.disconnect();
+      resolve();
+    });
+    observer.observe(document, { childList: true });
+  });
+}
+
 export function displayCalls(closed: AbortSignal): DisplayCalls {
   return {
-    outsideDialog,
+    untilReady: () => untilRootElement().then(outsideDialog),
     nextFrame,
     waitForPaint,
     display: () => ({ hidden: document.hidden, dpr: pixelRatio() }),

@@ -11,6 +11,7 @@ import { isCaretBlink } from './carets.ts';
 import { causedTimersWait } from './last-rest.ts';
 import { hasRoomForContent, Placeholders } from './placeholders.ts';
 import { REQUEST_EVENT_LAG_MS, ScheduledWork } from './scheduled-work.ts';
+import { SmoothScrolls } from './smooth-scrolls.ts';
 import type { Survey } from './survey.ts';
 
 /** The longest timer that is waited for after a scroll. In a look it is shorter, as a toast may be timed by one. */
@@ -46,6 +47,8 @@ export class ActivityWatcher {
   readonly #steps = new Map<Element, { count: number; at: number }>();
   readonly #scheduled = new ScheduledWork();
   readonly #canvases = new Canvases();
+  readonly #scrolls = new SmoothScrolls();
+  readonly #life = new AbortController();
   readonly #decoded = new WeakMap<HTMLImageElement, boolean>();
   #placeholders: Placeholders | undefined;
   #awaited: Awaited = new Map();
@@ -65,6 +68,7 @@ export class ActivityWatcher {
   }
 
   stop(): void {
+    this.#life.abort();
     this.#observer.disconnect();
     this.#scheduled.stop();
   }
@@ -80,6 +84,7 @@ export class ActivityWatcher {
   listenToLook(disturbed: boolean): void {
     if (disturbed && document.hidden) this.listen();
     else this.#scheduled.listen(LOOK_TIMER_MS);
+    this.#scrolls.watch(this.#life.signal);
     const wait = causedTimersWait();
     if (wait === undefined) return;
     this.#stepsOfAnimation = 1;
@@ -142,6 +147,7 @@ export class ActivityWatcher {
       const kind = this.#kindOfChange(element);
       awaited.set(kind, [...(awaited.get(kind) ?? []), element]);
     }
+    awaited.get('animations')?.push(...this.#scrolls.moving());
     this.#awaited = awaited;
     const { pending, unfinished } = sortAwaited(awaited, this.limitMs);
     if (pending.includes('spinner')) keepTimersOnTime();

@@ -21,7 +21,7 @@ function register(host: string): Promise<unknown> {
   };
   const ready = browser.scripting
     .registerContentScripts([
-      { id: `${id}-frames`, js: ['/frame-hooks.js'], world: 'MAIN', ...where },
+      { id: `${id}-main`, js: ['/hidden-page-hooks.js'], world: 'MAIN', ...where },
       { id, js: [HOOKS_SCRIPT], ...where },
     ])
     .catch(ignoring('the hooks then come after the start'));
@@ -34,7 +34,7 @@ function dropUnneeded(): void {
     if ([...waiting.values()].some((frame) => frame.host === host)) continue;
     registrations.delete(host);
     ready
-      .then(() => browser.scripting.unregisterContentScripts({ ids: [id, `${id}-frames`] }))
+      .then(() => browser.scripting.unregisterContentScripts({ ids: [id, `${id}-main`] }))
       .catch(ignoring('it was not registered'));
   }
 }
