@@ -1,7 +1,7 @@
 // Injected only in Chrome, into the documents of a tab in which another extension's frame keeps the debugger out.
 import browser from 'webextension-polyfill';
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
-import { setFramesAsideOnRequest } from '../content/adjust/extension-frames.ts';
+import { pathOf, setFramesAsideOnRequest } from '../content/adjust/extension-frames.ts';
 
 declare global {
   /** Lives in the extension's own world. A copy left by an earlier load of the extension answers false. */
@@ -9,8 +9,8 @@ declare global {
 }
 
 export default defineUnlistedScript(() => {
-  if (globalThis.tabshotSetsFramesAside?.()) return;
   const { runtime } = browser;
+  if (!globalThis.tabshotSetsFramesAside?.()) setFramesAsideOnRequest(runtime);
   globalThis.tabshotSetsFramesAside = () => Boolean(runtime.id);
-  setFramesAsideOnRequest(runtime);
+  return pathOf(window);
 });

@@ -71,6 +71,22 @@ export function extensionFrameTests(world) {
     await signIn();
   });
 
+  test("nor does a menu with no `src`, and the page's own frame with none stays", async () => {
+    const own = world.site.add('<p>Bank', world.site.other);
+    await world.open(`${form()}<script>
+      function addFrame(url) {
+        const frame = document.body.appendChild(document.createElement('iframe'));
+        frame.contentWindow.location = url;
+        return frame;
+      }
+      addFrame('${own}');
+      let menu;
+      for (const field of [email, word]) field.onfocus = () => (menu = addFrame('${await menuUrl()}'));
+      addEventListener('focusout', () => menu.remove())</script>`);
+    await signIn();
+    expect((await call('page_snapshot')).tree).toContain('Bank');
+  });
+
   test('a tab behind gives its picture and console though the menu was there first, and gets the menu back', async () => {
     const url = world.site.add(form('autofocus') + manager(await menuUrl(), { stays: true }));
     const { id: tab } = await world.user.hands('tabs.create', { url, active: false });
@@ -86,6 +102,8 @@ export function extensionFrameTests(world) {
     async (selector) => {
       const { page } = await world.open(`${form()}<p id="text">Text${manager(await menuUrl())}`, { inFront: true });
       await call('page_click', { target: { selector } });
+      // This completes the click's record, so that no picture is under way as the user comes.
+      await call('page_scroll', { to: { x: 0, y: 0 } });
       expect(await hasMenu()).toBe(false);
       await (await page()).mouse.click(10, 10);
       await until('the menu', hasMenu);

@@ -1,9 +1,24 @@
 // Sets other extensions' frames aside while Chrome's debugger is needed. Password managers watch their markup and repair
 // it, so that is left alone: each frame is sent to a blank page, and later back to its own.
 import type { Runtime } from 'webextension-polyfill';
-import { EXTENSION_FRAMES, FRAMES_ASIDE, FRAMES_ASIDE_PORT } from '../../messages/page-events/extension-frames.ts';
+import {
+  type BlankOrder,
+  EXTENSION_FRAMES,
+  FRAMES_ASIDE,
+  FRAMES_ASIDE_PORT,
+  type FramePath,
+} from '../../messages/page-events/extension-frames.ts';
 import { Overrides } from '../dom/overrides.ts';
 import { shadowRootOfAnyHost, walk } from '../dom/tree.ts';
+
+/** Passbolt, for one, keeps its frame's address out of the markup. A page's own frame mostly has one of these. */
+const NAMELESS = 'iframe:not([src], [srcdoc], [name], [sandbox])';
+
+export function pathOf(frame: Window): FramePath {
+  const { parent } = frame;
+  if (parent === frame) return '';
+  return `${pathOf(parent)}/${Array.from({ length: parent.length }, (_, index) => parent[index]).indexOf(frame)}`;
+}
 
 /** From the first port that asks for it until the last has closed. */
 class FramesAside {
@@ -43,16 +58,25 @@ class FramesAside {
     for (const type of ['blur', 'focusout', 'focus', 'focusin']) addEventListener(type, mute, this.#listening);
   }
 
-  blankFrames(): void {
-    const visit = (element: Element): undefined => {
-      if (!(element instanceof HTMLIFrameElement && element.matches(EXTENSION_FRAMES))) return;
+  blankFrames({ webFrames }: BlankOrder): void {
+    const frames: HTMLIFrameElement[] = [];
+    walk(
+      document.documentElement,
+      (one) => void (one instanceof HTMLIFrameElement && frames.push(one)),
+      shadowRootOfAnyHost,
+    );
+    for (const frame of frames.filter((one) => one.matches(EXTENSION_FRAMES))) {
       // Its extension would take the blank page for its own, and post to it what is meant for the menu.
-      if (!this.#frames.has(element))
-        element.addEventListener('load', (event) => event.stopImmediatePropagation(), this.#listening);
-      this.#frames.add(element);
-      element.contentWindow?.location.replace('about:blank');
-    };
-    walk(document.documentElement, visit, shadowRootOfAnyHost);
+      if (!this.#frames.has(frame))
+        frame.addEventListener('load', (event) => event.stopImmediatePropagation(), this.#listening);
+      this.#frames.add(frame);
+      frame.contentWindow?.location.replace('about:blank');
+    }
+    if (!webFrames) return;
+    const isNoWebPage = ({ contentDocument, contentWindow }: HTMLIFrameElement): boolean =>
+      !contentDocument && contentWindow !== null && !webFrames.includes(pathOf(contentWindow));
+    // With no address it could not be sent back. Once it has gone, its extension makes a new one when that is wanted.
+    for (const frame of frames.filter((one) => one.matches(NAMELESS) && isNoWebPage(one))) frame.remove();
   }
 
   putBack(): void {
@@ -72,7 +96,8 @@ export function setFramesAsideOnRequest(runtime: Runtime.Static): void {
     if (port.name !== FRAMES_ASIDE_PORT) return;
     aside ??= new FramesAside();
     aside.ports.add(port);
-    port.onMessage.addListener(() => aside?.blankFrames());
+    // Only this extension's own scripts can reach the port.
+    port.onMessage.addListener((order) => aside?.blankFrames(order as BlankOrder));
     port.onDisconnect.addListener(() => aside?.ports.delete(port) && aside.ports.size === 0 && end());
   });
   // The back-forward cache closes a page's ports and does not tell it.

@@ -47,7 +47,10 @@ export class Attachment {
     private readonly tabId: number,
     private readonly isNeeded: () => boolean,
   ) {
-    this.#extensionFrames = new ExtensionFrames(tabId);
+    this.#extensionFrames = new ExtensionFrames(
+      tabId,
+      () => void this.detach('the user has clicked or typed in the tab'),
+    );
   }
 
   async attach(): Promise<void> {
@@ -66,10 +69,10 @@ export class Attachment {
   }
 
   async #attachPastFrames(): Promise<void> {
-    const blank = await timed("set other extensions' frames aside", this.#extensionFrames.setAside());
+    await timed("set other extensions' frames aside", this.#extensionFrames.setAside());
     for (let pause = FIRST_PAUSE_MS; ; pause *= 2) {
       // A frame takes a moment to unload, and one whose page is just arriving ignores the request.
-      blank();
+      await this.#extensionFrames.blank({ nameless: pause > FIRST_PAUSE_MS });
       await sleep(pause);
       this.lost.throwIfAborted();
       try {
@@ -165,8 +168,8 @@ export class Attachment {
     }
   }
 
-  async detach(): Promise<void> {
-    this.#lost.abort(new Error('tabshot has let go of the tab'));
+  async detach(why = 'tabshot has let go of the tab'): Promise<void> {
+    this.#lost.abort(new Error(why));
     await this.returning;
     await chrome.debugger.detach({ tabId: this.tabId }).catch(ignoring('the tab has closed, or the debugger has left'));
     this.#extensionFrames.putBack();
