@@ -9,7 +9,7 @@ const MAX_FILES_THAT_ASK_BROWSER = 4;
 
 const under = (parent: string, names: string): string[] => names.split(' ').map((name) => posix.join(parent, name));
 
-const PROTOCOL = under('protocol', 'rpc model calls words');
+const PROTOCOL = under('protocol', 'rpc model redact calls words');
 const MESSAGES = [...PROTOCOL, 'extension/messages/page-events', 'extension/messages'];
 
 /** The folders of each program, lowest first. A file may import from its own folder and from those before it. */

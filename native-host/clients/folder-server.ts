@@ -39,7 +39,8 @@ async function servedFile(page: string, path: string): Promise<string> {
  */
 export async function serveFolderOf(page: string): Promise<FolderServer> {
   const { default: send } = await import('send');
-  const secret = `/${randomBytes(16).toString('hex')}`;
+  // The name keeps it out of answers and the trail.
+  const secret = `/token=${randomBytes(16).toString('hex')}`;
   const folderPath = pathToFileURL(join(dirname(page), sep)).pathname;
   const missing = new Set<string>();
 

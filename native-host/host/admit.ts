@@ -1,9 +1,9 @@
 import { releaseMismatch } from '../../protocol/calls/releases.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
+import { redactMessage } from '../../protocol/redact/redactor.ts';
 import { failureOf, TabshotError } from '../../protocol/rpc/errors.ts';
 import { isPaused } from '../home/pause.ts';
 import type { Admitted, Client } from '../link/listener.ts';
-import { publicMessage } from '../redact/urls.ts';
 import { forgetKeychainAnswer } from '../vault/key.ts';
 import type { Browser } from './browser.ts';
 import { Emulations } from './emulations.ts';
@@ -15,7 +15,7 @@ import { PartMarks } from './snapshots.ts';
 /** A warning, like an error, may quote an address that the page or the browser named. */
 function withPublicWarnings(answer: Record<string, unknown>): Record<string, unknown> {
   const { warnings } = answer;
-  return Array.isArray(warnings) ? { ...answer, warnings: warnings.map((text) => publicMessage(`${text}`)) } : answer;
+  return Array.isArray(warnings) ? { ...answer, warnings: warnings.map((text) => redactMessage(`${text}`)) } : answer;
 }
 
 /** Gives a client that has proved itself its session, and the gate as its only way in. */
@@ -49,7 +49,7 @@ export async function admitClient(browser: Browser, client: Client): Promise<Adm
     async tool(call, serving) {
       const { answer, picture } = await gate(browser, session, call, serving).catch((error) => {
         const { code, message } = failureOf(error);
-        throw new TabshotError(code, publicMessage(message));
+        throw new TabshotError(code, redactMessage(message));
       });
       const wanted = call.image === 'none' ? undefined : picture;
       return {

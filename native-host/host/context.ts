@@ -118,7 +118,10 @@ export function browserContext(admitted: AdmittedCall): Context {
       const tabs = await extension.listTabs({}, { signal });
       return tabs
         .filter(({ url, writtenBy = url }) => !policy.isBlocked(writtenBy))
-        .map((one) => ({ tab: one.tab, ...policy.describe(one), active: one.active, discarded: one.discarded }));
+        .map(({ tab, active, discarded, ...page }) => {
+          const isUsed = session.controlled?.tabs.has(tab) ?? false;
+          return { tab, ...policy.describe(page, { isUsed }), active, discarded };
+        });
     },
     async openTab(url, background) {
       const emulation = session.emulations?.forNewTab();

@@ -8,12 +8,12 @@ import type { TabInfo } from '../../protocol/calls/tabs.ts';
 import type { WatchRules } from '../../protocol/calls/watch.ts';
 import type { Policy } from '../../protocol/model/policy.ts';
 import { hostOf, isOnSite, limitsSites, refusePage, refuseSites, unapprovedHost } from '../../protocol/model/sites.ts';
+import { redactPage, redactUnusedTab } from '../../protocol/redact/redactor.ts';
 import { timed } from '../../protocol/rpc/debug-log.ts';
 import { hasCode, NeedsSite, TabshotError } from '../../protocol/rpc/errors.ts';
 import { withDeadline } from '../../protocol/rpc/waiting.ts';
 import { type Config, readConfig } from '../home/config.ts';
 import { isPaused, pausedError } from '../home/pause.ts';
-import { publicPage } from '../redact/urls.ts';
 import type { TabTool } from '../tools/tool.ts';
 import type { Browser } from './browser.ts';
 import { type Controlled, siteRulesOf } from './control.ts';
@@ -85,8 +85,8 @@ export class CallPolicy {
   }
 
   /** A page's title and address as the caller may see them: of a site that needs the user's yes, only the origin. */
-  describe(page: PageName & Pick<TabInfo, 'writtenBy'>): PageName {
-    const shown = publicPage(page);
+  describe(page: PageName & Pick<TabInfo, 'writtenBy'>, { isUsed = true } = {}): PageName {
+    const shown = isUsed ? redactPage(page, this.session.recorder?.sensitiveFieldNames) : redactUnusedTab(page);
     const site = page.writtenBy ?? page.url;
     const { allowedHosts } = this.forExtension;
     if (unapprovedHost(site, { allowedHosts })) return { title: '', url: URL.parse(site)?.origin ?? '' };

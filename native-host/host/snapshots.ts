@@ -2,8 +2,8 @@
 import type { PageName } from '../../protocol/calls/act.ts';
 import { type Line, MAX_LINK_CHARS, PART_CHARS, READ_AHEAD_CHARS } from '../../protocol/model/snapshot.ts';
 import type { Target } from '../../protocol/model/target.ts';
+import { redactAddress } from '../../protocol/redact/redactor.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
-import { publicLink } from '../redact/links.ts';
 import type { SnapshotAnswer, TabCall } from '../tools/context.ts';
 
 /** Leaves room for the line that tells of the next part. */
@@ -15,8 +15,8 @@ const MAX_MARKS = 200;
 const MORE_BY_SCROLLING =
   'A list or grid renders only some of its rows, and more come by scrolling. Give page_scroll its last row as the target, then take another snapshot.';
 
-function rowOf({ depth, text, url }: Line): string {
-  const link = url && publicLink(url);
+function rowOf({ depth, text, url }: Line, page: PageName): string {
+  const link = url && redactAddress(url, page.url);
   const address = link && link.length > MAX_LINK_CHARS ? `${link.slice(0, MAX_LINK_CHARS)}…` : link;
   return `${'  '.repeat(depth)}- ${text}${address ? ` [url=${address}]` : ''}`;
 }
@@ -65,7 +65,7 @@ export async function takeSnapshot(
 ): Promise<Omit<SnapshotAnswer, keyof PageName> & { page: PageName }> {
   const request = { ...scope, target, maxChars: (part + 1) * PART_CHARS + READ_AHEAD_CHARS };
   const { lines, isWhole, page, warnings } = await extension.snapshot(request, { signal });
-  const rows = lines.map(rowOf);
+  const rows = lines.map((line) => rowOf(line, page));
   const keyOf = (number: number): string => JSON.stringify([scope.tab, page.url, target, number]);
   const plain = startsFrom(rows, 0);
   const start = marks?.find(keyOf(part), rows) ?? plain[part - 1];

@@ -19,7 +19,8 @@ const unescaped = (url: string): string =>
 
 export const tabList = browserTool({
   name: 'tab_list',
-  description: "List the user's open tabs, to find one to look at. URLs come without query or fragment.",
+  description:
+    "List the user's open tabs, to find one to look at. A tab that you have not used shows no query or fragment.",
   input: z.strictObject({ match: z.string().max(2000).optional().describe('Text in the title or URL') }),
   readOnly: true,
   reach: 'browser',

@@ -13,8 +13,12 @@ const adjustments = z.object({
   mask: z.array(z.string()),
   /** Whether animations are to stand still. */
   freeze: z.boolean(),
+  /** The picture will be stored, so keys are covered too. */
+  forTrail: z.boolean().optional(),
 });
 export type Adjustments = z.infer<typeof adjustments>;
+
+export const FOR_TRAIL: Adjustments = { hide: [], mask: [], freeze: false, forTrail: true };
 
 const request = scopeSchema.extend({
   sizing: z.object({ basis: z.enum(['css', 'device']), maxLongSide: z.number(), maxSide: z.number() }),

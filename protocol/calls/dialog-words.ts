@@ -2,6 +2,7 @@
 import type { Dialog, OpenDialog } from '../model/dialog.ts';
 import type { SiteRules } from '../model/policy.ts';
 import { isClosedTo } from '../model/sites.ts';
+import { redactText } from '../redact/redactor.ts';
 import { TabshotError } from '../rpc/errors.ts';
 
 const MAX_MESSAGE = 2000;
@@ -17,6 +18,11 @@ export function visibleDialog(dialog: OpenDialog, sites: SiteRules): Dialog {
   return { type: dialog.type, message: isOfClosedSite(dialog, sites) ? '' : dialog.message };
 }
 
+export function redactedDialog(dialog: OpenDialog, sites: SiteRules): Dialog {
+  const { type, message } = visibleDialog(dialog, sites);
+  return { type, message: shortened(redactText(message, dialog.urls[0] ?? '')) };
+}
+
 export function howToAnswer({ type, answerable }: OpenDialog): string {
   if (!answerable) {
     const orClose = type === 'beforeunload' ? '' : ', or close the tab';
@@ -30,7 +36,7 @@ export const ASKS_TO_LEAVE =
   'The page is asking whether to leave, as it may have unsaved changes. The tab stays on it.';
 
 export function dialogOpenError(dialog: OpenDialog, sites: SiteRules): TabshotError {
-  const { type, message } = visibleDialog(dialog, sites);
-  const shows = `The page shows ${type === 'alert' ? 'an' : 'a'} ${type} dialog${message && `: ${JSON.stringify(shortened(message))}`}.`;
+  const { type, message } = redactedDialog(dialog, sites);
+  const shows = `The page shows ${type === 'alert' ? 'an' : 'a'} ${type} dialog${message && `: ${JSON.stringify(message)}`}.`;
   return new TabshotError('DIALOG_OPEN', `${type === 'beforeunload' ? ASKS_TO_LEAVE : shows} ${howToAnswer(dialog)}`);
 }

@@ -16,10 +16,12 @@ export function isOnSite(url: string, sites: string[]): boolean {
 
 const LOOPBACK = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
 
+export const isLoopback = (url: string): boolean => LOOPBACK.test(hostOf(url) ?? '');
+
 /** The URL's host, if the user has yet to allow it. Nobody is asked about this machine's own servers. */
 export function unapprovedHost(url: string, { allowedHosts }: Pick<SiteRules, 'allowedHosts'>): string | undefined {
   const host = hostOf(url);
-  return !allowedHosts || !host || LOOPBACK.test(host) || isOnSite(url, allowedHosts) ? undefined : host;
+  return !allowedHosts || !host || isLoopback(url) || isOnSite(url, allowedHosts) ? undefined : host;
 }
 
 export const limitsSites = ({ blockedHosts, allowedHosts }: SiteRules): boolean =>

@@ -143,6 +143,27 @@ describe.each(BROWSERS)('recording in %s', (name) => {
     expect(events.at(-1).url).toBe(`${done}?w=…&page=2`);
   });
 
+  test('a widget that draws a card is in no picture, and a typed key is in no frame', async () => {
+    await show(
+      `<style>* { font: bold 20px sans-serif; margin: 0 } #widget { width: 150px; height: 90px; color: #f00 } textarea, pre { color: #00f }</style>
+      <div id=widget><p id=number></p><p id=code></p></div><p style="color: #0f0">Total</p>
+      <input id=n autocomplete=cc-number oninput="number.textContent = value"><input id=c name=cvc oninput="code.textContent = value">
+      <textarea id=key></textarea><pre id=saved></pre><button onclick="saved.textContent = key.value">Save</button>`,
+      { background: true },
+    );
+    const texts = { '#c': '737', '#n': '4242 4242 4242 4242', '#key': 'sk_live_9f8e7d6c5b4a3F2e' };
+    await call('page_fill', {
+      fields: Object.entries(texts).map(([selector, text]) => ({ target: { selector }, text })),
+    });
+    await click('button');
+    const shown = (picture) => [RED, BLUE, GREEN].map((colour) => picture.count(colour, 30) > 0);
+    expect(shown(await decode((await call('page_screenshot', { format: 'png' })).image))).toEqual([false, true, true]);
+    await call('session_outcome', { status: 'confirmed' });
+    const framed = (await trail()).filter(({ dataUrl }) => dataUrl);
+    expect(kinds(framed)).toEqual([...Array(3).fill('input_result'), 'click', 'click_result', 'outcome']);
+    for (const event of framed) expect(shown(await frameOf(event))).toEqual([false, false, true]);
+  });
+
   test('a click that leads to a blocked site leaves nothing of it', async () => {
     world.desk.configure({ blockedHosts: ['localhost'] });
     await show(`<a href="${world.site.add('<title>Bank</title>', world.site.other)}">Go</a>`);

@@ -3,6 +3,11 @@ import { BROWSERS, usePage } from '../rig/in-page.ts';
 
 const times = (count, markup) => Array.from({ length: count }, (_, i) => markup(i + 1)).join('');
 
+const HARMLESS = [
+  ...['Token limit', 'Secret name', 'API key name', 'Expiration', 'Expires', 'Coupon expiry date', 'PIN code (postal)'],
+  ...['Pin number (GPIO)', 'Boarding pass', 'Minimum password length', 'Pass mark', 'Secret Santa budget'],
+];
+
 /** Each is a form of its own, in which every field is sensitive but those of class `plain`. */
 const FORMS = {
   'a card under a legend': `<fieldset><legend>Card number</legend>${times(4, (i) => `<input name=part${i}>`)}</fieldset>`,
@@ -23,6 +28,26 @@ const FORMS = {
   'a date': `Date of birth ${[2, 2, 4].map((length) => `<input class=plain maxlength=${length}>`).join('/')}`,
   'a row of a puzzle': times(9, () => '<input class=plain maxlength=1>'),
   'a search of passwords': '<input class=plain type=search placeholder="Search passwords">',
+  'a code in boxes of no stated length': `<p>Enter the code that we sent to <b>ada</b>.</p>${times(6, () => '<input size=1>')}`,
+  'a code in boxes, in another language': `<p>Wpisz kod</p>${times(5, () => '<input size=1>')}`,
+  'a code that was sent': '<label>The code that we sent <input></label>',
+  'a code after a sentence': '<p>We have texted you a code.</p><label>Code <input></label>',
+  'a security code in other languages': [
+    'Kod bezpieczeństwa',
+    'Codice di sicurezza',
+    'セキュリティコード',
+    'Код безопасности',
+  ]
+    .map((label) => `<label>${label} <input></label>`)
+    .join(''),
+  'a security code in any language, after a card': `<label>Upphæð <input class=plain value=100></label>
+    <input autocomplete=cc-number><label>Nafn <input class=plain></label><label>Öryggisnúmer <input value=737></label>`,
+  "a card's expiry": '<label>Card number <input></label><label>Expires <input></label>',
+  "a card's expiry in a frame of its own": '<input aria-label=Expiry placeholder="MM / YY">',
+  'a token, with words about it':
+    '<label>Token name <input class=plain id=token></label><label>Token for CI <input></label>',
+  'words about secrets': HARMLESS.map((label) => `<p><label>${label} <input class=plain value=12></label>`).join(''),
+  'a sort code': `Sort code ${times(3, () => '<input class=plain maxlength=2>')}`,
   'a secretary': '<label>Secretary <input class=plain></label>',
 };
 

@@ -61,6 +61,35 @@ describe.each(BROWSERS)('%s', (name) => {
   const expectLines = async (cases) =>
     expect(await linesOf(...cases.map(([html]) => html))).toEqual(cases.map(([, ...lines]) => lines));
 
+  test('a widget that draws a filled card is left out and cannot be searched, and the rest of the page stays', async () => {
+    const widget = (number, style = 'width:300px') =>
+      `<div style="${style}"><div><i>737</i><p>${number.replace(/\S+/g, '<b>$&</b>')}</p><p>ADA</p></div><p>11/39</p></div>`;
+    const form = (number) =>
+      `<h1>Total $47</h1><input name=cardnumber value="${number}"><input name=cc-exp value="11 / 39"><input name=cvc value=737>`;
+    const card = '4242 4242 4242 4242';
+    const pages = await linesOf(
+      widget(card) + form(card),
+      widget(card, '') + form(card),
+      widget('4242 42•• •••• ••••') + form('424242'),
+      widget('•••• •••• •••• ••••') + form(''),
+      `${form(card)}<button aria-label="Pay with ${card}">Pay</button><p>Saved: •••• •••• •••• 1881`,
+      `<p>Test with ${card}</p><input name=cardnumber><input name=quantity value=2>`,
+    );
+    for (const lines of pages.slice(0, 5)) {
+      expect(lines.join()).not.toMatch(/4242|737|39/);
+      expect(lines.join()).toContain('Total $47');
+    }
+    expect(pages[0][0]).toBe('text "…"');
+    expect(pages[4].slice(-2)).toEqual(['button "Pay with …"', 'text "Saved: •••• •••• •••• 1881"']);
+    expect(pages[5][0]).toContain(card);
+    const page = await open(`<!doctype html><meta charset=utf-8>${widget(card)}${form(card)}`);
+    const told = await page.evaluate(() => [
+      ...['4242 4', '737', 'Total'].map((text) => read.readCalls.find({ text }).refs.length),
+      read.readCalls.mention(refs.refOf(document.querySelector('i'))),
+    ]);
+    expect(told).toEqual([0, 0, 1, expect.not.stringContaining('737')]);
+  });
+
   test('a styled radio button or checkbox is listed once, and found as its label', async () => {
     const styles = [
       'width:0;height:0;opacity:0',

@@ -47,10 +47,10 @@ test("links' addresses pass the redactor", async () => {
     '/items?page=2#top': '/items?page=2#top',
     '#install': '#install',
     '/reset-password/Zq81kfP0aLx93Tb7': '/reset-password/…',
-    'https://user:hunter2@a.example/out?token=abc&q=tea': 'https://a.example/out?token=…&q=tea',
+    'https://user:hunter2@a.example/out?token=abc&q=tea': 'https://…@a.example/out?token=…&q=tea',
     '#access_token=abc': '#access_token=…',
-    'mailto:help@a.example?body=hello': 'mailto:help@a.example',
-    'data:text/plain,secret': 'data:',
+    'mailto:help@a.example?body=hello': 'mailto:help@a.example?body=hello',
+    'data:text/plain,secret': 'data:…',
   };
   const agent = await agentOn({ lines: Object.keys(addresses).map((url) => ({ depth: 0, text: 'link', url })) });
   expect(rowsOf(await agent.call('page_snapshot'))).toEqual(
@@ -70,4 +70,16 @@ test('tab_list matches only what its answer shows', async () => {
   expect(await found('mail')).toEqual([unapproved]);
   for (const match of ['Zq8', 'teapot', 'salary', 'inbox', 'bank', 'balance', '.*'])
     expect(await found(match), match).toEqual([]);
+});
+
+test('an answer has the whole address, and so has tab_list once the session has used the tab', async () => {
+  const extension = await standInExtension();
+  const url = 'http://localhost:6006/c/123e4567-e89b-12d3-a456-426614174000?path=/story/button&token=sesame#/docs';
+  const tab = extension.addTab(url, 'Stories');
+  extension.answers.snapshot = () => ({ lines: [], isWhole: true, page: extension.tabs.get(tab) });
+  const agent = await extension.connect();
+  const listed = async () => (await agent.call('tab_list', { match: 'Stories' })).tabs[0].url;
+  expect(await listed()).toBe('http://localhost:6006/c/…');
+  const whole = url.replace('sesame', '…');
+  expect([(await agent.call('page_snapshot', { tab })).url, await listed()]).toEqual([whole, whole]);
 });

@@ -131,6 +131,32 @@ test.each([
   expect(events.every(({ dataUrl }) => dataUrl)).toBe(true);
 });
 
+const KEYS = {
+  'an API key': ['use sk_live_quokka9f8e7d6c5b4a now', 'use … now'],
+  'a key without a mark': ['QuokKa3p9QvXr2LmT8sWb4Yc', '…'],
+  'a private key': ['-----BEGIN PRIVATE KEY-----\nquokka\nMIIE\n-----END PRIVATE KEY-----', '…'],
+  "an address's password": ['postgres://ada:quokka@db.internal/shop', 'postgres://…@db.internal/shop'],
+};
+
+test.each(Object.keys(KEYS).flatMap((what) => [true, false].map((byKey) => [what, byKey])))(
+  '%s is never written (key by key: %s)',
+  async (what, byKey) => {
+    const { home, type, trail } = setUp();
+    const [text, stored] = KEYS[what];
+    for (const value of byKey ? startsOf(text) : [text]) await type(value, { byKey });
+    expect(typed(await trail())).toEqual([stored]);
+    expect(databaseBytes(home).toString('latin1')).not.toMatch(/quokk/i);
+  },
+);
+
+test("a key in an element's text or row is never written", async () => {
+  const { home, recorder, finish, trail } = setUp();
+  const control = { ...controlOf('b1', 'Copy ghp_quokka9f8e7d6c5b4a'), row: 'redis://:quokka@cache' };
+  finish(recorder.click(eventOf('click', 'b1', { control }), Promise.resolve(FRAME)));
+  expect((await trail())[0].eventDetails).toMatchObject({ element: { text: 'Copy …' }, row: 'redis://…@cache' });
+  expect(databaseBytes(home).toString('latin1')).not.toContain('quokka');
+});
+
 test('a short number is written once its field is left, and at once if it came in one piece', async () => {
   const { home, type, trail } = setUp();
   await type('60614', { byKey: false, ref: 'zip' });

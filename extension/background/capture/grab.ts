@@ -7,7 +7,7 @@
 //     secret or masked can have shown does a later attempt accept them anyway.
 // A document undoes its adjustments when told to, or when its port closes.
 import { Mutex } from 'async-mutex';
-import type { Adjustments } from '../../../protocol/calls/capture.ts';
+import { type Adjustments, FOR_TRAIL } from '../../../protocol/calls/capture.ts';
 import { debug, timed } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Display, PageConnection } from '../../messages/page-calls.ts';
@@ -25,6 +25,8 @@ interface Order<State extends Display> {
   read: (top: PageConnection) => Promise<State>;
   specFor: (before: State) => ImageSpec;
   checks?: CheckTiming;
+  /** For a grab that is no part of a capture. */
+  adjustments?: Adjustments;
 }
 
 /** Lets a question of the caller's travel with the checks that follow a shot, so that it costs no round trip. */
@@ -77,20 +79,25 @@ async function grabAdjusted<State extends Display>(
     : new TabshotError('PAGE_CHANGED', 'The tab kept going in and out of sight. Try again.');
 }
 
+const readDisplay = (top: PageConnection): Promise<Display> => top.call('display', null);
+
 /** The viewport in base64: a fresh frame of the connected document, with no blocked site and no secret in it. */
 export async function grab(connection: TabConnection, spec: ImageSpec, checks?: CheckTiming): Promise<string> {
-  const read = (top: PageConnection): Promise<Display> => top.call('display', null);
-  return (await grabWithState(connection, { read, specFor: () => spec, checks })).image;
+  return (await grabWithState(connection, { read: readDisplay, specFor: () => spec, checks })).image;
 }
 
-/** The same for a caller that needs more of the page's state, and so saves two round trips. */
+export async function grabForTrail(connection: TabConnection, spec: ImageSpec): Promise<string> {
+  return (await grabWithState(connection, { read: readDisplay, specFor: () => spec, adjustments: FOR_TRAIL })).image;
+}
+
+/** A grab for a caller that needs more of the page's state, and so saves two round trips. */
 export async function grabWithState<State extends Display>(
   connection: TabConnection,
   order: Order<State>,
 ): Promise<Grabbed<State>> {
   const capture = captures.get(connection);
   if (capture) return capture.turns.runExclusive(() => grabAdjusted(connection, capture.tab, order));
-  const tab = new AdjustedTab(connection);
+  const tab = new AdjustedTab(connection, order.adjustments);
   try {
     return await grabAdjusted(connection, tab, order);
   } finally {

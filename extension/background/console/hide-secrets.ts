@@ -1,33 +1,13 @@
 // Pages log what is typed into them: the whole form on a submit, or the field's value at each key.
+import { GAP, patternOf } from '../../../protocol/redact/redactor.ts';
 import type { LoggedEntry } from '../../messages/page-events/console-log.ts';
-
-const GAP = '…';
-/** A shorter value is found in any text by chance. */
-const MIN_SECRET = 3;
-
-const base64 = (text: string): string => btoa(String.fromCodePoint(...new TextEncoder().encode(text)));
-
-/** The value as a page is likely to log it, longest spelling first. */
-function spellingsOf(value: string): string[] {
-  const whole = value.toWellFormed().slice(0, 5000);
-  const inJson = JSON.stringify(whole).slice(1, -1);
-  const spellings = [
-    ...[whole, whole.trim(), whole.replace(/[\s-]/g, '')],
-    ...[inJson, JSON.stringify(inJson).slice(1, -1)],
-    ...[encodeURIComponent(whole), new URLSearchParams({ '': whole }).toString().slice(1)],
-    base64(whole).replace(/=+$/, ''),
-  ];
-  return spellings.filter(({ length }) => length >= MIN_SECRET);
-}
 
 /**
  * The entries without `secrets`. A statement that has logged one may have logged its beginning earlier, key by key. So
  * all of that statement's entries that begin alike end where the secret began, whatever they hold there.
  */
 export function withoutSecrets(entries: LoggedEntry[], secrets: string[]): LoggedEntry[] {
-  const spellings = secrets.flatMap(spellingsOf).sort((a, b) => b.length - a.length);
-  if (spellings.length === 0) return entries;
-  const pattern = new RegExp(spellings.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'gi');
+  const pattern = patternOf(secrets);
   const statementOf = ({ url, line }: LoggedEntry): string => `${url}:${line}`;
   const leads = new Map<string, Set<string>>();
   for (const entry of entries) {

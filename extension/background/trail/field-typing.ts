@@ -5,7 +5,7 @@ import type { RecordId, Recording } from './recording.ts';
 export const QUIET_MS = 1500;
 /** As much of one run as the trail keeps. */
 const MAX_CHARS = 50_000;
-/** Older runs stay as they were stored, with their digits hidden. */
+/** Older runs stay as they were stored, with what was held back hidden. */
 const MAX_RUNS = 100;
 
 export type TakeFrame = () => Promise<TrailFrame>;
@@ -17,8 +17,8 @@ interface Run {
 
 /**
  * The typing in one field, until something else is done. Each run of it is one record, which gets its frame when no
- * more is typed. The host writes no digits that may yet grow into a card's number, so it gets all runs again in the
- * end.
+ * more is typed. The host writes nothing that may yet grow into a card's number or a key, so it gets all runs again
+ * in the end.
  */
 export class FieldTyping {
   readonly #runs: Run[] = [];
@@ -83,8 +83,7 @@ export class FieldTyping {
   }
 
   leave(): void {
-    const heldBack = ({ text, byKey }: TypedValue): boolean => byKey && /\p{Nd}/u.test(text);
-    if (this.#runs.some(({ values }) => values.some(heldBack))) this.#send(this.#runs, true);
+    if (this.#runs.some(({ values }) => values.some(({ byKey }) => byKey))) this.#send(this.#runs, true);
   }
 
   #send(runs: Run[], left: boolean): void {

@@ -3,7 +3,7 @@ import type { TrailFrame } from '../../../protocol/calls/recording.ts';
 import type { Scope } from '../../../protocol/model/policy.ts';
 import { failureOf, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep, withDeadline } from '../../../protocol/rpc/waiting.ts';
-import { grab } from '../capture/grab.ts';
+import { grabForTrail } from '../capture/grab.ts';
 import { rendered } from '../tabs/locate.ts';
 import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
 
@@ -15,7 +15,10 @@ export const missing = (error: unknown): TrailFrame => ({ missing: failureOf(err
 /** The connected document as it is now. */
 export function frameNow(connection: TabConnection): Promise<TrailFrame> {
   const checked = connection.policy.blockedHosts;
-  return grab(connection, { format: 'png', quality: 100, density: 1 }).then((png) => ({ png, checked }), missing);
+  return grabForTrail(connection, { format: 'png', quality: 100, density: 1 }).then(
+    (png) => ({ png, checked }),
+    missing,
+  );
 }
 
 /** Whichever document the tab has by now, once it has drawn what it has. */

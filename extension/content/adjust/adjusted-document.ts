@@ -49,7 +49,7 @@ export class AdjustedDocument {
     const { hideSensitive, hide, freeze } = spec;
     this.#keepsSecrets = keepsSecrets(spec);
     this.#searches = this.#keepsSecrets || hide.length > 0 || freeze;
-    if (hideSensitive) this.#fields = new FieldCovers(this.#overrides, this.#life.signal);
+    if (hideSensitive) this.#fields = new FieldCovers(this.#overrides, this.#life.signal, spec.forTrail);
     if (freeze) this.#frozen = new FrozenAnimations(() => this.#noteChange(), this.#life.signal);
     // The screen lags behind the document, and can still show a secret that the page has just taken away.
     if (hideSensitive && (hasHeldSecret() || !seenBefore)) this.#noteChange();

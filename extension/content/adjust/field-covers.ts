@@ -1,12 +1,14 @@
 import { overlaps, type Rect } from '../../../protocol/model/geometry.ts';
+import { redactTyped } from '../../../protocol/redact/redactor.ts';
 import { capturesCssMasks } from '../dom/browser-quirks.ts';
-import { editingHostOf, holdsValue, textBoxOf } from '../dom/fields.ts';
+import { currentValue, editingHostOf, holdsValue, textBoxOf } from '../dom/fields.ts';
 import { type Namer, namer } from '../dom/naming.ts';
 import { flushStyle, type Overrides, type Styles } from '../dom/overrides.ts';
 import { refOf } from '../dom/refs.ts';
 import { boxOf, viewportRect } from '../dom/scrollers.ts';
 import { isVisible } from '../dom/tree.ts';
 import { mirrorOf } from '../sensitive/mirror.ts';
+import { cardWidgets, printedKeys } from '../sensitive/printed-secrets.ts';
 import { firstBoxOf, holdsCardNumber, isSensitive } from '../sensitive/sensitive-fields.ts';
 import { type Cover, cover } from './cover.ts';
 import { allIn, type Root, type Scope, unclipped } from './search.ts';
@@ -19,7 +21,7 @@ const DOTS: Styles = {
   'mask-size': '14px 100%',
   'mask-position': 'center',
 };
-const NO_TEXT: Styles = { color: 'transparent', 'text-shadow': 'none' };
+const NO_TEXT: Styles = { color: 'transparent', '-webkit-text-fill-color': 'transparent', 'text-shadow': 'none' };
 
 let heldSecret = false;
 
@@ -32,6 +34,8 @@ function isFilled(field: Element): boolean {
   if (box) return box.value !== '' || box.validity.badInput || box.matches(':autofill');
   return field instanceof HTMLInputElement ? field.value !== '' : Boolean(field.textContent?.trim());
 }
+
+const holdsKey = (value: string): boolean => redactTyped(value) !== value;
 
 /** A box that grows with its text would tell the text's length. */
 function fixedSize(field: Element): Styles {
@@ -50,7 +54,10 @@ function pathTo(element: Element): string {
   return `${parentElement ? pathTo(parentElement) : ':host'}>:nth-child(${place})`;
 }
 
-/** Covers the sensitive fields that hold something. Empty ones keep their look, and can show no text. */
+/**
+ * Covers the sensitive fields that hold something, and a widget that draws a card. Empty fields keep their look, and
+ * can show no text. A picture `forTrail` also loses the keys that the trail's text would lose.
+ */
 export class FieldCovers {
   /** Whether, since `startShot`, a field may have been painted without its cover. */
   exposed = false;
@@ -62,6 +69,7 @@ export class FieldCovers {
   constructor(
     private readonly overrides: Overrides,
     until: AbortSignal,
+    private readonly forTrail = false,
   ) {
     const onInput = (event: Event): void => this.follow([], event.composedPath().slice(0, 1));
     addEventListener('input', onInput, { capture: true, signal: until });
@@ -83,6 +91,11 @@ export class FieldCovers {
     const count = this.#covers.size;
     for (const field of allIn(roots, FIELDS)) {
       if (isFilled(field) || overlaps(boxOf(field), viewportRect())) this.#protect(field, nameOf);
+    }
+    const widgets = cardWidgets((field) => !this.#harmless.has(field) && isSensitive(field, nameOf)) ?? [];
+    for (const box of [...widgets, ...(this.forTrail ? printedKeys(roots) : [])]) {
+      if (!this.#covers.has(box)) this.#covers.set(box, cover(this.overrides, box, {}, NO_TEXT));
+      heldSecret = true;
     }
     this.exposed ||= this.#covers.size > count;
   }
@@ -116,17 +129,20 @@ export class FieldCovers {
 
   #protect(field: Element, nameOf: Namer): void {
     if (this.#covers.has(field) || !holdsValue(field) || (editingHostOf(field) ?? field) !== field) return;
-    if (!holdsCardNumber(field) && (this.#harmless.has(field) || !isSensitive(field, nameOf))) {
+    const isSecret = holdsCardNumber(field) || (!this.#harmless.has(field) && isSensitive(field, nameOf));
+    if (!isSecret) {
       this.#harmless.add(field);
-    } else if (isFilled(field)) this.#cover(field);
+      // An editor keeps its size, or the page around it would move.
+      if (this.forTrail && holdsKey(currentValue(field))) this.#cover(field, {});
+    } else if (isFilled(field)) this.#cover(field, fixedSize(field));
     else if (textBoxOf(field) && !this.#blanked.has(field)) this.#blank(field);
   }
 
-  #cover(field: Element): void {
+  #cover(field: Element, size: Styles): void {
     heldSecret = true;
     const mirror = mirrorOf(field);
     const looks = capturesCssMasks() ? { ...NO_TEXT, ...DOTS } : NO_TEXT;
-    const covers = [cover(this.overrides, field, fixedSize(field), looks)];
+    const covers = [cover(this.overrides, field, size, looks)];
     if (mirror) covers.push(cover(this.overrides, mirror, {}, looks));
     const holds = (): boolean => covers.every((one) => one.holds());
     const undo = (): void => {

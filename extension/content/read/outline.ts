@@ -1,11 +1,14 @@
 // One document's part of a snapshot. Every element is read to its end. Then its name and the lines below it are
 // compared, so that each piece of text is said once and none is lost.
 import { type Line, PART_CHARS, READ_AHEAD_CHARS, sizeOfLine } from '../../../protocol/model/snapshot.ts';
+import { GAP } from '../../../protocol/redact/redactor.ts';
+import { replaceCards } from '../../../protocol/redact/shapes.ts';
 import { holdsValue, isInValue } from '../dom/fields.ts';
 import { breaksLine, collapsed, isRendered, namer, shownChildren, wordingOf } from '../dom/naming.ts';
 import { refOf } from '../dom/refs.ts';
-import { isFrame, isVisible, queryAll } from '../dom/tree.ts';
+import { holds, isFrame, isVisible, queryAll } from '../dom/tree.ts';
 import { mirrorOf } from '../sensitive/mirror.ts';
+import { cardWidgets, isTextOnly } from '../sensitive/printed-secrets.ts';
 import { type Entry, entryOf, type Readers, textOf } from './entry.ts';
 import { refsToShow } from './identity.ts';
 import { standIns } from './styled-inputs.ts';
@@ -75,7 +78,10 @@ class Outliner {
   readonly #readers: Readers;
   readonly #mirrors = new Set(queryAll('input, textarea').map(mirrorOf));
 
-  constructor(private readonly root: Element) {
+  constructor(
+    private readonly root: Element,
+    private readonly cards: Element[],
+  ) {
     const nameOf = namer();
     this.#readers = { nameOf, refToShow: refsToShow(nameOf), standInFor: standIns() };
   }
@@ -101,6 +107,11 @@ class Outliner {
   }
 
   #open(element: Element, place: Place): { ending?: Ending; inside?: Place } {
+    if (this.cards.some((card) => holds(card, element))) {
+      this.#endText(place.depth, true);
+      this.#add({ depth: place.depth, text: lineOfText(GAP), words: GAP });
+      return {};
+    }
     const style = getComputedStyle(element);
     const isShown = style.visibility === 'visible';
     const isIcon = place.isInControl && element.getAttribute('aria-hidden') === 'true';
@@ -177,7 +188,11 @@ class Outliner {
 
 /** The lines for `root` and what is in it. It stops once they pass `maxChars`. */
 export function outline(root: Element, maxChars: number): Line[] {
-  const outliner = new Outliner(root);
+  const cards = cardWidgets();
+  const outliner = new Outliner(root, cards?.filter(isTextOnly) ?? []);
   outliner.read(maxChars);
-  return outliner.lines.map(({ words: _words, name: _name, acts: _acts, ...line }) => line);
+  return outliner.lines.map(({ words: _words, name: _name, acts: _acts, ...line }) =>
+    // A number can also be in a name or among controls.
+    cards ? { ...line, text: replaceCards(line.text, GAP) } : line,
+  );
 }

@@ -1,5 +1,6 @@
 import { breaksLine, isRendered, shownChildren } from '../dom/naming.ts';
 import { openRootsIn, parentOf } from '../dom/tree.ts';
+import { cardWidgets, isTextOnly } from '../sensitive/printed-secrets.ts';
 
 export type TextMatch = 'whole' | 'part';
 
@@ -11,12 +12,16 @@ interface Span {
   shows: boolean;
 }
 
-const hidesItsText = (element: Element): boolean =>
+/** A search in a widget that draws a card would tell its digits one by one. */
+const unsearchedCards = (): Element[] => cardWidgets()?.filter(isTextOnly) ?? [];
+
+const hidesItsText = (element: Element, cards: Element[]): boolean =>
+  cards.includes(element) ||
   element instanceof HTMLTextAreaElement ||
   (element instanceof HTMLSelectElement && !element.matches('[size], [multiple]'));
 
 /** The visible text in lower case, and the stretch of it that each element holds, in order of their starts. */
-function readText(root: Element, maxLength = Infinity): { text: string; spans: Span[] } {
+function readText(root: Element, cards: Element[], maxLength = Infinity): { text: string; spans: Span[] } {
   const pieces: string[] = [];
   const spans: Span[] = [];
   const open: Span[] = [];
@@ -36,7 +41,7 @@ function readText(root: Element, maxLength = Infinity): { text: string; spans: S
       add(span?.gap ?? '');
     } else if (node instanceof Text) {
       if (open.at(-1)?.shows) add(node.data);
-    } else if (node instanceof Element && isRendered(node) && !hidesItsText(node)) {
+    } else if (node instanceof Element && isRendered(node) && !hidesItsText(node, cards)) {
       const style = getComputedStyle(node);
       const gap = breaksLine(node, style) ? ' ' : '';
       add(gap);
@@ -52,7 +57,7 @@ function readText(root: Element, maxLength = Infinity): { text: string; spans: S
 
 /** The elements whose visible text has `wanted`, which is in lower case. One pass, however deep the page. */
 export function elementsShowing(wanted: string): Map<Element, TextMatch> {
-  const { text, spans } = readText(document.documentElement);
+  const { text, spans } = readText(document.documentElement, unsearchedCards());
   const found = new Map<Element, TextMatch>();
   let next = text.indexOf(wanted);
   for (const { element, start, end } of spans) {
@@ -95,13 +100,14 @@ export function elementsShowingOnly(wanted: string): Map<Element, TextMatch> {
   // The lower case of a sigma depends on the letter after it.
   const letters = [...wanted.replace(/[\sσς]/g, '')];
   const composed = composedElements();
+  const cards = unsearchedCards();
   const found = new Map<Element, TextMatch>();
   const stack: Node[] = [document.documentElement];
   for (let node = stack.pop(); node; node = stack.pop()) {
     if (!(node instanceof Element)) continue;
     if (!composed.has(node) && !hasInOrder((node.textContent ?? '').toLowerCase(), letters)) continue;
-    if (!isRendered(node) || hidesItsText(node)) continue;
-    if (readText(node, wanted.length + 2).text.trim() === wanted) found.set(node, 'whole');
+    if (!isRendered(node) || hidesItsText(node, cards)) continue;
+    if (readText(node, cards, wanted.length + 2).text.trim() === wanted) found.set(node, 'whole');
     for (const child of shownChildren(node).reverse()) stack.push(child);
   }
   return found;

@@ -1,5 +1,7 @@
 // Password, card and one-time-code fields. A field that was ever one stays one, and so does what takes its place.
 
+import { asksForCode, asksForSecret, onlyMentionsSecret } from '../../../protocol/redact/names.ts';
+import { isCardNumber } from '../../../protocol/redact/shapes.ts';
 import { holdsValue, isInput, isInputButton, textBoxOf } from '../dom/fields.ts';
 import { type Namer, namer } from '../dom/naming.ts';
 import { isVisible, openRootsIn } from '../dom/tree.ts';
@@ -7,9 +9,15 @@ import { type FieldFacts, fieldPurpose } from './field-purpose.ts';
 import { boxesWith, hasSecretShape, isShort, neighbourOf } from './split-fields.ts';
 
 const SENSITIVE_PURPOSE = /password|one-time-code|^cc-(number|csc|exp)/;
-/** Looser than a purpose, which must be sure: withholding a harmless value costs little. */
-const SENSITIVE_WORDS =
-  /passw|passphrase|passcode|secret(?!a)|one.?time.?(code|pin|key)|cc-(number|csc|exp)|api.?key|(^|[^a-z])(pwd?|pass|pin|t?otp|2fa|mfa|cv[cv]2?|token)([^a-z]|$)/i;
+/** Coupons and tokens expire too. These words make an expiry a card's. */
+const OF_A_CARD = /cc|card|karte|carte|tarjeta|mm\W*(yy|jj|aa)/i;
+/** One in ten of these has a card's check digit. */
+const OTHER_NUMBER = /\b(tracking|order|invoice|serial) (number|no|id)\b/i;
+/** Before a row of boxes, the bare word says enough. */
+const CODE_WORD =
+  /(?<!(sort|post|postal|zip|area|promo|coupon|product|bank) )(?<!\p{L})(code|k[oó]d|c[oó]digo|codice|код)(?!\p{L})|コード|코드|[码碼]/iu;
+/** How many fields can stand between a card's number and its expiry or code. */
+const CARD_FIELDS = 4;
 const TOGGLE_WORDS =
   /\b(show|hide|reveal|toggle)\b.{0,12}\bpass|passw\w*.?(toggle|visib)|^(hide|verbergen|masquer|ocultar)$|passwort (anzeigen|verbergen|ausblenden)|(afficher|masquer) le mot de passe|(mostrar|ocultar) (la )?contrase|^visibility(_off)?$/i;
 /** The crossed-out eye of the common icon sets. */
@@ -19,7 +27,6 @@ const TOGGLE_ICON = ['eye-slash', 'eye-off', 'eye-invisible', 'toggle-password',
   .join();
 /** Longer text before a field is prose, and not its caption. */
 const MAX_CAPTION = 80;
-const CARD_NUMBER = /^(4\d{15}|(5[1-5]|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12}|6\d{15,18})$/;
 
 declare global {
   /** Lives in the extension's own world, so that the page script and the watcher know what the other has seen. */
@@ -110,18 +117,36 @@ export function factsOf(field: Element, nameOf: Namer = namer()): FieldFacts {
   return { ...facts, tag: field.localName, label: nameOf(field) };
 }
 
-function isWordedSensitive(facts: FieldFacts): boolean {
-  const purpose = fieldPurpose(facts);
-  if (purpose === 'search') return false;
-  const words = [facts.autocomplete, facts.name, facts.id, facts.label, facts.placeholder].join(' ');
-  return SENSITIVE_PURPOSE.test(purpose ?? '') || SENSITIVE_WORDS.test(words.replace(/([a-z])([A-Z])/g, '$1 $2'));
+/** Whether one of the nearest fields on that side is for a card's number or code. */
+function hasCardField(field: Element, step: 'previousNode' | 'nextNode', nameOf: Namer): boolean {
+  let other: Element | undefined = field;
+  for (let left = CARD_FIELDS; left > 0 && other; left--) {
+    other = neighbourOf(other, step).field;
+    if (other && (holdsCardNumber(other) || /^cc-(number|csc)/.test(fieldPurpose(factsOf(other, nameOf)) ?? '')))
+      return true;
+  }
+  return false;
 }
 
 function isSensitiveAlone(field: Element, nameOf: Namer): boolean {
   if (marked.has(field) || isMasked(field) || namesOf(field).some((name) => markedNames.has(name))) return true;
   const facts = factsOf(field, nameOf);
-  if (isWordedSensitive(facts)) return true;
-  return isInput(field, 'text') && (looksUnmasked(field, nameOf) || (followsUsername(field) && !fieldPurpose(facts)));
+  const purpose = fieldPurpose(facts);
+  if (purpose === 'search') return false;
+  if (SENSITIVE_PURPOSE.test(facts.autocomplete ?? '')) return true;
+  if (onlyMentionsSecret(facts.label ?? '')) return false;
+  const words = [facts.name, facts.id, facts.label, facts.placeholder].map((fact) => fact ?? '');
+  if (words.some(asksForSecret)) return true;
+  if (purpose?.startsWith('cc-exp')) {
+    const sides = ['previousNode', 'nextNode'] as const;
+    return OF_A_CARD.test(words.join(' ')) || sides.some((side) => hasCardField(field, side, nameOf));
+  }
+  if (SENSITIVE_PURPOSE.test(purpose ?? '')) return true;
+  // In any language, three or four digits after a card's number are its security code.
+  const { value = '', maxLength = 0 } = textBoxOf(field) ?? {};
+  const fitsCode = /^\d{3,4}$/.test(value) || maxLength === 3 || maxLength === 4;
+  if (!purpose && fitsCode && hasCardField(field, 'previousNode', nameOf)) return true;
+  return isInput(field, 'text') && (looksUnmasked(field, nameOf) || (followsUsername(field) && !purpose));
 }
 
 /** The boxes that make one entry with `field`. A box that says it is for something else is not among them. */
@@ -138,18 +163,25 @@ function groupOf(field: Element, nameOf: Namer): HTMLInputElement[] {
 function isInSensitiveGroup(field: Element, nameOf: Namer): boolean {
   const boxes = groupOf(field, nameOf);
   const [first, second] = boxes;
-  // A field on its own is known by the text before it only if it has no label.
-  if (!first || (!second && nameOf(field) !== (field.getAttribute('placeholder') ?? ''))) return false;
+  // A field on its own is known by the text before it only if it has no label, or one that is just "Code".
+  const isCode = nameOf(field).replace(CODE_WORD, '').length < Math.min(3, nameOf(field).length);
+  if (!first || (!second && !isCode && nameOf(field) !== (field.getAttribute('placeholder') ?? ''))) return false;
   if (hasSecretShape(boxes)) return true;
   if (second && boxes.every(isShort) && boxes.some((box) => isSensitiveAlone(box, nameOf))) return true;
   const group = first.closest('fieldset, [role="group"]');
   const isWhole = group?.querySelectorAll('input:not([type="hidden"])').length === boxes.length;
-  const before = neighbourOf(first, 'previousNode').texts.slice(0, second ? 2 : 1);
-  const captions = [group && isWhole ? nameOf(group) : '', ...before].filter(({ length }) => length <= MAX_CAPTION);
-  return captions.some(
-    (label) =>
-      SENSITIVE_PURPOSE.test(fieldPurpose({ tag: 'input', label }) ?? '') || (second && SENSITIVE_WORDS.test(label)),
-  );
+  const { texts } = neighbourOf(first, 'previousNode');
+  const legend = group && isWhole ? nameOf(group) : '';
+  // The sentence before a code is often long, and in pieces around the address that the code went to.
+  const sentence = [legend, ...texts.slice(0, 4).reverse()].join(' ');
+  if (isCode ? asksForSecret(sentence) : boxes.length >= 4 && boxes.every(isShort) && CODE_WORD.test(sentence))
+    return true;
+  const captions = [legend, ...texts.slice(0, second ? 2 : 1)].filter(({ length }) => length <= MAX_CAPTION);
+  return captions.some((label) => {
+    const purpose = onlyMentionsSecret(label) ? '' : (fieldPurpose({ tag: 'input', label }) ?? '');
+    if (purpose.startsWith('cc-exp')) return OF_A_CARD.test(label) || hasCardField(first, 'previousNode', nameOf);
+    return SENSITIVE_PURPOSE.test(purpose) || (second ? asksForSecret(label) : asksForCode(label));
+  });
 }
 
 /** Give `nameOf` when judging many fields in one go. */
@@ -166,10 +198,6 @@ export function isSensitive(field: Element, nameOf: Namer = namer()): boolean {
 /** The box that stands for a field's whole group. */
 export const firstBoxOf = (field: Element): Element => groupOf(field, namer())[0] ?? field;
 
-/** Whether the value is a card number, by its issuer, length and check digit, whatever the field is for. */
-export function holdsCardNumber(field: Element): boolean {
-  const digits = textBoxOf(field)?.value.replace(/[\s-]/g, '') ?? '';
-  if (!CARD_NUMBER.test(digits)) return false;
-  const weighed = [...digits].reverse().map((digit, index) => Number(digit) * (index % 2 ? 2 : 1));
-  return weighed.reduce((sum, part) => sum + (part > 9 ? part - 9 : part), 0) % 10 === 0;
-}
+/** Whether the value is a card's number, whatever the field is for, unless its label names another kind of number. */
+export const holdsCardNumber = (field: Element, value: string = textBoxOf(field)?.value ?? ''): boolean =>
+  isCardNumber(value.replace(/[\s-]/g, '')) && !OTHER_NUMBER.test(namer()(field));

@@ -19,6 +19,8 @@ export function noteTyping(event: Event): void {
   if (typed.size > MAX_FIELDS) typed.delete(oldest);
 }
 
+export const typedInRemovedFields = (): [Element, string][] => [...typed].filter(([field]) => !field.isConnected);
+
 export function sensitiveValues(): string[] {
   const nameOf = namer();
   const fields = new Set(typed.keys());

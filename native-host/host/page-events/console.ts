@@ -1,7 +1,7 @@
 // page_console: the extension's entries, redacted and bounded.
 import type { PageName } from '../../../protocol/calls/act.ts';
 import type { ConsoleEntry, ConsoleLevel } from '../../../protocol/calls/page-events.ts';
-import { publicLogText, publicSource } from '../../redact/logged-text.ts';
+import { redactAddress, redactText } from '../../../protocol/redact/redactor.ts';
 import type { ConsoleAnswer, TabCall } from '../../tools/context.ts';
 
 const MAX_ENTRY_CHARS = 1500;
@@ -12,13 +12,13 @@ const cut = (text: string, max: number): string =>
   text.length > max ? `${text.slice(0, max).replace(/\p{Cs}$/u, '')}…` : text;
 
 /** The text is cut last, as half a key would no longer be known for one. */
-function publicEntry({ text, url, ...entry }: ConsoleEntry): ConsoleEntry {
-  const shownUrl = url && URL.canParse(url) ? publicSource(url) : url && publicLogText(url);
+function publicEntry({ text, url, ...entry }: ConsoleEntry, page: PageName): ConsoleEntry {
+  const shownUrl = url && redactAddress(url, page.url);
   const { level, source, line, count } = entry;
   return {
     level,
     source,
-    text: cut(publicLogText(text), MAX_ENTRY_CHARS),
+    text: cut(redactText(text, page.url), MAX_ENTRY_CHARS),
     url: shownUrl && cut(shownUrl, MAX_URL_CHARS),
     line,
     count,
@@ -34,7 +34,7 @@ export async function readConsole(
   const read = await pageWasRead(log.page);
   const entries: ConsoleEntry[] = [];
   let room = MAX_ANSWER_CHARS;
-  for (const entry of log.entries.toReversed().map(publicEntry)) {
+  for (const entry of log.entries.toReversed().map((logged) => publicEntry(logged, log.page))) {
     room -= JSON.stringify(entry).length;
     if (room > 0) entries.unshift(entry);
   }

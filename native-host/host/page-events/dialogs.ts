@@ -4,17 +4,17 @@ import {
   ASKS_TO_LEAVE,
   howToAnswer,
   isOfClosedSite,
+  redactedDialog,
   shortened,
   visibleDialog,
 } from '../../../protocol/calls/dialog-words.ts';
 import type { Dialog, OpenDialog } from '../../../protocol/model/dialog.ts';
 import type { Download } from '../../../protocol/model/download.ts';
 import type { SiteRules } from '../../../protocol/model/policy.ts';
+import { asksForSecret } from '../../../protocol/redact/names.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { failureOf, hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
-import { publicLogText } from '../../redact/logged-text.ts';
-import { withoutCardNumbers } from '../../redact/scrubber.ts';
-import { publicMessage } from '../../redact/urls.ts';
+import { storedText } from '../../redact/typed-values.ts';
 import type { DialogReply, PageEvents, TabCall } from '../../tools/context.ts';
 import { withdrawEvent } from '../../trail/erase.ts';
 import type { Blackout } from '../blackout/blackout.ts';
@@ -22,7 +22,7 @@ import type { Recorder } from '../recorder/recorder.ts';
 import { recordArrivals } from '../recorder/send-action.ts';
 
 /** A prompt has no field whose type would say that it takes a secret, so its question must. */
-const ASKS_FOR_SECRET = /pass|secret|token|\b(pin|otp|2fa|code|key|cv[cv])\b|kennwort|contrase|senha|hasło/i;
+const wantsSecret = (question: string): boolean => asksForSecret(question) || /\b(code|key)\b/i.test(question);
 
 /** What decides how much of a dialog or a download the caller is told. */
 interface Recipient {
@@ -31,9 +31,11 @@ interface Recipient {
 }
 
 function shownDialog(dialog: OpenDialog, { browser, policy }: Recipient): Dialog {
+  const { blackout } = browser.secrets;
+  if (!blackout) return redactedDialog(dialog, policy.forExtension);
   const { type, message } = visibleDialog(dialog, policy.forExtension);
   // It is reduced whole, since where it is cut would tell the length of a value in it.
-  return { type, message: shortened(browser.secrets.blackout?.reduce(message) ?? publicMessage(message)) };
+  return { type, message: shortened(blackout.reduce(message)) };
 }
 
 function downloadWarning({ filename, state, error }: Download, isPrivate: boolean): string | undefined {
@@ -99,8 +101,8 @@ export async function answerDialog(
   const { type, message } = visibleDialog(dialog, scope.policy);
   const details = {
     actionType: 'dialog_result',
-    dialog: { type, message: withoutCardNumbers(publicLogText(message)), accepted: accept },
-    inputValue: text === undefined || ASKS_FOR_SECRET.test(dialog.message) ? null : withoutCardNumbers(text),
+    dialog: { type, message: storedText(message), accepted: accept },
+    inputValue: text === undefined || wantsSecret(dialog.message) ? null : storedText(text),
   };
   const warnings: string[] = [];
   await recorder?.flush();

@@ -1,3 +1,4 @@
+import { FOR_TRAIL } from '../../../protocol/calls/capture.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import { failureOf } from '../../../protocol/rpc/errors.ts';
 import type { TabCall, TaskOutcome } from '../../tools/context.ts';
@@ -14,7 +15,7 @@ async function takeReceipt(call: TabCall): Promise<Frame> {
     for (const maxLongSide of RECEIPT_SIDES) {
       const sizing = { basis: 'css', maxLongSide, maxSide: MAX_SIDE } as const;
       const order = { sizing, format: 'png', quality: DEFAULT_QUALITY, transparent: false, save: false } as const;
-      const { picture } = await takeScreenshot(call, order);
+      const { picture } = await takeScreenshot(call, { ...order, adjustments: FOR_TRAIL });
       if (picture.bytes.length <= MAX_RECEIPT_BYTES) return picture.bytes;
     }
     return 'CAPTURE_UNSUPPORTED';

@@ -1,10 +1,11 @@
 import type { Control, PageName } from '../../../protocol/calls/act.ts';
 import type { Extension } from '../../../protocol/calls/extension.ts';
 import type { FrameMissing, TrailElement, TrailSession } from '../../../protocol/model/trail.ts';
+import { redactPage } from '../../../protocol/redact/redactor.ts';
 import { failureOf } from '../../../protocol/rpc/errors.ts';
 import { log } from '../../home/log.ts';
 import { withoutCardNumbers } from '../../redact/scrubber.ts';
-import { storedPage } from '../../redact/urls.ts';
+import { storedText } from '../../redact/typed-values.ts';
 import { addEvent, type Frame, type NewEvent } from '../../trail/store.ts';
 
 /** The host is not told when a session ends for good, so it forgets the oldest. */
@@ -42,12 +43,11 @@ function secretNamesOf(session: number): Set<string> {
   return names;
 }
 
-export const storedRow = (control: Control | undefined): string | undefined =>
-  control?.row && withoutCardNumbers(control.row);
+export const storedRow = (control: Control | undefined): string | undefined => control?.row && storedText(control.row);
 
 export const storedElement = ({ element }: Control): TrailElement => ({
   ...element,
-  text: element.text && withoutCardNumbers(element.text),
+  text: element.text && storedText(element.text),
 });
 
 /**
@@ -67,6 +67,10 @@ export class Recorder {
   /** Once this is true, no frame is taken and no text of the page or the agent is kept. */
   get isBlackedOut(): boolean {
     return this.browser.isBlackedOut();
+  }
+
+  get sensitiveFieldNames(): ReadonlySet<string> | undefined {
+    return secretNames.get(this.session.id);
   }
 
   /** Why the session gets no frames at the moment, if it does not. A pause does not end a watched recording. */
@@ -93,7 +97,8 @@ export class Recorder {
       ...details,
       ...(this.isBlackedOut && blackoutDetails),
     };
-    return addEvent(this.session, { at, tabId, eventType, eventDetails, ...storedPage(page, names) }, frame);
+    const { url, title } = redactPage(page, names);
+    return addEvent(this.session, { at, tabId, eventType, eventDetails, url, title: withoutCardNumbers(title) }, frame);
   }
 
   /** The same, but if the store is unusable, `warnings` gets to know and nothing fails. */

@@ -4,7 +4,7 @@ import { type RecordedEvent, recordingCalls } from '../../../protocol/calls/reco
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
-import { withoutTypedCards } from '../../redact/typed-values.ts';
+import { storedValues } from '../../redact/typed-values.ts';
 import { withdrawEvent } from '../../trail/erase.ts';
 import { setLiveSessions } from '../../trail/live-sessions.ts';
 import { amendEvent, attachFrame, updateInputValues } from '../../trail/store.ts';
@@ -71,7 +71,7 @@ export function recordingRoutes({ recorderOf, rules }: RecordingParts): Routes {
     },
 
     async setValues({ runs, left }) {
-      const texts = withoutTypedCards(
+      const texts = storedValues(
         runs.flatMap(({ values }) => values),
         left,
       );
