@@ -193,7 +193,6 @@ describe.each(BROWSERS)('%s', (name) => {
     expect(await listed(tab)).toBeUndefined();
     for (const [tool, args] of [
       ['page_screenshot', { tab }],
-      ['page_screenshot', { tab: framing.tab }],
       ['tab_close', { tab }],
       ['tab_open', { url: blocked }],
       ['tab_open', { url: redirect }],
@@ -201,6 +200,8 @@ describe.each(BROWSERS)('%s', (name) => {
     ]) {
       expect((await world.agent.fails(tool, args)).code, tool).toBe('BLOCKED_BY_USER');
     }
+    const { image } = await world.agent.call('page_screenshot', { tab: framing.tab });
+    expect((await decode(image)).count(BLUE)).toBe(0);
   });
 
   test('a selector cannot read a password that the page mirrors in its markup', async () => {

@@ -215,7 +215,7 @@ describe.each(BROWSERS)('watching in %s', (name) => {
   });
 
   test('a blocked site leaves no text and no frame, and the command honours the switches', async () => {
-    const blocked = world.site.add(`<title>Bank</title>${BUTTON}`, world.site.other);
+    const blocked = world.site.add(`<title>Bank</title>${BUTTON}<body style="background:#00f">`, world.site.other);
     world.desk.configure({ blockedHosts: ['localhost'] });
     const { tab, page, session } = await record(`${BUTTON}<iframe src="${blocked}"></iframe>`);
     await page.click('#b');
@@ -224,7 +224,10 @@ describe.each(BROWSERS)('watching in %s', (name) => {
     await page.click('#b');
     expect(await watchers(tab)).toEqual([false]);
     const events = await stop(session);
-    expect(events.map(({ frameMissing }) => frameMissing)).toEqual([undefined, 'BLOCKED_BY_USER', 'BLOCKED_BY_USER']);
+    expect(kinds(events)).toEqual(['page_read', 'click', 'click_result']);
+    expect(await colourAt(events[2])).toEqual(GREEN);
+    for (const { dataUrl } of events.filter((event) => event.dataUrl))
+      expect((await decode(Buffer.from(dataUrl.split(',')[1], 'base64'))).count([0, 0, 255])).toBe(0);
     expect(JSON.stringify(events)).not.toMatch(/localhost|Bank/);
     expect((await json('record', 'start', '--tab', `${tab}`)).error.code).toBe('BLOCKED_BY_USER');
 
