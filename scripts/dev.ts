@@ -11,7 +11,7 @@ import { redirected } from '../native-host/private-browser/environment.ts';
 import { firefox } from '../native-host/private-browser/firefox.ts';
 import { userJs } from '../native-host/private-browser/firefox-prefs.ts';
 import { erase } from '../native-host/private-browser/folder.ts';
-import { connectMarionette, type RunCommands } from '../native-host/private-browser/marionette.ts';
+import { connectMarionette, type Marionette } from '../native-host/private-browser/marionette.ts';
 import { killTree, startTree } from '../native-host/private-browser/process-tree.ts';
 import { familyOf } from '../native-host/setup/catalog.ts';
 import { installedBrowsers } from '../native-host/setup/installed.ts';
@@ -79,13 +79,13 @@ browser.stderr?.on('data', (chunk) => {
 });
 browser.on('exit', (code) => over.abort(code ? new Error(`The browser exited with ${code}. ${lastWords}`) : undefined));
 const sendToChrome = devtoolsPipe(browser);
-let runInFirefox: RunCommands | undefined;
+let marionette: Marionette | undefined;
 
 async function loadExtension(): Promise<void> {
   const path = await setUp();
   if (family === 'chrome') return void (await sendToChrome('Extensions.loadUnpacked', { path }));
-  runInFirefox ??= await connectMarionette(profile);
-  await runInFirefox([['Addon:Install', { path, temporary: true }]]);
+  marionette ??= await connectMarionette(profile);
+  await marionette.send('Addon:Install', { path, temporary: true });
 }
 
 /** Comparing digests needs no care for how editors save files, as watching them would. */

@@ -8,6 +8,7 @@ import { caller, type Handlers, routes } from '../../protocol/rpc/contract.ts';
 import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Peer, Serving } from '../../protocol/rpc/peer.ts';
+import { withDeadline } from '../../protocol/rpc/waiting.ts';
 import { makePrivateDir } from '../home/files.ts';
 import type { Call } from '../tools/tool.ts';
 import { FilesAhead } from './call-files.ts';
@@ -27,6 +28,16 @@ import { listenAt, socketPeer } from './socket.ts';
 
 const MAX_CLIENTS = 256;
 const HELLO_MS = 5000;
+const KEEPER_MS = 15_000;
+
+/** The calls to a private browser's keeper, each with a deadline. */
+function keeperOn(peer: Peer): Keeper {
+  const late = (): TabshotError => new TabshotError('TIMEOUT', 'The private browser did not answer. Try again.');
+  return caller(keeperCalls, {
+    call: (name, params, options) =>
+      withDeadline({ ms: KEEPER_MS, late, signal: options?.signal }, (signal) => peer.call(name, params, { signal })),
+  });
+}
 
 /** The host's side of one client. */
 export interface Admitted extends Omit<Handlers<typeof clientCalls>, 'hello' | 'filesAhead' | 'tool'> {
@@ -66,7 +77,7 @@ function serveClient(socket: Socket, token: string, admit: Admit): void {
       const [ours, theirs] = [Buffer.from(token), Buffer.from(given)];
       if (admitted || ours.length !== theirs.length || !timingSafeEqual(ours, theirs)) refuse();
       clearTimeout(stranger);
-      const keeper = isKeeper ? caller(keeperCalls, peer) : undefined;
+      const keeper = isKeeper ? keeperOn(peer) : undefined;
       const tellEnded = (): void =>
         void caller(sessionCalls, peer).endedByUser({}).catch(ignoring('the client has gone'));
       admitted = admit({ claim: session, newTabs, keeper, tellEnded, closed: peer.closed });

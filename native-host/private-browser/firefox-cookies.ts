@@ -1,7 +1,7 @@
 // WebDriver's own cookie commands reach only the open page's cookies, so these scripts run in Firefox's own window.
 import * as z from 'zod';
 import { type Cookie, cookieSchema } from '../link/cookies.ts';
-import { type RunCommands, runPrivileged } from './marionette.ts';
+import type { Marionette } from './marionette.ts';
 
 const SAME_SITE = `
   const { SAMESITE_STRICT, SAMESITE_LAX, SAMESITE_NONE, SAMESITE_UNSET, SCHEME_HTTP, SCHEME_HTTPS } = Ci.nsICookie;
@@ -38,11 +38,11 @@ const SET = `${SAME_SITE}
     );
   }`;
 
-export async function readFirefoxCookies(run: RunCommands): Promise<Cookie[]> {
-  const { value } = z.object({ value: z.string() }).parse(await runPrivileged(run, READ, []));
+export async function readFirefoxCookies(run: Marionette['run']): Promise<Cookie[]> {
+  const { value } = z.object({ value: z.string() }).parse(await run(READ, []));
   return z.array(cookieSchema).parse(JSON.parse(value));
 }
 
-export async function setFirefoxCookies(run: RunCommands, cookies: Cookie[]): Promise<void> {
-  await runPrivileged(run, SET, [cookies]);
+export async function setFirefoxCookies(run: Marionette['run'], cookies: Cookie[]): Promise<void> {
+  await run(SET, [cookies]);
 }

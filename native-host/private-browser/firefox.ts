@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Size } from '../../protocol/model/geometry.ts';
 import { readFirefoxCookies, setFirefoxCookies } from './firefox-cookies.ts';
 import { userJs } from './firefox-prefs.ts';
-import { connectMarionette, runPrivileged } from './marionette.ts';
+import { connectMarionette } from './marionette.ts';
 import type { Driver } from './plan.ts';
 
 const TOOLBARS_HEIGHT = 90;
@@ -59,16 +59,14 @@ export const firefox: Driver = {
   },
 
   async equip(_plan, { profile, extension }) {
-    const run = await connectMarionette(profile);
-    await run([
-      // This closes the port, through which any user of the machine could drive the browser. Our line stays open.
-      ['Marionette:AcceptConnections', { value: false }],
-      ['Addon:Install', { path: extension, temporary: true }],
-    ]);
+    const { send, run } = await connectMarionette(profile);
+    // This closes the port, through which any user of the machine could drive the browser. Our line stays open.
+    await send('Marionette:AcceptConnections', { value: false });
+    await send('Addon:Install', { path: extension, temporary: true });
     return {
       readCookies: () => readFirefoxCookies(run),
       setCookies: (cookies) => setFirefoxCookies(run, cookies),
-      emulate: (tab, settings) => runPrivileged(run, EMULATE, [tab, settings]),
+      emulate: (tab, settings) => run(EMULATE, [tab, settings]),
     };
   },
 };

@@ -4,6 +4,7 @@ import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import * as z from 'zod';
+import { messageOf } from '../../protocol/rpc/errors.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
 
 const replySchema = z.tuple([z.literal(1), z.int(), z.object({ message: z.string() }).nullable(), z.unknown()]);
@@ -32,15 +33,17 @@ async function* messages(chunks: AsyncIterable<Buffer>): AsyncGenerator<unknown>
   throw new Error('it closed its automation port.');
 }
 
-type Command = [name: string, params: object];
-/** Gives the result of the last command. */
-export type RunCommands = (commands: Command[]) => Promise<unknown>;
+export interface Marionette {
+  send: (name: string, params: object) => Promise<unknown>;
+  /** Runs a script in Firefox's own window. */
+  run: (script: string, args: unknown[]) => Promise<unknown>;
+}
 
 /**
- * Waits for the Firefox of `profile` to listen. The result runs commands in a WebDriver session that lasts no longer
- * than they do, as a session changes how Firefox treats a page's dialogs.
+ * Waits for the Firefox of `profile` to listen, and starts a WebDriver session. That must be done before any page is
+ * open, as a new session waits without end for the tab in front to load.
  */
-export async function connectMarionette(profile: string): Promise<RunCommands> {
+export async function connectMarionette(profile: string): Promise<Marionette> {
   const socket = createConnection(await portOf(profile), '127.0.0.1');
   await once(socket, 'connect');
   socket.unref();
@@ -48,30 +51,36 @@ export async function connectMarionette(profile: string): Promise<RunCommands> {
   // Firefox speaks first.
   await incoming.next();
   let id = 0;
-  async function send([name, params]: Command): Promise<unknown> {
-    const text = JSON.stringify([0, ++id, name, params]);
-    socket.write(`${Buffer.byteLength(text)}:${text}`);
-    const [, , error, result] = replySchema.parse((await incoming.next()).value);
-    if (error) throw new Error(`${name}: ${error.message}`);
-    return result;
-  }
-  const oneSession = new Mutex();
-  return (commands) =>
-    oneSession.runExclusive(async () => {
-      await send(['WebDriver:NewSession', { unhandledPromptBehavior: 'ignore' }]);
-      try {
-        let result: unknown;
-        for (const command of commands) result = await send(command);
-        return result;
-      } finally {
-        await send(['WebDriver:DeleteSession', {}]);
-      }
+  const turns = new Mutex();
+  const send: Marionette['send'] = (name, params) =>
+    turns.runExclusive(async () => {
+      const text = JSON.stringify([0, ++id, name, params]);
+      socket.write(`${Buffer.byteLength(text)}:${text}`);
+      const [, , error, result] = replySchema.parse((await incoming.next()).value);
+      if (error) throw new Error(`${name}: ${error.message}`);
+      return result;
     });
-}
 
-/** Runs a script in Firefox's own window. */
-export const runPrivileged = (run: RunCommands, script: string, args: unknown[]): Promise<unknown> =>
-  run([
-    ['Marionette:SetContext', { value: 'chrome' }],
-    ['WebDriver:ExecuteScript', { script, args }],
-  ]);
+  /** A session takes over the dialogs of its tab, and answers "Leave site?" unasked. So it gets a tab that has closed. */
+  async function leaveTabs(): Promise<void> {
+    const { handle } = z.object({ handle: z.string() }).parse(await send('WebDriver:NewWindow', { type: 'tab' }));
+    await send('WebDriver:SwitchToWindow', { handle, focus: false });
+    await send('WebDriver:CloseWindow', {});
+  }
+
+  await send('WebDriver:NewSession', { unhandledPromptBehavior: 'ignore' });
+  await leaveTabs();
+  await send('Marionette:SetContext', { value: 'chrome' });
+  const runScript: Marionette['run'] = (script, args) => send('WebDriver:ExecuteScript', { script, args });
+  return {
+    send,
+    run: (script, args) =>
+      runScript(script, args).catch(async (error) => {
+        // The person may have closed the session's window, and gone on in another.
+        if (!/discarded/.test(messageOf(error))) throw error;
+        const [handle] = z.array(z.string()).parse(await send('WebDriver:GetWindowHandles', {}));
+        await send('WebDriver:SwitchToWindow', { handle, focus: false });
+        return runScript(script, args);
+      }),
+  };
+}

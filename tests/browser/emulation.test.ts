@@ -188,5 +188,10 @@ describe.each(BROWSERS)('private %s', (browser) => {
 
     const mobile = await agent.call('page_emulate', { tab: first, mobile: true }).catch(({ code }) => ({ code }));
     expect(mobile).toMatchObject(browser === 'chrome' ? { mobile: true } : { code: 'UNSUPPORTED_IN_BROWSER' });
+
+    // The tab in front never ends loading, which is where a new WebDriver session of Firefox would wait.
+    const font = `<style>@font-face{font-family:late;src:url(${site.add(() => {})})}body{font-family:late}</style>Text`;
+    await agent.call('tab_open', { url: site.add(font), background: false });
+    expect(await agent.call('page_emulate', { viewport: PHONE })).toMatchObject({ viewport: PHONE });
   });
 });

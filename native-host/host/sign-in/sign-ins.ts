@@ -5,10 +5,9 @@
 // No answer says whether a cookie was left out for holding a filled value, as that would depend on the value.
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { Extension } from '../../../protocol/calls/extension.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { failureOf, TabshotError } from '../../../protocol/rpc/errors.ts';
-import { withDeadline, within } from '../../../protocol/rpc/waiting.ts';
+import { within } from '../../../protocol/rpc/waiting.ts';
 import { log } from '../../home/log.ts';
 import type { Keeper, SealedSignIns, SignInState } from '../../link/client-calls.ts';
 import { type Cookie, cookieKey, isCookieOf } from '../../link/cookies.ts';
@@ -17,7 +16,6 @@ import type { Observation } from '../../tools/context.ts';
 import { changeSignIn, changeToken, readToken } from '../../vault/store.ts';
 import { isSameAccount, isSignedIn, type SignIn, type Token } from '../../vault/token.ts';
 
-const KEEPER_MS = 15_000;
 /** For a step that the sign-in can do without. */
 const BRIEF_MS = 3000;
 
@@ -58,7 +56,7 @@ export class SignIns {
   #restored: { token: Token; signIn: SignIn } | undefined;
   #sealed: Promise<SealedSignIns> | undefined;
 
-  constructor(private readonly browser: { extension: Extension; keeper: Keeper | undefined }) {}
+  constructor(private readonly browser: { keeper: Keeper | undefined }) {}
 
   /** Gives the browser a token's sealed cookies. */
   async restore(name: string): Promise<SignInState> {
@@ -72,9 +70,7 @@ export class SignIns {
     }
     if (!signIn) return 'none';
     const cookies = signIn.cookies.filter(({ expires = Number.POSITIVE_INFINITY }) => expires > Date.now());
-    await this.#askKeeper((keeper, signal) =>
-      Promise.all([keeper.setCookies({ cookies }, { signal }), keeper.expectSealing({}, { signal })]),
-    );
+    await Promise.all([this.#keeper.setCookies({ cookies }), this.#keeper.expectSealing({})]);
     this.#restored = { token, signIn };
     return isSignedIn(token) ? 'restored' : 'expired';
   }
@@ -112,7 +108,7 @@ export class SignIns {
   }
 
   async #beginAttempt(token: Token): Promise<void> {
-    await this.#askKeeper((keeper, signal) => keeper.expectSealing({}, { signal }));
+    await this.#keeper.expectSealing({});
     const cookies = this.#isOtherSignInOf(token)
       ? await within(BRIEF_MS, this.#cookiesOf(token)).catch(ignoring('the pages alone tell whether it worked'))
       : undefined;
@@ -127,10 +123,6 @@ export class SignIns {
   async #sealAll(): Promise<SealedSignIns> {
     const result: SealedSignIns = { signedIn: [], warnings: [] };
     if (!this.#attempts.size && !this.#restored) return result;
-    // Firefox answers its keeper only when the tab in front has loaded and shows no dialog.
-    await within(BRIEF_MS, this.browser.extension.showBlankTab({})).catch(
-      ignoring('the keeper may answer all the same'),
-    );
     const failed = (name: string) => (error: unknown) => {
       // The error's own message could quote a cookie.
       const { code } = failureOf(error);
@@ -211,14 +203,12 @@ export class SignIns {
   }
 
   #cookiesOf({ origins }: Token): Promise<Cookie[]> {
-    return this.#askKeeper((keeper, signal) => keeper.readCookies({ origins }, { signal }));
+    return this.#keeper.readCookies({ origins });
   }
 
-  async #askKeeper<T>(ask: (keeper: Keeper, signal: AbortSignal) => Promise<T>): Promise<T> {
+  get #keeper(): Keeper {
     const { keeper } = this.browser;
     if (!keeper) throw new TabshotError('PRIVATE_SESSION_REQUIRED', 'Only a private browser can stay signed in.');
-    const late = (): TabshotError =>
-      new TabshotError('TIMEOUT', 'The private browser did not answer about its cookies.');
-    return withDeadline({ ms: KEEPER_MS, late }, (signal) => ask(keeper, signal));
+    return keeper;
   }
 }
