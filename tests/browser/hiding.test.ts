@@ -202,6 +202,37 @@ describe.each(BROWSERS)('%s', (name) => {
       expect((await pixels({ ...adjusted, ...subject })).count(MAGENTA, 0)).toBe(5000);
   });
 
+  test('a mask covers only what can be seen of its element', async () => {
+    const at = (left, top) => `position:absolute;left:${left}px;top:${top}px`;
+    const body = [
+      box('private', `${at(0, 0)};visibility:hidden`),
+      `<div style="opacity:0">${box('private', at(100, 0))}</div>`,
+      `<div class=private style="${at(200, 0)};visibility:hidden">${box('shown', 'visibility:visible')}</div>`,
+      // A bar hides half of the first, and the second shows through a veil.
+      box('private', at(300, 0)) + box('bar', at(300, 25), BLUE),
+      box('private', at(400, 0)) + box('veil', `${at(400, 0)};opacity:.5`, BLUE),
+      box('under', at(500, 0), BLUE) + box('private', at(500, 0)),
+    ];
+    const { page } = await world.open(
+      html(
+        `${body.join('')}<dialog style="${at(500, 0)}"></dialog>`,
+        'html{background:lime}dialog{margin:0;border:0;padding:0;width:100px;height:20px;background:blue;outline:0}::backdrop{background:none}',
+      ),
+    );
+    const rows = async () => {
+      const picture = await pixels({ mask: ['.private'] });
+      expect(picture.count(RED)).toBe(0);
+      return [10, 40].map((y) => [50, 150, 250, 350, 450, 550].map((x) => picture.at(x, y)));
+    };
+    const GREEN = [0, 255, 0];
+    expect(await rows()).toEqual([
+      [GREEN, GREEN, MAGENTA, MAGENTA, MAGENTA, MAGENTA],
+      [GREEN, GREEN, MAGENTA, BLUE, MAGENTA, MAGENTA],
+    ]);
+    await (await page()).evaluate("document.querySelector('dialog').showModal()");
+    expect((await rows()).map((row) => row.at(-1))).toEqual([BLUE, MAGENTA]);
+  });
+
   test('a selector that is invalid or could read a secret is refused', async () => {
     await world.open(html('<input type=password value=hunter2>'));
     const refusal = (request) => world.agent.fails('page_screenshot', request);

@@ -1,31 +1,10 @@
-import { isEmpty, overlaps, type Rect, scaled } from '../../../protocol/model/geometry.ts';
+import { scaled } from '../../../protocol/model/geometry.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
-import { OVERRIDE_ID } from '../dom/overrides.ts';
-import { boxOf, viewportRect } from '../dom/scrollers.ts';
-import { ancestorsOf } from '../dom/tree.ts';
-import { unclipped } from './search.ts';
+import { boxOf } from '../dom/scrollers.ts';
+import { visibleParts } from './visible-parts.ts';
 
 const LAYER = 'all:initial;position:fixed;inset:0;pointer-events:none';
 const BOX = 'position:absolute;background:#f0f;forced-color-adjust:none';
-
-/** A pinned header is in one tile of a full page, and its mask must not be in the others. */
-const isLeftOutOfTile = (element: Element): boolean =>
-  !element.checkVisibility({ opacityProperty: true }) &&
-  [element, ...ancestorsOf(element)].some(
-    (outer) => getComputedStyle(outer).opacity === '0' && outer.getAnimations().some(({ id }) => id === OVERRIDE_ID),
-  );
-
-function boxToMask(element: Element): Rect[] {
-  let box = boxOf(element);
-  if (getComputedStyle(element).display === 'contents') {
-    const contents = new Range();
-    contents.selectNodeContents(element);
-    const { x, y, width, height } = contents.getBoundingClientRect();
-    box = { x, y, width, height };
-  } else if (!element.checkVisibility()) return [];
-  if (!overlaps(box, viewportRect()) || isLeftOutOfTile(element)) return [];
-  return [unclipped(element, box)].filter((part) => !isEmpty(part));
-}
 
 /** The boxes over what `mask` matches. They are in the top layer, and so above dialogs and popovers. */
 export class MaskBoxes {
@@ -93,7 +72,7 @@ export class MaskBoxes {
     if (!layer) return;
     const origin = boxOf(layer);
     const boxes = [...this.#elements]
-      .flatMap(boxToMask)
+      .flatMap(visibleParts)
       .map((box) => scaled({ ...box, x: box.x - origin.x, y: box.y - origin.y }, 1 / layer.currentCSSZoom));
     if (JSON.stringify(boxes) === this.#drawn) return;
     this.#drawn = JSON.stringify(boxes);
