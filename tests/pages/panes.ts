@@ -89,6 +89,27 @@ export const panes = {
     ),
     columns: { 100: [[WHITE, 60], ...tones(9), [LIME, 40], [BLUE, 1000]], 600: tones(20, 100, 20) },
   },
+  'a fixed sidebar that hides its overflow, with a menu that is a little too long': {
+    html: html(
+      `<nav style="position:fixed;inset:0 auto 0 0;width:200px;overflow:hidden;background:${rgb(BLUE)}">${stack(tones(10)).replaceAll('></div>', '>Item</div>')}</nav><div style="margin-left:200px">${stack(tones(20, 100, 20))}</div>`,
+    ),
+    columns: { 100: [...tones(10), [BLUE, 1000]], 600: tones(20, 100, 20) },
+  },
+  "a list in an article, under a scrollbar library's rail": {
+    warnsOf: /scrolls inside section \[ref=\w+\]\./,
+    html: html(
+      `<section style="position:relative;height:300px;overflow:hidden">${stack(tones(9))}${block(BLUE, 'position:absolute;top:0;right:0;width:15px;height:300px;opacity:0')}</section>${gap(1000)}`,
+    ),
+    columns: { 600: [...tones(3), [WHITE, 1000]] },
+  },
+  'all of a text area': {
+    request: { target: { selector: 'textarea' }, fullPage: true },
+    html: html(
+      `<textarea style="width:300px;height:200px;border:0;padding:0;resize:none;font:10px/50px serif;background:${rgb(LIME)}">${'a\n'.repeat(9)}a</textarea>`,
+    ),
+    width: 300,
+    columns: { 100: [[LIME, 500]] },
+  },
   'a list that scrolls inside an article, and a code block that is a little too wide': {
     warnsOf: /scrolls inside section \[ref=\w+\]\./,
     html: html(

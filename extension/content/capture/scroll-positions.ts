@@ -1,7 +1,6 @@
 import type { Point } from '../../../protocol/model/geometry.ts';
 import { sleep, within } from '../../../protocol/rpc/waiting.ts';
-import { childBoxes } from '../layout/painted.ts';
-import { isInFlow } from '../layout/scroll-boxes.ts';
+import { hasRail } from '../layout/scroll-boxes.ts';
 
 /** Time for a page's timer to answer a scroll. Where the browser slows the page's timers, it slows this one too. */
 const ANSWER_MS = 80;
@@ -26,9 +25,7 @@ export function announceScroll(element: Element): void {
  */
 function mayTakeScrolling(element: Element): boolean {
   if (isRoot(element) || getComputedStyle(element).overflowY !== 'hidden' || element.scrollTop > 0) return false;
-  const children = childBoxes(element);
-  const hasRails = children.some((child) => !isInFlow(child) && child.clientWidth < 30);
-  return !(hasRails && children.some(isInFlow));
+  return !hasRail(element);
 }
 
 /** Where the page's scrollers stood when the capture began. */

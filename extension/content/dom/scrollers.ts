@@ -38,9 +38,16 @@ export function innerBoxOf(element: Element): Rect {
   };
 }
 
+/** Firefox calls the overflow of a text area visible, though it scrolls. */
+export function overflowOf(element: Element): { overflowX: string; overflowY: string } {
+  const { overflowX, overflowY } = getComputedStyle(element);
+  const scrolls = element instanceof HTMLTextAreaElement && overflowY === 'visible';
+  return scrolls ? { overflowX: 'auto', overflowY: 'auto' } : { overflowX, overflowY };
+}
+
 /** Where the content of a clipping box can show. `overflow-x: clip` leaves the other axis open. */
 export function clipOf(element: Element): Rect {
-  const { overflowX, overflowY } = getComputedStyle(element);
+  const { overflowX, overflowY } = overflowOf(element);
   const box = innerBoxOf(element);
   const [across, down] = [overflowX === 'visible' ? 1e7 : 0, overflowY === 'visible' ? 1e7 : 0];
   return { x: box.x - across, y: box.y - down, width: box.width + 2 * across, height: box.height + 2 * down };

@@ -1,8 +1,8 @@
 // The boxes that hold more than they show.
 import { bottom, intersect, type Point, type Rect } from '../../../protocol/model/geometry.ts';
-import { boxOf, clipOf, clippersOf, innerBoxOf, viewportRect, viewportSource } from '../dom/scrollers.ts';
+import { boxOf, clipOf, clippersOf, innerBoxOf, overflowOf, viewportRect, viewportSource } from '../dom/scrollers.ts';
 import { anyShadowRoot, holds, isFrame, walk } from '../dom/tree.ts';
-import { childBoxes } from './painted.ts';
+import { childBoxes, paintedIn } from './painted.ts';
 
 /** In CSS pixels. Overflow that rounding or a stray margin can explain. */
 export const TRIFLE = 4;
@@ -10,9 +10,9 @@ export const TRIFLE = 4;
 const LOWEST_WIDGET = 150;
 
 /**
- * How a box's hidden content is reached. `native` has scrollbars. `clipped` hides its overflow, as scrollbar libraries
- * do, but can be scrolled. `widget` moves its content by an offset of its own, as Monaco does, so scrolling it would
- * show nothing true. Whether a `frame` hides anything, only its own document knows.
+ * How a box's hidden content is reached. `native` has scrollbars, the browser's or a library's. `clipped` hides its
+ * overflow, but can be scrolled. `widget` moves its content by an offset of its own, as Monaco does, so scrolling it
+ * would show nothing true. Whether a `frame` hides anything, only its own document knows.
  */
 export type ScrollKind = 'native' | 'clipped' | 'widget' | 'frame';
 
@@ -26,6 +26,24 @@ export interface ScrollBox {
 }
 
 export const isInFlow = (element: Element): boolean => !/absolute|fixed/.test(getComputedStyle(element).position);
+
+/** Whether a scrollbar library has laid a rail over the box's content, as perfect-scrollbar does. */
+export function hasRail(element: Element): boolean {
+  const children = childBoxes(element);
+  const isRail = (child: Element): boolean =>
+    !isInFlow(child) && child.clientWidth < 30 && Math.abs(child.clientHeight - element.clientHeight) < 30;
+  return element.scrollHeight > element.clientHeight + TRIFLE && children.some(isRail) && children.some(isInFlow);
+}
+
+/** Whether a whole line, picture or control in the flow lies below the box. */
+function hidesLine(element: Element): boolean {
+  if (element.scrollHeight <= element.clientHeight + TRIFLE) return false;
+  const end = innerBoxOf(element).y - element.scrollTop + element.clientHeight;
+  const painted = childBoxes(element)
+    .filter((child) => isInFlow(child) && boxOf(child).y + child.scrollHeight > end)
+    .flatMap((child) => paintedIn(child, isInFlow));
+  return painted.some(({ box, isContent }) => isContent && box.y >= end);
+}
 
 /** The kind of a box with `overflow: hidden`, if it hides content. Decoration sticks out by less than half the box. */
 export function clippedKind(element: Element): 'clipped' | 'widget' | undefined {
@@ -45,7 +63,8 @@ export function clippedKind(element: Element): 'clipped' | 'widget' | undefined 
   const onSheet = sheet ? childBoxes(sheet) : [];
   if (reach(onSheet.filter(isInFlow))) return 'clipped';
   // Rows that are each put in place by a script exist only near the widget's own offset.
-  return reach(onSheet) ? 'widget' : undefined;
+  if (reach(onSheet)) return 'widget';
+  return hidesLine(element) ? 'clipped' : undefined;
 }
 
 function examine(element: Element): Pick<ScrollBox, 'kind' | 'hidden'> | undefined {
@@ -53,11 +72,13 @@ function examine(element: Element): Pick<ScrollBox, 'kind' | 'hidden'> | undefin
   if (isFrame(element)) return { kind: 'frame', hidden: { x: 0, y: 0 } };
   const [across, down] = [element.scrollWidth - clientWidth, element.scrollHeight - clientHeight];
   if (across <= TRIFLE && down <= TRIFLE && clientHeight < LOWEST_WIDGET) return undefined;
-  const { overflowX, overflowY } = getComputedStyle(element);
+  const { overflowX, overflowY } = overflowOf(element);
   const range = (overflow: string, by: number): number => (by > TRIFLE && /auto|scroll/.test(overflow) ? by : 0);
   const hidden = { x: range(overflowX, across), y: range(overflowY, down) };
   if (hidden.x || hidden.y) return { kind: 'native', hidden };
-  const kind = overflowY === 'hidden' ? clippedKind(element) : undefined;
+  if (overflowY !== 'hidden') return undefined;
+  const clipped = clippedKind(element);
+  const kind = clipped !== 'widget' && hasRail(element) ? 'native' : clipped;
   return kind && { kind, hidden: { x: 0, y: kind === 'widget' ? Math.max(down, clientHeight) : down } };
 }
 
