@@ -2,10 +2,12 @@ import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Routes } from '../../protocol/rpc/peer.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
+import { errnoOf } from '../home/files.ts';
 import { runDir } from '../home/paths.ts';
 import type { HostStatus, Introduction } from '../link/client-calls.ts';
 import { type Connection, dial } from '../link/dial.ts';
 import { type Listing, readListings, sweepListings } from '../link/listing.ts';
+import { isForbidden, sandboxError } from '../link/sandbox.ts';
 import type { ListedBrowser } from '../tools/context.ts';
 
 /** An extension brings a lost host back within this. */
@@ -38,6 +40,18 @@ function noBrowser(wanted: string | undefined, others: ListedBrowser[]): Tabshot
   return new TabshotError('NO_BROWSER', `${which} ${remedy}`);
 }
 
+/** Undefined when that host has ended. One that this process may not reach is no fault of the browser's. */
+export function dialIfRunning(
+  listing: Listing,
+  introduction?: Introduction,
+  routes?: Routes,
+): Promise<Connection | undefined> {
+  return dial(listing, introduction, routes).catch((error) => {
+    if (isForbidden(error)) throw sandboxError(`This command may not use the browser's socket (${errnoOf(error)}).`);
+    return ignoring('that host has ended, and another may answer')(error);
+  });
+}
+
 interface Search {
   /** A browser's id or name. Left out, the one focused last. */
   wanted?: string;
@@ -63,9 +77,7 @@ export async function findHost({
     const listings = await readListings(runDir());
     const candidates = await matching(listings, wanted);
     for (const listing of candidates) {
-      const connection = await dial(listing, introduction, routes).catch(
-        ignoring('that host has ended, and another may answer'),
-      );
+      const connection = await dialIfRunning(listing, introduction, routes);
       if (connection) return { ...connection, among: listings.length };
       patience = COMEBACK_MS;
     }
@@ -80,14 +92,14 @@ export async function findHost({
 
 /** Each host that answers, the browser focused last first. One that does not was killed, and left its listing. */
 async function answeringHosts(): Promise<{ listing: Listing; status: HostStatus }[]> {
-  const dialled = await Promise.allSettled(
+  const dialled = await Promise.all(
     (await readListings(runDir())).map(async (listing) => {
-      const { status, close } = await dial(listing);
-      close();
-      return { listing, status };
+      const connection = await dialIfRunning(listing);
+      connection?.close();
+      return connection ? [{ listing, status: connection.status }] : [];
     }),
   );
-  return dialled.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+  return dialled.flat();
 }
 
 export const hostStatuses = async (): Promise<HostStatus[]> => (await answeringHosts()).map(({ status }) => status);

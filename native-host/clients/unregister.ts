@@ -5,8 +5,8 @@ import { BROWSER_NAMES } from '../../protocol/model/identity.ts';
 import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
 import { namesIn } from '../home/files.ts';
-import { dial } from '../link/dial.ts';
 import { HOST_FILE, isRunning, readListings } from '../link/listing.ts';
+import { pidNamespace, sandboxError } from '../link/sandbox.ts';
 import { privateRoot, sweep } from '../private-browser/folder.ts';
 import { extensionDirs, removeExtension } from '../setup/extension-copy.ts';
 import { launcherIn, type Registration, registrationsFor } from '../setup/host-manifest.ts';
@@ -16,6 +16,7 @@ import type { Choice } from '../setup/register.ts';
 import { deleteKey, readKey } from '../setup/registry.ts';
 import { hostDir, readRecord, recordPath, writeRecord } from '../setup/setup-record.ts';
 import { forgetVaultKey } from '../vault/key.ts';
+import { dialIfRunning } from './find-host.ts';
 
 /** The files that tabshot keeps at the top of its home. Anything else there is the user's. */
 const OWN_FILE =
@@ -69,9 +70,11 @@ export async function unregister(machine: Machine, { browsers, userDataDir }: Ch
 async function stopHosts(runDir: string): Promise<void> {
   for (const listing of await readListings(runDir)) {
     // A stale listing's process id may be another program's by now.
-    const connection = await dial(listing).catch(ignoring('that host has ended'));
+    const connection = await dialIfRunning(listing);
     if (!connection) continue;
     connection.close();
+    if (listing.pidNamespace && listing.pidNamespace !== pidNamespace())
+      throw sandboxError("This command cannot stop the browser's host, so it has purged nothing.");
     process.kill(listing.pid);
     for (const began = Date.now(); isRunning(listing.pid) && Date.now() - began < HOST_EXIT_MS; ) await sleep(20);
   }
@@ -89,8 +92,8 @@ async function removeFiles(dir: string, isOwn: (name: string) => boolean): Promi
 export async function purge(machine: Machine): Promise<string[]> {
   const home = machine.tabshotHome;
   const runDir = join(home, 'run');
-  await forgetVaultKey();
   await stopHosts(runDir);
+  await forgetVaultKey();
   await sweep(machine);
   await removeFiles(runDir, (name) => HOST_FILE.test(name));
   await removeFiles(home, (name) => OWN_FILE.test(name));

@@ -2,11 +2,15 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { browserSchema } from '../../protocol/calls/host.ts';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { errnoOf, namesIn, replaceFile } from '../home/files.ts';
+import { pidNamespace } from './sandbox.ts';
+import { absenceFrom, connectTo } from './socket.ts';
 
 const listingSchema = z.object({
   version: z.literal(1),
   pid: z.int().positive(),
+  pidNamespace: z.string().optional(),
   address: z.string(),
   /** Only the user can read the listing, so a client that knows this is the same user. */
   token: z.string(),
@@ -22,7 +26,7 @@ const listingPath = (dir: string, pid: number): string => join(dir, `${pid}.json
 export const socketPath = (dir: string, pid: number): string => join(dir, `${pid}.sock`);
 
 export function writeListing(dir: string, listing: Listing): Promise<void> {
-  return replaceFile(listingPath(dir, listing.pid), JSON.stringify(listing));
+  return replaceFile(listingPath(dir, listing.pid), JSON.stringify({ ...listing, pidNamespace: pidNamespace() }));
 }
 
 export async function removeListing(dir: string, pid: number): Promise<void> {
@@ -45,6 +49,7 @@ export async function readListings(dir: string): Promise<Listing[]> {
   return found.flat().sort((a, b) => b.focusedAt - a.focusedAt);
 }
 
+/** False also for a process outside this one's sandbox, so nothing may be removed on that alone. */
 export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -55,8 +60,12 @@ export function isRunning(pid: number): boolean {
 
 /** Removes what killed hosts left, also one that was killed before it had a listing. */
 export async function sweepListings(dir: string): Promise<void> {
+  const listings = await readListings(dir);
   for (const name of await namesIn(dir)) {
     const pid = Number(HOST_FILE.exec(name)?.[1]);
-    if (pid && !isRunning(pid)) await removeListing(dir, pid);
+    if (!pid || isRunning(pid)) continue;
+    const address = listings.find((listing) => listing.pid === pid)?.address ?? socketPath(dir, pid);
+    const absence = await connectTo(address).then((socket) => void socket.destroy(), absenceFrom);
+    if (absence) await removeListing(dir, pid).catch(ignoring('this process may not write there, and another will'));
   }
 }

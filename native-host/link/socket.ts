@@ -5,6 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { envelopeSchema } from '../../protocol/rpc/contract.ts';
 import type { TabshotError } from '../../protocol/rpc/errors.ts';
 import { Peer, type Routes } from '../../protocol/rpc/peer.ts';
+import { errnoOf } from '../home/files.ts';
 import { frameReader, toFrame } from './framing.ts';
 
 /** macOS's limit; Linux allows 107. Node 20 cuts a longer path without a word. */
@@ -33,6 +34,13 @@ export function connectTo(address: string): Promise<Socket> {
     await once(socket, 'connect');
     return socket;
   });
+}
+
+/** What an error of `connectTo` proves: that the listener has died, or that no socket is there. Any other proves nothing. */
+export function absenceFrom(error: unknown): 'dead' | 'missing' | undefined {
+  if (!(error instanceof Error && 'syscall' in error && error.syscall === 'connect')) return undefined;
+  if (errnoOf(error) === 'ENOENT') return 'missing';
+  return errnoOf(error) === 'ECONNREFUSED' ? 'dead' : undefined;
 }
 
 interface SocketRules {

@@ -1,10 +1,14 @@
-import { readFile, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { access, constants, rm } from 'node:fs/promises';
+import { createServer } from 'node:net';
+import { basename, join } from 'node:path';
 import { ignoring } from '../../protocol/rpc/debug-log.ts';
-import { sleep } from '../../protocol/rpc/waiting.ts';
-import { namesIn } from '../home/files.ts';
+import { within } from '../../protocol/rpc/waiting.ts';
+import { nearestExisting } from '../home/disk.ts';
+import { errnoOf, makePrivateDir, namesIn } from '../home/files.ts';
 import { SEAL_MS } from '../link/client-calls.ts';
 import { isRunning } from '../link/listing.ts';
+import { isForbidden, sandboxError } from '../link/sandbox.ts';
+import { absenceFrom, connectTo, listenAt } from '../link/socket.ts';
 import type { Machine } from '../setup/machine.ts';
 
 /**
@@ -17,28 +21,48 @@ export function erase(dir: string): Promise<void> {
   return rm(dir, { recursive: true, force: true, maxRetries: 8, retryDelay: 50 });
 }
 
-const sealingNote = (dir: string): string => join(dir, 'sealing-keeper');
+const keeperAddress = (dir: string): string =>
+  process.platform === 'win32' ? `\\\\.\\pipe\\tabshot-keeper-${basename(dir)}` : join(dir, 'keeper.sock');
 
-/** Tells later starts that, if the folder's owner is killed, this process stays until a sign-in is sealed. */
-export function noteSealingKeeper(dir: string): Promise<void> {
-  return writeFile(sealingNote(dir), String(process.pid));
-}
-
-/** The next session may be for that very sign-in, so it must not start before. */
-async function untilSealed(dir: string): Promise<void> {
-  for (const began = Date.now(); Date.now() - began < SEAL_MS; await sleep(20)) {
-    const keeper = await readFile(sealingNote(dir), 'utf8').catch(ignoring('nothing is being sealed'));
-    if (!keeper || !isRunning(Number(keeper))) return;
+/**
+ * Makes the folder, with a socket that shows other processes that its keeper lives. While `isSealing`, one that connects
+ * is kept waiting until the keeper exits: its session may be for that very sign-in, so it must not start before.
+ */
+export async function keepFolder(dir: string, isSealing: () => boolean): Promise<void> {
+  const server = createServer((socket) => {
+    socket.on('error', ignoring('the other process has gone'));
+    if (!isSealing()) socket.destroy();
+  });
+  try {
+    // On a read-only disk, Node's recursive mkdir reports a missing folder instead.
+    await access(nearestExisting(dir), constants.W_OK);
+    await makePrivateDir(dir);
+    await listenAt(server, keeperAddress(dir));
+  } catch (error) {
+    if (!isForbidden(error)) throw error;
+    throw sandboxError(`This command may not make the folder ${dir}, or a socket in it (${errnoOf(error)}).`);
   }
 }
 
-/** Erases what was left when an owner and its keeper were both killed, as by a power cut. */
+async function isAbandoned(dir: string, owner: number): Promise<boolean> {
+  try {
+    const socket = await connectTo(keeperAddress(dir));
+    socket.on('error', ignoring('the keeper has gone'));
+    await within(SEAL_MS, new Promise((closed) => socket.resume().on('close', closed)));
+    socket.destroy();
+    return false;
+  } catch (error) {
+    // A keeper that is just starting has no socket yet, and on Windows a dead one leaves none.
+    return absenceFrom(error) === 'missing' ? !isRunning(owner) : absenceFrom(error) === 'dead';
+  }
+}
+
+/** Erases what was left when an owner and its keeper were both killed, as by a power cut or the end of a sandbox. */
 export async function sweep(machine: Machine): Promise<void> {
   const root = privateRoot(machine);
   for (const name of await namesIn(root)) {
     const owner = /^(\d+)-[\da-f]{8}$/.exec(name)?.[1];
-    if (!owner || isRunning(Number(owner))) continue;
-    await untilSealed(join(root, name));
-    await erase(join(root, name));
+    if (!owner || !(await isAbandoned(join(root, name), Number(owner)))) continue;
+    await erase(join(root, name)).catch(ignoring('this process may not write there, and another will'));
   }
 }

@@ -15,7 +15,7 @@ import { thisMachine } from '../setup/machine.ts';
 import { chrome } from './chrome.ts';
 import { listingDir, prepareSurroundings } from './environment.ts';
 import { firefox } from './firefox.ts';
-import { erase, noteSealingKeeper } from './folder.ts';
+import { erase, keepFolder } from './folder.ts';
 import type { Plan, Report, RunningBrowser } from './plan.ts';
 import { killTree, startTree } from './process-tree.ts';
 
@@ -30,7 +30,7 @@ if (!process.connected) over.abort();
 
 let browser: { child: ChildProcess; closed: Promise<unknown> } | undefined;
 let hostPid: number | undefined;
-let hostExitMs = HOST_EXIT_MS;
+let mustSeal = false;
 
 function report(message: Report): Promise<unknown> {
   return new Promise((sent) => process.send?.(message, undefined, undefined, sent));
@@ -54,8 +54,7 @@ function routesFor(running: RunningBrowser, child: ChildProcess): Routes {
   return routes(keeperCalls, {
     emulateInFirefox: async ({ tab, settings }) => void (await running.emulate?.(tab, settings)),
     expectSealing() {
-      hostExitMs = SEAL_MS;
-      return noteSealingKeeper(plan.dir);
+      mustSeal = true;
     },
     async readCookies({ origins }) {
       const cookies = await unlessAborted(running.readCookies(), exited.signal);
@@ -71,6 +70,7 @@ async function start(): Promise<void> {
   const driver = { chrome, firefox }[family];
   const extension = packagedExtension(machine, family);
   const profile = join(plan.dir, 'profile');
+  await keepFolder(plan.dir, () => mustSeal && over.signal.aborted);
   const env = await prepareSurroundings(machine, plan, profile);
   const child = startTree(plan.program, await driver.prepare(plan, profile), plan.dir, { ...env, ...driver.env });
   watch(child);
@@ -98,6 +98,7 @@ try {
 }
 
 // A host that has lost its client finishes the trail and exits by itself.
+const hostExitMs = mustSeal ? SEAL_MS : HOST_EXIT_MS;
 for (const began = Date.now(); hostRuns() && Date.now() - began < hostExitMs; ) await sleep(10);
 if (browser?.child.pid) {
   killTree(browser.child.pid);

@@ -36,11 +36,14 @@ export function listIfLive(db: Connection, id: number): void {
   );
 }
 
+/** A private browser may run in an agent's sandbox, where the processes of the other hosts cannot be seen. */
+const seesOtherHosts = (): boolean => !process.env.TABSHOT_PRIVATE_DIR;
+
 function corrections(db: Connection): { ended: LiveRow[]; resumed: number[] } {
   const [rows, own] = [listed(db), ownIds()];
   const isListed = (id: number): boolean => rows.some((row) => row.id === id && row.pid === process.pid);
   return {
-    ended: rows.filter((row) => (row.pid === process.pid ? !own.includes(row.id) : !holds(row))),
+    ended: rows.filter((row) => (row.pid === process.pid ? !own.includes(row.id) : seesOtherHosts() && !holds(row))),
     resumed: own.filter((id) => !isListed(id) && db.number('SELECT 1 FROM sessions WHERE id = :id', { id })),
   };
 }

@@ -4,7 +4,7 @@ const LINUX_ONLY = {
   'xdotool, for real keys and clicks': ['browser/acting', 'browser/blackout', 'browser/popup'],
   '/proc, to find processes': ['browser/faults', 'browser/private'],
   "util-linux's script, for a terminal": ['browser/clients', 'browser/command-line', 'storage/vault'],
-  'unshare, for a small disk': ['storage/full-disk'],
+  'unshare, for a small disk or a sandbox': ['storage/full-disk', 'browser/sandbox'],
   'D-Bus and GNOME Keyring': ['browser/keychain'],
   Tesseract: ['browser/screenshot'],
   "Linux's folders and names of browsers": ['browser/doctor', 'browser/package'],

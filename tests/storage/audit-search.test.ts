@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { write } from '../../native-host/trail/database.ts';
 import { setLiveSessions } from '../../native-host/trail/live-sessions.ts';
 import { findSession, listSessions } from '../../native-host/trail/sessions.ts';
@@ -93,5 +93,13 @@ test('a session is live, also for other processes, until it ends or its host die
   expect(await isLive()).toBe(true);
   await write((db) => db.run('UPDATE liveSessions SET pid = :pid', { pid: spawnSync(process.execPath, ['-v']).pid }));
   expect(await isLive()).toBe(false);
+
+  // A private browser's host may be in a sandbox, where every other process seems to have gone.
+  const rows = () => write((db) => db.number('SELECT count(*) FROM liveSessions'));
+  vi.stubEnv('TABSHOT_PRIVATE_DIR', home);
+  await setLiveSessions('watched', [2]);
+  expect(await rows()).toBe(1);
+  vi.stubEnv('TABSHOT_PRIVATE_DIR', '');
   await setLiveSessions('watched', []);
+  expect(await rows()).toBe(0);
 });
