@@ -1,6 +1,7 @@
 // Which of the user's files an agent may name.
 import type { Stats } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { isAbsolute, join, parse, relative, sep } from 'node:path';
 import * as z from 'zod';
 import { ignoring } from '../../protocol/rpc/debug-log.ts';
@@ -8,6 +9,7 @@ import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { readConfig } from '../home/config.ts';
 import { nearestExisting } from '../home/disk.ts';
 import { errnoOf } from '../home/files.ts';
+import { tabshotHome } from '../home/paths.ts';
 import { screenshotFolder } from '../home/screenshot-folder.ts';
 
 const withPaths = z.object({ paths: z.array(z.string()) });
@@ -60,15 +62,28 @@ async function savedPictureFolders(): Promise<string[]> {
   }
 }
 
-/** Refuses a file, given by its real path, that is hidden or lies outside the client's roots and `screenshotDir`. */
+/** Clients start in the home folder or in "/" when nobody chose a place to work in, and tabshot's home has the vault's key. */
+async function isProject(realFolder: string): Promise<boolean> {
+  const [home, own] = await Promise.all([resolveLinks(homedir()), resolveLinks(tabshotHome())]);
+  return !isBelow(realFolder, home) && realFolder !== own && realFolder !== parse(realFolder).root;
+}
+
+/** Refuses a file, given by its real path, unless it lies in a project folder or `screenshotDir` and is not hidden there. */
 export async function admitAgentFile(real: string, roots: string[] = [], named?: string): Promise<void> {
-  // Desktop apps start their MCP servers in "/", which nobody chose as a place to work in.
-  const working = [process.cwd()].filter((folder) => folder !== parse(folder).root);
-  const folders = [...(roots.length ? roots : working), ...(await savedPictureFolders())];
-  const realFolders = await Promise.all(folders.map(resolveLinks));
-  if (!hasDotName(real) && realFolders.some((folder) => isBelow(folder, real))) return;
-  throw new TabshotError(
-    'INVALID_INPUT',
-    `${named ? `${named} is not allowed. ` : ''}An agent may open only files under ${folders.join(' or ')}, after links are resolved, and none with a name in its path that starts with a dot.`,
-  );
+  const offered = [...(roots.length ? roots : [process.cwd()]), ...(await savedPictureFolders())];
+  const allowed: string[] = [];
+  for (const folder of offered) {
+    const realFolder = await resolveLinks(folder);
+    if (!(await isProject(realFolder))) continue;
+    if (isBelow(realFolder, real) && !hasDotName(relative(realFolder, real))) return;
+    allowed.push(folder);
+  }
+  const sentences = [
+    named && `${named} is not allowed.`,
+    allowed.length > 0 &&
+      `An agent may open only files under ${allowed.join(' or ')}, after links are resolved, and none with a name below that folder that starts with a dot.`,
+    allowed.length < offered.length &&
+      "The home folder, those above it and tabshot's own never count: the user can start the client in a project's folder.",
+  ];
+  throw new TabshotError('INVALID_INPUT', sentences.filter(Boolean).join(' '));
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { createConnection } from 'node:net';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { BLUE, flat, html, LIME, RED } from '../pages/stripes.ts';
@@ -21,7 +21,7 @@ const withStatus = (status, body) => (_request, response) =>
 describe.each(BROWSERS)('the command line and local files in %s', (name) => {
   const world = useBrowser(name, { oneProcess: true, size: [800, 720] });
   const capture = (...args) => world.desk.cli(['capture', ...args]);
-  const inHome = (...names) => join(world.desk.home, ...names);
+  const inHome = (...names) => resolve(world.desk.home, ...names);
 
   /** A page that is blue only if its stylesheet and its module script, linked from the root, both load. */
   function localPage(folder, more = '') {
@@ -129,12 +129,14 @@ describe.each(BROWSERS)('the command line and local files in %s', (name) => {
   });
 
   test('an agent opens a file in its working folder, whose server ends with the tab', async () => {
-    const { tab, url } = await world.agent.call('tab_open', { url: pathToFileURL(localPage('project')).href });
+    const { tab, url } = await world.agent.call('tab_open', {
+      url: pathToFileURL(localPage(join(world.desk.project, 'site'))).href,
+    });
     const { image, warnings } = await world.agent.call('page_screenshot');
     expect([await shows(image, BLUE), warnings]).toEqual([true, []]);
     await world.agent.call('tab_close', { tab });
     await expect(once(createConnection(new URL(url).port, '127.0.0.1'), 'connect')).rejects.toThrow('ECONNREFUSED');
-    const hidden = pathToFileURL(localPage('.hidden')).href;
+    const hidden = pathToFileURL(localPage(join(world.desk.project, '.hidden'))).href;
     expect((await world.agent.fails('tab_open', { url: hidden })).message).toContain('starts with a dot');
   });
 
@@ -143,7 +145,9 @@ describe.each(BROWSERS)('the command line and local files in %s', (name) => {
     ['the new', { versionNegotiation: { mode: 'auto' } }],
   ])("with %s revision of MCP the client's roots replace its working folder", async (_, options) => {
     const agent = await world.desk.agent({ capabilities: { roots: {} }, ...options });
-    const [inside, outside] = [localPage('root'), localPage('other')].map((path) => pathToFileURL(path).href);
+    const [inside, outside] = [localPage('root'), localPage(join(world.desk.project, 'other'))].map(
+      (path) => pathToFileURL(path).href,
+    );
     agent.client.setRequestHandler('roots/list', () => ({ roots: [{ uri: pathToFileURL(inHome('root')).href }] }));
     expect((await agent.fails('tab_open', { url: outside })).message).toContain(
       `only files under ${inHome('root')} or`,

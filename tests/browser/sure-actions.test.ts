@@ -64,7 +64,7 @@ describe.each(BROWSERS)('actions and their records in %s', (name) => {
   test('each field of one fill has its record and a frame that shows it, and an upload has its file names', async () => {
     await show(`<input id="a"><input id="b"><div style="height:2000px"></div><input id="c"><input type="file" hidden>`);
     await call('page_fill', { fields: ['a', 'b', 'c'].map((id) => ({ target: { selector: `#${id}` }, text: id })) });
-    writeFileSync(join(world.desk.home, 'plan.txt'), 'words');
+    writeFileSync(join(world.desk.project, 'plan.txt'), 'words');
     await call('page_upload', { target: { selector: '[type=file]' }, paths: ['plan.txt'] });
     await call('session_end');
     const records = (await trail()).filter(({ eventType }) => eventType !== 'page_read');

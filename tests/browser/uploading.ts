@@ -21,7 +21,7 @@ const CHOOSERS = `<input id="hidden" type="file" multiple hidden onchange="take(
 export function testUploading(world, name) {
   const { show, call, click } = world;
   const write = (name, content) => {
-    writeFileSync(join(world.desk.home, name), content);
+    writeFileSync(join(world.desk.project, name), content);
     return name;
   };
   const upload = (selector, ...paths) => call('page_upload', { target: { selector }, paths });
@@ -29,7 +29,7 @@ export function testUploading(world, name) {
   test('an upload reaches an input, and whatever opens its chooser', async () => {
     const { read } = await show(CHOOSERS);
     const [note, empty] = [write('né 1.txt', 'abc'), write('empty', '')];
-    await upload('#hidden', note, join(world.desk.home, empty));
+    await upload('#hidden', note, join(world.desk.project, empty));
     for (const opener of ['#script', '#picker', '#detached', '#label'])
       expect((await upload(opener, note)).warnings ?? []).toEqual([]);
     const one = 'né 1.txt text/plain 3';

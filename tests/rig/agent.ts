@@ -2,7 +2,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 
 /** The official MCP client on `tabshot mcp`. */
-export async function connectAgent(cli, env, { name = 'test agent', cwd = env.HOME, ...options } = {}) {
+export async function connectAgent(cli, env, { name = 'test agent', cwd, ...options } = {}) {
   const transport = new StdioClientTransport({ command: process.execPath, args: [cli, 'mcp'], env, cwd });
   const client = new Client({ name, version: '1' }, options);
   await client.connect(transport);

@@ -26,7 +26,9 @@ export async function desktop({ windowManager = false, display = true, homeName 
   const root = mkdtempSync(join(tmpdir(), 'tabshot-test-'));
   const home = join(root, homeName);
   const tmp = join(root, 'tmp');
-  for (const dir of [home, tmp]) mkdirSync(dir, { recursive: true });
+  /** Where agents start. It lies below a dot name, as an agent's worktree does. */
+  const project = join(root, '.worktrees/project');
+  for (const dir of [home, tmp, project]) mkdirSync(dir, { recursive: true });
   const env = environmentOf(home, tmp);
   const children = [];
   const closers = [];
@@ -38,6 +40,7 @@ export async function desktop({ windowManager = false, display = true, homeName 
   const desk = {
     root,
     home,
+    project,
     env,
     kill,
     onClose: (closer) => closers.unshift(closer),
@@ -67,7 +70,7 @@ export async function desktop({ windowManager = false, display = true, homeName 
 
     /** An agent on the official MCP client. */
     async agent(options) {
-      const agent = await connectAgent(CLI, env, options);
+      const agent = await connectAgent(CLI, env, { cwd: project, ...options });
       desk.onClose(agent.close);
       return agent;
     },

@@ -50,6 +50,36 @@ test('without roots the working folder counts, unless it is the whole disk', asy
   await expect(admitAgentFile(page)).rejects.toThrow('only files under');
 });
 
+test('a project may lie below a dot name, and the home folder, those above it and tabshot’s own are no project', async () => {
+  const root = tree();
+  const [home, project] = [join(root, 'me'), join(root, 'me/.codex/worktrees/shop')];
+  mkdirSync(project, { recursive: true });
+  vi.stubEnv('HOME', home);
+  const cwd = vi.spyOn(process, 'cwd').mockReturnValue(project);
+  onTestFinished(() => {
+    cwd.mockRestore();
+    vi.unstubAllEnvs();
+  });
+  await admitAgentFile(join(project, 'logo.png'));
+  await admitAgentFile(join(project, 'logo.png'), [home, project]);
+  await expect(admitAgentFile(join(project, '.env'))).rejects.toThrow('starts with a dot');
+
+  const letter = join(home, 'letter.txt');
+  for (const folder of [home, root]) {
+    cwd.mockReturnValue(folder);
+    for (const roots of [[], [folder]]) await expect(admitAgentFile(letter, roots)).rejects.toThrow('home folder');
+  }
+  vi.stubEnv('TABSHOT_HOME', join(home, '.tabshot'));
+  mkdirSync(join(home, '.tabshot'));
+  for (const [screenshotDir, file] of [
+    ['~', letter],
+    ['~/.tabshot', join(home, '.tabshot/vault.key')],
+  ]) {
+    writeFileSync(join(home, '.tabshot/config.json'), JSON.stringify({ screenshotDir }));
+    await expect(admitAgentFile(file, [project])).rejects.toThrow('only files under');
+  }
+});
+
 test("the server gives only the page's folder, only under its secret name, and only until it is closed", async () => {
   const root = tree();
   writeFileSync(join(root, 'site/old.html'), Buffer.from('<meta charset=latin1>é', 'latin1'));
