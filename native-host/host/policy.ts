@@ -38,7 +38,7 @@ export function watchRulesOf(config: Config): WatchRules {
 }
 
 const waysToAllow = (host: string, { allowedHosts }: Config): string =>
-  `They can allow it in the window that tabshot opens in their browser, or by running \`tabshot config set allowedHosts ${[...allowedHosts, host].join(',')}\` (\`tabshot config set siteAccess all\` allows every site).`;
+  `They can allow it in the window that tabshot's toolbar button leads to in their browser, or by running \`tabshot config set allowedHosts ${[...allowedHosts, host].join(',')}\` (\`tabshot config set siteAccess all\` allows every site).`;
 
 export class CallPolicy {
   /** Absent when the call is not to be recorded. */
@@ -115,7 +115,7 @@ export class CallPolicy {
       const limit = { ms: this.#answerBy - Date.now(), late, signal };
       const answer = await timed(
         "waited for the user's answer",
-        withDeadline(limit, () => questions.ask(host)),
+        withDeadline(limit, (waiting) => questions.ask(host, waiting)),
       );
       this.config = await readConfig();
       if (isPaused()) throw pausedError();

@@ -31,10 +31,10 @@ export class SiteQuestions {
    * Resolves once the answer is in force. A question that was withdrawn, as by "always" or "never", gives undefined.
    * `waiting` aborts when the caller stops waiting, and a later "not now" is then kept for the next call.
    */
-  async ask(host: string, waiting?: AbortSignal): Promise<SiteAnswer | undefined> {
+  async ask(host: string, waiting: AbortSignal): Promise<SiteAnswer | undefined> {
     if (this.#unheardRefusals.delete(host)) return 'not-now';
     const answer = await (this.#open.get(host) ?? this.#put({ agent: this.agent, host })).answer;
-    if (!waiting?.aborted) this.#unheardRefusals.delete(host);
+    if (!waiting.aborted) this.#unheardRefusals.delete(host);
     return answer;
   }
 

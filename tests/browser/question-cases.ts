@@ -45,7 +45,8 @@ export function questionCases(world) {
   }
 
   test('a question takes none of the keys that the user is typing, and the toolbar leads to it', async () => {
-    const page = await (await world.open(html('<textarea style="width:100%;height:90vh">'), { inFront: true })).page();
+    const { tab, ...opened } = await world.open(html('<textarea style="width:100%;height:90vh">'), { inFront: true });
+    const page = await opened.page();
     await until('the field to have the keyboard', async () => {
       await xdotool('mousemove', 200, 500, 'click', 1);
       return page.evaluate("document.hasFocus() && document.activeElement.matches('textarea')");
@@ -66,6 +67,9 @@ export function questionCases(world) {
     await until('the question to take keys', () =>
       question.evaluate("document.hasFocus() && !!document.querySelector('button:not([inert] *)')"),
     );
+    // The tab that the user had before is still the one in front for an agent.
+    const { tab: front } = await world.agent.call('page_count', { tab: 'active', target: { text: 'Anything' } });
+    expect(front).toBe(tab);
     // Typing that was meant for another window presses nothing. This would be "Allow for this session".
     await xdotool('key', 'a', 'Tab', 'Tab', 'space');
     await until('the keys to be over', () => question.evaluate("!document.querySelector('[inert]')"));

@@ -164,6 +164,22 @@ describe('site access', () => {
     expect(asked(extension)).toEqual(['mail.test']);
   });
 
+  test('a "not now" that comes after the call has given up refuses the next call, and only that', async () => {
+    let answer;
+    const { extension, agent } = await asking(() => new Promise((resolve) => (answer = resolve)));
+    const givingUp = new AbortController();
+    const first = agent.fails('tab_open', { url: MAIL }, { signal: givingUp.signal });
+    await vi.waitUntil(() => answer, 5000);
+    givingUp.abort();
+    await Promise.all([first, agent.call('tab_list')]);
+    answer('not-now');
+    await agent.call('tab_list');
+    extension.answers.askUser = () => 'session';
+    expect((await agent.fails('tab_open', { url: MAIL })).code).toBe('BLOCKED_BY_USER');
+    await agent.call('tab_open', { url: MAIL });
+    expect(asked(extension)).toEqual(['mail.test', 'mail.test']);
+  });
+
   test.each([
     ['a change of the config', () => configure({ allowedHosts: ['mail.test'] }), 'opened'],
     ['a pause', () => setPaused(true), 'BLOCKED_BY_USER'],

@@ -47,9 +47,10 @@ async function openWindow(url: string): Promise<Tabs.Tab | undefined> {
 async function openPage(): Promise<number | undefined> {
   const url = browser.runtime.getURL(ASK_PAGE);
   // Firefox gives the keyboard to every new window, so there the page is a tab behind.
-  const asTab = (await driver.product()).name === 'firefox';
-  const behind = asTab && (await browser.tabs.create({ url, active: false }).catch(ignoring('there is no window')));
-  const { id, windowId = -1 } = (behind || (await openWindow(url))) ?? {};
+  const tabBehind = driver.opensUnfocusedWindows
+    ? undefined
+    : await browser.tabs.create({ url, active: false }).catch(ignoring('there is no window for a tab'));
+  const { id, windowId = -1 } = tabBehind ?? (await openWindow(url)) ?? {};
   await browser.windows.update(windowId, { drawAttention: true }).catch(ignoring('the user has closed it already'));
   return id;
 }

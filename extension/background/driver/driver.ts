@@ -108,6 +108,8 @@ export interface Driver {
   readonly transparency: boolean;
   /** Whether a screenshot draws the page by itself, at any scale and with no frame of the page's own. */
   readonly drawsOnRequest: boolean;
+  /** Whether a new window can leave the keyboard where it is. */
+  readonly opensUnfocusedWindows: boolean;
   /** Called as the background script starts. */
   start: () => void;
   product: () => Promise<Omit<BrowserInfo, 'id'>>;

@@ -35,8 +35,9 @@ export async function queryTabs(query: Tabs.QueryQueryInfoType): Promise<Tab[]> 
 export async function frontTab(): Promise<Tab | undefined> {
   const [focused] = await queryTabs({ active: true, lastFocusedWindow: true });
   if (focused) return focused;
-  const others = await queryTabs({ active: true });
-  return others.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))[0];
+  // No tab may be active, as the question about a site is a tab in Firefox.
+  const others = await queryTabs({});
+  return others.sort((a, b) => Number(b.active) - Number(a.active) || (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))[0];
 }
 
 export function infoOf(tab: Tab): TabInfo {

@@ -28,6 +28,7 @@ declare const navigator: { userAgent: string; userAgentData?: { brands: { brand:
 
 export const chromeDriver: Driver = {
   transparency: true,
+  opensUnfocusedWindows: true,
   drawsOnRequest: false,
   emulator: chromeEmulator,
 

@@ -10,6 +10,7 @@ import { firefoxTabDriver } from './tab-driver.ts';
 
 export const firefoxDriver: Driver = {
   transparency: false,
+  opensUnfocusedWindows: false,
   drawsOnRequest: true,
   start() {
     // The host cannot wake a stopped background script, so an alarm does.
