@@ -56,7 +56,7 @@ function setUp() {
       const event = eventOf('input', ref, { checked });
       into.endTyping(takeFrame, event);
       into.type(event);
-      into.typed({ text, byKey });
+      into.typed(text === undefined ? undefined : { text, byKey });
       await recording.stored();
     },
     click(ref = 'b1') {
@@ -155,6 +155,12 @@ test("a key in an element's text or row is never written", async () => {
   finish(recorder.click(eventOf('click', 'b1', { control }), Promise.resolve(FRAME)));
   expect((await trail())[0].eventDetails).toMatchObject({ element: { text: 'Copy …' }, row: 'redis://…@cache' });
   expect(databaseBytes(home).toString('latin1')).not.toContain('quokka');
+});
+
+test('the first digits stay unwritten in a field that turns out to hold a security code', async () => {
+  const { type, trail } = setUp();
+  for (const value of ['7', '73', undefined]) await type(value);
+  expect((await trail())[0].eventDetails.inputValues).toEqual(['…', '…']);
 });
 
 test('a short number is written once its field is left, and at once if it came in one piece', async () => {

@@ -85,7 +85,7 @@ export class ActionRecord {
     if (this.#event.files && effect.failure) this.#record?.amend({ control: this.#event.control, cutShort: true });
     if (this.#event.eventType !== 'input' || this.request.blackout) return;
     const text = await this.#renderedValue(effect);
-    if (text === undefined) return;
+    if (text === undefined) return this.recorder.typed(undefined);
     if (text !== effect.valueBefore) return this.recorder.typed({ text, byKey: this.request.action.kind === 'press' });
     // The page took the key for something else, or there was nothing to delete.
     this.withdraw();

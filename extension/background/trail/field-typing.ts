@@ -61,6 +61,11 @@ export class FieldTyping {
     this.#send([run], false);
   }
 
+  /** The field is sensitive, which its value may only now have shown. What was held back is then never written. */
+  forgetValues(): void {
+    for (const run of this.#runs) run.values = [];
+  }
+
   /** Takes the frame once no more has been typed for a while. */
   waitForQuiet(): void {
     this.holdFrame();

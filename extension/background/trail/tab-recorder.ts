@@ -143,8 +143,10 @@ export class TabRecorder {
     return { ...record, withdraw };
   }
 
-  typed(value: TypedValue): void {
-    this.#typing?.add(value);
+  /** A sensitive field gives no value. */
+  typed(value: TypedValue | undefined): void {
+    if (value) this.#typing?.add(value);
+    else this.#typing?.forgetValues();
   }
 
   #open(

@@ -107,7 +107,7 @@ export class WatchedTab {
       this.#single?.decide(false);
       void this.#recorder.endTyping(frameAtOnce, event);
       this.#recorder.type(event);
-      if (observed.value !== undefined) this.#recorder.typed({ text: observed.value, byKey: observed.byKey });
+      this.#recorder.typed(observed.value === undefined ? undefined : { text: observed.value, byKey: observed.byKey });
       this.#recorder.typing?.waitForQuiet();
     } else if (observed.kind === 'key') {
       void this.#recorder.endTyping(this.#endLastAction(frameAtOnce), event);
