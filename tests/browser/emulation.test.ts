@@ -123,6 +123,19 @@ describe.each(BROWSERS.filter((name) => name === 'chrome'))('%s', () => {
     expect([slow, calm, await shoot(agent)].map(({ width }) => width)).toEqual([780, 780, 1280]);
   });
 
+  test('freeze holds what the compositor animates, in an emulated tab in front', async () => {
+    const css = `@keyframes slide{1%,99%{translate:300px}to{translate:100px}}
+      div{width:50px;height:50px;background:rgb(${END});animation:slide 5s infinite}
+      div+div{animation:slide 900s -400s forwards}`;
+    await world.open(`${SCHEME}<style>${css}</style><div></div><div></div>`, { inFront: true });
+    await world.agent.call('page_emulate', { colorScheme: 'light' });
+    for (let picture = 0; picture < 2; picture++) {
+      const { pixels } = await shoot(world.agent, { freeze: true });
+      expect([pixels.at(25, 25), pixels.at(125, 75)]).toEqual([END, END]);
+    }
+    await world.agent.call('page_emulate', { reset: true });
+  });
+
   test("the size holds under the user's zoom", async () => {
     const { tab } = await world.open(page(world.site));
     await world.user.hands('tabs.setZoom', tab, 1.25);

@@ -133,6 +133,8 @@ export class AdjustedDocument {
 
   #paintNeed(): PaintNeed {
     if (this.#painted === this.#changes) return 'none';
+    // Chrome's compositor goes on showing an animation that was frozen, until a few more frames have been committed.
+    if (this.#frozen?.hasFrozen) return 'required';
     return (this.#fields && hasHeldSecret()) || this.#masks.count > 0 ? 'required' : 'wanted';
   }
 

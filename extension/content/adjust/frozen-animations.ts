@@ -3,6 +3,8 @@ import type { Root } from './search.ts';
 
 /** What `freeze` does: finite animations go to their end, and endless ones wait at their start until `until` aborts. */
 export class FrozenAnimations {
+  /** Whether any animation was running. */
+  hasFrozen = false;
   readonly #heard = new WeakSet<Root>();
   readonly #held = new Map<Animation, { rate: number; time: CSSNumberish | null }>();
 
@@ -27,6 +29,7 @@ export class FrozenAnimations {
     // One that follows the scroll position stands still already.
     if (id === OVERRIDE_ID || timeline !== document.timeline || playState === 'finished' || !playbackRate) return;
     const end = Number(effect?.getComputedTiming().endTime);
+    this.hasFrozen = true;
     this.onChange();
     if (Number.isFinite(end) && playState === 'running') {
       animation.finish();
