@@ -43,8 +43,6 @@ export const tabCalls = {
   frontTab: { params: z.object({}), result: tabId.nullable() },
   getTab: { params: z.object({ tab: tabId }), result: tabSchema },
   openTab: { params: scopeSchema.omit({ tab: true }).extend({ url: webUrl, background: z.boolean() }), result: loaded },
-  /** Puts an empty tab in front, in a private browser that is about to end. */
-  showBlankTab: { params: z.object({}), result: z.void() },
   /** With `policy`, a page that asks whether to leave is found out, and its question can be answered. */
   closeTab: { params: scopeSchema.pick({ tab: true, policy: true }).partial({ policy: true }), result: z.void() },
   navigate: {

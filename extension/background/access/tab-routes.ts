@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import { tabCalls } from '../../../protocol/calls/tabs.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
@@ -12,9 +11,4 @@ export const tabRoutes: Routes = routes(tabCalls, {
   openTab: (request, { signal }) => openTab(request, signal),
   closeTab: ({ tab, policy }, { signal }) => closeTab(tab, policy, signal),
   navigate: (request, { signal }) => navigate(request, signal),
-
-  async showBlankTab() {
-    const { windowId } = await browser.tabs.create({ url: 'about:blank' });
-    if (windowId !== undefined) await browser.windows.update(windowId, { focused: true });
-  },
 });
