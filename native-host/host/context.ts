@@ -173,8 +173,9 @@ export function tabContext(admitted: AdmittedCall, tab: number): TabContext {
     async screenshot(order) {
       const shot = await takeScreenshot(tabCall, order, { progress: note, inline: deliveryOf(admitted).inline });
       const warnings = [...shot.warnings, ...(await pageWasRead(shot.page)).warnings];
-      const changed = await admitted.session.lastPictures?.keep(tab, order, shot.picture);
-      return screenshotAnswer({ ...shot, changed, warnings }, order, deliveryOf(admitted));
+      const compared = await admitted.session.lastPictures?.keep({ tab, url: shot.page.url }, order, shot.picture);
+      warnings.push(...(compared?.warnings ?? []));
+      return screenshotAnswer({ ...shot, changed: compared?.changed, warnings }, order, deliveryOf(admitted));
     },
     async emulate(change, reset) {
       if (!admitted.session.emulations) throw new TabshotError('INVALID_INPUT', 'Only a client can emulate.');

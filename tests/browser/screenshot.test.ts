@@ -85,6 +85,17 @@ describe.each(BROWSERS)('%s', (name) => {
     expect([changed, image.length > 0]).toEqual([[{ x: 100, y: 200, width: 60, height: 30 }], true]);
   });
 
+  test('ifChanged compares a page with its own last picture, and says when there is none', async () => {
+    const { url } = await world.open('<p>One');
+    const changes = () => world.agent.call('page_screenshot', { ifChanged: true });
+    await changes();
+    await world.agent.call('page_navigate', { url: world.site.add('<p>Two') });
+    const { changed, width, height, warnings } = await changes();
+    expect([changed, warnings]).toEqual([[{ x: 0, y: 0, width, height }], [expect.stringContaining('no earlier')]]);
+    await world.agent.call('page_navigate', { url });
+    expect(await changes()).toMatchObject({ changed: [], warnings: [] });
+  });
+
   test('a clip on screen shows what the user sees there', async () => {
     await world.open(
       html(

@@ -16,6 +16,9 @@ function raster(boxes = [], grey = 0) {
   return { ...SIZE, channels: 3, data };
 }
 
+const keep = async (last, tab, order, picture) =>
+  (await last.keep({ tab, url: 'https://site.test/' }, order, picture))?.changed;
+
 test('each change gets a tight box, down to one pixel in the last corner', () => {
   const boxes = [
     { x: 10, y: 10, width: 50, height: 40 },
@@ -45,25 +48,25 @@ test.for(['png', 'jpeg', 'webp'])('a %s is compared with the last like picture o
   const all = [{ x: 0, y: 0, ...SIZE }];
   const order = { format, ifChanged: true };
   const last = new LastPictures();
-  expect(await last.keep(1, { format, ifChanged: false }, plain)).toBeUndefined();
-  expect(await last.keep(1, order, plain)).toEqual([]);
-  expect(await last.keep(2, order, plain)).toEqual(all);
-  expect(await last.keep(1, { ...order, subject: { kind: 'page' } }, plain)).toEqual(all);
+  expect(await keep(last, 1, { format, ifChanged: false }, plain)).toBeUndefined();
+  expect(await keep(last, 1, order, plain)).toEqual([]);
+  expect(await keep(last, 2, order, plain)).toEqual(all);
+  expect(await keep(last, 1, { ...order, subject: { kind: 'page' } }, plain)).toEqual(all);
 
-  const [found, ...others] = await last.keep(1, order, marked);
+  const [found, ...others] = await keep(last, 1, order, marked);
   expect([contains(found, box), contains({ x: 80, y: 80, width: 80, height: 60 }, found), others]).toEqual([
     true,
     true,
     [],
   ]);
-  await last.keep(1, order, plain);
-  expect(await last.keep(1, order, faint)).not.toEqual([]);
+  await keep(last, 1, order, plain);
+  expect(await keep(last, 1, order, faint)).not.toEqual([]);
 });
 
 test.for(['png', 'jpeg'])('in a %s a scrollbar that fades is no change, and a badge beside it is', async (format) => {
   const last = new LastPictures();
   const changes = async (boxes) =>
-    last.keep(1, { ifChanged: true }, await encode(raster(boxes, 120), SIZE, format, 80));
+    keep(last, 1, { ifChanged: true }, await encode(raster(boxes, 120), SIZE, format, 80));
   await changes([{ x: 326, y: 0, width: 6, height: 400 }]);
   expect(await changes([])).toEqual([]);
   expect(await changes([{ x: 320, y: 500, width: 10, height: 10 }])).toHaveLength(1);
@@ -71,7 +74,7 @@ test.for(['png', 'jpeg'])('in a %s a scrollbar that fades is no change, and a ba
 
 test('a scrollbar that has nearly faded is no change, however its JPEG came out', async () => {
   const last = new LastPictures();
-  const changes = async (pixels) => last.keep(1, { ifChanged: true }, await encode(pixels, SIZE, 'jpeg', 80));
+  const changes = async (pixels) => keep(last, 1, { ifChanged: true }, await encode(pixels, SIZE, 'jpeg', 80));
   for (let grey = 225; grey <= 240; grey++) {
     await changes(raster([{ x: 327, y: 5, width: 3, height: 460 }], grey));
     expect(await changes(raster()), `grey ${grey}`).toEqual([]);
@@ -81,9 +84,9 @@ test('a scrollbar that has nearly faded is no change, however its JPEG came out'
 test('old pictures make room for new ones', async () => {
   const picture = await encode(raster(), SIZE, 'png', 80);
   const last = new LastPictures();
-  for (let tab = 0; tab <= 32; tab++) await last.keep(tab, {}, picture);
-  expect(await last.keep(32, { ifChanged: true }, picture)).toEqual([]);
-  expect(await last.keep(0, { ifChanged: true }, picture)).toHaveLength(1);
+  for (let tab = 0; tab <= 256; tab++) await keep(last, tab, {}, picture);
+  expect(await keep(last, 256, { ifChanged: true }, picture)).toEqual([]);
+  expect(await keep(last, 0, { ifChanged: true }, picture)).toHaveLength(1);
 });
 
 test('WebP at quality 100 is lossless', async () => {

@@ -1,12 +1,15 @@
+import { hash } from 'node:crypto';
 import { contains, type Rect, type Size } from '../../../protocol/model/geometry.ts';
 import type { Picture, ScreenshotOrder } from '../../tools/picture.ts';
 import { changedBoxes } from './changes.ts';
 import { toRaster } from './codec.ts';
 
-const MAX_PICTURES = 32;
+const MAX_PICTURES = 256;
 const MAX_BYTES = 32 * 1024 * 1024;
 /** A lossy encoder spreads faint noise around a change, and WebP's across the picture. */
 const LOSSY_NOISE = 24;
+
+const NO_EARLIER = 'There is no earlier picture of this address with these arguments, so all of it counts as changed.';
 
 /** An overlay scrollbar and the JPEG blocks around it. */
 const THUMB_WIDTH = 24;
@@ -29,15 +32,20 @@ async function changesBetween(before: Picture | undefined, after: Picture, isVie
   return (clear.some(isOfPage) ? clear : exact).filter(isOfPage);
 }
 
-/** A session's last picture of each kind of each tab, encoded and in memory only, for `ifChanged`. */
+/** A session's last picture of each kind of each address in each tab, encoded and in memory only, for `ifChanged`. */
 export class LastPictures {
   /** The oldest comes first. */
   readonly #pictures = new Map<string, Picture>();
 
   /** Keeps the picture. With `ifChanged` it gives where it differs from the last like it, or all of it if there is none. */
-  async keep(tab: number, order: ScreenshotOrder, picture: Picture): Promise<Rect[] | undefined> {
+  async keep(
+    { tab, url }: { tab: number; url: string },
+    order: ScreenshotOrder,
+    picture: Picture,
+  ): Promise<{ changed: Rect[]; warnings: string[] } | undefined> {
     const { save: _save, filename: _filename, ifChanged, ...kind } = order;
-    const key = JSON.stringify([tab, kind]);
+    // An address can be megabytes long.
+    const key = hash('sha256', JSON.stringify([tab, url, kind]));
     const before = this.#pictures.get(key);
     this.#pictures.delete(key);
     this.#pictures.set(key, picture);
@@ -47,6 +55,7 @@ export class LastPictures {
       bytes -= old.bytes.length;
       this.#pictures.delete(oldKey);
     }
-    return ifChanged ? changesBetween(before, picture, !order.subject) : undefined;
+    if (!ifChanged) return undefined;
+    return { changed: await changesBetween(before, picture, !order.subject), warnings: before ? [] : [NO_EARLIER] };
   }
 }
