@@ -9,6 +9,7 @@ const LOOSE_SEPARATORS = new RegExp(String.raw`(?<!\p{L})${SEPARATOR}|${SEPARATO
 const SIGNS_OF_AMOUNT = /\p{Sc}|%/gu;
 /** A currency's or a unit's letters, as in "R$ 5", "CHF 5" and "5 kg". */
 const UNIT = /^\p{L}{1,3}(?=[\s\p{Sc}])|(?<=\s)\p{L}{1,3}\.?$/gu;
+const MAY_BE_THOUSANDS = /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/;
 
 const folded = (text: string): string =>
   text
@@ -54,6 +55,8 @@ export function isFormattingOf(held: string, text: string): boolean {
   const [shown, given] = [folded(held), folded(text)];
   if (shown.trim() === given.trim() || isSamePhone(shown, given)) return true;
   const [amounts, shownAmounts] = [amountsIn(given), amountsIn(shown.replace(UNIT, ''))];
+  // A field that keeps "12" of "12,000" has taken the thousands for decimals.
+  if (MAY_BE_THOUSANDS.test(given) && !shown.replace(/\D/g, '').includes(given.replace(/\D/g, ''))) return false;
   // "15" is no formatting of "1.5", though only a separator differs.
   if (amounts.length && shownAmounts.length) return amounts.some((amount) => shownAmounts.includes(amount));
   if (isSameDate(shown, given)) return true;
