@@ -47,6 +47,12 @@ export function installGestureHooks(): void {
     call(args);
     if (event instanceof Event && event.isTrusted) document.dispatchEvent(new Event(EVENT_STOPPED));
   });
+  for (const name of ['requestSubmit', 'reportValidity']) {
+    hook(signal, HTMLFormElement.prototype, name, (call, args) => {
+      tell('sending-form');
+      return call(args);
+    });
+  }
   hookChoosers(signal);
   // Only a secure page has a clipboard.
   if (isSecureContext) {

@@ -2,7 +2,7 @@
 
 /** From the hooks. Its `detail` is a `GestureNews`, a space and a text. Cancelling `copying` refuses the copy. */
 export const GESTURE_NEWS = 'tabshot:gesture';
-export type GestureNews = 'pop-up' | 'copying' | 'copy' | 'paste' | 'fullscreen' | 'print';
+export type GestureNews = 'pop-up' | 'copying' | 'copy' | 'paste' | 'fullscreen' | 'print' | 'sending-form';
 
 /** From the hooks, with a file input as the `relatedTarget`, which is how an element gets from one world to the other. */
 export const CHOOSER_ASKED = 'tabshot:chooser-asked';

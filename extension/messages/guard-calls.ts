@@ -14,6 +14,8 @@ export interface GestureReport {
   /** The addresses of the `window.open` calls that gave no window. */
   popUps: string[];
   refused: RefusedGesture[];
+  /** The fields for which the browser did not send a form, as a message names them. */
+  invalidFields: string[];
 }
 
 export interface GuardCalls {

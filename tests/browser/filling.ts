@@ -51,6 +51,49 @@ export function testFilling(world, name) {
     expect((await refusal(field('#late', 'new'))).message).toContain('holds "old"');
   });
 
+  test('a checkbox that the page draws anew is judged by the one in its place', async () => {
+    const { read } =
+      await show(`<div id="list"></div><script>var on = { Tea: false, Milk: false, Locked: false, Done: false };
+      const row = (name) => '<p><input type=checkbox aria-label=' + name + (on[name] ? ' checked>' : '>');
+      const draw = () => (list.innerHTML = Object.keys(on).filter((name) => name !== 'Done' || !on.Done).map(row).join(''));
+      list.onclick = (event) => { event.preventDefault(); const name = event.target.ariaLabel; on[name] = name !== 'Locked'; draw() };
+      draw()</script>`);
+    const refTo = async (label) => ({ ref: new RegExp(`"${label}".*ref=(\\w+)`).exec(await world.tree())[1] });
+    await fill(await refTo('Milk'), 'true');
+    await fill({ text: 'Tea' }, 'true');
+    await fill(await refTo('Done'), 'true');
+    expect((await refusal({ target: await refTo('Locked'), text: 'true' })).code).toBe('VALUE_REJECTED');
+    expect(await read('on')).toEqual({ Tea: true, Milk: true, Locked: false, Done: true });
+  });
+
+  test('a code goes into a row of boxes, whether tabshot or the page shares it out', async () => {
+    const row = (id, box) => `<p id="${id}">Code ${`<input style="width:2em" ${box}>`.repeat(4)}</p>`;
+    const { read } = await show(`${row('a', 'maxlength="1" oninput="nextElementSibling?.focus()"')}
+      ${row('b', 'oninput="[...value].forEach((digit, at) => (b.children[at].value = digit))"')}
+      ${row('c', `maxlength="1" oninput="value = value.replace('9', '')"`)}`);
+    const first = (id, text) => field(`#${id} :first-child`, text);
+    await call('page_fill', { fields: [first('a', '48 29'), first('b', '1357')] });
+    expect(await read(`[a, b].map((row) => [...row.children].map(({ value }) => value).join())`)).toEqual([
+      '4,8,2,9',
+      '1,3,5,7',
+    ]);
+    expect((await refusal(first('a', '12345'))).code).toBe('INVALID_INPUT');
+    expect((await refusal(first('c', '1293'))).code).toBe('VALUE_REJECTED');
+  });
+
+  test("a form that the browser's own validation stops gets a warning that names the field", async () => {
+    await show(`<form onsubmit="return false" onclick="checkValidity()"><input type="checkbox" id="news">
+      <label>Email <input id="mail" type="email" value="not-an-address"></label><button id="send">Send</button>
+      <button type="button" id="script" onclick="form.requestSubmit()">Go</button><button id="draft" formnovalidate>Draft</button></form>`);
+    const unsent = [expect.stringMatching(/did not send the form.*"Email"/)];
+    const answers = [await click('#send'), await click('#script'), await click('#mail').then(() => press('Enter'))];
+    expect(answers.map(({ warnings }) => warnings)).toEqual([unsent, unsent, unsent]);
+    expect(JSON.stringify(answers)).not.toContain('not-an-address');
+    expect([(await click('#news')).warnings, (await click('#draft')).warnings]).toEqual([[], []]);
+    await fill('#mail', 'ada@example.test');
+    expect((await click('#send')).warnings).toEqual([]);
+  });
+
   test('thousands of lines go into a text area and into plain editable content', async () => {
     const { read } = await show('<textarea id="a">old</textarea><div id="b" contenteditable>old</div>');
     const text = Array.from({ length: 3000 }, (_, line) => `  line ${line}`).join('\n');

@@ -117,3 +117,16 @@ test('neither a real key nor a point goes into embedded content', async () => {
     'on a frame',
   );
 });
+
+test('in a blackout no field is named as invalid, since that can depend on a secret', async () => {
+  const page = await open('<form><input type="password" pattern="[a-z]+" value="hunter2"><button></button></form>');
+  const named = await page.evaluate(() =>
+    [false, true].map((blackout) => {
+      const { watchGestures, reportGestures } = guards.guardCalls(new AbortController().signal);
+      watchGestures({ blackout });
+      document.querySelector('button').click();
+      return reportGestures(null).invalidFields.length;
+    }),
+  );
+  expect(named).toEqual([1, 0]);
+});

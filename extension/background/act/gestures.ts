@@ -15,7 +15,7 @@ const WORDS: Record<RefusedGesture, string> = {
     'The page asked for a file chooser, which was not opened. To choose files, call page_upload with the same target.',
 };
 
-export const NO_GESTURES: GestureReport = { popUps: [], refused: [] };
+export const NO_GESTURES: GestureReport = { popUps: [], refused: [], invalidFields: [] };
 
 /** Call it before an action is sent to the document. */
 export async function watchGestures(connection: TabConnection, link: PageConnection, blackout: boolean): Promise<void> {
@@ -30,8 +30,17 @@ export async function gesturesIn(link: PageConnection): Promise<GestureReport> {
   return (await link.call('reportGestures', null).catch(ignoring('the document has gone'))) ?? NO_GESTURES;
 }
 
-export function gestureWarnings({ input }: TabConnection, { refused }: GestureReport, sentAt: number): string[] {
+export function gestureWarnings(
+  { input }: TabConnection,
+  { refused, invalidFields }: GestureReport,
+  sentAt: number,
+): string[] {
   const all = new Set(refused);
   if (input.hasStoppedChooser?.(sentAt)) all.add('file-chooser');
-  return [...all].map((gesture) => WORDS[gesture]);
+  const warnings = [...all].map((gesture) => WORDS[gesture]);
+  if (invalidFields.length > 0)
+    warnings.push(
+      `The browser did not send the form, as these fields are empty or not valid: ${invalidFields.join(', ')}.`,
+    );
+  return warnings;
 }

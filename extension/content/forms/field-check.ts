@@ -4,6 +4,7 @@ import { currentValue, isEditable, isInput, textBoxOf } from '../dom/fields.ts';
 import { isToggle, optionFor } from '../input/fill.ts';
 import { mention } from '../read/describe.ts';
 import { holdsCardNumber, isSensitive } from '../sensitive/sensitive-fields.ts';
+import { boxesFrom } from './box-row.ts';
 import { checkedBy } from './fillable.ts';
 import { isFormattingOf, linesOf } from './same-text.ts';
 
@@ -76,5 +77,7 @@ export function readField(field: Element, text: string): Reading {
     const own = readLines(field, value, text, { blankLines: true });
     return own.fault ? readLines(field, enteredText(view), text) : own;
   }
-  return holdsText(field, value, text) ? { value } : { value, fault: faultOf(field, value) };
+  if (holdsText(field, value, text)) return { value };
+  const row = boxesFrom(field).map(currentValue).join('');
+  return row !== value && isFormattingOf(row, text) ? { value: row } : { value, fault: faultOf(field, value) };
 }

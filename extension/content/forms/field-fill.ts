@@ -14,9 +14,11 @@ import { isToggle } from '../input/fill.ts';
 import { moveFocus } from '../input/focus.ts';
 import { edit, replaceContent, selectAll, sendChange, writeValue } from '../input/typing.ts';
 import { mention } from '../read/describe.ts';
+import { boxesFrom, partsForBoxes } from './box-row.ts';
 import { copyAll, copySelection, offerKey, offerPaste, selectAllStroke } from './editor-commands.ts';
 import { enteredText, type Reading, readField, readLines } from './field-check.ts';
 import { checkedBy, fieldOf, optionToPick, refuseUnfit, shownPartOf, textFor } from './fillable.ts';
+import { watchSuccessor } from './successor.ts';
 import type { TypingGuard } from './typing-guard.ts';
 
 export type Steps<Result = void> = AsyncGenerator<FillNeed, Result, undefined>;
@@ -54,6 +56,7 @@ export class FieldFill {
   readonly #aimed: AimedElement;
   readonly #text: string;
   readonly #isLong: boolean;
+  #successor: () => Element | undefined = () => undefined;
 
   /** With a `guard`, the input is real. */
   constructor(
@@ -71,12 +74,15 @@ export class FieldFill {
     this.#focus();
     const { field } = this;
     refuseUnfit(field, this.#text);
+    const parts = partsForBoxes(field, this.#text);
+    if (parts || isToggle(field)) this.#successor = watchSuccessor(field);
     if (isToggle(field)) {
       yield* this.#toggle();
       return yield* this.#check(SHOW_MS.toggle);
     }
     if (isEditor(field)) return yield* this.#fillEditor();
-    if (field instanceof HTMLSelectElement) {
+    if (parts) yield* this.#fillBoxes(parts);
+    else if (field instanceof HTMLSelectElement) {
       field.selectedIndex = optionToPick(field, this.#text).index;
       sendChange(field);
     } else if (!textBoxOf(field)) writeValue(field, this.#text);
@@ -119,6 +125,21 @@ export class FieldFill {
     if (this.guard) yield { need: 'click', ref: refOf(shownPartOf(this.#aimed.element)) };
     else if (field instanceof HTMLElement) field.click();
     this.edited = true;
+  }
+
+  async *#fillBoxes(parts: string[]): Steps {
+    for (const [at, text] of parts.entries()) {
+      this.#follow();
+      const box = boxesFrom(this.field)[at];
+      // A page may take its boxes away as soon as it has the code.
+      if (!box?.isConnected) return;
+      const ref = refOf(box);
+      const aim = { ref, target: { ref }, trustsRef: true };
+      yield* new FieldFill({ ...this.order, aim, text, mayRead: false }, this.guard).run();
+      this.edited = true;
+      // The page may open the next box only once it has drawn this one.
+      await nextTask();
+    }
   }
 
   /** Selects all, and tells whether the editor did that itself. */
@@ -205,10 +226,20 @@ export class FieldFill {
     return reading;
   }
 
+  /** Turns to the field that the page has drawn in the place of the one that was filled. */
+  #follow(): void {
+    if (this.field.isConnected) return;
+    this.field = this.#aimed.follow({ pressed: false })
+      ? fieldOf(this.#aimed.element)
+      : (this.#successor() ?? this.field);
+  }
+
   #read(): Reading {
-    // A field that has gone, as one for a code does when it is complete, is judged by what it held last.
-    if (!this.field.isConnected && this.#aimed.follow({ pressed: false })) this.field = fieldOf(this.#aimed.element);
+    this.#follow();
     const { field } = this;
+    // A field that has gone, as one for a code does when it is complete, is judged by what it held last. But the
+    // browser sets a checkbox back after a click that the page has handled itself.
+    if (!field.isConnected && isToggle(field)) return { value: `${checkedBy(field, this.#text)}` };
     const shown = readField(field, this.#text);
     const drawsItself = editorViewOf(field) !== undefined;
     const mayHoldMore = drawsItself || (isEditable(field) && shown.fault !== undefined);

@@ -6,6 +6,7 @@ import { isVisible } from '../dom/tree.ts';
 import { fieldFor, fieldsIn, isToggle, optionFor } from '../input/fill.ts';
 import { notActionable } from '../input/reach.ts';
 import { mention } from '../read/describe.ts';
+import { partsForBoxes } from './box-row.ts';
 
 const LISTED_OPTIONS = 20;
 const FORMS: Record<string, string> = {
@@ -81,7 +82,8 @@ function refuseOtherState(field: Element, text: string): void {
 
 function refuseOtherForm(field: Element, text: string): void {
   const limit = isInput(field, 'number') ? -1 : (textBoxOf(field)?.maxLength ?? -1);
-  if (limit >= 0 && text.length > limit) throw invalid(field, `takes at most ${limit} characters`);
+  if (limit >= 0 && text.length > limit && !partsForBoxes(field, text))
+    throw invalid(field, `takes at most ${limit} characters`);
   if (!(field instanceof HTMLInputElement && FORMS[field.type])) return;
   const trial = document.createElement('input');
   for (const name of ['type', 'min', 'max', 'step']) trial.setAttribute(name, field.getAttribute(name) ?? '');

@@ -9,13 +9,17 @@ import {
 import { type GestureReport, REFUSED_GESTURES, type RefusedGesture } from '../../messages/guard-calls.ts';
 import { textBoxOf } from '../dom/fields.ts';
 import { focused } from '../dom/focused.ts';
+import { mention } from '../read/describe.ts';
 import { keepChoosersShut } from './file-choosers.ts';
 import { isSecretText, selectsSecret } from './secret-text.ts';
+import { UnsentForms } from './unsent-forms.ts';
 
 const MAX_POP_UPS = 5;
+const MAX_FIELDS = 10;
 
 let life: AbortController | undefined;
 let popUps: string[] = [];
+let forms: UnsentForms | undefined;
 const refused = new Set<RefusedGesture>();
 
 function hear(event: Event, blackout: boolean): void {
@@ -24,6 +28,7 @@ function hear(event: Event, blackout: boolean): void {
   const gesture = REFUSED_GESTURES.find((one) => one === news);
   if (gesture) refused.add(gesture);
   else if (news === 'pop-up' && popUps.length < MAX_POP_UPS) popUps.push(URL.parse(text, document.baseURI)?.href ?? '');
+  else if (news === 'sending-form') forms?.noteTry(document);
   else if (news === 'copying' && (blackout || isSecretText(text))) refuseCopy(event);
 }
 
@@ -44,6 +49,8 @@ export function watchGestures(blackout: boolean, closed: AbortSignal): boolean {
   refused.clear();
   const options = { capture: true, signal: AbortSignal.any([life.signal, AbortSignal.timeout(GESTURES_MS)]) };
   document.addEventListener(GESTURE_NEWS, (event) => hear(event, blackout), options);
+  // Whether a field is valid can tell something of the secret in it.
+  forms = blackout ? undefined : new UnsentForms(options.signal);
   keepChoosersShut(options.signal, () => refused.add('file-chooser'));
   const onCopy = (event: Event): void => {
     if (event.isTrusted && (blackout || copiesSecret())) refuseCopy(event);
@@ -58,4 +65,8 @@ export function watchGestures(blackout: boolean, closed: AbortSignal): boolean {
   return !document.dispatchEvent(new Event(KEEP_GESTURE_HOOKS, { cancelable: true }));
 }
 
-export const reportGestures = (): GestureReport => ({ popUps, refused: [...refused] });
+export const reportGestures = (): GestureReport => ({
+  popUps,
+  refused: [...refused],
+  invalidFields: [...(forms?.invalidFields ?? [])].slice(0, MAX_FIELDS).map(mention),
+});
