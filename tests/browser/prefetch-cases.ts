@@ -40,7 +40,7 @@ export function prefetchCases(world, sites, begin) {
     expect((await world.user.hands('tabs.get', tab)).url).toContain('Shop');
   });
 
-  test("a prerendered page is no part of the tab's", async () => {
+  test("a prerendered page is no part of the tab's, and takes actions once it shows", async () => {
     const agent = await begin();
     const inner = `<button onclick="this.append(' paid')">Pay</button><iframe src="/prerendered"></iframe>`;
     const next = sites.page('127.0.0.1', inner);
@@ -49,5 +49,11 @@ export function prefetchCases(world, sites, begin) {
     await until('the prerendered frame', () => sites.seenBy('127.0.0.1/prerendered').length);
     for (const text of ['Pay', 'Balance'])
       expect((await agent.call('page_count', { tab, target: { text } })).count).toBe(0);
+
+    await agent.call('page_click', { target: { text: 'Next' } });
+    // A debugger that was left on the old page would keep Chrome's bar up for good.
+    expect(await world.user.debuggedTabs()).toContain(tab);
+    expect((await agent.call('page_click', { target: { text: 'Pay' } })).warnings).toEqual([]);
+    expect((await agent.call('page_snapshot')).tree).toMatch(/Pay paid.*Balance/s);
   });
 }

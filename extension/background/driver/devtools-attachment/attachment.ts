@@ -9,6 +9,7 @@ import { messageOf } from '../../../../protocol/rpc/errors.ts';
 import { sleep, within } from '../../../../protocol/rpc/waiting.ts';
 import { LOST_MS } from '../devtools-screenshots.ts';
 import { ExtensionFrames } from './extension-frames.ts';
+import { dropPrerenderedPages } from './prerendered-pages.ts';
 
 export const OTHER_EXTENSION = /different extension/;
 export const CANCELLED_BY_USER = 'canceled_by_user';
@@ -66,6 +67,7 @@ export class Attachment {
     this.#isAttached = true;
     // From here on dialogs are reported. That holds at once, while the answer would wait for the page.
     chrome.debugger.sendCommand({ tabId }, 'Page.enable').catch(ignoring('the next command meets the same fault'));
+    await dropPrerenderedPages(tabId);
   }
 
   async #attachPastFrames(): Promise<void> {
