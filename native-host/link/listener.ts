@@ -24,7 +24,7 @@ import {
   type WireReply,
 } from './client-calls.ts';
 import { removeListing, socketPath, sweepListings, writeListing } from './listing.ts';
-import { listenAt, socketPeer } from './socket.ts';
+import { connectTo, listenAt, socketPeer } from './socket.ts';
 
 const MAX_CLIENTS = 256;
 const HELLO_MS = 5000;
@@ -113,6 +113,10 @@ export async function listen(dir: string, browser: BrowserInfo, admit: Admit): P
 
   await makePrivateDir(dir);
   await chmod(dir, 0o700);
+  // A host in a container can have the same process id. The extension then starts this one again, under another.
+  const rival = await connectTo(address).catch(ignoring('no host listens there'));
+  rival?.destroy();
+  if (rival) throw new TabshotError('BUSY', `Another host listens at ${address}.`);
   await rm(socketPath(dir, pid), { force: true });
   await listenAt(server, address);
 

@@ -55,6 +55,12 @@ test("a live host's files stay, and a socket that is refused is blamed on the sa
   await (await extension.connect()).call('tab_list');
 });
 
+test('a host with the process id of a live one leaves its socket alone', async () => {
+  const first = await standInExtension();
+  await expect(standInExtension()).rejects.toMatchObject({ code: 'BUSY' });
+  await (await first.connect()).call('tab_list');
+});
+
 test("a running private browser's folder stays, and one that a sandbox left as it ended is swept", async () => {
   const root = join(scratchHome(), 'private');
   const started = async (wrapper, mark) => {
