@@ -18,11 +18,12 @@ export function prefetchCases(world, sites, begin) {
   });
 
   test("a prefetch is not taken for the user's navigation, nor for the page's own response", async () => {
-    const agent = await begin({ blockedHosts: ['bank.localhost'] });
-    const bank = sites.origin('bank.localhost');
+    // Chrome prefetches only from secure origins, which these two are.
+    const agent = await begin({ blockedHosts: ['127.0.0.1'] });
+    const bank = `${sites.origin('127.0.0.1')}/bank`;
     const slow = world.site.add((_request, response) => {
       until('the prefetch', () => sites.seenBy('localhost/missing').length).then(() => response.end());
-    });
+    }, world.site.other);
     const page = `${speculation('prefetch', '/missing?status=404')}<img src="${slow}">Shop`;
     const { tab, status } = await agent.call('tab_open', { url: sites.page('localhost', page), background: false });
     expect(status).toBe(200);
@@ -36,7 +37,7 @@ export function prefetchCases(world, sites, begin) {
     await until('the last prefetch', () => sites.seenBy('localhost/next').length);
     await agent.call('page_snapshot');
     await shown.evaluate(`fetch('${bank}/later', { mode: 'no-cors' }).catch(() => {})`);
-    expect(sites.seenBy('bank.localhost')).toEqual([]);
+    expect(sites.seenBy('127.0.0.1/bank')).toEqual([]);
     expect((await world.user.hands('tabs.get', tab)).url).toContain('Shop');
   });
 
@@ -51,9 +52,11 @@ export function prefetchCases(world, sites, begin) {
       expect((await agent.call('page_count', { tab, target: { text } })).count).toBe(0);
 
     await agent.call('page_click', { target: { text: 'Next' } });
-    // A debugger that was left on the old page would keep Chrome's bar up for good.
-    expect(await world.user.debuggedTabs()).toContain(tab);
     expect((await agent.call('page_click', { target: { text: 'Pay' } })).warnings).toEqual([]);
     expect((await agent.call('page_snapshot')).tree).toMatch(/Pay paid.*Balance/s);
+    const height = async () => (await world.user.hands('tabs.get', tab)).height;
+    const underBar = await height();
+    await agent.call('session_end');
+    await until("Chrome's bar to go", async () => (await height()) > underBar);
   });
 }
