@@ -2,11 +2,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../protocol/rpc/errors.ts';
 import { type Agent, type Answer, pageState, type User } from '../bench/rig.ts';
+import { missingWords, VISIBLE_TEXT } from './missing-text.ts';
 import type { RealPage } from './pages.ts';
 
 export interface Checked {
   page: RealPage;
   browser: string;
+  /** Which capture of this page in this browser it is, from 1. */
+  round: number;
   ms: number;
   answer?: Answer;
   faults: string[];
@@ -48,9 +51,10 @@ function faultsOf({ region, truncated, warnings }: Answer, page: RealPage, size:
 
 export async function checkPage(
   page: RealPage,
+  round: number,
   { agent, user, origin, inFront }: { agent: Agent; user: User; origin: string; inFront: boolean },
 ): Promise<Checked> {
-  const checked: Checked = { page, browser: user.name, ms: 0, faults: [] };
+  const checked: Checked = { page, browser: user.name, round, ms: 0, faults: [] };
   const { tab } = await agent.call('tab_open', { url: origin + page.path, background: !inFront });
   try {
     const driven = await user.page(origin);
@@ -70,6 +74,11 @@ export async function checkPage(
     const after = await state();
     if (!isSame(before, after)) {
       checked.faults.push(`The page changed from ${JSON.stringify(before)} to ${JSON.stringify(after)}.`);
+    }
+    if (page.readsAllBut) {
+      const missing = await missingWords(checked.answer.savedTo, String(await driven.evaluate(VISIBLE_TEXT)));
+      const lost = missing.filter((word) => !page.readsAllBut?.includes(word));
+      if (lost.length) checked.faults.push(`Text is missing from the picture: ${lost.join(', ')}.`);
     }
   } catch (error) {
     checked.faults.push(messageOf(error));

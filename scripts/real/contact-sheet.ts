@@ -1,7 +1,7 @@
 import { html } from '../../native-host/trail/export/markup.ts';
 import type { Checked } from './check.ts';
 
-export const pictureName = ({ page, browser }: Checked): string => `${page.name}-${browser}.png`;
+export const pictureName = ({ page, browser, round }: Checked): string => `${page.name}-${browser}-${round}.png`;
 
 export function summaryOf({ page, browser, answer, ms }: Checked): string {
   return `${page.name}, ${browser}${answer ? `: ${answer.width}×${answer.height} in ${ms} ms` : ''}`;

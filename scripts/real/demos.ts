@@ -1,4 +1,5 @@
 // Pages for the libraries that ship none of their own, each set up as its manual says.
+import { MOVING_DEMOS } from './moving-demos.ts';
 
 const page = (title: string, body: string): string =>
   `<!doctype html><meta charset="utf-8"><title>${title}</title><body style="margin:0">${body}`;
@@ -18,6 +19,7 @@ const API = {
 };
 
 export const DEMOS: Record<string, string> = {
+  ...Object.fromEntries(Object.entries(MOVING_DEMOS).map(([name, body]) => [name, page(name, body)])),
   monaco: page(
     'Monaco',
     `<div id="editor" style="height:100vh"></div><script src="/npm/monaco-editor/min/vs/loader.js"></script>

@@ -80,6 +80,8 @@ async function buildMkdocs(theme: string): Promise<void> {
 export async function install(source: Source): Promise<void> {
   if ('mkdocs' in source) return buildMkdocs(source.mkdocs);
   if ('debian' in source) return unpackDebian(source.debian);
-  await unpackNpm(source.npm);
-  if (source.npm.startsWith('admin-lte@3')) await addAdminLtePlugins();
+  for (const spec of source.npm) {
+    await unpackNpm(spec);
+    if (spec.startsWith('admin-lte@3')) await addAdminLtePlugins();
+  }
 }

@@ -1,4 +1,4 @@
-// `npm run test:real [-- NAME... --browser chrome|firefox --front]` captures real pages, and writes a contact sheet.
+// `npm run test:real [-- NAME... --browser chrome|firefox --front --times N]` captures real pages, and writes a contact sheet.
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -17,6 +17,7 @@ const { values, positionals } = parseArgs({
   options: {
     browser: { type: 'string', multiple: true, default: ['chrome', 'firefox'] },
     front: { type: 'boolean', default: false },
+    times: { type: 'string', default: '1' },
   },
 });
 const pages = PAGES.filter(({ name }) => !positionals.length || positionals.some((part) => name.includes(part)));
@@ -27,13 +28,16 @@ for (const { source } of pages) await install(source);
 await mkdir(OUT, { recursive: true });
 const { origin, close } = await serveRealPages();
 
+const captures = pages.flatMap((page) =>
+  Array.from({ length: Number(values.times) }, (_, index) => ({ page, round: index + 1 })),
+);
 const all: Checked[] = [];
 for (const browser of values.browser) {
   await onDesktop(async (desk) => {
     const user = await desk.browser(browser);
     const agent = await desk.agent();
-    for (const page of pages) {
-      const checked = await checkPage(page, { agent, user, origin, inFront: values.front });
+    for (const { page, round } of captures) {
+      const checked = await checkPage(page, round, { agent, user, origin, inFront: values.front });
       if (checked.answer) await copyFile(checked.answer.savedTo, join(OUT, pictureName(checked)));
       console.log(
         [`${checked.faults.length ? 'FAIL' : 'ok  '} ${summaryOf(checked)}`, ...checked.faults].join('\n     '),

@@ -1,6 +1,6 @@
 // The real pages of `npm run test:real`. A path is below the cache of install.ts, or one of demos.ts.
 
-export type Source = { npm: string } | { debian: string } | { mkdocs: string };
+export type Source = { npm: string[] } | { debian: string } | { mkdocs: string };
 
 export interface RealPage {
   name: string;
@@ -12,12 +12,17 @@ export interface RealPage {
   partial?: true;
   /** Warnings that are true of the page. */
   mayWarn?: RegExp;
+  /** Set where Tesseract can read the page. Every visible word must then be in the picture, but for these. */
+  readsAllBut?: string[];
 }
 
-type Extra = Pick<RealPage, 'args' | 'partial' | 'mayWarn'>;
+type Extra = Pick<RealPage, 'args' | 'partial' | 'mayWarn' | 'readsAllBut'> & {
+  /** The other npm packages that the page loads. */
+  needs?: string[];
+};
 
-function npm(name: string, spec: string, file: string, extra?: Extra): RealPage {
-  return { name, source: { npm: spec }, path: `/npm/${spec.replace(/(?<!^)@.*/, '')}/${file}`, ...extra };
+function npm(name: string, spec: string, file: string, { needs = [], ...extra }: Extra = {}): RealPage {
+  return { name, source: { npm: [spec, ...needs] }, path: `/npm/${spec.replace(/(?<!^)@.*/, '')}/${file}`, ...extra };
 }
 
 function debian(name: string, from: string, file: string, extra?: Extra): RealPage {
@@ -25,7 +30,7 @@ function debian(name: string, from: string, file: string, extra?: Extra): RealPa
 }
 
 function demo(name: string, spec: string, extra?: Extra): RealPage {
-  return { name, source: { npm: spec }, path: `/demos/${name}`, ...extra };
+  return { ...npm(name, spec, '', extra), path: `/demos/${name}` };
 }
 
 const ADMIN_LTE = 'admin-lte@3.2.0';
@@ -71,6 +76,15 @@ export const PAGES: RealPage[] = [
   demo('calendar', 'fullcalendar@6.1.15'),
   demo('grid', 'ag-grid-community@32.3.3'),
   demo('redoc', 'redoc@2.2.0'),
+  // These words are near-white on white, dark purple on black, or printed over one another.
+  npm('rellax', 'rellax@1.12.1', 'demo.html', {
+    readsAllBut: ['francisco', 'california', 'incorporated', 'rellax', 'class', 'data'],
+  }),
+  demo('locomotive', 'locomotive-scroll@5.1.2', { readsAllBut: [] }),
+  demo('framer', 'framer-motion@10.18.0', { needs: ['react@18.3.1', 'react-dom@18.3.1'], readsAllBut: [] }),
+  demo('apexcharts', 'apexcharts@3.54.1', { readsAllBut: [] }),
+  demo('gsap', 'gsap@3.15.1', { partial: true }),
+  npm('scrollama', 'scrollama@3.2.0', 'docs/sticky-side/index.html', { needs: ['d3@5.9.1'], partial: true }),
   debian('javadoc', 'openjdk-17-doc', 'openjdk-17-jre-headless/api/java.base/java/util/Stack.html'),
   debian('glib', 'libglib2.0-doc', '../gtk-doc/html/glib/glib-Quarks.html'),
   debian('attrs', 'python-attr-doc', 'python-attr-doc/html/why.html'),

@@ -16,6 +16,9 @@ async function textAt(path: string): Promise<string | undefined> {
   if (path.startsWith(MDL_DIST) && path.endsWith('.html')) {
     return (await read()).replaceAll('https://code.getmdl.io/1.3.0/', MDL_DIST);
   }
+  if (path.startsWith('/npm/scrollama/') && path.endsWith('.html')) {
+    return (await read()).replace('https://unpkg.com/d3@5.9.1/', '/npm/d3/');
+  }
   // AdminLTE greets a first visitor with alert(), except under its own development server.
   if (path === '/npm/admin-lte/dist/js/demo.js') return `window.___browserSync___ = {};${await read()}`;
   return DEMOS[path.replace('/demos/', '')];

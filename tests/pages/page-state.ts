@@ -10,7 +10,7 @@ export function pageState() {
     markup: document.documentElement.outerHTML,
     focus: all.indexOf(document.activeElement),
     width: document.documentElement.clientWidth,
-    overrides: document.getAnimations().filter((animation) => animation.constructor === Animation).length,
+    overrides: document.getAnimations().filter(({ id }) => id === 'tabshot').length,
     sheets: document.adoptedStyleSheets.length,
     // A proxy of a native function prints as native too, but without the name.
     natives: [setTimeout, requestAnimationFrame, fetch, Worker.prototype.postMessage].map(String),
