@@ -88,11 +88,23 @@ export interface View {
 
 export interface Report extends PageActivity {
   view: View;
+  /** Whether the page has changed anything since the last tile, in view or not. */
+  reacted: boolean;
   /** Boxes that changed since the last aim, and boxes that may be waiting for a better look. */
   changed: Rect[];
   waiting: Rect[];
   /** The pins that show in the first tile. */
   pinned: Rect[];
+}
+
+/** What came of making a stop fit the tile above it. */
+export interface Held {
+  /** Whether anything was put back as that tile has it. */
+  held: boolean;
+  /** Whether something across the seam still looks different. */
+  mismatched: boolean;
+  /** Whether a section that the page keeps on screen shows something else by now. */
+  pinnedSection: boolean;
 }
 
 export interface CaptureCalls {
@@ -104,6 +116,7 @@ export interface CaptureCalls {
   findPanes: (_: null) => PaneSearch;
   aim: (aim: Aim) => View;
   report: (options: ReportOptions & { mark?: boolean }) => Promise<Report>;
+  hold: (_: null) => Held;
   nudge: (_: null) => void;
   giveUp: (_: null) => void;
   showFooters: (_: null) => number | null;

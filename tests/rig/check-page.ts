@@ -47,6 +47,7 @@ export async function checkPage({ agent, site, user }, page, { background, scale
     for (const [x, colour, rows] of page.once ?? []) expect(rowsOf(image, x, colour, scale)).toBeCloseTo(rows, -0.5);
     for (const [colour, rows] of page.lastRows ?? [])
       expect(rowsOf(image, 800, colour, scale)).toBeGreaterThanOrEqual(rows - 1);
+    page.check?.(image);
     if (page.without) expect(image.count(page.without)).toBe(0);
 
     const after = await driven.evaluate(pageState);

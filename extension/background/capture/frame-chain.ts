@@ -1,5 +1,5 @@
 import { intersect, moved, type Rect, scaled } from '../../../protocol/model/geometry.ts';
-import type { Aim, PaneSearch, Report, SubjectSpec, View } from '../../messages/capture-calls.ts';
+import type { Aim, Held, PaneSearch, Report, SubjectSpec, View } from '../../messages/capture-calls.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
 import type { ReportOptions } from '../../messages/settle-calls.ts';
 import { hookTimers, together } from '../settle/documents.ts';
@@ -29,6 +29,7 @@ function nestReport(outer: Report, inner: Report): Report {
   return {
     view: nestView(outer.view, inner.view),
     ...together(outer, inner),
+    reacted: outer.reacted || inner.reacted,
     pinned: [...outer.pinned, ...inner.pinned.map((box) => outward(box, outer.view))],
     changed: inner.changed.map((box) => outward(box, outer.view)),
     waiting: inner.waiting.map((box) => outward(box, outer.view)),
@@ -91,6 +92,10 @@ export class FrameChain {
   async report(options: ReportOptions & { mark?: boolean }): Promise<Report> {
     const reports = await Promise.all(this.#chain.map(({ link }) => link.call('report', options)));
     return reports.reduce(nestReport);
+  }
+
+  hold(): Promise<Held[]> {
+    return Promise.all(this.#chain.map(({ link }) => link.call('hold', null)));
   }
 
   async nudge(): Promise<void> {

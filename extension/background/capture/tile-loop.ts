@@ -6,10 +6,12 @@
 //      aim     scroll to the first part that is still wanted, and hide the pins (content/capture/prepared-document.ts)
 //      settle  wait until the page has answered the scroll
 //      follow  take in the pane's size, which may have changed (extent.ts)
+//      hold    keep what a script has moved or faded as the tile above has it (content/capture/script-effects.ts)
 //      grab    get the pixels, and check that the page has not moved meanwhile (tile-grabber.ts)
 //      send    tell the host which rectangle of the grab is which rectangle of the pane
 //    The loop goes by where the page really is, never by where it was sent. It backs up when the last tile caught
-//    something that was still appearing, and when the footers of the last tile reach above it.
+//    something that was still appearing, when a seam would cut a block that has changed, and when the footers of the
+//    last tile reach above it.
 // 3. The answer's placements say how the panes make up the picture, and the host's Stitcher carries them out.
 import type { CaptureRequest, Patch, Subject, Tile } from '../../../protocol/calls/capture.ts';
 import {
@@ -33,7 +35,7 @@ import { tileSpec } from './image-spec.ts';
 import type { Pane } from './pane-tree.ts';
 import { type PicturePlan, shareOf } from './picture-plan.ts';
 import type { CaptureParts, TileGrabber } from './tile-grabber.ts';
-import { retakeFrom, Sweep } from './tile-plan.ts';
+import { movedSeam, retakeFrom, Sweep } from './tile-plan.ts';
 import { inDevicePixels, type TileView } from './tile-view.ts';
 import { WARNINGS } from './warnings.ts';
 
@@ -68,6 +70,8 @@ export class TileLoop {
   #slack = 0;
   /** Rows above this one have been retaken once, and are not retaken again. */
   #retaken = -Infinity;
+  /** Where the last retake began. A seam among rows that were retaken moves only to below that, so the loop ends. */
+  #retakenFrom = -Infinity;
   /** Whether the last scroll arrived, before the page had time to answer it. */
   #arrived = false;
   /** Kept to put its pins back, should a later tile cover them. */
@@ -121,7 +125,7 @@ export class TileLoop {
     const { extent } = this.pane;
     const sweep = this.#sweep;
     for (let attempt = 1; ; attempt++) {
-      const report = attempt === 1 && opening ? opening : await this.#goToWanted();
+      const report = attempt === 1 && opening ? opening : await this.#hold(await this.#goToWanted());
       const before = inDevicePixels(report.view, dpr);
       if (isEmpty(sweep.wanted)) return;
       if (!sweep.continues(before.shown)) {
@@ -178,14 +182,26 @@ export class TileLoop {
     const report = await this.#scrollAndSettle();
     const { box, window } = inDevicePixels(report.view, dpr);
     const from = sweep.wanted.y;
-    if (sweep.midRow || !this.#firstTile || from <= this.#retaken) return report;
+    if (sweep.midRow || !this.#firstTile) return report;
     const inPane = (boxes: Rect[]): Rect[] => boxes.map((rect) => moved(snapped(rect, dpr), -box.x, -box.y));
     const hints = { changed: inPane(report.changed), waiting: inPane(report.waiting), waited: report.waited };
-    const top = retakeFrom(from, window.height, hints);
-    if (top === undefined) return report;
-    this.#retaken = from;
+    const isFresh = from > this.#retaken;
+    const top = (isFresh ? retakeFrom : movedSeam)(from, window.height, hints);
+    if (top === undefined || (!isFresh && top <= this.#retakenFrom)) return report;
+    this.#retaken = Math.max(from, this.#retaken);
+    this.#retakenFrom = top;
     sweep.backUpTo(top);
     return this.#scrollAndSettle();
+  }
+
+  /** Makes a settled page fit the tile above, and warns of what cannot. */
+  async #hold(report: Report): Promise<Report> {
+    if (!report.reacted) return report;
+    const { frames, settler, warnings } = this.capture;
+    const documents = await frames.hold();
+    if (documents.some(({ mismatched }) => mismatched)) warnings.add(WARNINGS.mismatched);
+    if (documents.some(({ pinnedSection }) => pinnedSection)) warnings.add(WARNINGS.pinnedSection);
+    return documents.some(({ held }) => held) ? { ...(await settler.settle()), changedInView: true } : report;
   }
 
   async #scrollAndSettle(): Promise<Settled<Report>> {

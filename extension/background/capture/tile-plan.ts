@@ -108,17 +108,43 @@ export interface Hints {
   waited: boolean;
 }
 
+/** Entrances often rise into place, and observers often ignore the viewport's edges. A block that can fit a tile must. */
+function seamAbove({ y, height }: Rect, tileHeight: number): number {
+  return y - Math.min(tileHeight / 8, height <= tileHeight ? tileHeight - height : Infinity);
+}
+
+const isAcross = (box: Rect, seam: number): boolean => box.y < seam && bottom(box) > seam;
+
+/** A seam above all of `boxes` that cuts no block which has changed, if there is one. */
+function seamBetween(boxes: Rect[], changed: Rect[], from: number, tileHeight: number): number | undefined {
+  if (boxes.length === 0) return undefined;
+  const top = Math.min(...boxes.map(({ y }) => y));
+  const seam = Math.max(from - tileHeight, Math.min(...boxes.map((box) => seamAbove(box, tileHeight))));
+  const blocks = changed.filter((box) => box.height <= tileHeight && !boxes.includes(box));
+  // Where blocks overlap, as in two columns, the higher one is taken again too.
+  const beside = blocks.filter((box) => isAcross(box, top) && seamAbove(box, tileHeight) > from - tileHeight);
+  if (beside.length > 0) return seamBetween([...boxes, ...beside], changed, from, tileHeight);
+  return Math.round(Math.max(seam, ...blocks.map(bottom).filter((end) => end <= top)));
+}
+
 /**
  * Where to start again, if the tile that ended at `from` may have caught something too soon: content that came late,
  * or that sat at that tile's bottom edge, where pages have not revealed it yet.
  */
-export function retakeFrom(from: number, tileHeight: number, { changed, waiting, waited }: Hints): number | undefined {
+export function retakeFrom(from: number, tileHeight: number, hints: Hints): number | undefined {
+  const { changed, waiting, waited } = hints;
   const inLastTile = (box: Rect): boolean =>
     box.y < from && bottom(box) > from - tileHeight && box.height <= tileHeight;
   const atEdge = (box: Rect): boolean => box.y >= from - tileHeight * 0.7 && bottom(box) > from - tileHeight * 0.3;
-  const boxes = [...changed.filter((box) => waited || atEdge(box)), ...waiting.filter(atEdge)].filter(inLastTile);
-  if (boxes.length === 0) return undefined;
-  const top = boxes.reduce((highest, { y }) => Math.min(highest, y), from);
-  // Entrances often rise into place, and observers often ignore the viewport's edges.
-  return Math.round(Math.max(top - tileHeight / 8, from - tileHeight));
+  const early = [...changed.filter((box) => waited || atEdge(box)), ...waiting.filter(atEdge)].filter(inLastTile);
+  return seamBetween([...early, ...cutAt(from, tileHeight, changed)], changed, from, tileHeight);
+}
+
+/** Where to move a seam that cuts a block which has changed, so that the next tile has the block from its top. */
+export function movedSeam(from: number, tileHeight: number, { changed }: Hints): number | undefined {
+  return seamBetween(cutAt(from, tileHeight, changed), changed, from, tileHeight);
+}
+
+function cutAt(seam: number, tileHeight: number, changed: Rect[]): Rect[] {
+  return changed.filter((box) => isAcross(box, seam) && seamAbove(box, tileHeight) > seam - tileHeight + 1);
 }

@@ -29,5 +29,9 @@ export const WARNINGS = {
   behindDialog: 'The picture ends with the open dialog, and the rest of the page behind it is left out.',
   leftOut,
   moving: 'The page kept moving, so parts of the picture may not line up.',
+  mismatched:
+    'Part of the page changes its look as it is scrolled, so the picture shows it partly one way and partly another.',
+  pinnedSection:
+    'A section stays on screen and changes as the page is scrolled, such as one that slides sideways. The picture has only one of its states. For the others, use page_scroll and capture the viewport.',
   several: (count: number): string => `${count} elements match the target, and this is the first. Use nth for another.`,
 } as const;

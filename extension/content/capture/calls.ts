@@ -43,6 +43,7 @@ export function captureCalls(closed: AbortSignal): CaptureCalls {
       if (mark) prepared().mark();
       return report;
     },
+    hold: () => prepared().hold(),
     nudge: () => prepared().nudge(),
     giveUp: () => prepared().giveUp(),
     showFooters: () => prepared().showFooters() ?? null,

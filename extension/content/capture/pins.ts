@@ -36,10 +36,10 @@ export class Pins {
   readonly #pins = new Map<Element, Tracked>();
   readonly #pseudos: Tracked[];
   readonly #staying = new WeakSet<Element>();
+  /** For each pin, its top on screen at each scroll position so far. */
+  readonly #tops = new WeakMap<Element, Map<number, number>>();
   /** The fixed layers behind the content. */
   readonly backdrops: Pin[];
-  /** Those that a script moves along. */
-  readonly followers = new Set<Element>();
 
   constructor(
     private readonly setting: Setting,
@@ -122,8 +122,7 @@ export class Pins {
   }
 
   #takeStock(window: Rect): boolean {
-    const candidates = [...this.survey.floating, ...this.followers];
-    const pinned = new Set(candidates.filter((element) => this.#isPinned(element, window)));
+    const pinned = new Set([...this.survey.floating].filter((element) => this.#isPinned(element, window)));
     for (const element of pinned) if (this.#stays(element, window, pinned)) pinned.delete(element);
     // A pin inside another is shown and hidden with it.
     const outermost = new Set(
@@ -150,7 +149,6 @@ export class Pins {
   #isPinned(element: Element, window: Rect): boolean {
     const { subject, scrollers } = this.setting;
     if (!element.isConnected || this.#staying.has(element)) return false;
-    if (this.followers.has(element)) return !holds(element, subject);
     const { position, display } = getComputedStyle(element);
     if (display === 'none') return false;
     // Over a box that scrolls, anything laid on it from outside is as good as fixed.
@@ -177,10 +175,19 @@ export class Pins {
       [...element.children].some((child) => boxOf(child).height > content * 0.9);
     const behind = (): boolean =>
       Number(getComputedStyle(element).zIndex) < 0 || this.#isUnderContent(element, window, pinned);
-    const stays = carriesPage || ((large || !this.#isPage) && behind());
+    const isContent = carriesPage || this.#goesWithPage(element, box.y);
+    const stays = isContent || ((large || !this.#isPage) && behind());
     if (stays) this.#staying.add(element);
-    if (stays && large && !carriesPage) this.backdrops.push({ element });
+    if (stays && large && !isContent) this.backdrops.push({ element });
     return stays;
+  }
+
+  /** Whether a script has moved a fixed element just as far as the page was scrolled, so that it is no pin after all. */
+  #goesWithPage(element: Element, top: number): boolean {
+    const scroll = this.setting.scrollers[0]?.position().y ?? 0;
+    const tops = this.#tops.get(element) ?? new Map<number, number>();
+    this.#tops.set(element, tops.set(scroll, top));
+    return [...tops].some(([then, was]) => Math.abs(was - top) > 20 && Math.abs(then + was - scroll - top) < 1);
   }
 
   /** Whether content that scrolls is painted over the element. */

@@ -1,5 +1,5 @@
-import { bottom, intersect, overlaps, type Rect } from '../../../protocol/model/geometry.ts';
-import type { Aim, PaneSearch, PrepareSpec, Report, View } from '../../messages/capture-calls.ts';
+import { bottom, contains, intersect, overlaps, type Rect } from '../../../protocol/model/geometry.ts';
+import type { Aim, Held, PaneSearch, PrepareSpec, Report, View } from '../../messages/capture-calls.ts';
 import { Overrides } from '../dom/overrides.ts';
 import { elementOf } from '../dom/refs.ts';
 import { boxOf, isDue, viewportRect, zoomOf } from '../dom/scrollers.ts';
@@ -9,9 +9,10 @@ import { isPlaceholder } from '../settle/placeholders.ts';
 import { Survey } from '../settle/survey.ts';
 import { Drift } from './drift.ts';
 import { findPanes } from './find-panes.ts';
-import { followersAmong } from './followers.ts';
 import { UNSEEN } from './pin-kinds.ts';
+import { changesWhilePinned } from './pinned-sections.ts';
 import { Pins } from './pins.ts';
+import { ScriptEffects, type Stop } from './script-effects.ts';
 import { ScrollBackgrounds } from './scroll-backgrounds.ts';
 import { ScrollEffects } from './scroll-effects.ts';
 import { announceScroll, ScrollPositions } from './scroll-positions.ts';
@@ -23,8 +24,9 @@ interface Current {
   subject: Subject;
   pins: Pins;
   drift: Drift;
-  /** Where the subject stood at first. */
-  top: number;
+  scripted: ScriptEffects;
+  /** What the last aim was for. */
+  want?: Rect;
 }
 
 /**
@@ -78,7 +80,11 @@ export class PreparedDocument {
     }
     const setting = { subject: element, pictured: this.#pictured, footers, scrollers };
     const pins = new Pins(setting, this.#survey, this.#overrides);
-    return { subject, pins, drift: new Drift(subject), top: subject.box().y };
+    const scripted = new ScriptEffects(element, this.#survey, this.#overrides, (one) => pins.isHidden(one));
+    const [box, window] = [subject.box(), subject.window()];
+    if ((spec.kind === 'element' || spec.kind === 'frame') && !contains(window, box))
+      scripted.markSurroundings(box, window);
+    return { subject, pins, drift: new Drift(subject), scripted };
   }
 
   restore(): Promise<void> {
@@ -119,6 +125,7 @@ export class PreparedDocument {
   aim(aim: Aim): View {
     const { subject, pins, drift } = this.#current;
     const { want, first } = aim;
+    this.#current.want = want;
     this.#first = first;
     this.#footers = false;
     this.#nudged = false;
@@ -134,22 +141,14 @@ export class PreparedDocument {
   }
 
   report(loading?: boolean): Report {
-    const { subject, pins, drift, top } = this.#current;
+    const { subject, pins, drift, scripted } = this.#current;
     const window = subject.window();
-    const { changed, moved } = this.#activity.takeChanges();
-    const scrolled = Math.abs(subject.box().y - top) > 20;
-    if (scrolled) for (const follower of followersAmong(moved, changed, this.#survey)) pins.followers.add(follower);
+    const changed = this.#activity.takeChanges();
     const restyled =
       changed.length > 0 &&
-      [
-        this.#styles.apply(),
-        this.#styles.unstick(),
-        this.#effects.holdParallax(
-          changed.filter((element) => !pins.followers.has(element)),
-          moved,
-        ),
-        !this.#footers && pins.arrange(window, this.#first),
-      ].includes(true);
+      [this.#styles.apply(), this.#styles.unstick(), !this.#footers && pins.arrange(window, this.#first)].includes(
+        true,
+      );
     // In a tab that has not rendered yet, an animation starts only with the first frame.
     const held = this.#effects.holdAnimations(subject.scrollers);
     const drifted = drift.check();
@@ -157,22 +156,45 @@ export class PreparedDocument {
     const inView = (element: Element): boolean => overlaps(boxOf(element), window) && !pins.isHidden(element);
     const changing = [...changed, ...finished].filter(inView);
     for (const element of [...changed, ...finished]) this.#changed.add(element);
+    scripted.note([...changed, ...finished]);
 
     const near = { ...window, y: window.y - window.height, height: window.height * 2 };
-    const boxesOf = (elements: Iterable<Element>): Rect[] =>
-      [...elements].filter((element) => overlaps(boxOf(element), near) && !pins.isHidden(element)).map(boxOf);
+    const isNear = (element: Element): boolean => overlaps(boxOf(element), near) && !pins.isHidden(element);
+    const hints = scripted.hints([...this.#changed].filter(isNear), this.#stop());
 
     const isEnd = bottom(subject.box()) <= bottom(window) + 2;
     const blanks = [...this.#survey.images].filter((image) => overlaps(boxOf(image), near) && isPlaceholder(image));
+    const unrevealed = [...blanks, ...[...this.#survey.unseen, ...this.#drawn()].filter(mayBeWaiting)];
     return {
       view: this.view(),
       hidden: document.hidden,
       changedInView: changing.length > 0 || restyled || held || drifted,
       ...this.#activity.pending(window, changing, { isEnd, loading }),
-      changed: boxesOf(this.#changed),
+      reacted: scripted.changed.size > 0,
+      changed: hints.changed,
       pinned: pins.picturedBoxes().map((box) => intersect(box, window)),
-      waiting: boxesOf([...blanks, ...[...this.#survey.unseen, ...this.#drawn()].filter(mayBeWaiting)]),
+      waiting: [...hints.waiting, ...unrevealed.filter(isNear).map(boxOf)],
     };
+  }
+
+  #stop(): Stop {
+    const { subject, drift, want } = this.#current;
+    const box = drift.corrected(subject.box());
+    return { box, window: subject.clearWindow(), want: want ?? { ...box, x: 0, y: 0 } };
+  }
+
+  /** Makes the settled page fit the tile above. */
+  hold(): Held {
+    const { subject, pins, scripted } = this.#current;
+    const stop = this.#stop();
+    const result = scripted.hold(stop);
+    const isPinned = (section: Element, changed: Element): boolean =>
+      holds(subject.element, section) &&
+      (this.#styles.isUnstuck(section) ||
+        pins.isHidden(section) ||
+        // A section that is pinned by a transform looks like parallax, but for the wide track in it.
+        (scripted.isHeld(section) && changed.scrollWidth > stop.window.width * 1.5));
+    return { ...result, pinnedSection: [...scripted.changed].some((one) => changesWhilePinned(one, stop, isPinned)) };
   }
 
   /** Stands in, as far as a script can, for the rendering update that a hidden Firefox window does not get. */
@@ -189,9 +211,8 @@ export class PreparedDocument {
 
   /** Notes a landmark in the tile just taken, to tell if the page shifts under the next. */
   mark(): void {
-    const { subject, drift } = this.#current;
-    drift.mark();
-    this.#effects.mark(intersect(subject.box(), subject.clearWindow()));
+    this.#current.drift.mark();
+    this.#current.scripted.mark(this.#stop());
   }
 
   giveUp(): void {

@@ -77,6 +77,10 @@ export class ScrollStyles {
     return this.#hideThumbs() + deferred.length > 0;
   }
 
+  isUnstuck(element: Element): boolean {
+    return this.#unstuck.has(element);
+  }
+
   /** Puts sticky elements where they are when nothing is scrolled. Says whether there were any. */
   unstick(): boolean {
     const fresh = [...this.survey.sticky].filter(
@@ -88,11 +92,13 @@ export class ScrollStyles {
         (clipper) => !/visible|clip/.test(getComputedStyle(clipper).overflowY),
       );
       const scroller = this.#scrollers.find((candidate) => candidate.element === (box ?? document.documentElement));
-      return scroller && !isViewer(element) ? [{ element, scroller, top: boxOf(element).y }] : [];
+      const isFixed = getComputedStyle(element).position === 'fixed';
+      return scroller && (isFixed || !isViewer(element)) ? [{ element, scroller, isFixed, top: boxOf(element).y }] : [];
     });
-    for (const { element } of stuck) {
+    for (const { element, isFixed } of stuck) {
       this.#unstuck.add(element);
-      this.overrides.set(element, AT_REST);
+      // A script that lets a section go again moves it to the end of its track.
+      this.overrides.set(element, { ...AT_REST, ...(isFixed && { transform: 'none' }) });
     }
     // A sidebar with `top: 60px` is pushed clear of a header even at the top of the page, and must stay so.
     const pushed = stuck.map(({ element, scroller, top }) => ({

@@ -109,7 +109,7 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
       if (afterFrame) await afterNextFrame();
       else runFrames();
       const window = viewportRect();
-      const changed = activity.takeChanges().changed.filter((element) => overlaps(boxOf(element), window));
+      const changed = activity.takeChanges().filter((element) => overlaps(boxOf(element), window));
       const awaited = activity.pending(window, changed, { isEnd: false, loading });
       const report = { ...awaited, changedInView: changed.length > 0, hidden: document.hidden, leaving: isLeaving?.() };
       return look ? withDelays(report, look.isCatchingUp()) : report;

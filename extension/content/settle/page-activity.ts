@@ -24,7 +24,7 @@ const SLOWEST_STEP_MS = 1200;
 /** Pages reveal things only some way inside the viewport. What is lower than this share of it gets a second look. */
 const INNER_SHARE = 0.7;
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
-const PLACEMENT = /(^|;)\s*(top|bottom|left|right|inset|margin-top|transform|translate|position)\s*:[^;]*/g;
+const PLACEMENT = /(^|;)\s*(top|bottom|left|right|inset|margin-top|transform|translate)\s*:[^;]*/g;
 
 const apartFromPlacement = (style: string | null): string => (style ?? '').replace(PLACEMENT, '').replace(/[\s;]/g, '');
 
@@ -38,8 +38,7 @@ function mayBeContent(element: Element): boolean {
 export class ActivityWatcher {
   readonly #observer = new MutationObserver((records) => this.#note(records));
   readonly #observed = new WeakSet<Node>();
-  /** For each changed element: whether it was only moved. */
-  #touched = new Map<Element, boolean>();
+  readonly #touched = new Set<Element>();
   readonly #restyled = new WeakSet<Element>();
   /** Roots of the parts of the page that the survey must see again. */
   readonly #stale = new Set<Element>();
@@ -91,20 +90,19 @@ export class ActivityWatcher {
     this.#scheduled.awaitEarlierTimers(wait);
   }
 
-  /** The elements that changed since the last call, and of those the ones that were only moved. */
-  takeChanges(): { changed: Element[]; moved: Element[] } {
+  /** The elements that changed since the last call. */
+  takeChanges(): Element[] {
     this.#note(this.#observer.takeRecords());
     this.#noteImages();
-    for (const canvas of this.#canvases.takeChanged()) this.#touched.set(canvas, false);
-    const touched = [...this.#touched].filter(([element]) => element.isConnected);
-    this.#touched = new Map();
+    for (const canvas of this.#canvases.takeChanged()) this.#touched.add(canvas);
+    const touched = [...this.#touched].filter((element) => element.isConnected);
+    this.#touched.clear();
     const known = this.survey.backgrounds.size;
     for (const root of this.#stale) if (root.isConnected) this.survey.add(root);
     if (this.survey.backgrounds.size > known) this.#newBackgroundAt = performance.now();
     this.#stale.clear();
     this.#observeRoots();
-    const changed = touched.map(([element]) => element).filter((element) => !hasOutlasted(element, this.limitMs));
-    return { changed, moved: touched.filter(([, onlyMoved]) => onlyMoved).map(([element]) => element) };
+    return touched.filter((element) => !hasOutlasted(element, this.limitMs));
   }
 
   /** Skips entrances to their end, so that they do not hold up each tile, and gives their elements. Looks never do. */
@@ -213,7 +211,7 @@ export class ActivityWatcher {
 
   /** An image from the cache can come and go between two looks, with no trace in the markup. */
   #noteImages(): void {
-    for (const image of this.#unloaded) if (image.complete) this.#touched.set(image, false);
+    for (const image of this.#unloaded) if (image.complete) this.#touched.add(image);
     this.#unloaded = [...this.survey.images].filter(({ complete }) => !complete);
   }
 
@@ -232,7 +230,7 @@ export class ActivityWatcher {
       const value = attributeName ? element.getAttribute(attributeName) : undefined;
       if (value === oldValue || (attributeName === 'style' && isCaretBlink(element, oldValue))) continue;
       const moved = attributeName === 'style' && apartFromPlacement(value ?? null) === apartFromPlacement(oldValue);
-      this.#touched.set(element, moved && this.#touched.get(element) !== false);
+      this.#touched.add(element);
       if (attributeName === 'style') this.#restyled.add(element);
       // A wrapper that slides the whole page along would cost a survey of everything at each frame.
       if (type === 'attributes' && !(moved && shareOfViewport(boxOf(element)) > 0.9)) this.#stale.add(element);

@@ -1,4 +1,4 @@
-import { bottom, overlaps, type Rect } from '../../../protocol/model/geometry.ts';
+import { bottom, type Rect } from '../../../protocol/model/geometry.ts';
 import { boxOf, viewportRect } from '../dom/scrollers.ts';
 import { anyShadowRoot, walk } from '../dom/tree.ts';
 
@@ -18,6 +18,7 @@ const startsInvisibility = ({ parentElement }: Element, { visibility }: CSSStyle
 export class Survey {
   /** Fixed and absolute. */
   readonly floating = new Set<Element>();
+  /** With `position: sticky`, or taken out of the flow and fixed by the page since the survey began. */
   readonly sticky = new Set<Element>();
   readonly fixedPseudos: { element: Element; pseudo: string }[] = [];
   readonly images = new Set<HTMLImageElement>();
@@ -33,9 +34,8 @@ export class Survey {
   /** Laid out only near the viewport. */
   readonly deferred = new Set<Element>();
   readonly roots = new Set<Document | ShadowRoot>([document]);
-  /** Where things in the viewport were at first, to notice those that a script keeps there. */
-  readonly firstBoxes = new WeakMap<Element, Rect>();
 
+  readonly #inFlow = new WeakSet<Element>();
   readonly #farInRow = new Map<Node | null, number>();
   readonly #aboveIn = new Map<Node | null, number>();
 
@@ -84,8 +84,9 @@ export class Survey {
     const style = getComputedStyle(element);
     const { display, position } = style;
     if (display === 'none') return false;
-    if (position === 'sticky') this.sticky.add(element);
-    else if (position === 'fixed' || position === 'absolute') this.floating.add(element);
+    if (position === 'sticky' || (position === 'fixed' && this.#inFlow.has(element))) this.sticky.add(element);
+    if (position === 'fixed' || position === 'absolute') this.floating.add(element);
+    else if (display !== 'inline' && element.clientHeight > 0) this.#inFlow.add(element);
     if (element instanceof HTMLImageElement) this.images.add(element);
     else if (/^(canvas|video|iframe|frame|embed|object)$/.test(element.localName)) this.drawn.add(element);
     if (display !== 'inline') {
@@ -94,10 +95,6 @@ export class Survey {
       if (style.backgroundAttachment.includes('fixed')) this.fixedBackgrounds.add(element);
       if (/auto|scroll/.test(style.overflow)) this.scrollBoxes.add(element);
       if (style.contentVisibility === 'auto') this.deferred.add(element);
-      if (!this.firstBoxes.has(element)) {
-        const box = boxOf(element);
-        if (overlaps(box, viewport)) this.firstBoxes.set(element, box);
-      }
     }
     return element.localName !== 'svg';
   }
