@@ -4,7 +4,7 @@
 export const HOOK_NEWS = 'tabshot:timers';
 /** `sent` is for a request, or a message to a socket or a worker. */
 export type HookNews = 'booked' | 'cancelled' | 'running' | 'done' | 'sent';
-/** From the hooks: a script has asked for a scroll. */
+/** From the hooks: a script has asked for a smooth scroll. */
 export const SCROLL_ASKED = 'tabshot:scroll-asked';
 
 /** To the hooks: give the page an animation frame. */

@@ -12,17 +12,30 @@ export class SmoothScrolls {
   readonly #framesLeft = new Map<Element, number>();
 
   watch(signal: AbortSignal): void {
-    const scrollerOf = ({ target }: Event): Element => (target instanceof Element ? target : document.documentElement);
-    const expect = (event: Event): void => void this.#framesLeft.set(scrollerOf(event), QUIET_FRAMES);
-    for (const name of ['scroll', SCROLL_ASKED]) addEventListener(name, expect, { capture: true, signal });
-    addEventListener('scrollend', (event) => this.#framesLeft.delete(scrollerOf(event)), { capture: true, signal });
+    // A box that scrolls on after a `scrollend` is moved in steps by a script, as a ticker is.
+    const ended = new Set<Element>();
+    const listen = (name: string, hear: (scroller: Element) => void): void =>
+      addEventListener(name, ({ target }) => hear(target instanceof Element ? target : document.documentElement), {
+        capture: true,
+        signal,
+      });
+    const expect = (scroller: Element): void => {
+      ended.clear();
+      this.#framesLeft.set(scroller, QUIET_FRAMES);
+    };
     const expectAnchor = (): void => {
       const anchor = document.querySelector(':target');
       const scroller = anchor && [...ancestorsOf(anchor)].find(scrollsSmoothly);
-      if (scroller) this.#framesLeft.set(scroller, QUIET_FRAMES);
+      if (scroller) expect(scroller);
     };
     expectAnchor();
-    addEventListener('hashchange', expectAnchor, { signal });
+    listen('hashchange', expectAnchor);
+    listen(SCROLL_ASKED, expect);
+    listen('scroll', (scroller) => ended.has(scroller) || this.#framesLeft.set(scroller, QUIET_FRAMES));
+    listen('scrollend', (scroller) => {
+      ended.add(scroller);
+      this.#framesLeft.delete(scroller);
+    });
   }
 
   /** The boxes that may still be moving. Call it once in each frame. */
