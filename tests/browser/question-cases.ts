@@ -37,11 +37,14 @@ export function questionCases(world) {
       return isHovered;
     });
 
-  async function showQuestion() {
+  /** Goes to the question by way of the popup, which loads its page afresh. */
+  async function showQuestion(question) {
+    await question.evaluate('window.isOld = true');
     const popup = await world.user.openExtensionPage('popup.html');
     await world.user.hands('windows.update', (await world.user.hands('windows.getAll'))[0].id, { focused: true });
     await pointAt(popup, 'Show the question');
     await xdotool('click', 1);
+    await until('the fresh page', () => question.evaluate("!window.isOld && !!document.querySelector('h1')"));
   }
 
   test('a question takes none of the keys that the user is typing, and the toolbar leads to it', async () => {
@@ -63,7 +66,7 @@ export function questionCases(world) {
     await expect.poll(() => page.evaluate('document.activeElement.value'), { timeout: 10_000 }).toBe(typed);
 
     await until('the badge', async () => (await question.evaluate('chrome.action.getBadgeText({})')) === '?');
-    await showQuestion();
+    await showQuestion(question);
     await until('the question to take keys', () =>
       question.evaluate("document.hasFocus() && !!document.querySelector('button:not([inert] *)')"),
     );
@@ -89,7 +92,7 @@ export function questionCases(world) {
     await until('both to wait', async () => /first\.test.*1 more/.test(await textOf(popup)));
     expect(await questionPages(world.user)).toHaveLength(1);
 
-    await showQuestion();
+    await showQuestion(question);
     await pointAt(question, 'Always allow');
     await xdotool('click', '--repeat', 14, '--delay', 100, 1);
     expect(await first).toBe('opened');
