@@ -42,6 +42,9 @@ const FORMS = {
     .join(''),
   'a security code in any language, after a card': `<label>Upphæð <input class=plain value=100></label>
     <input autocomplete=cc-number><label>Nafn <input class=plain></label><label>Öryggisnúmer <input value=737></label>`,
+  'a security code after lists for the expiry': `<input autocomplete=cc-number>
+    ${times(2, () => `<select>${times(20, (i) => `<option>${i}`)}</select>`)}<label>Öryggisnúmer <input maxlength=3></label>`,
+  "an account's expiry": '<label>Account expires <input class=plain></label>',
   "a card's expiry": '<label>Card number <input></label><label>Expires <input></label>',
   "a card's expiry in a frame of its own": '<input aria-label=Expiry placeholder="MM / YY">',
   'a token, with words about it':
@@ -56,7 +59,7 @@ describe.each(BROWSERS)('%s', (name) => {
 
   test('a field is sensitive by its group, its caption or the signs of an unmasked password, and else not', async () => {
     const forms = Object.entries(FORMS).map(
-      ([title, form]) => `<form title="${title}">${form}</form><select></select>`,
+      ([title, form]) => `<form title="${title}">${form}</form><select></select>${times(4, () => '<input type=date>')}`,
     );
     const page = await open(`<!doctype html><meta charset=utf-8>${forms.join('')}`);
     const misjudged = await page.evaluate(() =>

@@ -36,7 +36,7 @@ function smallestShowing(parent: ParentNode, mayShow: RegExp, shows: (text: stri
 function cardEntries(isSecret: (field: Element) => boolean): string[] {
   const present = queryAll('input').map((field) => [field, field instanceof HTMLInputElement && field.value] as const);
   return [...present, ...typedInRemovedFields()].flatMap(([field, value]) =>
-    value && /^[\d\s/-]{3,30}$/.test(value) && (holdsCardNumber(field, value) || isSecret(field))
+    value && /^\d[\d\s/-]{2,29}$/.test(value) && (holdsCardNumber(field, value) || isSecret(field))
       ? digitsOf(value)
       : [],
   );

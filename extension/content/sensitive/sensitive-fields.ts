@@ -6,11 +6,11 @@ import { holdsValue, isInput, isInputButton, textBoxOf } from '../dom/fields.ts'
 import { type Namer, namer } from '../dom/naming.ts';
 import { isVisible, openRootsIn } from '../dom/tree.ts';
 import { type FieldFacts, fieldPurpose } from './field-purpose.ts';
-import { boxesWith, hasSecretShape, isShort, neighbourOf } from './split-fields.ts';
+import { boxesWith, hasSecretShape, inputsBeside, isShort, neighbourOf } from './split-fields.ts';
 
 const SENSITIVE_PURPOSE = /password|one-time-code|^cc-(number|csc|exp)/;
 /** Coupons and tokens expire too. These words make an expiry a card's. */
-const OF_A_CARD = /cc|card|karte|carte|tarjeta|mm\W*(yy|jj|aa)/i;
+const OF_A_CARD = /(?<![a-z])cc|card|karte|carte|tarjeta|mm\W*(yy|jj|aa)/i;
 /** One in ten of these has a card's check digit. */
 const OTHER_NUMBER = /\b(tracking|order|invoice|serial) (number|no|id)\b/i;
 /** Before a row of boxes, the bare word says enough. */
@@ -119,13 +119,9 @@ export function factsOf(field: Element, nameOf: Namer = namer()): FieldFacts {
 
 /** Whether one of the nearest fields on that side is for a card's number or code. */
 function hasCardField(field: Element, step: 'previousNode' | 'nextNode', nameOf: Namer): boolean {
-  let other: Element | undefined = field;
-  for (let left = CARD_FIELDS; left > 0 && other; left--) {
-    other = neighbourOf(other, step).field;
-    if (other && (holdsCardNumber(other) || /^cc-(number|csc)/.test(fieldPurpose(factsOf(other, nameOf)) ?? '')))
-      return true;
-  }
-  return false;
+  return inputsBeside(field, step, CARD_FIELDS).some(
+    (other) => holdsCardNumber(other) || /^cc-(number|csc)/.test(fieldPurpose(factsOf(other, nameOf)) ?? ''),
+  );
 }
 
 function isSensitiveAlone(field: Element, nameOf: Namer): boolean {

@@ -19,11 +19,29 @@ function fieldAt(node: Node): HTMLInputElement | undefined {
   return field instanceof HTMLInputElement && field.type !== 'hidden' && !another ? field : undefined;
 }
 
-export function neighbourOf(field: Element, step: 'previousNode' | 'nextNode'): Neighbour {
+type Step = 'previousNode' | 'nextNode';
+
+function walkerAt(field: Element, whatToShow: number): TreeWalker {
   const root = field.getRootNode();
   const start = root instanceof ShadowRoot && fieldAt(root.host) === field ? root.host : field;
-  const walker = document.createTreeWalker(start.getRootNode(), NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+  const walker = document.createTreeWalker(start.getRootNode(), whatToShow);
   walker.currentNode = start;
+  return walker;
+}
+
+/** The next few inputs on one side, also those beyond a select. */
+export function inputsBeside(field: Element, step: Step, count: number): HTMLInputElement[] {
+  const walker = walkerAt(field, NodeFilter.SHOW_ELEMENT);
+  const inputs: HTMLInputElement[] = [];
+  for (let left = count * MAX_STEPS; left > 0 && inputs.length < count && walker[step](); left--) {
+    const input = fieldAt(walker.currentNode);
+    if (input) inputs.push(input);
+  }
+  return inputs;
+}
+
+export function neighbourOf(field: Element, step: Step): Neighbour {
+  const walker = walkerAt(field, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
   const texts: string[] = [];
   for (let node = walker[step](), left = MAX_STEPS; node && left > 0; node = walker[step](), left--) {
     if (fieldAt(node)) return { field: fieldAt(node), texts };
@@ -62,7 +80,7 @@ export function boxesWith(
     if (short) return box.maxLength === next.maxLength || names.includes('') || differOnlyInDigits(...names);
     return differOnlyInDigits(box.name, next.name) || differOnlyInDigits(box.id, next.id);
   };
-  const beyond = (step: 'previousNode' | 'nextNode'): HTMLInputElement[] => {
+  const beyond = (step: Step): HTMLInputElement[] => {
     const boxes: HTMLInputElement[] = [];
     for (let box = field; boxes.length < MAX_BOXES; ) {
       const { field: next, texts } = neighbourOf(box, step);
