@@ -21,6 +21,8 @@ export interface PanePlace {
   hole: Rect;
   /** The hole with the pane's scrollbars. */
   outline: Rect;
+  /** The parts of what floats over the pane that lie on its scrollbars. With `atEnd` they go to the pane's end. */
+  overScrollbars: { box: Rect; atEnd: boolean }[];
   /** Where the pane around it is cut open to make room, which is clear of text. */
   seam: Point;
   /** The room that a pane which lies on top keeps below itself. */
@@ -107,10 +109,20 @@ export interface Held {
   pinnedSection: boolean;
 }
 
+/** Where an open menu or tooltip was in the viewport, and where it belongs from the corner of its button's pane. */
+export interface PopupPlace {
+  from: Rect;
+  subject: SubjectSpec;
+  to: Rect;
+}
+
 export interface CaptureCalls {
   hiddenContent: (_: null) => 'none' | 'little' | 'much';
   /** Lets the person point at an element. Gives its ref, or null if they cancel. */
   pickElement: (_: null) => Promise<string | null>;
+  /** Notes the popups that are open, ahead of `prepare`. If there are any, it gives the viewport's size. */
+  findPopups: (_: null) => Size | null;
+  placePopups: (_: null) => { places: PopupPlace[]; closed: boolean };
   /** Makes the document ready for a capture, or turns one that is ready to another subject. */
   prepare: (spec: PrepareSpec) => View;
   findPanes: (_: null) => PaneSearch;

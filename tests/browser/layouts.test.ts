@@ -6,6 +6,7 @@ import { BLUE, html, LIME, RED, rowsOf, stack, tones, wrongRow } from '../pages/
 import { captureExactly, checkPage, checkPageShrunk } from '../rig/check-page.ts';
 import { BROWSERS } from '../rig/desktop.ts';
 import { useBrowser } from '../rig/suite.ts';
+import { asItStoodTests } from './as-it-stood.ts';
 
 const pages = Object.entries({ ...panes, ...scrollEffects, ...elements });
 
@@ -15,6 +16,8 @@ describe.each(BROWSERS)('%s', (name) => {
   test.each(pages)('%s', (_title, page) => checkPage(world, page, { background: true }));
 
   test.each(pages.filter(([, page]) => page.shrunkToo))('shrunk: %s', (_title, page) => checkPageShrunk(world, page));
+
+  asItStoodTests(world);
 
   test('a part has the lines that a shrinking header pulls up', async () => {
     const rows = stack([

@@ -102,6 +102,32 @@ export const panes = {
     ),
     columns: { 600: [...tones(3), [WHITE, 1000]] },
   },
+  "a panel whose library's rail follows the scrolling": {
+    html: html(
+      `<main style="position:relative;height:100vh;overflow:hidden" onscroll="lastChild.style.top=scrollTop+'px'">${stack(tones(14))}${block(RED, 'position:absolute;top:0;right:0;width:15px;height:100vh')}</main>`,
+    ),
+    changes: true,
+    columns: { 600: tones(14) },
+    without: RED,
+  },
+  "buttons over a panel's scrollbar": {
+    html: html(
+      pane(tones(20), 'flex:none;width:600px;background:white') +
+        block(PINK, 'position:absolute;left:540px;top:20px;width:58px;height:50px') +
+        block(LIME, 'position:absolute;left:540px;bottom:10px;width:58px;height:50px'),
+      `${ROW}::-webkit-scrollbar{width:15px}`,
+    ),
+    columns: {
+      560: [[tone(0), 20], [PINK, 50], [tone(0), 30], ...tones(18, 100, 1), [tone(19), 40], [LIME, 50], [tone(19), 10]],
+      595: [
+        [WHITE, 20],
+        [PINK, 50],
+        [WHITE, 1870],
+        [LIME, 50],
+        [WHITE, 10],
+      ],
+    },
+  },
   'all of a text area': {
     request: { target: { selector: 'textarea' }, fullPage: true },
     html: html(

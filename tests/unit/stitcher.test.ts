@@ -18,6 +18,7 @@ const paneOf = (id, width, height, inner = []) => ({ id, size: { width, height }
 const within = (pane, hole, more = {}) => ({
   pane,
   hole,
+  overScrollbars: [],
   outline: hole,
   seam: { x: right(hole), y: bottom(hole) },
   margin: 0,

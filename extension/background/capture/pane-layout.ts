@@ -129,6 +129,11 @@ export function layOutPanes(outer: PaneShape): PaneLayout {
       background ? { to, colour: background } : { to, pane: outer.id, from: intersect(hole, own), spread: 'both' },
       ...pane.placements.map((placement) => ({ ...placement, to: moved(placement.to, x, y) })),
     );
+    for (const { box, atEnd } of pane.overScrollbars) {
+      const grown = atEnd ? pane.size : hole;
+      const by = { x: x + grown.width - right(hole), y: y + grown.height - bottom(hole) };
+      placements.push({ pane: outer.id, from: box, to: moved(box, by.x, by.y) });
+    }
   }
   return { size, placements: placements.filter(({ to }) => !isEmpty(to)) };
 }

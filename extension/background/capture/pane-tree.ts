@@ -83,6 +83,7 @@ export class PaneTree {
         pane: await this.measure(innerChain, innerView, innerFooters, depth + 1),
         hole: asElement ?? inPane(place.hole),
         outline: asElement ?? inPane(place.outline),
+        overScrollbars: place.overScrollbars.map((part) => ({ ...part, box: inPane(part.box) })),
         seam: inPane({ ...place.seam, width: 0, height: 0 }),
         margin: Math.round(margin * zoom * dpr),
         layer,

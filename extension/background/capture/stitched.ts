@@ -8,6 +8,7 @@ import type { TabConnection } from '../tabs/tab-connection.ts';
 import { infoOf } from '../tabs/tabs.ts';
 import { type ChainLink, FrameChain } from './frame-chain.ts';
 import { PaneTree } from './pane-tree.ts';
+import { grabPopups, placePopups } from './popups.ts';
 import { sweepPanes } from './sweep-panes.ts';
 import { grabViewport } from './viewport.ts';
 import { WARNINGS } from './warnings.ts';
@@ -70,6 +71,7 @@ export async function grabTiles(
   const warnings = new Set<string>();
   const chain = await chainTo(connection, subject, warnings);
   const whole = subject.kind !== 'element';
+  const popups = whole ? await grabPopups(connection, request) : undefined;
   const frames = new FrameChain(connection);
   const prepared = await frames.prepare(chain, true);
   const settler = tileSettler(connection, { page: frames, hidden: page.hidden, warnings });
@@ -79,6 +81,7 @@ export async function grabTiles(
   const parts = { request, dpr, frames, connection, settler, warnings, send };
   const root = await new PaneTree(parts).measure(chain, view, true);
   const result = await sweepPanes(parts, root, view, opening);
+  if (popups) result.placements.push(...(await placePopups(popups, parts, root, result)));
   // After an error or a cancellation, each document restores itself when its port closes.
   await frames.restore();
   const corner = whole ? { x: 0, y: 0 } : moved(prepared.box, page.region.x, page.region.y);

@@ -27,6 +27,7 @@ export const WARNINGS = {
   slow: 'The page was too slow to be captured in time, so the picture was cut. Use fullPage with part to see the rest.',
   overflows: 'Content is left out that sticks out of the element. Add fullPage for all of it.',
   behindDialog: 'The picture ends with the open dialog, and the rest of the page behind it is left out.',
+  popupClosed: 'A menu or tooltip closed while the page was scrolled for the picture. Open it again to use it.',
   leftOut,
   moving: 'The page kept moving, so parts of the picture may not line up.',
   mismatched:

@@ -1,9 +1,9 @@
 import { scaled } from '../../../protocol/model/geometry.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
 import { boxOf } from '../dom/scrollers.ts';
+import { addTopLayer } from './top-layer.ts';
 import { visibleParts } from './visible-parts.ts';
 
-const LAYER = 'all:initial;position:fixed;inset:0;pointer-events:none';
 const BOX = 'position:absolute;background:#f0f;forced-color-adjust:none';
 
 /** The boxes over what `mask` matches. They are in the top layer, and so above dialogs and popovers. */
@@ -22,7 +22,10 @@ export class MaskBoxes {
 
   update(elements: Set<Element>): void {
     this.#elements = elements;
-    if (elements.size > 0 && !this.#overlay?.host.isConnected) this.#addOverlay();
+    if (elements.size > 0 && !this.#overlay?.host.isConnected) {
+      this.#overlay = addTopLayer(document.documentElement, 'inset:0;pointer-events:none');
+      this.#drawn = '[]';
+    }
     this.#draw();
   }
 
@@ -51,20 +54,6 @@ export class MaskBoxes {
   remove(): void {
     cancelAnimationFrame(this.#tracking);
     this.#overlay?.host.remove();
-  }
-
-  /** In a closed root the page's styles do not reach the boxes, and the capture does not take them for pinned content. */
-  #addOverlay(): void {
-    const host = document.createElementNS('http://www.w3.org/1999/xhtml', 'span');
-    const layer = document.createElementNS('http://www.w3.org/1999/xhtml', 'div');
-    host.style.cssText = 'all:initial!important;display:contents!important';
-    layer.style.cssText = LAYER;
-    layer.popover = 'manual';
-    host.attachShadow({ mode: 'closed' }).append(layer);
-    document.documentElement.append(host);
-    layer.showPopover();
-    this.#overlay = { host, layer };
-    this.#drawn = '[]';
   }
 
   #draw(): void {

@@ -6,15 +6,17 @@ import {
   bottom,
   contains,
   intersect,
+  isEmpty,
   moved,
   overlaps,
   type Rect,
   right,
 } from '../../../protocol/model/geometry.ts';
-import type { PaneSearch, SubjectSpec } from '../../messages/capture-calls.ts';
+import type { PanePlace, PaneSearch, SubjectSpec } from '../../messages/capture-calls.ts';
 import { refOf } from '../dom/refs.ts';
 import {
   boxOf,
+  clippersOf,
   contentRect,
   elementScroller,
   innerBoxOf,
@@ -24,14 +26,14 @@ import {
   viewportSource,
 } from '../dom/scrollers.ts';
 import { ancestorsOf, holds, parentOf } from '../dom/tree.ts';
-import { alphaOf, childBoxes, hasBackground, paintedIn } from '../layout/painted.ts';
+import { alphaOf, boxWithShadow, childBoxes, hasBackground, paintedIn } from '../layout/painted.ts';
 import { type Pane, panesIn } from '../layout/panes.ts';
 import { isInFlow } from '../layout/scroll-boxes.ts';
 import type { Survey } from '../settle/survey.ts';
 import { contentBoxOf, type Subject } from './subject.ts';
 
 /** A pane in viewport coordinates. */
-type Found = PaneSearch['panes'][number] & { element: Element };
+type Found = Omit<PaneSearch['panes'][number], 'overScrollbars'> & { element: Element };
 
 const isOpaque = (element: Element): boolean => alphaOf(getComputedStyle(element).backgroundColor) === 1;
 
@@ -156,6 +158,24 @@ function acrossEdges(panes: Found[], root: Element, survey: Survey): Found[] {
     .map((element) => asElement(element, 'bottom'));
 }
 
+/** The parts of floating buttons and toasts that lie on a pane's scrollbars, where the pane's own tiles end. */
+function overScrollbars({ element, hole, outline, layer }: Found, floating: Element[]): PanePlace['overScrollbars'] {
+  const bars = [
+    between(outline.x, hole.y, hole.x, bottom(hole)),
+    between(right(hole), hole.y, right(outline), bottom(hole)),
+    between(outline.x, bottom(hole), right(outline), bottom(outline)),
+  ];
+  const liesOver = (other: Element): boolean =>
+    bars.some((bar) => overlaps(bar, boxWithShadow(other))) &&
+    area(boxOf(other)) < area(hole) / 4 &&
+    !clippersOf(other).boxes.includes(element) &&
+    other.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  return (layer === 'flow' ? floating.filter(liesOver) : []).flatMap((other) => {
+    const atEnd = boxOf(other).y > hole.y + hole.height / 2;
+    return bars.map((bar) => ({ box: intersect(bar, boxWithShadow(other)), atEnd })).filter(({ box }) => !isEmpty(box));
+  });
+}
+
 /** The flat colour behind an element's content. Undefined over a picture, a gradient or a dark page's own backdrop. */
 function backgroundOf(element: Element): Colour | undefined {
   const { documentElement, body } = document;
@@ -212,16 +232,20 @@ export function findPanes(subject: Subject, survey: Survey, takesAll: boolean): 
       ),
   );
   const all = withClearSeams([...distinct, ...acrossEdges(distinct, root, survey)], root);
+  const floating = [...survey.floating].filter(
+    (one) => !all.some((pane) => pane.layer !== 'flow' && holds(pane.element, one)),
+  );
   const dialog = panes.find(({ over }) => over?.as === 'dialog')?.element;
   const fromCorner = (rect: Rect): Rect => moved(rect, -box.x, -box.y);
   return {
-    panes: all.map(({ subject, hole, outline, seam, margin, layer }) => ({
-      subject,
-      margin,
-      hole: fromCorner(hole),
-      outline: fromCorner(outline),
-      seam: { x: seam.x - box.x, y: seam.y - box.y },
-      layer,
+    panes: all.map((pane) => ({
+      subject: pane.subject,
+      margin: pane.margin,
+      hole: fromCorner(pane.hole),
+      outline: fromCorner(pane.outline),
+      overScrollbars: overScrollbars(pane, floating).map((part) => ({ ...part, box: fromCorner(part.box) })),
+      seam: { x: pane.seam.x - box.x, y: pane.seam.y - box.y },
+      layer: pane.layer,
     })),
     leftOut: leftOut.map(({ element, kind, shown }) => ({
       kind: kind === 'widget' || kind === 'frame' ? kind : 'box',

@@ -1,6 +1,6 @@
 import type { Point } from '../../../protocol/model/geometry.ts';
 import { sleep, within } from '../../../protocol/rpc/waiting.ts';
-import { hasRail } from '../layout/scroll-boxes.ts';
+import { railOf } from '../layout/scroll-boxes.ts';
 
 /** Time for a page's timer to answer a scroll. Where the browser slows the page's timers, it slows this one too. */
 const ANSWER_MS = 80;
@@ -25,7 +25,7 @@ export function announceScroll(element: Element): void {
  */
 function mayTakeScrolling(element: Element): boolean {
   if (isRoot(element) || getComputedStyle(element).overflowY !== 'hidden' || element.scrollTop > 0) return false;
-  return !hasRail(element);
+  return !railOf(element);
 }
 
 /** Where the page's scrollers stood when the capture began. */

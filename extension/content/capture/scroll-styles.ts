@@ -1,5 +1,6 @@
 import type { Overrides, Styles } from '../dom/overrides.ts';
 import { boxOf, clippersOf, type Scroller, shareOfViewport, viewportRect, viewportSource } from '../dom/scrollers.ts';
+import { railOf } from '../layout/scroll-boxes.ts';
 import type { Survey } from '../settle/survey.ts';
 
 const AT_REST = { position: 'relative', top: 'auto', right: 'auto', bottom: 'auto', left: 'auto' };
@@ -61,6 +62,8 @@ export class ScrollStyles {
     this.#scrollers = scrollers;
     this.#judged = new WeakSet();
     for (const { element } of scrollers) {
+      const rail = element === document.documentElement ? undefined : railOf(element);
+      if (rail) this.overrides.set(rail, { 'clip-path': 'inset(50%)' });
       if (getComputedStyle(element).scrollSnapType !== 'none')
         this.overrides.set(element, { 'scroll-snap-type': 'none' }, { check: ['scroll-snap-type'] });
     }

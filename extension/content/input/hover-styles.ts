@@ -7,6 +7,8 @@ import { Overrides } from '../dom/overrides.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 
 const MARK = 'data-tabshot-hover';
+/** Matches under a real pointer and a made-up one. */
+export const HOVERED = `:is(:hover, [${MARK}])`;
 /** An escape and a string are matched only to be passed over, as in the class `.md\:hover\:flex`. */
 const HOVER = /\\.|"(?:\\.|[^"\\])*"|(:hover)(?![\w-])/gi;
 const FETCH_MS = 1500;
@@ -22,7 +24,7 @@ let marked: Element[] = [];
 /** The sheets of other sites, and whether their rules could be copied. */
 const copied = new Map<CSSStyleSheet, Promise<boolean>>();
 
-const widened = (css: string): string => css.replace(HOVER, (all, hover) => (hover ? `:is(:hover, [${MARK}])` : all));
+const widened = (css: string): string => css.replace(HOVER, (all, hover) => (hover ? HOVERED : all));
 
 // `instanceof` fails for the rules of an adopted sheet, which Firefox gives only as the page's own objects.
 const isStyleRule = (rule: CSSRule): rule is CSSStyleRule => 'selectorText' in rule;
@@ -39,27 +41,27 @@ function rulesOf(holder: CSSStyleSheet | CSSGroupingRule): CSSRule[] | undefined
 }
 
 /** Gives the sheets among them that cannot be read. */
-function widen(holder: CSSStyleSheet | CSSGroupingRule): CSSStyleSheet[] {
+function widen(holder: CSSStyleSheet | CSSGroupingRule, overrides: Overrides): CSSStyleSheet[] {
   const rules = rulesOf(holder);
   if (!rules) return holder instanceof CSSStyleSheet ? [holder] : [];
   return rules.flatMap((rule) => {
     if (isStyleRule(rule) && rule.selectorText.includes(':hover') && !rule.selectorText.includes(MARK)) {
       const { selectorText } = rule;
-      changes?.onUndo(() => (rule.selectorText = selectorText));
+      overrides.onUndo(() => (rule.selectorText = selectorText));
       rule.selectorText = widened(selectorText);
     }
     const inner = isImport(rule) ? rule.styleSheet : isGroup(rule) && rule;
-    return inner ? widen(inner) : [];
+    return inner ? widen(inner, overrides) : [];
   });
 }
 
-function widenAround(element: Element): [Root, CSSStyleSheet][] {
+function widenAround(element: Element, overrides: Overrides): [Root, CSSStyleSheet][] {
   const roots = new Set([element, ...ancestorsOf(element)].flatMap((box) => [box.getRootNode(), box.shadowRoot]));
   return [...roots]
     .filter((root) => root instanceof Document || root instanceof ShadowRoot)
     .flatMap((root) =>
       [...root.styleSheets, ...pageViewOf(root).adoptedStyleSheets]
-        .flatMap(widen)
+        .flatMap((sheet) => widen(sheet, overrides))
         .map((sheet): [Root, CSSStyleSheet] => [root, sheet]),
     );
 }
@@ -105,7 +107,7 @@ export async function prepareHoverStyles(element: Element): Promise<string[]> {
     addEventListener('mousemove', onMove, { capture: true, passive: true });
     changes.onUndo(() => removeEventListener('mousemove', onMove, true));
   }
-  const copies = widenAround(element).map(([root, sheet]) => {
+  const copies = widenAround(element, changes).map(([root, sheet]) => {
     const copy = copied.get(sheet) ?? copyHoverRules(root, sheet).catch(ignoring('the answer says so')).then(Boolean);
     copied.set(sheet, copy);
     return copy;
@@ -117,7 +119,16 @@ export async function prepareHoverStyles(element: Element): Promise<string[]> {
 export function moveHoverStyles(element: Element): void {
   if (!changes || marked[0] === element) return;
   mark([element, ...ancestorsOf(element)]);
-  widenAround(element);
+  widenAround(element, changes);
+}
+
+/** Keeps the look of what a real pointer hovers, wherever the pointer goes, until `overrides` are undone. */
+export function holdHoverStyles(hovered: Element[], overrides: Overrides): void {
+  for (const element of hovered.filter((one) => !one.hasAttribute(MARK))) {
+    element.toggleAttribute(MARK, true);
+    overrides.onUndo(() => element.removeAttribute(MARK));
+  }
+  for (const innermost of hovered.slice(-1)) widenAround(innermost, overrides);
 }
 
 export function endHoverStyles(): void {

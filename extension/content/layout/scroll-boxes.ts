@@ -27,12 +27,14 @@ export interface ScrollBox {
 
 export const isInFlow = (element: Element): boolean => !/absolute|fixed/.test(getComputedStyle(element).position);
 
-/** Whether a scrollbar library has laid a rail over the box's content, as perfect-scrollbar does. */
-export function hasRail(element: Element): boolean {
+/** The rail that a scrollbar library has laid over the content of a box with hidden overflow, as perfect-scrollbar does. */
+export function railOf(element: Element): Element | undefined {
+  const { scrollHeight, clientHeight } = element;
+  if (scrollHeight <= clientHeight + TRIFLE || getComputedStyle(element).overflowY !== 'hidden') return undefined;
   const children = childBoxes(element);
   const isRail = (child: Element): boolean =>
-    !isInFlow(child) && child.clientWidth < 30 && Math.abs(child.clientHeight - element.clientHeight) < 30;
-  return element.scrollHeight > element.clientHeight + TRIFLE && children.some(isRail) && children.some(isInFlow);
+    !isInFlow(child) && child.clientWidth < 30 && Math.abs(child.clientHeight - clientHeight) < 30;
+  return children.some(isInFlow) ? children.find(isRail) : undefined;
 }
 
 /** Whether a whole line, picture or control in the flow lies below the box. */
@@ -78,7 +80,7 @@ function examine(element: Element): Pick<ScrollBox, 'kind' | 'hidden'> | undefin
   if (hidden.x || hidden.y) return { kind: 'native', hidden };
   if (overflowY !== 'hidden') return undefined;
   const clipped = clippedKind(element);
-  const kind = clipped !== 'widget' && hasRail(element) ? 'native' : clipped;
+  const kind = clipped !== 'widget' && railOf(element) ? 'native' : clipped;
   return kind && { kind, hidden: { x: 0, y: kind === 'widget' ? Math.max(down, clientHeight) : down } };
 }
 

@@ -93,7 +93,7 @@ export class Survey {
       if (isTransparent(style) || startsInvisibility(element, style)) this.unseen.add(element);
       if (style.backgroundImage.includes('url(')) this.backgrounds.add(style.backgroundImage);
       if (style.backgroundAttachment.includes('fixed')) this.fixedBackgrounds.add(element);
-      if (/auto|scroll/.test(style.overflow)) this.scrollBoxes.add(element);
+      if (/auto|scroll/.test(style.overflow) || element.localName === 'textarea') this.scrollBoxes.add(element);
       if (style.contentVisibility === 'auto') this.deferred.add(element);
     }
     return element.localName !== 'svg';
