@@ -7,7 +7,6 @@ import { failureOf, hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
 import type { CallOptions } from '../../protocol/rpc/peer.ts';
 import { readConfig } from '../home/config.ts';
 import { unlessPaused } from '../home/pause.ts';
-import { sendFilesAhead } from '../link/call-files.ts';
 import {
   type CallNote,
   endedByUser,
@@ -24,7 +23,7 @@ import { admitAgentFile, uploadPathsIn } from './allowed-files.ts';
 import { findHost, listBrowsers } from './find-host.ts';
 import { fileUrlIn, LocalPages } from './local-pages.ts';
 import { restoreSignIn, sealSignIns } from './sign-in.ts';
-import { readUploads } from './upload-files.ts';
+import { OfferedFiles, readUploads } from './upload-files.ts';
 import { withUsersCommands } from './users-commands.ts';
 
 /** A session as the client holds it, so that it outlives a host. */
@@ -63,7 +62,9 @@ export class HostClient implements ClientContext {
   #startFailed = false;
   /** Set from the user's End session until the next `start`, whatever restarts meanwhile. */
   #isEndedByUser = false;
+  readonly #offered = new OfferedFiles();
   readonly #routes = routes(sessionCalls, {
+    readFilePiece: (piece) => this.#offered.readPiece(piece),
     endedByUser: () => {
       this.#isEndedByUser = true;
     },
@@ -95,8 +96,8 @@ export class HostClient implements ClientContext {
 
     const paths = uploadPathsIn(input);
     if (paths) {
-      const files = await readUploads(paths, options.roots);
-      return this.#send(tool, { ...request, files }, options);
+      const read = await readUploads(paths, options.roots);
+      return this.#offered.during(read, (files) => this.#send(tool, { ...request, files }, options));
     }
     const fileUrl = fileUrlIn(input);
     // A person at a terminal may name any file.
@@ -112,7 +113,7 @@ export class HostClient implements ClientContext {
 
   async #send(
     tool: Tool,
-    { files, ...request }: Omit<Call, 'name'>,
+    request: Omit<Call, 'name'>,
     { signal, onNote }: CallOptions<number>,
   ): Promise<Pick<WireReply, 'answer' | 'image'>> {
     const call = { name: tool.name, ...request };
@@ -128,7 +129,6 @@ export class HostClient implements ClientContext {
       else sent = note.sent;
     };
     signal?.throwIfAborted();
-    if (files) sendFilesAhead(calls, files);
     const { answer, image, tab, emulations } = await calls.tool(call, { signal, onNote: hear }).catch((error) => {
       if (!hasCode(error, 'NO_BROWSER')) throw sent && tool.recordsItself ? stoppedAfterSending(error) : error;
       // That host is about to exit, and the next call must look for its successor.

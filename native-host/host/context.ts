@@ -75,6 +75,7 @@ async function act(action: Action, tabCall: TabCall, admitted: AdmittedCall): Pr
     recorder: policy.recorder,
     blackout: browser.secrets.blackout !== undefined,
     onSent: (sent) => note({ sent }),
+    readFilePiece: admitted.call.readFilePiece,
   });
   return actionAnswer(acted, admitted);
 }

@@ -28,6 +28,9 @@ const ANSWER_MS = 45_000;
 /** A call can need a yes for its tab, then for a frame, then for a link in that. */
 const MAX_TRIES = 4;
 
+const movedWhileAsked = (): TabshotError =>
+  new TabshotError('PAGE_CHANGED', 'The tab went to another page while the user was asked. Look again.');
+
 const isRecording = (config: Config): boolean => config.audit.enabled;
 
 /** What the extension records in tabs that something else drives. */
@@ -143,19 +146,24 @@ export class CallPolicy {
         if (!mayAsk || tries === MAX_TRIES) throw error;
         if (error instanceof NeedsSite) await this.admitUrl(error.origin, signal);
         const now = await this.#admitTab(tab, tool, signal);
-        if (!tool.readOnly && now !== admitted)
-          throw new TabshotError('PAGE_CHANGED', 'The tab went to another page while the user was asked. Look again.');
+        if (!tool.readOnly && now !== admitted) throw movedWhileAsked();
       }
     }
   }
 
   /** Checks a tab by its own address, and gives that. The extension checks its frames whenever it uses them. */
-  async #admitTab(tab: number, { reach }: Pick<TabTool, 'reach'>, signal: AbortSignal): Promise<string | undefined> {
+  async #admitTab(tab: number, { reach, readOnly }: TabTool, signal: AbortSignal): Promise<string | undefined> {
     if (!limitsSites(this.forExtension)) return undefined;
     const { url, writtenBy, drivenBy } = await this.browser.extension.getTab({ tab }, { signal });
     // A session can always leave or close a tab that it drives, wherever the tab has come to.
     const isOwn = drivenBy !== undefined && drivenBy === this.session.controlled?.id;
-    if (!isOwn || reach === 'page') await this.admitUrl(writtenBy ?? url, signal);
+    if (isOwn && reach !== 'page') return url;
+    const asks = unapprovedHost(writtenBy ?? url, this.forExtension) !== undefined;
+    await this.admitUrl(writtenBy ?? url, signal);
+    if (!asks || readOnly || reach !== 'page') return url;
+    // The user's yes was for an action on this site, and can take long.
+    const now = await this.browser.extension.getTab({ tab }, { signal });
+    if (hostOf(now.url) !== hostOf(url)) throw movedWhileAsked();
     return url;
   }
 }

@@ -3,6 +3,7 @@ import { debugCalls } from '../../protocol/calls/debug.ts';
 import { browserSchema, browserStateSchema } from '../../protocol/calls/host.ts';
 import { emulationSchema } from '../../protocol/model/emulation.ts';
 import { tabId } from '../../protocol/model/policy.ts';
+import { filePieceSchema, uploadFileSchema } from '../../protocol/model/upload.ts';
 import type { Caller } from '../../protocol/rpc/contract.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { cookieSchema } from './cookies.ts';
@@ -87,9 +88,10 @@ export const keeperCalls = {
 
 export type Keeper = Caller<typeof keeperCalls>;
 
-/** What the host tells the client of a session. */
+/** What the host tells the client of a session, or asks of it. */
 export const sessionCalls = {
   endedByUser: { params: z.object({}), result: z.void() },
+  readFilePiece: { params: filePieceSchema, result: z.string() },
 };
 
 /** What a client asks of the host. The host says nothing until `hello` has brought its token. */
@@ -104,12 +106,11 @@ export const clientCalls = {
       input: z.unknown().optional(),
       /** Which image to send back: the whole one, one within a model's limits, or none. */
       image: z.enum(['full', 'inline', 'none']),
+      files: z.array(uploadFileSchema).optional(),
     }),
     note: noteSchema,
     result: replySchema,
   },
-  /** A piece of the files of the next `tool` call (call-files.ts). */
-  filesAhead: { params: z.object({ text: z.string() }), result: z.void() },
   /** The session is about to end. Answers once its typing has its frame. */
   leave: { params: z.object({}), result: z.void() },
   /** Gives a new private browser the cookies that are sealed with a token. */

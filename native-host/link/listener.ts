@@ -4,6 +4,7 @@ import { createServer, type Socket } from 'node:net';
 import { Mutex } from 'async-mutex';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
 import type { Emulation } from '../../protocol/model/emulation.ts';
+import type { ReadFilePiece } from '../../protocol/model/upload.ts';
 import { caller, type Handlers, routes } from '../../protocol/rpc/contract.ts';
 import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
@@ -11,7 +12,6 @@ import type { Peer, Serving } from '../../protocol/rpc/peer.ts';
 import { withDeadline } from '../../protocol/rpc/waiting.ts';
 import { makePrivateDir } from '../home/files.ts';
 import type { Call } from '../tools/tool.ts';
-import { FilesAhead } from './call-files.ts';
 import {
   type CallNote,
   clientCalls,
@@ -40,7 +40,7 @@ function keeperOn(peer: Peer): Keeper {
 }
 
 /** The host's side of one client. */
-export interface Admitted extends Omit<Handlers<typeof clientCalls>, 'hello' | 'filesAhead' | 'tool'> {
+export interface Admitted extends Omit<Handlers<typeof clientCalls>, 'hello' | 'tool'> {
   status: HostStatus;
   tool: (call: Call, serving: Serving<CallNote>) => Promise<WireReply>;
 }
@@ -66,7 +66,6 @@ export interface Listener {
 
 function serveClient(socket: Socket, token: string, admit: Admit): void {
   let admitted: Promise<Admitted> | undefined;
-  const ahead = new FilesAhead();
   const stranger = setTimeout(() => socket.destroy(), HELLO_MS);
   const refuse = (): never => {
     socket.destroy();
@@ -83,10 +82,10 @@ function serveClient(socket: Socket, token: string, admit: Admit): void {
       admitted = admit({ claim: session, newTabs, keeper, tellEnded, closed: peer.closed });
       return (await admitted).status;
     },
-    filesAhead: ({ text }) => (admitted ? ahead.add(text) : refuse()),
     async tool(call, serving) {
-      const files = ahead.take();
-      return (await (admitted ?? refuse())).tool({ ...call, files }, serving);
+      const readFilePiece: ReadFilePiece = (piece) =>
+        caller(sessionCalls, peer).readFilePiece(piece, { signal: serving.signal });
+      return (await (admitted ?? refuse())).tool({ ...call, readFilePiece }, serving);
     },
     followDebugLog: async (nothing, serving) => (await (admitted ?? refuse())).followDebugLog(nothing, serving),
     restoreSignIn: async (named, serving) => (await (admitted ?? refuse())).restoreSignIn(named, serving),

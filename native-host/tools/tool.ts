@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { tabId } from '../../protocol/model/policy.ts';
 import type { Target } from '../../protocol/model/target.ts';
-import type { UploadFile } from '../../protocol/model/upload.ts';
+import type { ReadFilePiece, UploadFile } from '../../protocol/model/upload.ts';
 import type { BlackoutContext, ClientContext, Context, TabContext, ToolResult } from './context.ts';
 
 export interface Call {
@@ -11,6 +11,8 @@ export interface Call {
   image: 'full' | 'inline' | 'none';
   /** What the client has read for page_upload. */
   files?: UploadFile[];
+  /** In the host: fetches their bytes from the client. */
+  readFilePiece?: ReadFilePiece;
 }
 
 /**

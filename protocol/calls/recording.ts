@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { tabId } from '../model/policy.ts';
 import { frameMissingSchema } from '../model/trail.ts';
+import { filePieceSchema } from '../model/upload.ts';
 import { controlSchema, pageSchema, pointSchema, recordedSessionSchema } from './act.ts';
 
 const recordedEvent = z.object({
@@ -69,4 +70,6 @@ export const recordingCalls = {
   setRecordings: { params: z.object({ sessions: z.array(z.int()) }), result: z.void() },
   /** The `act` call with this number is about to send its action, or has not after all. With the trail off too. */
   markSent: { params: z.object({ call: z.int(), sent: z.boolean() }), result: z.void() },
+  /** A piece, in base64, of a file of the `act` call with this number. */
+  readFilePiece: { params: filePieceSchema.extend({ call: z.int() }), result: z.string() },
 };

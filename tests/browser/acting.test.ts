@@ -2,6 +2,7 @@ import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { BROWSERS } from '../rig/desktop.ts';
 import { slowly } from '../rig/site.ts';
+import { changingSiteCases } from './changing-sites.ts';
 import { testFilling } from './filling.ts';
 import { pointerCases, trustedCases } from './real-input-cases.ts';
 import { testUploading } from './uploading.ts';
@@ -204,6 +205,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
     expect((await call('tab_list')).tabs.find(({ active }) => active).tab).toBe(tab);
   });
 
+  changingSiteCases(world);
   pointerCases(world, name);
   if (name === 'chrome') trustedCases(world);
 

@@ -101,6 +101,16 @@ describe('site access', () => {
     expect((await agent.call('page_snapshot')).tab).toBe(1);
   });
 
+  test('an action is not sent to the site that its tab went to while the user was asked', async () => {
+    const { extension, agent } = await asking(() => {
+      extension.tabs.get(tab).url = 'http://localhost/';
+      return 'session';
+    });
+    const tab = extension.addTab(MAIL);
+    expect((await agent.fails('page_click', { tab, target: { text: 'Send' } })).code).toBe('PAGE_CHANGED');
+    expect(extension.calls('act')).toEqual([]);
+  });
+
   test('a yes for the session covers subdomains, and no other site or session', async () => {
     const { extension, agent } = await asking('session');
     for (const host of ['mail.test', 'www.mail.test', 'MAIL.test.:8080', 'gmail.test', 'mail.test.evil.test'])

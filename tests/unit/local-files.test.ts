@@ -126,7 +126,7 @@ test('an upload reads allowed files under their own names, and refuses any other
     truncateSync(join(site, name), megabytes * 1024 * 1024);
   }
   expect(await readUploads(['in.html'], [site])).toMatchObject([
-    { name: 'in.html', type: 'text/html', base64: btoa('site/sub/index.html') },
+    { name: 'in.html', type: 'text/html', content: Buffer.from('site/sub/index.html') },
   ]);
   for (const [paths, words] of [
     [['index.html', 'out.html'], 'out.html is not allowed'],

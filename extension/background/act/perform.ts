@@ -1,6 +1,6 @@
 // One action from start to end:
 //  1. find its element (plan.ts), and bring that in reach. A link or a form to a site that is not allowed ends
-//     the call here, and the host asks the user;
+//     the call here, and the host asks the user. It also ends if the tab has changed its site (admitted-sites.ts);
 //  2. all at once: take the pointer's before frame, have the host store the record (action-record.ts), begin to watch
 //     the page, and tell the client that the action may be sent;
 //  3. send it. The page looks for the target once more as it does, and a refusal takes step 2 back and starts over;
@@ -26,11 +26,13 @@ import { withRecorder } from '../trail/own-recorders.ts';
 import { asOwnWork } from '../trail/own-work.ts';
 import type { TabRecorder } from '../trail/tab-recorder.ts';
 import { ActionRecord } from './action-record.ts';
+import { AdmittedSites } from './admitted-sites.ts';
 import { afterAction, type SentAction } from './after-action.ts';
 import { fillFields } from './fill-fields.ts';
 import { focusDocument } from './frame-focus.ts';
 import { watchGestures } from './gestures.ts';
 import { type Plan, planOf } from './plan.ts';
+import type { Upload } from './plan-upload.ts';
 
 /** A handler that has not returned in this time has opened a dialog, or is stuck. */
 const HANDLER_MS = 2500;
@@ -107,11 +109,17 @@ async function runAttempt(attempt: Attempt): Promise<Acted> {
   }).finally(stopWatching);
 }
 
-export function perform(request: ActRequest, signal: AbortSignal, host: Pick<Peer, 'call'>): Promise<Acted> {
+export async function perform(request: ActRequest, signal: AbortSignal, host: Pick<Peer, 'call'>): Promise<Acted> {
   const { action, blackout, call, session } = request;
   const markSent = (sent: boolean): Promise<void> => caller(recordingCalls, host).markSent({ call, sent }, { signal });
+  const upload: Upload = {
+    readPiece: (piece) => caller(recordingCalls, host).readFilePiece({ ...piece, call }, { signal }),
+  };
+  const sites = new AdmittedSites(request.tab);
+  await sites.note().catch(ignoring('the job says what has become of the tab'));
   const inTab = <T>(work: (connection: TabConnection, refusal?: string) => Promise<T>): Promise<T> =>
     retryUntilDeadline(request, { ms: TARGET_WAIT_MS, signal }, async (connection) => {
+      await sites.check([await connection.link()]);
       const refusal = await holdTab(connection.tab, request.policy).catch((error) => {
         if (!hasCode(error, 'DEBUGGER_UNAVAILABLE')) throw error;
         return `${messageOf(error).replace(/\. .*/, '.')} ${SCRIPT_INPUT}`;
@@ -119,7 +127,9 @@ export function perform(request: ActRequest, signal: AbortSignal, host: Pick<Pee
       return work(connection, refusal || undefined);
     });
   const run = (recorder?: TabRecorder): Promise<Acted> => {
-    const carryOut = (connection: TabConnection, plan: Plan): Promise<Acted> => {
+    const carryOut = async (connection: TabConnection, plan: Plan): Promise<Acted> => {
+      const inFrames = [plan.link, plan.endsIn ?? plan.link].filter(({ frameId }) => frameId !== 0);
+      if (inFrames.length) await sites.check(inFrames);
       const record = recorder && new ActionRecord(recorder, connection, request, plan);
       // With the first field the call has been sent, whatever becomes of the others.
       return runAttempt({ connection, request, plan, record, markSent: plan.follows ? async () => {} : markSent });
@@ -127,7 +137,7 @@ export function perform(request: ActRequest, signal: AbortSignal, host: Pick<Pee
     // A fill checks its own result, so it need not say that its events came from a script.
     if (action.kind === 'fill') return fillFields(action, blackout, { inTab, carryOut }, signal);
     return inTab(async (connection, refusal) => {
-      const acted = await carryOut(connection, await planOf(connection, action, blackout));
+      const acted = await carryOut(connection, await planOf(connection, action, { blackout, upload }));
       return refusal ? { ...acted, warnings: [refusal, ...acted.warnings] } : acted;
     });
   };

@@ -102,6 +102,7 @@ export async function planDrag(connection: TabConnection, locate: Locate, { from
 
   return {
     ...{ link, ref, aim, findSpot, send, keepsFocus: input.trusted, sendMs: DRAG_MS },
+    endsIn: destination.link,
     event: { eventType: 'drag', control, to: { control: onto } },
   };
 }

@@ -2,10 +2,10 @@
 // needs no access of the extension to the user's files.
 import type { Point } from '../../../protocol/model/geometry.ts';
 import type { Target } from '../../../protocol/model/target.ts';
-import type { UploadFile } from '../../../protocol/model/upload.ts';
+import { PIECE_BYTES, type ReadFilePiece, type UploadFile } from '../../../protocol/model/upload.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
-import { failureOf, TabshotError } from '../../../protocol/rpc/errors.ts';
-import { within } from '../../../protocol/rpc/waiting.ts';
+import { failureOf, LastingError, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { withDeadline, within } from '../../../protocol/rpc/waiting.ts';
 import type { Aim, Effect } from '../../messages/input-calls.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
 import { beforeSending, wasNotSent } from '../driver/input.ts';
@@ -15,11 +15,16 @@ import type { TabConnection } from '../tabs/tab-connection.ts';
 import type { Of, Plan } from './plan.ts';
 import { placeIn } from './plan-pointer.ts';
 
-/** A multiple of four, so that each piece is base64 by itself. */
-const PIECE_CHARS = 2 * 1024 * 1024;
 const UPLOAD_MS = 50_000;
 /** A page may ask its server before it opens the chooser. */
 const CHOOSER_MS = 3000;
+
+/** What lasts over the tries of one call. */
+export interface Upload {
+  readPiece: ReadFilePiece;
+  /** Of the document in which the target was first found. */
+  documentBegan?: number;
+}
 
 /** A selector that names file inputs finds the hidden ones too. */
 async function matchesOf(connection: TabConnection, target: Target): Promise<Match[]> {
@@ -35,12 +40,20 @@ async function matchesOf(connection: TabConnection, target: Target): Promise<Mat
   return inputs.some(({ length }) => length) ? inputs.flat() : shown;
 }
 
-async function sendFiles(link: PageConnection, files: UploadFile[]): Promise<void> {
-  for (const [index, { base64, ...facts }] of files.entries()) {
-    for (let at = 0; at === 0 || at < base64.length; at += PIECE_CHARS)
-      await link.call('addFilePiece', { ...facts, index, base64: base64.slice(at, at + PIECE_CHARS) });
+async function sendFiles(link: PageConnection, files: UploadFile[], readPiece: ReadFilePiece): Promise<void> {
+  for (const [index, file] of files.entries()) {
+    const { key, size } = file;
+    let base64 = await readPiece({ key, at: 0 });
+    for (let next = PIECE_BYTES; ; next += PIECE_BYTES) {
+      const adding = link.call('addFilePiece', { ...file, index, base64 });
+      [base64] = await Promise.all([next < size ? readPiece({ key, at: next }) : '', adding]);
+      if (next >= size) break;
+    }
   }
 }
+
+const tooSlow = (): TabshotError =>
+  new TabshotError('TIMEOUT', 'The files did not reach the page in time. Nothing was uploaded.');
 
 const notUploaded = (error: unknown): Effect['failure'] => {
   const { code, message } = failureOf(error);
@@ -80,19 +93,29 @@ async function clickAndChoose(
   });
 }
 
-export async function planUpload(connection: TabConnection, { target, files }: Of<'upload'>): Promise<Plan> {
+export async function planUpload(
+  connection: TabConnection,
+  { target, files }: Of<'upload'>,
+  upload: Upload,
+): Promise<Plan> {
   const { link, ref } = await pickOne(await matchesOf(connection, target), target);
   const aim = { ref, target, trustsRef: false };
   const names = files.map(({ name }) => name);
-  const { control, input } = await link.call('uploadTarget', { aim, names });
+  const { control, input, documentBegan } = await link.call('uploadTarget', { aim, names });
+  // Another page, even of the same site, may have an input that matches and belongs to someone else's record.
+  upload.documentBegan ??= documentBegan;
+  if (upload.documentBegan !== documentBegan)
+    throw new LastingError('PAGE_CHANGED', 'The page went away before it had the files. Nothing was uploaded.');
   const findSpot = (): Promise<Point> => link.call('spotToClick', aim);
   return {
-    ...{ link, ref, aim, sendMs: UPLOAD_MS },
+    ...{ link, ref, aim, sendMs: UPLOAD_MS + 2 * CHOOSER_MS },
     event: { eventType: 'upload', control, files: names },
     // An input is often hidden, or lies unseen under the button that stands for it.
     ...(input ? { keepsFocus: true } : { findSpot, keepsFocus: connection.input.trusted }),
     async send(spot) {
-      await beforeSending(sendFiles(link, files));
+      await beforeSending(
+        withDeadline({ ms: UPLOAD_MS, late: tooSlow }, () => sendFiles(link, files, upload.readPiece)),
+      );
       if (input) return link.call('chooseFiles', input);
       return clickAndChoose(connection, link, aim, spot ?? (await findSpot()));
     },

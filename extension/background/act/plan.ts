@@ -7,18 +7,21 @@ import type { Target } from '../../../protocol/model/target.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Aim, Effect } from '../../messages/input-calls.ts';
+import type { PageConnection } from '../../messages/page-calls.ts';
 import type { Match } from '../tabs/find-target.ts';
 import { findAt, findFocused, findOne } from '../tabs/locate.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import { followTab } from './frame-focus.ts';
 import { planDrag } from './plan-drag.ts';
 import { planClick, planHover } from './plan-pointer.ts';
-import { planUpload } from './plan-upload.ts';
+import { planUpload, type Upload } from './plan-upload.ts';
 
 /** An action whose element has been found. Nothing has touched the page yet. */
 export interface Plan extends Match {
   /** Absent for a key, which goes to the focus. */
   aim?: Aim;
+  /** Of a drag: the document of its destination. */
+  endsIn?: PageConnection;
   /** For the record. A key in a text field counts as typing. */
   event: Pick<RecordedEvent, 'eventType' | 'key' | 'checked' | 'to' | 'files'> & { control: Control };
   /** Where the target shows uncovered in its document by now. */
@@ -73,7 +76,7 @@ async function planPress(connection: TabConnection, { key }: Of<'press'>): Promi
 export function planOf(
   connection: TabConnection,
   action: Exclude<Action, Of<'fill'>>,
-  blackout: boolean,
+  { blackout, upload }: { blackout: boolean; upload: Upload },
 ): Promise<Plan> {
   const locate: Locate = async (at) => {
     if ('point' in at) {
@@ -86,6 +89,6 @@ export function planOf(
   if (action.kind === 'click') return planClick(connection, locate, action);
   if (action.kind === 'hover') return planHover(connection, locate, action);
   if (action.kind === 'drag') return planDrag(connection, locate, action);
-  if (action.kind === 'upload') return planUpload(connection, action);
+  if (action.kind === 'upload') return planUpload(connection, action, upload);
   return planPress(connection, action);
 }

@@ -44,5 +44,7 @@ export function frameWithin(
   take = frameOnceDrawn,
 ): Promise<TrailFrame> {
   const late = (): TabshotError => new TabshotError('TIMEOUT', 'The frame would have come too late.');
-  return withDeadline({ ...limit, late }, (signal) => withTab(scope, signal, take)).catch(missing);
+  // An emulation that has ended stays so until the next call: the user may have taken the tab over.
+  const asItIs = { ...scope, emulation: undefined };
+  return withDeadline({ ...limit, late }, (signal) => withTab(asItIs, signal, take)).catch(missing);
 }

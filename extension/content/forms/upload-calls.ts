@@ -55,19 +55,20 @@ export function uploadCalls(closed: AbortSignal): UploadCalls {
     uploadTarget({ aim, names }) {
       const element = targetOf(aim);
       const input = fileInputFor(element);
+      const documentBegan = performance.timeOrigin;
       if (input) {
         refuseUnfit(input, names);
-        return { control: controlOf(enabled(input)), input: refOf(input) };
+        return { control: controlOf(enabled(input)), input: refOf(input), documentBegan };
       }
       const isOtherField = takesText(element) || isToggle(element) || element instanceof HTMLSelectElement;
-      if (!isOtherField) return { control: controlOf(enabled(element)) };
+      if (!isOtherField) return { control: controlOf(enabled(element)), documentBegan };
       throw new LastingError(
         'TARGET_NOT_ACTIONABLE',
         `${mention(element)} takes no files. Give a file input, or what opens its chooser.`,
       );
     },
-    addFilePiece({ index, name, base64, ...facts }) {
-      files[index] = new File([files[index] ?? '', bytesOf(base64)], name, facts);
+    addFilePiece({ index, name, base64, type, lastModified }) {
+      files[index] = new File([files[index] ?? '', bytesOf(base64)], name, { type, lastModified });
     },
     expectChooser() {
       chooser = nextChooser(closed);

@@ -9,7 +9,7 @@ import { withdrawEvent } from '../../trail/erase.ts';
 import { setLiveSessions } from '../../trail/live-sessions.ts';
 import { amendEvent, attachFrame, updateInputValues } from '../../trail/store.ts';
 import { type Entry, type Recorder, storedElement, storedRow } from './recorder.ts';
-import { markSent } from './send-action.ts';
+import { markSent, readFilePiece } from './send-action.ts';
 
 interface RecordingParts {
   recorderOf: (session: RecordedSession) => Recorder;
@@ -35,6 +35,7 @@ function detailsOf(event: RecordedEvent, { source }: RecordedSession): Entry['de
 export function recordingRoutes({ recorderOf, rules }: RecordingParts): Routes {
   return routes(recordingCalls, {
     markSent,
+    readFilePiece,
     setRecordings: ({ sessions }) => setLiveSessions('watched', sessions),
 
     async addRecord({ session, tab, event }) {

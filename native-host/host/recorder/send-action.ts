@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { Acted, Action } from '../../../protocol/calls/act.ts';
 import type { Scope } from '../../../protocol/model/policy.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
+import type { FilePiece, ReadFilePiece } from '../../../protocol/model/upload.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { TabCall } from '../../tools/context.ts';
 import type { Recorder } from './recorder.ts';
@@ -11,15 +12,22 @@ interface Sending {
   blackout: boolean;
   /** Told before the action can reach the page, and again if it was refused there. */
   onSent: (sent: boolean) => void;
+  readFilePiece?: ReadFilePiece;
 }
 
-const underWay = new Map<number, Sending['onSent']>();
+const underWay = new Map<number, Sending>();
+
+const callEnded = (): TabshotError => new TabshotError('CANCELLED', 'The call has ended.');
 
 /** The extension sends an action only once this has returned, so the client knows of it even if the host then dies. */
 export function markSent({ call, sent }: { call: number; sent: boolean }): void {
-  const onSent = underWay.get(call);
-  if (!onSent) throw new TabshotError('CANCELLED', 'The call has ended.');
-  onSent(sent);
+  const sending = underWay.get(call);
+  if (!sending) throw callEnded();
+  sending.onSent(sent);
+}
+
+export function readFilePiece({ call, ...piece }: FilePiece & { call: number }): Promise<string> {
+  return underWay.get(call)?.readFilePiece?.(piece) ?? Promise.reject(callEnded());
 }
 
 /** Records the pages that `tool` has led to. Gives the warnings for the answer. */
@@ -39,9 +47,9 @@ export async function recordArrivals(
 /** Has the extension perform an action and record it, and then records the pages that it led to. */
 export async function sendAction(action: Action, tabCall: TabCall, sending: Sending): Promise<Acted> {
   const { extension, scope, signal } = tabCall;
-  const { recorder, blackout, onSent } = sending;
+  const { recorder, blackout } = sending;
   const call = randomInt(2 ** 47);
-  underWay.set(call, onSent);
+  underWay.set(call, sending);
   const acted = await extension
     .act({ ...scope, action, call, blackout, session: recorder?.session }, { signal })
     .finally(() => {
