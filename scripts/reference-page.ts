@@ -14,7 +14,9 @@ Over MCP a reply's first block is text that holds one JSON object, and an image 
 has \`isError: true\` and \`{"error": {"code", "message"}}\`. Unknown arguments are refused.
 
 \`tab\` is an id from \`tab_list\`, or \`"active"\` for the tab now in front. Left out, it is the session's tab: the one
-last opened or named, else the one in front at the session's first call. A \`target\` is looked for in every frame and
+last opened or named, else the one in front at the session's first call. While a tab that the session opened is open,
+reading or scrolling one of the user's tabs does not move the session there; an action does. A call without \`tab\` waits
+for an earlier \`tab_open\`, and fails if that opens no tab. A \`target\` is looked for in every frame and
 open shadow root; what it gives of \`ref\`, \`selector\`, \`text\` and \`role\` must all hold, and \`nth\` counts from 0.
 
 With \`look: true\`, the answer also has the picture that \`page_screenshot\` would then give of the viewport, with its

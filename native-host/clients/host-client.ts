@@ -20,6 +20,7 @@ import { type Connection, dial } from '../link/dial.ts';
 import type { ClientContext, EndAnswer, ListedBrowser, StartAnswer, StartOptions } from '../tools/context.ts';
 import type { Call, Tool } from '../tools/tool.ts';
 import { admitAgentFile, uploadPathsIn } from './allowed-files.ts';
+import { CallOrder } from './call-order.ts';
 import { findHost, listBrowsers } from './find-host.ts';
 import { fileUrlIn, LocalPages } from './local-pages.ts';
 import { restoreSignIn, sealSignIns } from './sign-in.ts';
@@ -71,6 +72,7 @@ export class HostClient implements ClientContext {
   });
   /** Lets the session and its connection be changed by one caller at a time. */
   readonly #changes = new Mutex();
+  readonly order = new CallOrder();
   readonly #localPages = new LocalPages();
 
   /** `agent` gives its name for the trail. Without one, as in a terminal, calls belong to no session. */
@@ -82,7 +84,9 @@ export class HostClient implements ClientContext {
     request: Omit<Call, 'name'>,
     options?: CallOptions<number> & { roots?: string[] },
   ): Promise<Pick<WireReply, 'answer' | 'image'>> {
-    return withUsersCommands(this.#call(tool, request, options));
+    return withUsersCommands(
+      this.order.run(tool, request.input, () => this.#call(tool, request, options), options?.signal),
+    );
   }
 
   async #call(
@@ -129,13 +133,13 @@ export class HostClient implements ClientContext {
       else sent = note.sent;
     };
     signal?.throwIfAborted();
-    const { answer, image, tab, emulations } = await calls.tool(call, { signal, onNote: hear }).catch((error) => {
+    const { answer, image, tab, ...kept } = await calls.tool(call, { signal, onNote: hear }).catch((error) => {
       if (!hasCode(error, 'NO_BROWSER')) throw sent && tool.recordsItself ? stoppedAfterSending(error) : error;
       // That host is about to exit, and the next call must look for its successor.
       close();
       throw sent ? outcomeUnknown(tool) : error;
     });
-    if (tab !== undefined) bound.resume = { tab, emulations, run: status.run };
+    if (tab !== undefined) bound.resume = { tab, ...kept, run: status.run };
     return { answer: bound.named ? { ...answer, browser: status.browser.id } : answer, image };
   }
 

@@ -40,7 +40,7 @@ export async function admitClient(browser: Browser, client: Client): Promise<Adm
       hostVersion: VERSION,
       extensionVersion: extension.version,
       mismatch: releaseMismatch({ version: VERSION, protocol: PROTOCOL_VERSION }, extension),
-      tab: session.tab,
+      tab: session.tab.id,
     },
     followDebugLog: browser.debugLog.follow,
     restoreSignIn: ({ token }) => browser.secrets.signIns.restore(token),
@@ -55,7 +55,8 @@ export async function admitClient(browser: Browser, client: Client): Promise<Adm
       return {
         answer: withPublicWarnings({ ...answer }),
         image: wanted && { data: wanted.bytes.toString('base64'), mimeType: `image/${wanted.format}` },
-        tab: session.tab,
+        tab: session.tab.id,
+        ownTabs: [...session.tab.own],
         emulations: session.emulations?.all,
       };
     },

@@ -99,6 +99,7 @@ async function actionAnswer(acted: Acted, admitted: AdmittedCall): Promise<Actio
     if (place) {
       tabs.push({ tab: one.tab, ...place });
       noteTab(admitted, one.tab);
+      admitted.session.tab.own.add(one.tab);
     } else await browser.extension.closeTab({ tab: one.tab }).catch(ignoring('the tab has closed already'));
   }
   const place = page && placeOf(page);
@@ -126,6 +127,7 @@ export function browserContext(admitted: AdmittedCall): Context {
     },
     async openTab(url, background) {
       const emulation = session.emulations?.forNewTab();
+      const moveTo = session.tab.beginOpening();
       const opened = await extension.openTab({ url, background, policy: policy.forExtension, emulation }, { signal });
       if (opened.unmoved) return { ...policy.describe({ url, title: '' }), ...pageEventsOf(opened, admitted) };
       const { tab } = opened;
@@ -136,11 +138,11 @@ export function browserContext(admitted: AdmittedCall): Context {
         throw error;
       });
       noteTab(admitted, tab);
-      session.tab = tab;
+      moveTo(tab);
       return { tab, ...arrival };
     },
     listTokens: async () => (await listTokens()).map(({ name, ...facts }) => ({ token: name, ...facts })),
-    recordOutcome: (outcome) => recordOutcome(policy.recorder, outcome, tabCallOf(admitted, session.tab ?? 0)),
+    recordOutcome: (outcome) => recordOutcome(policy.recorder, outcome, tabCallOf(admitted, session.tab.id ?? 0)),
     stopRecording: (tab) => extension.stopRecording({ tab }, { signal }),
   };
 }

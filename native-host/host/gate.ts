@@ -23,7 +23,7 @@ import { type AdmittedCall, blackoutContext, browserContext, noteTab, tabCallOf,
 import { collectWhenIdle } from './idle.ts';
 import { withLook } from './look.ts';
 import { CallPolicy } from './policy.ts';
-import { type Session, tabFor } from './session.ts';
+import type { Session } from './session.ts';
 
 /** Above the longest honest call: 48 tiles under Chrome's quota, on a page that loads as it goes. */
 const CALL_DEADLINE_MS = 180_000;
@@ -72,7 +72,7 @@ async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResu
   policy.looksNext = input.look === true && !blackout;
   if (blackout) admitInBlackout(tool, call.input, input, blackout);
   const inBlackout = blackout && typeof tool.inBlackout === 'object' ? tool.inBlackout : undefined;
-  const tab = await tabFor(browser, session, input.tab);
+  const tab = await session.tab.resolve(input.tab);
   const acts = !tool.readOnly && !tool.leavesSessionTab;
 
   async function work(): Promise<ToolResult> {
@@ -98,13 +98,13 @@ async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResu
     return inBlackout?.leavesPageAlone ? work() : policy.inTab(tab, tool, signal, work);
   }
 
-  // Calls that overlap move the session in the order they were made, so this comes before any waiting.
-  const previous = session.tab;
-  if (!tool.leavesSessionTab) session.tab = tab;
+  // Calls that overlap move the session, and join the queue, in the order they were made. So nothing is awaited first.
+  const moves = !tool.leavesSessionTab && (input.tab !== undefined || session.tab.id === undefined);
+  const moving = moves ? session.tab.follow(tab, { onlyReads: tool.readOnly || tool.onlyScrolls === true }) : undefined;
   try {
-    return await (tool.unqueued ? run() : browser.queues.run(tab, signal, run));
+    return await (tool.unqueued ? run() : browser.queues.run(tab, signal, run)).finally(() => moving);
   } catch (error) {
-    if (TAB_REFUSED.some((code) => hasCode(error, code)) && session.tab === tab) session.tab = previous;
+    if (TAB_REFUSED.some((code) => hasCode(error, code))) (await moving)?.();
     throw error;
   }
 }

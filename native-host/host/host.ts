@@ -23,6 +23,7 @@ import { PersonCaptures } from './image/person-captures.ts';
 import { watchRulesOf } from './policy.ts';
 import { recordingRoutes } from './recorder/recording-routes.ts';
 import { newRecorder } from './session.ts';
+import { SessionTab } from './session-tab.ts';
 
 /** How long the clients that are connected have to get the errors of their calls, once the extension has gone. */
 const LAST_ANSWERS_MS = 20;
@@ -112,7 +113,9 @@ export function startHost({ input, output, privateDir, exit }: HostOptions): { s
           image: 'none',
         } as const;
         const serving = { signal, note: (told: CallNote) => typeof told === 'number' && note(told) };
-        const { answer } = await gate(greeted().browser, { caller: 'popup' }, call, serving);
+        const { browser } = greeted();
+        const session = { caller: 'popup', tab: new SessionTab(browser.extension) } as const;
+        const { answer } = await gate(browser, session, call, serving);
         const saved = hostCalls.saveCapture.result.parse(answer);
         personCaptures.paths.add(saved.savedTo);
         return saved;

@@ -1,6 +1,5 @@
 import { randomInt } from 'node:crypto';
 import type { RecordedSession } from '../../protocol/calls/act.ts';
-import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { isPaused } from '../home/pause.ts';
 import type { SessionClaim } from '../link/client-calls.ts';
 import type { Browser } from './browser.ts';
@@ -9,6 +8,7 @@ import type { Emulations } from './emulations.ts';
 import type { LastPictures } from './image/last-pictures.ts';
 import type { Caller } from './policy.ts';
 import { Recorder } from './recorder/recorder.ts';
+import { SessionTab } from './session-tab.ts';
 import { SiteQuestions } from './site-questions.ts';
 import type { PartMarks } from './snapshots.ts';
 
@@ -25,10 +25,7 @@ export interface Session {
   partMarks?: PartMarks;
   /** Absent for the popup, which is the user. */
   controlled?: Controlled;
-  /** Where a call goes when it names no tab. It stays put when the user moves on. */
-  tab?: number;
-  /** Set when the browser restarted under the session, so that its tab's id may now be another tab's. */
-  lostTab?: boolean;
+  tab: SessionTab;
 }
 
 export function newRecorder(browser: Browser, named: RecordedSession): Recorder {
@@ -58,28 +55,14 @@ export async function openSession(
     tabs: new Set(),
     calls: new Set(),
   };
-  const session: Session & { controlled: Controlled } = { claim, caller: claim?.client ?? 'cli', controlled };
+  const tab = new SessionTab(browser.extension);
+  const session: Session & { controlled: Controlled } = { claim, caller: claim?.client ?? 'cli', controlled, tab };
   if (claim) session.recorder = newRecorder(browser, { id: claim.id, agent: claim.agent, source: 'agent' });
-  if (claim?.resume?.run === browser.greeting.run) session.tab = claim.resume.tab;
-  else if (claim?.resume) session.lostTab = true;
-  else if (claim) session.tab = (await browser.extension.frontTab({})) ?? undefined;
+  const resume = claim?.resume;
+  if (resume?.run === browser.greeting.run) {
+    tab.id = resume.tab;
+    for (const own of resume.ownTabs ?? []) tab.own.add(own);
+  } else if (resume) tab.isLost = true;
+  else if (claim) tab.id = (await browser.extension.frontTab({})) ?? undefined;
   return session;
-}
-
-export async function tabFor(
-  browser: Browser,
-  session: Session,
-  named: number | 'active' | undefined,
-): Promise<number> {
-  if (typeof named === 'number') return named;
-  if (!named && session.tab !== undefined) return session.tab;
-  if (!named && session.lostTab) {
-    throw new TabshotError(
-      'TAB_NOT_FOUND',
-      "The browser restarted, so the session's tab is gone. Pick one from tab_list.",
-    );
-  }
-  const front = await browser.extension.frontTab({});
-  if (front === null) throw new TabshotError('TAB_NOT_FOUND', 'The browser has no ordinary window. Use tab_open.');
-  return front;
 }

@@ -23,6 +23,7 @@ export const endedByUser = (): TabshotError =>
     "The user has ended this session in tabshot's popup. Ask them before you begin another with session_start.",
   );
 
+const ownTabs = z.array(tabId).optional();
 const emulations = z.array(z.tuple([tabId, emulationSchema])).optional();
 
 const sessionSchema = z.object({
@@ -30,8 +31,8 @@ const sessionSchema = z.object({
   client: z.enum(['mcp', 'library']),
   /** The client's own name for itself. */
   agent: z.string().max(200),
-  /** After a lost connection: the session's tab and emulations, and the browser run in which those ids held. */
-  resume: z.object({ tab: tabId, emulations, run: z.string() }).optional(),
+  /** After a lost connection: the session's tabs and emulations, and the browser run in which those ids held. */
+  resume: z.object({ tab: tabId, ownTabs, emulations, run: z.string() }).optional(),
 });
 export type SessionClaim = z.infer<typeof sessionSchema>;
 
@@ -50,8 +51,9 @@ export type HostStatus = z.infer<typeof statusSchema>;
 const replySchema = z.object({
   answer: z.record(z.string(), z.unknown()),
   image: z.object({ data: z.string(), mimeType: z.string() }).optional(),
-  /** The session's tab and emulations after the call. */
+  /** The session's tab, the tabs that it has opened, and its emulations, after the call. */
   tab: tabId.optional(),
+  ownTabs,
   emulations,
 });
 export type WireReply = z.infer<typeof replySchema>;

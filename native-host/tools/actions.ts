@@ -95,6 +95,7 @@ export const pageScroll = tabTool({
     .refine(({ target, to }) => !target !== !to, 'give either target or to'),
   readOnly: false,
   destroysNothing: true,
+  onlyScrolls: true,
   reach: 'page',
   async run({ target, to = { x: 0, y: 0 } }, context) {
     const { extension, scope, signal } = context;

@@ -61,8 +61,8 @@ export const tabOpen = browserTool({
 
 export const tabClose = tabTool({
   name: 'tab_close',
-  description: 'Close a tab. Close those you opened when you are done with them.',
-  input: z.strictObject({ tab: tabId }),
+  description: "Close a tab, by default the session's. Close those you opened when you are done with them.",
+  input: z.strictObject({ tab: tabId.optional() }),
   readOnly: false,
   reach: 'tab',
   leavesSessionTab: true,

@@ -89,6 +89,8 @@ export interface TabTool<
   inBlackout: InBlackout<z.output<Input>, BlackoutContext>;
   /** Naming a tab makes it the session's, unless this is set. */
   leavesSessionTab?: true;
+  /** It is a way to read on, so like a read it does not move the session into a tab of the user's. */
+  onlyScrolls?: true;
   /** It only watches, so it stays out of the queue: what it waits for may be another call's doing. */
   unqueued?: true;
   run(input: z.output<Input>, context: TabContext): Promise<ToolResult<Answer>>;

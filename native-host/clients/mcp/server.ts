@@ -54,6 +54,7 @@ export function createServer(): Server {
     name = clientName(server, context) || name;
     try {
       const roots = (fileUrlIn(params.arguments) ?? uploadPathsIn(params.arguments)) ? rootsOf(server, context) : [];
+      if (!roots && params.name === 'tab_open') client.order.announceOpening();
       if (!roots) return askForRoots();
       const tool = toolNamed(params.name, ALL_TOOLS);
       const { answer, image } = await beforeClientGivesUp(tool, context.mcpReq.signal, (signal) =>
