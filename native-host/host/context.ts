@@ -175,10 +175,12 @@ export function tabContext(admitted: AdmittedCall, tab: number): TabContext {
     readConsole: (level) => readConsole(level, tabCall, pageWasRead),
     async screenshot(order) {
       const shot = await takeScreenshot(tabCall, order, { progress: note, inline: deliveryOf(admitted).inline });
-      const warnings = [...shot.warnings, ...(await pageWasRead(shot.page)).warnings];
+      const { warnings: unrecorded, ...page } = await pageWasRead(shot.page);
+      const warnings = [...shot.warnings, ...unrecorded];
       const compared = await admitted.session.lastPictures?.keep({ tab, url: shot.page.url }, order, shot.picture);
       warnings.push(...(compared?.warnings ?? []));
-      return screenshotAnswer({ ...shot, changed: compared?.changed, warnings }, order, deliveryOf(admitted));
+      const taken = { ...shot, changed: compared?.changed, warnings };
+      return { ...(await screenshotAnswer(taken, order, deliveryOf(admitted))), page };
     },
     async emulate(change, reset) {
       if (!admitted.session.emulations) throw new TabshotError('INVALID_INPUT', 'Only a client can emulate.');

@@ -146,7 +146,8 @@ export interface TabContext extends Context, TabCall {
   act: (action: Action) => Promise<ActionAnswer>;
   answerDialog: (reply: DialogReply) => Promise<ActionAnswer>;
   readConsole: (level: ConsoleLevel) => Promise<ConsoleAnswer>;
-  screenshot: (order: ScreenshotOrder) => Promise<ToolResult<ScreenshotAnswer>>;
+  /** `page` is the page in the picture, as the caller may see it. */
+  screenshot: (order: ScreenshotOrder) => Promise<ToolResult<ScreenshotAnswer> & { page?: PageName }>;
   emulate: (change: Emulation, reset: boolean) => Promise<EmulationAnswer>;
   observe: () => Promise<Observation>;
   /** Gives the warnings for the answer. */

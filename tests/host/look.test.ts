@@ -18,6 +18,22 @@ test('look adds the picture of the tab that the call leaves the session in', asy
   expect(JSON.stringify(await agent.trail())).toContain('"tool":"page_screenshot"');
 });
 
+test('an answer names the page in its picture, when the first page has sent the tab on', async () => {
+  const extension = await standInExtension();
+  const { captureViewport, openTab } = extension.answers;
+  const signIn = { url: 'https://login.test/authorize', title: 'Signing in' };
+  const home = { url: 'http://localhost/home', title: 'Home' };
+  Object.assign(extension.answers, {
+    openTab: (params) => ({ ...openTab(params), ...signIn, status: 200 }),
+    act: () => ({ page: signIn, navigated: true, opened: [], warnings: [] }),
+    captureViewport: (params) => ({ ...captureViewport(params), page: home }),
+  });
+  const agent = await extension.connect();
+  const opened = await agent.call('tab_open', { url: 'localhost/private', look: true });
+  expect([opened.url, opened.title, opened.status, opened.warnings]).toEqual([home.url, 'Home', undefined, []]);
+  expect(await agent.call('page_click', { target, look: true })).toMatchObject({ navigated: home, warnings: [] });
+});
+
 test('no other call comes between an action and its picture', async () => {
   const extension = await standInExtension();
   const order = [];
