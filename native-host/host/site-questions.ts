@@ -1,3 +1,4 @@
+import { getDomain } from 'tldts';
 import type { Question, SiteAnswer } from '../../protocol/calls/control.ts';
 import type { Extension } from '../../protocol/calls/extension.ts';
 import { isOnSite } from '../../protocol/model/sites.ts';
@@ -5,6 +6,12 @@ import { TabshotError } from '../../protocol/rpc/errors.ts';
 
 /** One agent must not queue up questions without end. */
 const MAX_OPEN = 4;
+
+/** The domain that someone registered, if `host` is below it. A suffix such as co.uk or github.io has many owners. */
+function parentDomainOf(host: string): string | undefined {
+  const domain = getDomain(host, { allowPrivateDomains: true });
+  return domain && domain !== host ? domain : undefined;
+}
 
 interface OpenQuestion {
   answer: Promise<SiteAnswer | undefined>;
@@ -33,7 +40,8 @@ export class SiteQuestions {
    */
   async ask(host: string, waiting: AbortSignal): Promise<SiteAnswer | undefined> {
     if (this.#unheardRefusals.delete(host)) return 'not-now';
-    const answer = await (this.#open.get(host) ?? this.#put({ agent: this.agent, host })).answer;
+    const answer = await (this.#open.get(host) ?? this.#put({ agent: this.agent, host, parent: parentDomainOf(host) }))
+      .answer;
     if (!waiting.aborted) this.#unheardRefusals.delete(host);
     return answer;
   }

@@ -24,7 +24,7 @@ export function questionCases(world) {
   const pointAt = (page, label) =>
     until(`the pointer on "${label}"`, async () => {
       const { x, y, isHovered } = await page.evaluate((wanted) => {
-        const button = [...document.querySelectorAll('button')].find((one) => one.textContent.includes(wanted));
+        const button = [...document.querySelectorAll('button, label')].find((one) => one.textContent.includes(wanted));
         const { left, top, width, height } = button.getBoundingClientRect();
         const border = (outerWidth - innerWidth) / 2;
         return {
@@ -85,14 +85,16 @@ export function questionCases(world) {
     onTestFinished(() => world.desk.configure());
     const other = await world.desk.agent({ name: 'other agent' });
     onTestFinished(other.close);
-    const first = visit(world.agent, 'first.test');
-    const question = await questionAbout(world.user, 'first.test');
+    const first = visit(world.agent, 'www.first.test');
+    const question = await questionAbout(world.user, 'www.first.test');
     const second = visit(other, 'second.test');
     const popup = await world.user.openExtensionPage('popup.html');
     await until('both to wait', async () => /first\.test.*1 more/.test(await textOf(popup)));
     expect(await questionPages(world.user)).toHaveLength(1);
 
     await showQuestion(question);
+    await pointAt(question, 'Answer for all of first.test');
+    await xdotool('click', 1);
     await pointAt(question, 'Always allow');
     await xdotool('click', '--repeat', 14, '--delay', 100, 1);
     expect(await first).toBe('opened');

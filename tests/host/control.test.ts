@@ -151,6 +151,23 @@ describe('site access', () => {
     expect((await readConfig()).blockedHosts).toEqual(['bank.test', 'www.corp.test']);
   });
 
+  test('the parent domain is offered unless it is a public suffix, and a yes to it covers its other hosts', async () => {
+    const parents = {
+      'www.corp.test': 'corp.test',
+      'shop.co.uk': undefined,
+      'a.b.store.co.uk': 'store.co.uk',
+      'www.gov.uk': undefined,
+      'ada.github.io': undefined,
+      intranet: undefined,
+      '192.0.2.1': undefined,
+      '[2001:db8::1]': undefined,
+    };
+    const { extension, agent } = await asking('session-for-parent');
+    for (const host of [...Object.keys(parents), 'mail.corp.test'])
+      await agent.call('tab_open', { url: `http://${host}/` });
+    expect(extension.calls('askUser').map(({ host, parent }) => [host, parent])).toEqual(Object.entries(parents));
+  });
+
   test('after 45 s the call is pending, its one window stays, and a late yes counts', async () => {
     let answer;
     const { extension, agent } = await asking(() => new Promise((resolve) => (answer = resolve)));
