@@ -56,6 +56,7 @@ export function nextSteps(machine: Machine, browsers: BrowserName[]): string[] {
     '1. Load the extension, or reload it if you have just upgraded.',
     ...browsers.map((browser) => `   ${howToLoad(machine, browser)}`),
     `   In the file dialog, ${pasteKeys} lets you paste a path.`,
+    "   Pin its icon in the browser's extensions menu. It shows when an agent works, or has a question for you.",
     ...(browsers.includes('firefox') ? [`   Firefox drops the add-on when it quits. To keep it, see ${keeping}`] : []),
     '',
     '2. Add tabshot to your agent. For Claude Code:',

@@ -3,7 +3,7 @@ import { version } from '../../package.json';
 export const VERSION: string = version;
 
 /** Rises when a host and an extension of different releases can no longer understand each other. */
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 3;
 
 export const HOST_NAME = 'tabshot.host';
 

@@ -3,7 +3,9 @@ import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { html } from '../pages/stripes.ts';
+import { QUIET } from '../rig/chrome.ts';
 import { questionAbout, questionPages } from '../rig/question.ts';
+import { browserFor } from '../rig/system.ts';
 import { until } from '../rig/until.ts';
 
 export function questionCases(world) {
@@ -65,6 +67,8 @@ export function questionCases(world) {
     await Promise.all([asking, type()]);
     await expect.poll(() => page.evaluate('document.activeElement.value'), { timeout: 10_000 }).toBe(typed);
 
+    // A window of its own would lie unseen under the user's.
+    expect(await world.user.hands('windows.getAll')).toHaveLength(1);
     await until('the badge', async () => (await question.evaluate('chrome.action.getBadgeText({})')) === '?');
     await showQuestion(question);
     await until('the question to take keys', () =>
@@ -77,6 +81,35 @@ export function questionCases(world) {
     await xdotool('key', 'a', 'Tab', 'Tab', 'space');
     await until('the keys to be over', () => question.evaluate("!document.querySelector('[inert]')"));
     await xdotool('key', 'Tab', 'Return');
+    expect(await visiting).toBe('BLOCKED_BY_USER');
+    await until('the question to go', async () => (await questionPages(world.user)).length === 0);
+  });
+
+  test('a question leaves the keyboard to another program too', async () => {
+    let text = '';
+    const report = world.site.add((request, response) => {
+      const sent = new URL(request.url, world.site.origin).searchParams.get('text');
+      if (sent.length > text.length) text = sent;
+      response.end();
+    });
+    const editor = world.site.add(
+      `<textarea autofocus style="width:100%;height:90vh" oninput="fetch('${report}?text=' + value)">`,
+    );
+    const profile = `--user-data-dir=${join(world.desk.root, 'editor')}`;
+    const program = world.desk.start(browserFor('chrome').program, [
+      ...QUIET,
+      profile,
+      '--window-size=500,400',
+      `--app=${editor}`,
+    ]);
+    onTestFinished(() => world.desk.kill(program));
+    await until('the editor to have the keyboard', () => xdotool('type', 'a').then(() => text));
+
+    const visiting = visit(world.agent, 'editor.test');
+    const question = await questionAbout(world.user, 'editor.test');
+    await xdotool('type', '--delay', 15, 'dearbob');
+    await until('the text', () => text.endsWith('dearbob'));
+    await question.evaluate("setTimeout(() => document.querySelector('button').click())");
     expect(await visiting).toBe('BLOCKED_BY_USER');
     await until('the question to go', async () => (await questionPages(world.user)).length === 0);
   });

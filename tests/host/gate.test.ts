@@ -9,13 +9,13 @@ test('bad arguments and unknown tools never reach the extension', async () => {
   expect(extension.calls('snapshot')).toEqual([]);
 });
 
-test('a session stays in the tab that it opened or named last', async () => {
+test('a session stays in the tab that it opened last, or that it acted in', async () => {
   const extension = await standInExtension();
   const agent = await extension.connect();
   expect((await agent.call('page_snapshot')).tab).toBe(1);
   const { tab } = await agent.call('tab_open', { url: 'http://localhost/next' });
   expect((await agent.call('page_snapshot')).tab).toBe(tab);
-  await agent.call('page_snapshot', { tab: 1 });
+  await agent.call('page_press', { tab: 1, key: 'End' });
   expect((await agent.call('page_snapshot')).tab).toBe(1);
 });
 

@@ -2,7 +2,7 @@
 // extension's own page and not open to the web, and to agents its tab does not exist (tabs/tabs.ts), so only the user
 // can answer. It never takes the keyboard: the badge and the popup lead to it.
 import { Mutex } from 'async-mutex';
-import browser, { type Tabs } from 'webextension-polyfill';
+import browser, { type Tabs, type Windows } from 'webextension-polyfill';
 import type { Question, SiteAnswer } from '../../../protocol/calls/control.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
@@ -27,12 +27,8 @@ export function answerQuestion(id: string, answer: SiteAnswer): void {
 
 const isAskPage = (url: string): boolean => url.startsWith(browser.runtime.getURL(ASK_PAGE));
 
-async function openWindow(url: string): Promise<Tabs.Tab | undefined> {
-  const {
-    left = 0,
-    top = 0,
-    width = 0,
-  } = (await browser.windows.getLastFocused().catch(ignoring('there is no window'))) ?? {};
+async function openWindow(url: string, over: Partial<Windows.Window> = {}): Promise<Tabs.Tab | undefined> {
+  const { left = 0, top = 0, width = 0 } = over;
   const corner = { left: left + Math.max(0, width - SIZE.width), top: top + 60 };
   const wanted = { url, type: 'popup', focused: false, ...SIZE } as const;
   // Chrome refuses a place that is mostly off the screen.
@@ -46,11 +42,13 @@ async function openWindow(url: string): Promise<Tabs.Tab | undefined> {
 
 async function openPage(): Promise<number | undefined> {
   const url = browser.runtime.getURL(ASK_PAGE);
-  // Firefox gives the keyboard to every new window, so there the page is a tab behind.
-  const tabBehind = driver.opensUnfocusedWindows
-    ? undefined
-    : await browser.tabs.create({ url, active: false }).catch(ignoring('there is no window for a tab'));
-  const { id, windowId = -1 } = tabBehind ?? (await openWindow(url)) ?? {};
+  const usersWindow = await browser.windows.getLastFocused().catch(ignoring('there is no window'));
+  // Firefox gives the keyboard to every new window. Chrome's would open unseen, under the one that has the keyboard.
+  const tabBehind =
+    driver.opensUnfocusedWindows && !usersWindow?.focused
+      ? undefined
+      : await browser.tabs.create({ url, active: false }).catch(ignoring('there is no window for a tab'));
+  const { id, windowId = -1 } = tabBehind ?? (await openWindow(url, usersWindow)) ?? {};
   await browser.windows.update(windowId, { drawAttention: true }).catch(ignoring('the user has closed it already'));
   return id;
 }
