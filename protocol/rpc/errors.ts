@@ -12,6 +12,7 @@ export const ERROR_CODES = {
   UNSUPPORTED_IN_BROWSER: 'This browser cannot do what was asked. The message says what it can do.',
   TAB_NOT_FOUND: 'The tab does not exist, or was closed during the call.',
   TAB_DISCARDED: 'The browser unloaded the tab to save memory.',
+  TAB_CRASHED: "The tab's page has crashed.",
   NAVIGATION_FAILED: 'The page could not be loaded.',
   PAGE_CHANGED: 'The page navigated or kept moving during the call.',
   PAGE_UNRESPONSIVE: 'The page is stuck in a loop, shows a dialog that tabshot cannot see, or waits for the next page.',

@@ -6,6 +6,7 @@ const FAILURES: Partial<Record<ErrorCode, string>> = {
   PERMISSION_MISSING: 'tabshot’s access to all sites is switched off.',
   TAB_NOT_FOUND: 'The tab was closed, or is in a private window, where tabshot does not work.',
   TAB_DISCARDED: 'The browser has put this tab to sleep. Reload it and try again.',
+  TAB_CRASHED: 'The page has crashed. Reload it and try again.',
   PAGE_CHANGED: 'The page changed meanwhile. Try again once it has loaded.',
   PAGE_UNRESPONSIVE: 'The page does not answer. Close any dialog that it shows, or reload it.',
   DIALOG_OPEN: 'The page shows a dialog. Answer it and try again.',

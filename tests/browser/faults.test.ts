@@ -12,6 +12,7 @@ import { BROWSERS } from '../rig/desktop.ts';
 import { decode, near } from '../rig/pixels.ts';
 import { useBrowser } from '../rig/suite.ts';
 import { until } from '../rig/until.ts';
+import { interruptedDragCases } from './interrupted-drags.ts';
 
 /** Long, with a pinned header to hide and a loader that makes each tile take a while. */
 const LONG = html(
@@ -130,6 +131,8 @@ describe.each(BROWSERS)('%s', (name) => {
     else expect([error.code, order]).toEqual(['PAGE_UNRESPONSIVE', [true, 'stuck']]);
     await world.agent.call('tab_close', { tab });
   });
+
+  interruptedDragCases(world, name);
 
   test('the socket tells a stranger nothing, and the host outlives garbage', async () => {
     const [{ address, pid, token }] = world.desk.hosts();

@@ -16,7 +16,11 @@ function tabWithFrame(screenshotsNeeded) {
       else if (type) tab[tab.screenshots >= screenshotsNeeded ? 'heard' : 'astray'].push(type);
     },
   };
-  const place = (answers) => ({ link: { call: async (name) => answers[name]?.() }, point, onScreen: async (at) => at });
+  const place = (answers) => ({
+    link: { closed: new AbortController().signal, call: async (name) => answers[name]?.() },
+    point,
+    onScreen: async (at) => at,
+  });
   const always = { guardPointer: () => point, endGuard: () => ({}) };
   return Object.assign(tab, {
     input: devtoolsInput(commands, new AbortController().signal),

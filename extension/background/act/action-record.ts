@@ -77,7 +77,8 @@ export class ActionRecord {
     const { control, point } = effect;
     const spot = this.#spot;
     const by = point && spot && { x: point.x - spot.local.x, y: point.y - spot.local.y };
-    const cutShort = effect.cutShort === 'replaced' || undefined;
+    const isCalledOff = this.#event.eventType === 'drag' && effect.failure !== undefined;
+    const cutShort = effect.cutShort === 'replaced' || isCalledOff || undefined;
     if (control && (by?.x || by?.y || cutShort || nameOf(effect) !== nameOf(this.#event))) {
       const coordinates = by && inDevicePixels({ x: spot.top.x + by.x, y: spot.top.y + by.y }, this.#dpr);
       this.#record?.amend({ control, coordinates, cutShort });

@@ -5,7 +5,9 @@ import type { TrailFrame } from '../../../protocol/calls/recording.ts';
 import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
 import { type Failure, failureOf, hasCode } from '../../../protocol/rpc/errors.ts';
 import type { Effect } from '../../messages/input-calls.ts';
+import { tabCrashed } from '../driver/driver.ts';
 import type { ActionEffects } from '../settle/action-effects.ts';
+import { hasCrashedSince } from '../tabs/crashed-tab.ts';
 import type { TabConnection } from '../tabs/tab-connection.ts';
 import { getTab, infoOf } from '../tabs/tabs.ts';
 import { missing } from '../trail/frames.ts';
@@ -37,7 +39,7 @@ export interface SentAction {
   record: ActionRecord | undefined;
 }
 
-/** It fails only when the call is cancelled. */
+/** It fails only when the call is cancelled or the page has crashed. */
 export async function afterAction(
   { connection, plan, record }: SentAction,
   effects: ActionEffects,
@@ -67,6 +69,8 @@ export async function afterAction(
   const page = await getTab(connection.tab.id).then(infoOf, ignoring('the action closed the tab'));
   record?.finish({ sentAt: at, page, noFrame });
   connection.signal.throwIfAborted();
+  const isLost = page && plan.link.closed.aborted;
+  if (isLost && (await hasCrashedSince(connection.tab, connection.signal))) throw tabCrashed();
   if (effect.cutShort === 'gone') warnings.push(WARNINGS.gone);
   // A picture goes on waiting for the request, and warns of it by itself.
   if (effects.isUnanswered && !connection.policy.looksNext) warnings.push(WARNINGS.unanswered);

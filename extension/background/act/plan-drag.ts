@@ -2,10 +2,10 @@
 // in timers and animation frames, so the page gets time to react after each of those steps.
 import type { Point } from '../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
-import { hasCode, LastingError, messageOf } from '../../../protocol/rpc/errors.ts';
-import { within } from '../../../protocol/rpc/waiting.ts';
+import { type ErrorCode, type Failure, failureOf, hasCode, LastingError } from '../../../protocol/rpc/errors.ts';
+import { withDeadline, within } from '../../../protocol/rpc/waiting.ts';
 import type { Effect } from '../../messages/input-calls.ts';
-import type { PageConnection } from '../../messages/page-calls.ts';
+import { type PageConnection, unresponsive } from '../../messages/page-calls.ts';
 import { type Drag, type Place, wasNotSent } from '../driver/input.ts';
 import type { Match } from '../tabs/find-target.ts';
 import { freeSpot, scrollTo } from '../tabs/locate.ts';
@@ -21,6 +21,10 @@ const LAST_MOVES = [-4, 0, 2];
 const REACTION_MS = 2500;
 const DRAG_MS = 15_000;
 
+const CAUSES: Partial<Record<ErrorCode, string>> = {
+  PAGE_CHANGED: 'The page went away before the drop.',
+  PAGE_UNRESPONSIVE: 'The page stopped answering. Look at it before you drag again.',
+};
 const NOT_ACCEPTED = 'The destination did not accept the drop, so the drag may have had no effect.';
 
 /** The point `distance` past `point`, for a pointer that travels from `from` to `to`. */
@@ -45,7 +49,17 @@ async function dropPlace(connection: TabConnection, destination: Match, pointer?
   });
 }
 
-async function carry(connection: TabConnection, drag: Drag, start: Place, destination: Match): Promise<void> {
+async function carry(
+  connection: TabConnection,
+  drag: Drag,
+  start: Place,
+  destination: Match,
+  signal: AbortSignal,
+): Promise<void> {
+  const moveTo = (place: Place): Promise<void> => {
+    signal.throwIfAborted();
+    return drag.moveTo(place);
+  };
   const documents = [...new Set([start.link, destination.link])];
   const letPageReact = (): Promise<unknown> =>
     within(REACTION_MS, Promise.all(documents.map((link) => link.call('letPageReact', null))));
@@ -58,14 +72,30 @@ async function carry(connection: TabConnection, drag: Drag, start: Place, destin
     destination.link.call('watchDrop', null),
   ]);
   for (const distance of FIRST_MOVES)
-    await drag.moveTo({ ...start, point: along(start.point, distance, start.point, towards) });
+    await moveTo({ ...start, point: along(start.point, distance, start.point, towards) });
   await letPageReact();
   const end = await dropPlace(connection, destination, start.link === destination.link ? start.point : undefined);
   const to = await end.onScreen(end.point);
   for (const distance of LAST_MOVES) {
-    await drag.moveTo({ ...end, point: along(end.point, distance, from, to) });
+    await moveTo({ ...end, point: along(end.point, distance, from, to) });
     if (distance !== 0) await letPageReact();
   }
+}
+
+function whyCalledOff(error: unknown): Failure {
+  const { code, message } = failureOf(error);
+  const cause = CAUSES[code] ?? message;
+  return {
+    code: wasNotSent(error) ? 'TARGET_NOT_ACTIONABLE' : code,
+    message: `The drag began, and was called off: ${cause}`,
+  };
+}
+
+/** A page that is stuck gets the release when it goes on. */
+async function callOff(drag: Drag | undefined, failure: Failure): Promise<Effect> {
+  const releasing = drag?.release({ drops: false }).catch(ignoring('the first fault is the one to tell'));
+  if (releasing && failure.code !== 'PAGE_UNRESPONSIVE') await within(REACTION_MS, releasing);
+  return { ...drag?.effect, failure };
 }
 
 export async function planDrag(connection: TabConnection, locate: Locate, { from, to }: Of<'drag'>): Promise<Plan> {
@@ -81,27 +111,26 @@ export async function planDrag(connection: TabConnection, locate: Locate, { from
 
   async function send(spot: Point | undefined): Promise<Effect> {
     const start = { ...placeIn(connection, link, spot ?? (await findSpot())), aim };
-    const drag = await input.startDrag(start);
-    const { effect } = drag;
-    if (effect.failure) return drag.release({ drops: false }).then(() => effect);
-    start.point = effect.point ?? start.point;
+    let drag: Drag | undefined;
     try {
-      await carry(connection, drag, start, destination);
+      drag = await input.startDrag(start);
+      if (drag.effect.failure) return await callOff(drag, drag.effect.failure);
+      start.point = drag.effect.point ?? start.point;
+      const held = drag;
+      const limit = { ms: DRAG_MS, late: unresponsive, signal: link.closed };
+      await withDeadline(limit, (signal) => carry(connection, held, start, destination, signal));
     } catch (error) {
-      // Let go where it began, as a library that follows the pointer drops wherever that is.
-      await drag.moveTo(start).catch(ignoring('the button is let go where it is'));
-      await drag.release({ drops: false }).catch(ignoring('the first fault is the one to tell'));
-      if (!wasNotSent(error)) throw error;
-      const message = `The drag began, and was called off: ${messageOf(error)}`;
-      return { ...effect, failure: { code: 'TARGET_NOT_ACTIONABLE', message } };
+      if (!drag && wasNotSent(error)) throw error;
+      return callOff(drag, whyCalledOff(error));
     }
+    const { effect } = drag;
     await drag.release({ drops: true });
     const isRefused = drag.isNative() && (await destination.link.call('dropProgress', null)) !== 'dropped';
     return { ...effect, warnings: [...(effect.warnings ?? []), ...(isRefused ? [NOT_ACCEPTED] : [])] };
   }
 
   return {
-    ...{ link, ref, aim, findSpot, send, keepsFocus: input.trusted, sendMs: DRAG_MS },
+    ...{ link, ref, aim, findSpot, send, keepsFocus: input.trusted, sendMs: 2 * DRAG_MS },
     endsIn: destination.link,
     event: { eventType: 'drag', control, to: { control: onto } },
   };

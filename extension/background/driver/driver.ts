@@ -7,6 +7,7 @@ import type { ConsoleLevel } from '../../../protocol/calls/page-events.ts';
 import type { OwnedEmulation } from '../../../protocol/model/emulation.ts';
 import type { Point } from '../../../protocol/model/geometry.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
+import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Display, PageConnection } from '../../messages/page-calls.ts';
 import type { LoggedEntry } from '../../messages/page-events/console-log.ts';
 import type { Input } from './input.ts';
@@ -101,6 +102,12 @@ export interface PageConsole {
   warnings: string[];
 }
 
+export const tabCrashed = (): TabshotError =>
+  new TabshotError(
+    'TAB_CRASHED',
+    'The page has crashed, and what it had not saved is lost. Load its address again with page_navigate, and look before you repeat an action.',
+  );
+
 export interface Driver {
   /** Firefox gives extensions no way to emulate. A private Firefox is told by the process that started it. */
   readonly emulator?: Emulator;
@@ -114,7 +121,9 @@ export interface Driver {
   start: () => void;
   product: () => Promise<Omit<BrowserInfo, 'id'>>;
   isUnloaded: (tab: Tab) => boolean;
-  /** Makes the tab's scripts run, or throws TAB_DISCARDED. */
+  /** Only Chrome tells. */
+  hasCrashed: (tab: Tab) => boolean;
+  /** Makes the tab's scripts run, or throws TAB_DISCARDED or TAB_CRASHED. */
   makeUsable: (tab: Tab, signal: AbortSignal) => Promise<void>;
   /** Whether `TabDriver.render` can work where the tab is. */
   canRender: (tab: Tab) => Promise<boolean>;

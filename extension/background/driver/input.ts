@@ -23,6 +23,7 @@ export interface Drag {
   effect: Effect;
   isNative: () => boolean;
   moveTo: (place: Place) => Promise<void>;
+  /** Without `drops` the pointer first goes back, as a library that follows it drops wherever it is let go. */
   release: (options: { drops: boolean }) => Promise<void>;
 }
 

@@ -14,7 +14,7 @@ async function startDrag({ link: source, aim, point }: PointerTarget): Promise<D
     },
     async release({ drops }) {
       if (last !== source) await last.call('releaseDrag', { drops });
-      await source.call('releaseDrag', { drops: drops && last === source });
+      await source.call('releaseDrag', { drops: drops && (last === source || !dragged) });
     },
   };
 }

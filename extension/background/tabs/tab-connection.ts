@@ -7,11 +7,12 @@ import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import type { PageConnection } from '../../messages/page-calls.ts';
 import { driver } from '../current-driver.ts';
-import type { Tab, TabDriver } from '../driver/driver.ts';
+import { type Tab, type TabDriver, tabCrashed } from '../driver/driver.ts';
 import type { Input } from '../driver/input.ts';
 import { dialogIn, onDialog } from '../driver/open-dialogs.ts';
 import { onNavigation } from '../navigation/navigation.ts';
 import { awaitsNextPage } from '../navigation/next-page.ts';
+import { hasCrashedSince } from './crashed-tab.ts';
 import { type FrameInfo, hostToAllow, listFrames, withheldWarnings } from './frames.ts';
 import { linkTo } from './page-connection.ts';
 import { getTab } from './tabs.ts';
@@ -194,7 +195,7 @@ export function withTab<T>(
       refuseOtherThanWebPage(tab);
       return await work(connection);
     } catch (error) {
-      throw await explained(tabId, error, signal);
+      throw await explained(tab, error, signal);
     } finally {
       await connection.close();
     }
@@ -202,7 +203,8 @@ export function withTab<T>(
 }
 
 /** Names the cause of a failure, where that is the state of the tab. */
-async function explained(tabId: number, error: unknown, signal: AbortSignal): Promise<unknown> {
+async function explained(tab: Tab, error: unknown, signal: AbortSignal): Promise<unknown> {
+  const tabId = tab.id;
   if (hasCode(error, 'PAGE_UNRESPONSIVE') && (await awaitsNextPage(tabId))) {
     return new TabshotError(
       'PAGE_UNRESPONSIVE',
@@ -213,6 +215,7 @@ async function explained(tabId: number, error: unknown, signal: AbortSignal): Pr
   const vague = !(error instanceof TabshotError) || ['PAGE_CHANGED', 'DEBUGGER_UNAVAILABLE'].includes(error.code);
   if (!vague || signal.aborted) return error;
   await sleep(CLOSING_MS);
+  if (hasCode(error, 'PAGE_CHANGED') && (await hasCrashedSince(tab, signal))) return tabCrashed();
   return getTab(tabId).then(
     () => error,
     (gone) => gone,

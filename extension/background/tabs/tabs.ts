@@ -46,7 +46,7 @@ export function infoOf(tab: Tab): TabInfo {
     title: tab.title ?? '',
     url: tab.url || tab.pendingUrl || '',
     active: tab.active,
-    discarded: driver.isUnloaded(tab),
+    discarded: driver.isUnloaded(tab) && !driver.hasCrashed(tab),
     drivenBy: drivenTabs.get(tab.id)?.session,
     dialog: dialogIn(tab.id),
   };

@@ -18,12 +18,12 @@ const ARRIVING_MS = 2000;
 
 const CAUSES = {
   notWeb:
-    "The tab shows no web page: it is empty, a local file or one of the browser's own pages. Pick another from tab_list, or use tab_open.",
+    "The tab shows no web page: it is empty, has crashed, or shows a local file or one of the browser's own pages. Pick another from tab_list, or use tab_open.",
   json: "The tab shows Firefox's JSON viewer, which extensions are kept out of. Open the address in a private session, where JSON shows as text, or ask the user to set devtools.jsonview.enabled to false in about:config.",
   pdf: "The tab shows the browser's PDF viewer, which extensions are kept out of. In Chrome, page_screenshot can take what is in view of a PDF.",
   site: 'The browser keeps extensions out of this site, as it does for its add-on store and for sites closed by policy. Use another tab.',
   unknown:
-    'The browser keeps extensions out of this page and does not say why. It does so for its add-on store, its PDF and JSON viewers, error pages and sites closed by policy. Use another tab.',
+    'The browser keeps extensions out of this page and does not say why. It does so for its add-on store, its PDF and JSON viewers, error pages, pages that have crashed and sites closed by policy. Use another tab.',
 };
 
 const unsupported = (cause: keyof typeof CAUSES): TabshotError =>

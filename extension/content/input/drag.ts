@@ -53,7 +53,7 @@ async function letPageReact(): Promise<void> {
 export function dragCalls(closed: AbortSignal): DragCalls {
   let point: Point = { x: 0, y: 0 };
   /** While the button is down in this document. `mayDrag` goes with the first move. */
-  let pressed: { hit: Element; mayDrag: boolean } | undefined;
+  let pressed: { hit: Element; at: Point; mayDrag: boolean } | undefined;
   /** Of a native drag. `source` is absent when it began in another document. */
   let native: { transfer: DataTransfer; source?: Element; over?: Element; accepts?: boolean } | undefined;
   let progress: DropProgress = 'none';
@@ -94,7 +94,13 @@ export function dragCalls(closed: AbortSignal): DragCalls {
       if (over) sendDrag(over, drops && accepts ? 'drop' : 'dragleave', point, transfer);
       if (!accepts) transfer.dropEffect = 'none';
       if (source) sendDrag(source, 'dragend', point, transfer);
-    } else for (const type of ['pointerup', 'mouseup']) send(pointerTarget(), type, point);
+    } else {
+      if (pressed && !drops) {
+        point = pressed.at;
+        moveOnto(pointerTarget(), point, HELD);
+      }
+      for (const type of ['pointerup', 'mouseup']) send(pointerTarget(), type, point);
+    }
     [native, pressed] = [undefined, undefined];
   }
   closed.addEventListener('abort', () => pressed && release(false));
@@ -108,7 +114,7 @@ export function dragCalls(closed: AbortSignal): DragCalls {
       addEventListener(POINTER_CAPTURED, noteCapture, { capture: true, signal: closed });
       const proceeds = !send(hit, 'pointerdown', point, HELD) || send(hit, 'mousedown', point, { ...HELD, detail: 1 });
       if (proceeds) focusOnPress(hit, 1);
-      pressed = { hit, mayDrag: proceeds };
+      pressed = { hit, at, mayDrag: proceeds };
       return { control, point, warnings: isInput(hit, 'range') ? [SLIDER] : [] };
     },
     dragTo({ point: to, dragged }) {

@@ -6,6 +6,7 @@ import { pageChanged, unresponsive } from '../../../messages/page-calls.ts';
 import { TabLocks } from '../../../messages/tab-locks.ts';
 import { Attachment, CANCELLED_BY_USER, OTHER_EXTENSION } from '../devtools-attachment/attachment.ts';
 import { blockClipboard } from '../devtools-input/clipboard-block.ts';
+import { releaseStoredPress } from '../devtools-input/stored-presses.ts';
 import { MetricsTurns } from '../devtools-screenshots.ts';
 import { dialogIn, onDialog } from '../open-dialogs.ts';
 import { expectBar } from './debugger-bar.ts';
@@ -178,8 +179,13 @@ export async function detachLeftovers(): Promise<void> {
   );
   const release = async (tabId: number): Promise<void> => {
     if (attachments.has(tabId)) return;
-    // An emulated size would outlast the debugger.
-    await within(COMMAND_MS, chrome.debugger.sendCommand({ tabId }, 'Emulation.clearDeviceMetricsOverride'));
+    const send = (method: string, params?: Record<string, unknown>): Promise<unknown> =>
+      chrome.debugger.sendCommand({ tabId }, method, params);
+    // A button that is down, and an emulated size, would outlast the debugger.
+    await within(
+      COMMAND_MS,
+      Promise.allSettled([releaseStoredPress(tabId, send), send('Emulation.clearDeviceMetricsOverride')]),
+    );
     await chrome.debugger.detach({ tabId });
   };
   await Promise.allSettled(attached.map(({ tabId = -1 }) => locks.run(tabId, () => release(tabId))));

@@ -2,7 +2,7 @@ import browser from 'webextension-polyfill';
 import type { BrowserName } from '../../../../protocol/model/identity.ts';
 import { TabshotError } from '../../../../protocol/rpc/errors.ts';
 import { watchClipboardBlocks } from '../devtools-input/clipboard-block.ts';
-import type { Driver } from '../driver.ts';
+import { type Driver, type Tab, tabCrashed } from '../driver.ts';
 import { acceptPopupShots } from './capture-quota.ts';
 import { readConsole } from './console.ts';
 import { detachLeftovers, onBarCancelled, thaw, watchDetaching } from './debugger-session.ts';
@@ -25,6 +25,9 @@ const BRANDS: [string, BrowserName][] = [
 ];
 
 declare const navigator: { userAgent: string; userAgentData?: { brands: { brand: string }[] } };
+
+/** A tab that was restored with its window and never shown is unloaded too, and has no size. */
+const hasCrashed = (tab: Tab): boolean => tab.status === 'unloaded' && !tab.discarded && tab.width !== 0;
 
 export const chromeDriver: Driver = {
   transparency: true,
@@ -53,8 +56,10 @@ export const chromeDriver: Driver = {
 
   // Chrome goes on calling a tab discarded after it has loaded again, until the user looks at it.
   isUnloaded: (tab) => tab.status === 'unloaded',
+  hasCrashed,
 
   async makeUsable(tab, signal) {
+    if (hasCrashed(tab)) throw tabCrashed();
     // A tab that was discarded has no size, and gives no pixels by any means, until it is shown again.
     if (tab.status === 'unloaded' || (tab.width === 0 && !tab.active)) {
       throw new TabshotError(

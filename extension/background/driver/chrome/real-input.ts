@@ -1,4 +1,5 @@
 import { devtoolsInput } from '../devtools-input/index.ts';
+import { storePress } from '../devtools-input/stored-presses.ts';
 import type { Input } from '../input.ts';
 import { scriptInput } from '../script-input.ts';
 import { hasStoppedChooser, keepChoosersShut } from './file-choosers.ts';
@@ -20,7 +21,7 @@ export function chromeInput(tabId: number, signal: AbortSignal): Input {
     return tab.session.send(...command);
   };
   return {
-    ...devtoolsInput({ send, onDragIntercepted }, signal),
+    ...devtoolsInput({ send, onDragIntercepted, notePress: (at) => storePress(tabId, at) }, signal),
     hasStoppedChooser: (since) => hasStoppedChooser(tab, since),
   };
 }

@@ -43,20 +43,35 @@ export function clickMouse(
   );
 }
 
+export function releaseWhereItBegan(send: Commands['send'], pressedAt: Point): Promise<unknown> {
+  return Promise.all([
+    send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...pressedAt, ...HELD }),
+    send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...pressedAt, button: 'left', clickCount: 1 }),
+  ]);
+}
+
+/** Chrome ends the drag only in the process that is under the point. */
+export const cancelNativeDrag = (send: Commands['send'], at: Point): Promise<unknown> =>
+  send('Input.dispatchDragEvent', { type: 'dragCancel', ...at, data: { items: [], dragOperationsMask: 0 } });
+
 /** The left button, held down. A native drag would follow the user's own mouse, so Chrome hands it over instead. */
 export class HeldButton implements Omit<Drag, 'effect'> {
   readonly #life = new AbortController();
   #data: object | undefined;
   #hasLeftDocument = false;
+  readonly #pressedAt: Point;
 
   constructor(
     private readonly commands: Commands,
     private readonly start: Place,
     private point: Point,
-  ) {}
+  ) {
+    this.#pressedAt = point;
+  }
 
   async press(): Promise<void> {
-    const { send, onDragIntercepted } = this.commands;
+    const { send, onDragIntercepted, notePress } = this.commands;
+    notePress?.(this.#pressedAt);
     onDragIntercepted((params) => (this.#data = interceptedDrag.parse(params).data), this.#life.signal);
     await Promise.all([
       send('Input.setInterceptDrags', { enabled: true }),
@@ -80,19 +95,27 @@ export class HeldButton implements Omit<Drag, 'effect'> {
   };
 
   readonly release: Drag['release'] = async ({ drops }) => {
-    this.#life.abort();
-    await Promise.all([
-      this.#data ? this.#endDrag(drops) : this.#sendMouse('mouseReleased', { button: 'left', clickCount: 1 }),
-      this.commands.send('Input.setInterceptDrags', { enabled: false }).catch(ignoring('it ends with the debugger')),
-    ]);
+    const { send, notePress } = this.commands;
+    try {
+      // A page that has come in place of the dragged one must get none of it.
+      if (this.start.link.closed.aborted) return;
+      if (this.#data) return await this.#endDrag(drops);
+      await (drops
+        ? this.#sendMouse('mouseReleased', { button: 'left', clickCount: 1 })
+        : releaseWhereItBegan(send, this.#pressedAt));
+      // A page that was stuck begins its drag only as it catches up.
+      if (this.#data) await cancelNativeDrag(send, this.#pressedAt);
+    } finally {
+      this.#life.abort();
+      notePress?.(undefined);
+      send('Input.setInterceptDrags', { enabled: false }).catch(ignoring('it ends with the debugger'));
+    }
   };
 
   async #endDrag(drops: boolean): Promise<void> {
     await this.#sendDrag(drops ? 'drop' : 'dragCancel');
     if (!this.#hasLeftDocument) return;
-    // Chrome ends the drag only in the process that gets the drop.
-    this.point = await this.start.onScreen(this.start.point).catch(() => OFF_SCREEN);
-    await this.#sendDrag('dragCancel');
+    await cancelNativeDrag(this.commands.send, await this.start.onScreen(this.start.point).catch(() => OFF_SCREEN));
   }
 
   #sendMouse(type: string, state: object): Promise<unknown> {

@@ -19,6 +19,7 @@ export const firefoxDriver: Driver = {
   },
   product: async () => ({ name: 'firefox', version: (await browser.runtime.getBrowserInfo()).version }),
   isUnloaded: (tab) => tab.discarded === true,
+  hasCrashed: () => false,
   async makeUsable(tab) {
     if (!tab.discarded) return;
     throw new TabshotError(
