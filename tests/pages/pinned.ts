@@ -49,6 +49,13 @@ export const pinned = {
     ),
     columns: { 500: under(100) },
   },
+  'a footer that a script keeps on screen': {
+    changes: true,
+    html: html(
+      `${bar('position:absolute;width:600px;height:100px')}${stack(body)}<script>(onresize=onscroll=()=>bar.style.top=scrollY+innerHeight-100+'px')()</script>`,
+    ),
+    columns: { 500: [...body.slice(0, -1), [PINK, 100]] },
+  },
   'a box that a script keeps on screen through a custom property': {
     changes: true,
     html: html(

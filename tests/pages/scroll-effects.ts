@@ -123,6 +123,14 @@ export const scrollEffects = {
   ),
   'a sideways section that a script moves along': sideways("stage.style.transform='translateY('+done+'px)'"),
   'a sideways section that sticks': sideways('', 'position:sticky;top:0'),
+  'fixed slides that take turns': {
+    changes: true,
+    html: html(
+      `${several(2, (i) => block(i, 'position:fixed;inset:0'))}<script>(onscroll=()=>${forEachBlock('block.hidden=index!=scrollY>600')})()</script>`,
+      'body{height:2000px}',
+    ),
+    warnsOf: /stays on screen and changes/,
+  },
   'sections that are fixed, and that a script moves as if they scrolled': {
     changes: true,
     html: html(

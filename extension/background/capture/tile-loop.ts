@@ -199,7 +199,7 @@ export class TileLoop {
     if (!report.reacted) return report;
     const { frames, settler, warnings } = this.capture;
     const documents = await frames.hold();
-    if (documents.some(({ mismatched }) => mismatched)) warnings.add(WARNINGS.mismatched);
+    if (this.#firstTile && documents.some(({ mismatched }) => mismatched)) warnings.add(WARNINGS.mismatched);
     if (documents.some(({ pinnedSection }) => pinnedSection)) warnings.add(WARNINGS.pinnedSection);
     return documents.some(({ held }) => held) ? { ...(await settler.settle()), changedInView: true } : report;
   }

@@ -15,7 +15,9 @@ export function changesWhilePinned(
   { box, window, want }: Stop,
   isPinned: (section: Element, changed: Element) => boolean,
 ): boolean {
-  return [...ancestorsOf(changed)].some((section) => {
+  // A script restyles a section to pin it. Only a fixed slide with text counts for its own changes.
+  const isSlide = getComputedStyle(changed).position === 'fixed' && changed.textContent?.trim();
+  return [...(isSlide ? [changed] : []), ...ancestorsOf(changed)].some((section) => {
     if (!isPinned(section, changed)) return false;
     const { width, height } = boxOf(section);
     const isLarge = width > window.width * LEAST_SHARE && height > window.height * LEAST_SHARE;

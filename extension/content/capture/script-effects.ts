@@ -6,6 +6,7 @@
 //    appeared or has another colour, so that one tile has all of it (background/capture/tile-plan.ts).
 // 3. `hold` gives what still reaches across the seam the look that the tile above has. A box that follows the window
 //    thus stays behind where it was pictured, and nothing needs to be hidden.
+//    One at the window's bottom is taken again with each seam instead, and so ends up in the last tile.
 import { bottom, moved, overlaps, type Rect, right } from '../../../protocol/model/geometry.ts';
 import type { Report } from '../../messages/capture-calls.ts';
 import type { Overrides, Styles } from '../dom/overrides.ts';
@@ -86,14 +87,17 @@ export class ScriptEffects {
   }
 
   /** Sorts what has changed at this stop by how badly the last tile needs to be taken again for it. */
-  hints(changed: Element[], { box, want }: Stop): Pick<Report, 'changed' | 'waiting'> {
+  hints(changed: Element[], { box, window, want }: Stop): Pick<Report, 'changed' | 'waiting'> {
     const hints: Pick<Report, 'changed' | 'waiting'> = { changed: [], waiting: [] };
     for (const element of changed.filter((one) => !this.#held.has(one))) {
       const before = this.#looks.get(element);
-      if (before && canHold(before, lookOf(element, box))) {
-        // At a tile's edge it may have been an entrance that had yet to slide in.
-        hints.waiting.push(before.box.y < want.y ? moved(before.box, box.x, box.y) : boxOf(element));
-      } else hints.changed.push(boxOf(element));
+      const change = before ? kindOfChange(before, lookOf(element, box)) : 'other';
+      const place = boxOf(element);
+      // At a tile's edge, a move may be an entrance that had yet to slide in.
+      if (before && change === 'holdable')
+        hints.waiting.push(before.box.y < want.y ? moved(before.box, box.x, box.y) : place);
+      // A tall wrapper changes whenever something in it does.
+      else if (change === 'torn' || place.height <= window.height) hints.changed.push(place);
     }
     return hints;
   }
@@ -164,9 +168,9 @@ export class ScriptEffects {
   }
 }
 
-/** Whether an element has only moved or faded. */
-function canHold(before: Look, now: Look): boolean {
+/** `holdable` for an element that has only moved or faded, and `torn` for one that no seam should cut. */
+function kindOfChange(before: Look, now: Look): 'holdable' | 'torn' | 'other' {
   const { placement, fading, background, hasAppeared, isRecoloured } = differenceOf(before, now);
-  const differs = hasAny({ ...placement, ...fading, ...background });
-  return differs && !hasAppeared && !isRecoloured && before.content === now.content;
+  if (hasAppeared || isRecoloured) return 'torn';
+  return hasAny({ ...placement, ...fading, ...background }) && before.content === now.content ? 'holdable' : 'other';
 }
