@@ -1,7 +1,7 @@
 // A full page shows the page as it stood: with what was hovered, and with its open menu.
 import { expect, test } from 'vitest';
 import { pageState } from '../pages/page-state.ts';
-import { BLUE, html, LIME, PINK, RED, rgb, stack, tones, wrongRow } from '../pages/stripes.ts';
+import { BLUE, html, LIME, PINK, RED, rgb, stack, tone, tones, wrongRow } from '../pages/stripes.ts';
 import { captureExactly } from '../rig/check-page.ts';
 
 const ROWS = `.row{height:100px;background:${rgb(BLUE)}}.row:hover{background:${rgb(RED)}}`;
@@ -63,5 +63,14 @@ export function asItStoodTests(world) {
     const picture = await fullPage();
     expect(wrongRow(picture.image, 100, [...above, ...WITH_MENU])).toBeUndefined();
     expect(picture.warnings).toEqual(warnings);
+  });
+
+  test("the menu of a fixed header's button stays with the header, and open", async () => {
+    const header = `<header style="position:fixed;inset:0 0 auto">${button('aria-expanded=false')}</header>`;
+    await world.open(html(`${header}${stack(tones(24))}${PORTAL}<script>scrollTo(0, 900)</script>`));
+    await world.agent.call('page_click', { target: { selector: 'button' } });
+    const { image, warnings } = await fullPage();
+    expect(wrongRow(image, 100, [[PINK, 50], [LIME, 100], [tone(1), 50], ...tones(22, 100, 2)])).toBeUndefined();
+    expect(warnings).toEqual([]);
   });
 }

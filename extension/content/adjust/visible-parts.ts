@@ -1,6 +1,6 @@
 // Where an element can be seen, for its mask. In doubt it counts as seen, since it may be a secret.
 import { between, bottom, intersect, isEmpty, type Point, type Rect, right } from '../../../protocol/model/geometry.ts';
-import { OVERRIDE_ID } from '../dom/overrides.ts';
+import { isLeftOutOfTile } from '../dom/overrides.ts';
 import { boxOf, innerBoxOf, inTopLayer, viewportRect } from '../dom/scrollers.ts';
 import { ancestorsOf, holds } from '../dom/tree.ts';
 import { alphaOf, paintedIn } from '../layout/painted.ts';
@@ -19,8 +19,7 @@ const isAnimated = (element: Element): boolean =>
 function isTransparent(element: Element): boolean {
   const { opacity, display } = getComputedStyle(element);
   if (opacity !== '0' || display === 'contents') return false;
-  // A pinned header is left out of most tiles of a full page.
-  if (element.getAnimations().some(({ id }) => id === OVERRIDE_ID)) return true;
+  if (isLeftOutOfTile(element)) return true;
   // A transparent field lies over the page's own drawing of its value.
   return !isAnimated(element) && !element.matches('input, textarea, select');
 }

@@ -11,9 +11,9 @@ import {
 } from '../../../protocol/model/geometry.ts';
 import type { PopupPlace, SubjectSpec, View } from '../../messages/capture-calls.ts';
 import { focused } from '../dom/focused.ts';
-import { Overrides } from '../dom/overrides.ts';
+import { isLeftOutOfTile, Overrides } from '../dom/overrides.ts';
 import { elementOf } from '../dom/refs.ts';
-import { boxOf, viewportRect } from '../dom/scrollers.ts';
+import { boxOf, shareOfViewport, viewportRect } from '../dom/scrollers.ts';
 import { ancestorsOf, holds, parentOf, queryAll } from '../dom/tree.ts';
 import { HOVERED } from '../input/hover-styles.ts';
 import { boxWithShadow, childBoxes, paintedIn } from '../layout/painted.ts';
@@ -42,6 +42,11 @@ interface Popup {
 const shows = (element: Element): boolean =>
   element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
 
+const isInHiddenPin = (element: Element): boolean => [element, ...ancestorsOf(element)].some(isLeftOutOfTile);
+
+const hasClosed = (element: Element): boolean =>
+  !element.checkVisibility({ visibilityProperty: true, opacityProperty: !isInHiddenPin(element) });
+
 const hasRole = (element: Element, selector: string): boolean =>
   element.matches(selector) || [...element.querySelectorAll(selector)].some(shows);
 
@@ -66,12 +71,12 @@ function isBeside(popup: Element, opener: Element): boolean {
   return overlaps(box, near) && !contains(own, box) && !isRow && !holds(popup, opener);
 }
 
-/** For a menu that names no button: what lies at its upper edge, under any layer that holds the menu. */
+/** For a menu that names no button: what lies at its upper edge, under any backdrop. */
 function elementBeneath(popup: Element): Element {
   const { x, y, width } = boxOf(popup);
-  const layer = [...ancestorsOf(popup)].findLast((outer) => hasPosition(outer, /fixed/)) ?? popup;
+  const isBackdrop = (one: Element): boolean => hasPosition(one, /fixed/) && shareOfViewport(boxOf(one)) > LARGE;
   const stack = document.elementsFromPoint(x + width / 2, Math.max(0, y - 1));
-  return stack.find((one) => !holds(layer, one)) ?? document.documentElement;
+  return stack.find((one) => !holds(popup, one) && !isBackdrop(one)) ?? document.documentElement;
 }
 
 /** With its shadow, unless that falls on a pinned bar, which is somewhere else in the picture. */
@@ -147,8 +152,8 @@ export class OpenPopups {
   /** Notes where the popups belong whose buttons are in the tile just taken. */
   locate(subject: SubjectSpec, { box, window }: View): void {
     for (const popup of this.#popups) {
-      const stood = popup.anchors.find(({ anchor }) => anchor.isConnected);
-      if (!stood || !shows(stood.anchor)) continue;
+      const stood = popup.anchors.find(({ anchor }) => anchor.checkVisibility());
+      if (!stood || isInHiddenPin(stood.anchor)) continue;
       if (subject.kind !== 'document' && !holds(elementOf(subject.ref), stood.anchor)) continue;
       const now = originOf(stood.anchor);
       const to = moved(popup.from, now.x - stood.origin.x, now.y - stood.origin.y);
@@ -159,10 +164,10 @@ export class OpenPopups {
   /** Where the popups go that the tiles lack, and whether any has closed. */
   finish(): { places: PopupPlace[]; closed: boolean } {
     this.show();
-    const lacking = this.#popups.filter(({ element, isDeclared }) => isDeclared || !shows(element));
+    const lacking = this.#popups.filter(({ element, isDeclared }) => isDeclared || hasClosed(element));
     return {
       places: lacking.flatMap(({ from, place }) => (place ? [{ ...place, from }] : [])),
-      closed: lacking.some(({ element }) => !shows(element)),
+      closed: lacking.some(({ element }) => hasClosed(element)),
     };
   }
 }

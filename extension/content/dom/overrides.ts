@@ -12,6 +12,10 @@ export function hasStyles(element: Element, styles: Styles): boolean {
   return Object.entries(styles).every(([property, value]) => computed.getPropertyValue(property) === value);
 }
 
+/** Whether a capture has made the element transparent, as it does a pinned header in most tiles. */
+export const isLeftOutOfTile = (element: Element): boolean =>
+  getComputedStyle(element).opacity === '0' && element.getAnimations().some(({ id }) => id === OVERRIDE_ID);
+
 /** Makes the browser apply the style changes so far, as it would before a frame. */
 export const flushStyle = (element: Element): void => void getComputedStyle(element).color;
 
