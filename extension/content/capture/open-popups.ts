@@ -34,8 +34,8 @@ interface Popup {
   from: Rect;
   /** What opened it and the elements around that, each with where it stood. The first that is still there counts. */
   anchors: { anchor: Element; origin: Point }[];
-  /** Whether the page says that it is a popup. Anything else stays in the tiles, and is put back only if it has gone. */
-  isDeclared: boolean;
+  /** Whether it is kept out of the tiles, which needs the page to say that it is a popup. Others are put back if they close. */
+  isLifted: boolean;
   place?: Pick<PopupPlace, 'subject' | 'to'>;
 }
 
@@ -118,12 +118,14 @@ function findPopups(): Popup[] {
     // The tiles can show more than the screen does of what scrolls, or sticks out of the window.
     const isWhole =
       contains(viewport, box) && ((isMenu && button !== undefined) || scrollBoxesIn(element).length === 0);
+    // A header takes its own menu along.
+    const isInPin = pins.some((pin) => holds(pin, element) && holds(pin, anchor));
     return [
       {
         element,
         from: intersect(reachOf(element, anchor, pins), viewport),
         anchors: [anchor, ...ancestorsOf(anchor)].map((one) => ({ anchor: one, origin: originOf(one) })),
-        isDeclared: isWhole && (isMenu || button !== undefined),
+        isLifted: isWhole && !isInPin && (isMenu || button !== undefined),
       },
     ];
   });
@@ -142,7 +144,7 @@ export class OpenPopups {
 
   /** Call it once they have been grabbed. */
   hide(): void {
-    for (const { element, isDeclared } of this.#popups) if (isDeclared) this.#overrides.set(element, UNSEEN);
+    for (const { element, isLifted } of this.#popups) if (isLifted) this.#overrides.set(element, UNSEEN);
   }
 
   show(): void {
@@ -164,7 +166,7 @@ export class OpenPopups {
   /** Where the popups go that the tiles lack, and whether any has closed. */
   finish(): { places: PopupPlace[]; closed: boolean } {
     this.show();
-    const lacking = this.#popups.filter(({ element, isDeclared }) => isDeclared || hasClosed(element));
+    const lacking = this.#popups.filter(({ element, isLifted }) => isLifted || hasClosed(element));
     return {
       places: lacking.flatMap(({ from, place }) => (place ? [{ ...place, from }] : [])),
       closed: lacking.some(({ element }) => hasClosed(element)),
