@@ -97,7 +97,7 @@ export class Control {
       const sites = siteRulesOf(session, this.#lists);
       const isSettled = (url: string): boolean => isOnSite(url, blockedHosts) || !unapprovedHost(url, sites);
       session.questions?.withdraw((host) => paused || isSettled(`http://${host}`));
-      return { id: session.id, agent: session.agent, tabs: [...session.tabs] };
+      return { id: session.id, agent: session.agent, tabs: [...session.tabs], sites };
     });
     void setLiveSessions(
       'agent',

@@ -1,6 +1,6 @@
 // The user's control over agents. The host holds it; the extension shows it, and keeps tabs to it between calls.
 import * as z from 'zod';
-import { tabId } from '../model/policy.ts';
+import { siteRulesSchema, tabId } from '../model/policy.ts';
 
 const sessionSchema = z.object({
   id: z.int(),
@@ -8,6 +8,7 @@ const sessionSchema = z.object({
   agent: z.string().optional(),
   /** The tabs that it has opened, read or acted in. Some may have closed. */
   tabs: z.array(tabId),
+  sites: siteRulesSchema,
 });
 export type WorkingSession = z.infer<typeof sessionSchema>;
 

@@ -1,7 +1,8 @@
 // The one stream of records from the extension to the host. extension/background/trail/tab-recorder.ts has the overview.
 import * as z from 'zod';
+import { dialogSchema } from '../model/dialog.ts';
 import { tabId } from '../model/policy.ts';
-import { frameMissingSchema } from '../model/trail.ts';
+import { frameMissingSchema, unansweredSchema } from '../model/trail.ts';
 import { filePieceSchema } from '../model/upload.ts';
 import { controlSchema, pageSchema, pointSchema, recordedSessionSchema } from './act.ts';
 
@@ -56,6 +57,18 @@ const session = recordedSessionSchema;
 export const recordingCalls = {
   /** Answers null where the user's rules allow no record. Every record but a page read then waits for its frame. */
   addRecord: { params: z.object({ session, tab: tabId, event: recordedEvent }), result: z.int().nullable() },
+  /** A dialog that its session did not answer. */
+  addDialog: {
+    params: z.object({
+      session,
+      tab: tabId,
+      at: z.number(),
+      page: pageSchema,
+      dialog: dialogSchema,
+      unanswered: unansweredSchema,
+    }),
+    result: z.void(),
+  },
   /** The action hit something other than its record says. */
   amendRecord: { params: z.object({ id: z.int(), amendment }), result: z.void() },
   /** The action was refused at the last moment. */

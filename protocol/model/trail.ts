@@ -3,6 +3,9 @@ import * as z from 'zod';
 import { errorCodeSchema } from '../rpc/contract.ts';
 import { dialogSchema } from './dialog.ts';
 
+/** What became of a dialog that was open when its session ended, was paused or lost its host. */
+export const unansweredSchema = z.enum(['dismissed', 'shown']);
+
 export const EVENT_TYPES = [
   'click',
   'dblclick',
@@ -63,7 +66,7 @@ export const eventDetailsSchema = spotSchema.extend({
   /** On a click: something else took the target's place after the press, so the rest was not sent. */
   cutShort: z.boolean().optional(),
   /** On a dialog: what it said, and whether it was accepted. `inputValue` has the text that a prompt was given. */
-  dialog: dialogSchema.extend({ accepted: z.boolean() }).optional(),
+  dialog: dialogSchema.extend({ accepted: z.boolean(), unanswered: unansweredSchema.optional() }).optional(),
   /** The event type, with "_result" on an after record. */
   actionType: z.string(),
   /** On an after record: the id of its before record. */

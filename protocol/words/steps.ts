@@ -12,7 +12,7 @@ export const EVENT_NOUNS: Record<EventType, [string, string]> = {
   hover: ['hover', 'hovers'],
   drag: ['drag', 'drags'],
   upload: ['upload', 'uploads'],
-  dialog: ['dialog answered', 'dialogs answered'],
+  dialog: ['dialog', 'dialogs'],
   page_read: ['page', 'pages'],
   token_fill: ['secret', 'secrets'],
   spend: ['spend', 'spends'],
@@ -100,9 +100,11 @@ function uploadWords(details: EventDetails, maxChars: number): Words {
 
 function dialogWords({ dialog, inputValue }: EventDetails, maxChars: number): Words {
   if (!dialog) return ['Answered', 'a dialog'];
-  const { type, message, accepted } = dialog;
-  if (type === 'beforeunload') return [accepted ? 'Left the page' : 'Stayed on the page', 'when asked “Leave site?”'];
+  const { type, message, accepted, unanswered } = dialog;
   const question = message ? quoted(shortened(message, maxChars)) : 'a dialog';
+  if (unanswered === 'shown') return ['Left to the user', question];
+  if (unanswered) return ['Dismissed', `${question}, which the agent had left open`];
+  if (type === 'beforeunload') return [accepted ? 'Left the page' : 'Stayed on the page', 'when asked “Leave site?”'];
   if (type === 'alert') return ['Closed the alert', message && question];
   if (accepted && inputValue) return ['Answered', `${quoted(shortened(inputValue, maxChars))} to ${question}`];
   return [accepted ? 'Confirmed' : 'Cancelled', question];

@@ -67,7 +67,7 @@ test('a session says where it acted, what it did last and what it only read', as
   await record();
   const summary = await findSession(AGENT);
   expect(Object.fromEntries(sessionFacts(summary))).toMatchObject({
-    'Acted on': 'shop.example (1 click, 1 drag, 1 field filled, 1 upload, 1 dialog answered)',
+    'Acted on': 'shop.example (1 click, 1 drag, 1 field filled, 1 upload, 1 dialog)',
     'Only read': 'help.example',
   });
   expect(summary.lastChanges).toEqual([

@@ -9,10 +9,14 @@ import type { HostLink } from '../link/host-link.ts';
 import { pauseOnCancel } from '../tabs/hold-tab.ts';
 import { askUser, closeStaleQuestions } from './ask-window.ts';
 import { driving, guardSessions, startRequestGuard } from './request-guard.ts';
+import { closeUnansweredDialogs } from './unanswered-dialogs.ts';
 
 export class Control {
   /** Without a host it stays as it was last, but for the sessions. */
   state: ControlState = NO_CONTROL;
+  #isPrivate = false;
+  /** The driver keeps every tab until the dialogs of all these changes of the state are closed. */
+  #changesUnderWay = 0;
 
   /** Make it as the background script starts. */
   constructor(private readonly host: HostLink) {
@@ -20,6 +24,7 @@ export class Control {
     pauseOnCancel();
     closeStaleQuestions().catch(ignoring('the user can close them'));
     host.watchers.add(() => {
+      if (host.status.state === 'connected') this.#isPrivate = host.status.private;
       if (host.status.state === 'lost' && this.state.sessions.length) this.#set({ ...this.state, sessions: [] });
     });
   }
@@ -43,9 +48,17 @@ export class Control {
   }
 
   #set(state: ControlState): void {
+    const mayStay = (session: number | undefined): boolean =>
+      !this.state.paused && this.state.sessions.some(({ id }) => id === session);
+    const working = this.state.sessions.filter(({ id }) => mayStay(id));
     this.state = state;
     guardSessions(state);
-    driver.releaseTabs((session) => !state.paused && state.sessions.some(({ id }) => id === session));
+    // A private browser ends with its session, and its next host would know nothing of a blackout.
+    const leaving = this.#isPrivate ? [] : working.filter(({ id }) => !mayStay(id));
+    this.#changesUnderWay++;
+    void closeUnansweredDialogs(leaving, mayStay, this.host).then(() => {
+      if (--this.#changesUnderWay === 0) driver.releaseTabs(mayStay);
+    });
     for (const watcher of this.host.watchers) watcher();
   }
 }

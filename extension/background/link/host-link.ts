@@ -38,6 +38,19 @@ export class HostLink {
     return this.#peer.call(name, params, options);
   }
 
+  /** Resolves once there is a host, which after a loss is the next one. */
+  connected(): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        if (this.status.state !== 'connected') return;
+        this.watchers.delete(check);
+        resolve();
+      };
+      this.watchers.add(check);
+      check();
+    });
+  }
+
   #announce(status: LinkStatus): void {
     this.status = status;
     for (const watcher of this.watchers) watcher();

@@ -4,7 +4,7 @@ import { type RecordedEvent, recordingCalls } from '../../../protocol/calls/reco
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
-import { storedValues } from '../../redact/typed-values.ts';
+import { storedText, storedValues } from '../../redact/typed-values.ts';
 import { withdrawEvent } from '../../trail/erase.ts';
 import { setLiveSessions } from '../../trail/live-sessions.ts';
 import { amendEvent, attachFrame, updateInputValues } from '../../trail/store.ts';
@@ -47,6 +47,13 @@ export function recordingRoutes({ recorderOf, rules }: RecordingParts): Routes {
       const page = isBlocked ? { url: '', title: '' } : event.page;
       const entry = { tool, tab, at, page, eventType, control, details: detailsOf(event, session) };
       return recorderOf(session).store(entry, eventType === 'page_read' ? undefined : 'due');
+    },
+
+    async addDialog({ session, dialog: { type, message }, unanswered, ...where }) {
+      if (!(await rules()).enabled) return;
+      const dialog = { type, message: storedText(message), accepted: false, unanswered };
+      const details = { actionType: 'dialog_result', dialog };
+      await recorderOf(session).store({ ...where, tool: 'session_end', eventType: 'dialog', details }, 'DIALOG_OPEN');
     },
 
     amendRecord: ({ id, amendment: { control, coordinates = null, cutShort } }) =>

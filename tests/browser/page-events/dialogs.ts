@@ -122,6 +122,43 @@ export function dialogCases(world, name) {
     await until('the page to go on', async () => (await tree()).includes('said true'));
   });
 
+  const ASKS = `<button onclick="const said = confirm('Sure?'); alert('Kept'); document.title = 'said ' + said">Ask</button>`;
+  const dialogsIn = async (trail) => (await trail()).flatMap(({ eventDetails }) => eventDetails.dialog ?? []);
+
+  test.each(['session', 'host'])('the dialogs of a tab behind are dismissed when the %s ends', async (what) => {
+    const trail = await recordedSession(world);
+    const { tab } = await show(ASKS);
+    await click('button');
+    const pid = world.user.hostPid();
+    if (what === 'host') process.kill(pid, 'SIGKILL');
+    else await call('session_end');
+    await until('the page to go on', async () => (await hands('tabs.get', tab)).title === 'said false', 10);
+    await expect
+      .poll(() => dialogsIn(trail), { timeout: 20_000 })
+      .toEqual([
+        { type: 'confirm', message: 'Sure?', accepted: false, unanswered: 'dismissed' },
+        { type: 'alert', message: 'Kept', accepted: false, unanswered: 'dismissed' },
+      ]);
+    if (what === 'host')
+      await until('a new host', async () => (world.user.hostPid() ?? pid) !== pid && call('tab_list'));
+  });
+
+  test('the dialog of the tab in front is left to the user when the session ends', async () => {
+    const trail = await recordedSession(world);
+    const { page } = await world.open(`<button onclick="document.title = confirm('Yours?')">Ask</button>`, {
+      inFront: true,
+    });
+    const usersPage = await page();
+    const shown = new Promise((resolve) => usersPage.once('dialog', resolve));
+    await click('button');
+    await call('session_end');
+    await expect
+      .poll(() => dialogsIn(trail), { timeout: 10_000 })
+      .toEqual([{ type: 'confirm', message: 'Yours?', accepted: false, unanswered: 'shown' }]);
+    await (await shown).accept();
+    await until('the answer', async () => (await usersPage.title()) === 'true');
+  });
+
   test('a page that asks whether to leave keeps its tab, and the user keeps theirs', async () => {
     const { id: users } = await hands('tabs.create', {});
     onTestFinished(() => hands('tabs.remove', users));

@@ -181,6 +181,8 @@ export async function detachLeftovers(): Promise<void> {
     if (attachments.has(tabId)) return;
     const send = (method: string, params?: Record<string, unknown>): Promise<unknown> =>
       chrome.debugger.sendCommand({ tabId }, method, params);
+    if (!(await chrome.tabs.get(tabId)).active)
+      await send('Page.handleJavaScriptDialog', { accept: false }).catch(ignoring('the tab shows no dialog'));
     // A button that is down, and an emulated size, would outlast the debugger.
     await within(
       COMMAND_MS,

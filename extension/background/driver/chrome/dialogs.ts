@@ -29,7 +29,7 @@ const lingering = new Map<
   number,
   { share: Promise<DebuggerSession | undefined>; timer: ReturnType<typeof setTimeout> }
 >();
-/** The session that has used each tab last. When it ends, the tab's dialog is left to the user. */
+/** The session that has used each tab last. When it ends, the debugger leaves, whatever dialog is open. */
 const sessions = new Map<number, number>();
 
 export function noteSession(tabId: number, { session }: Policy): void {
