@@ -1,7 +1,7 @@
 // Chrome's debugger on one tab, for as long as tabshot wants it there.
 //
 // Chrome refuses the debugger while another extension has a frame in the tab, and takes it away the moment that such a
-// frame begins to load, as a password manager's menu does when a field gets the focus. Nothing can prevent that. So the
+// frame begins to load, as a password manager's menu does when a field gets the focus. So the
 // frames are set aside (extension-frames.ts), the debugger attaches again, and its settings are sent again. Commands
 // wait meanwhile, and their senders notice nothing.
 import { ignoring, timed } from '../../../../protocol/rpc/debug-log.ts';
@@ -72,6 +72,7 @@ export class Attachment {
 
   async #attachPastFrames(): Promise<void> {
     await timed("set other extensions' frames aside", this.#extensionFrames.setAside());
+    const deadline = performance.now() + LOST_MS;
     for (let pause = FIRST_PAUSE_MS; ; pause *= 2) {
       // A frame takes a moment to unload, and one whose page is just arriving ignores the request.
       await this.#extensionFrames.blank({ nameless: pause > FIRST_PAUSE_MS });
@@ -82,7 +83,8 @@ export class Attachment {
       } catch (error) {
         // Chrome can refuse commands and yet leave the debugger attached.
         const isLeftOver = /already attached/.test(messageOf(error));
-        if (!(isLeftOver || OTHER_EXTENSION.test(messageOf(error))) || pause > LOST_MS / 4) throw error;
+        if (!(isLeftOver || OTHER_EXTENSION.test(messageOf(error))) || performance.now() + 2 * pause > deadline)
+          throw error;
         if (isLeftOver) await chrome.debugger.detach({ tabId: this.tabId }).catch(ignoring('the next try says why'));
       }
     }
