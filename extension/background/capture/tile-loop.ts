@@ -121,11 +121,12 @@ export class TileLoop {
   }
 
   async #nextTile(opening: Report | undefined): Promise<void> {
-    const { dpr, frames, grabber, warnings } = this.capture;
+    const { dpr, frames, grabber, settler, warnings } = this.capture;
     const { extent } = this.pane;
     const sweep = this.#sweep;
     for (let attempt = 1; ; attempt++) {
-      const report = attempt === 1 && opening ? opening : await this.#hold(await this.#goToWanted());
+      let report = attempt === 1 && opening ? opening : await this.#goToWanted();
+      if (await this.#hold(report)) report = { ...(await settler.settle()), changedInView: true };
       const before = inDevicePixels(report.view, dpr);
       if (isEmpty(sweep.wanted)) return;
       if (!sweep.continues(before.shown)) {
@@ -141,10 +142,12 @@ export class TileLoop {
       const grabbed = await grabber.grab(this.#spec(), report.view, still);
       const after = inDevicePixels(grabbed.report.view, dpr);
       const slip = slipOf(before, after);
-      const held = slip === 0 && sameWindow(before, after) && !(isLast && after.box.height !== before.box.height);
-      if (!held && attempt < ATTEMPTS) continue;
+      const stood = slip === 0 && sameWindow(before, after) && !(isLast && after.box.height !== before.box.height);
+      // A script can answer a scroll so late that it moves something during the shot.
+      const fits = stood && !(await this.#hold(grabbed.report));
+      if (!fits && attempt < ATTEMPTS) continue;
       if (slip > SLIP * dpr) throw staysNowhere();
-      if (!held) warnings.add(WARNINGS.moving);
+      if (!fits) warnings.add(WARNINGS.moving);
 
       if (footers !== undefined) sweep.backUpTo(Math.max(before.shown.y, Math.floor(footers * dpr) - before.box.y));
       return this.#take(grabbed.image, report, before);
@@ -194,14 +197,13 @@ export class TileLoop {
     return this.#scrollAndSettle();
   }
 
-  /** Makes a settled page fit the tile above, and warns of what cannot. */
-  async #hold(report: Report): Promise<Report> {
-    if (!report.reacted) return report;
-    const { frames, settler, warnings } = this.capture;
-    const documents = await frames.hold();
+  /** Makes the page fit the tile above, and warns of what cannot. Says whether that changed the page. */
+  async #hold({ reacted }: Report): Promise<boolean> {
+    const { frames, warnings } = this.capture;
+    const documents = reacted ? await frames.hold() : [];
     if (this.#firstTile && documents.some(({ mismatched }) => mismatched)) warnings.add(WARNINGS.mismatched);
     if (documents.some(({ pinnedSection }) => pinnedSection)) warnings.add(WARNINGS.pinnedSection);
-    return documents.some(({ held }) => held) ? { ...(await settler.settle()), changedInView: true } : report;
+    return documents.some(({ held }) => held);
   }
 
   async #scrollAndSettle(): Promise<Settled<Report>> {

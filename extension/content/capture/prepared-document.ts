@@ -126,6 +126,7 @@ export class PreparedDocument {
     const { subject, pins, drift } = this.#current;
     const { want, first } = aim;
     this.#current.want = want;
+    this.#current.scripted.goTo(want);
     this.#first = first;
     this.#footers = false;
     this.#nudged = false;

@@ -37,6 +37,8 @@ export class ScriptEffects {
   /** What the page has changed at any stop, and so may change again. */
   readonly #reacting = new Set<Element>();
   readonly #held = new WeakSet<Element>();
+  /** The looks in the last shot. They count once the capture goes on, as the shot may yet be dropped. */
+  #shot: { want: Rect; looks: Map<Element, Look> } | undefined;
   #hasMarked = false;
 
   constructor(
@@ -59,22 +61,28 @@ export class ScriptEffects {
 
   /** Notes what is in the window before the first scroll and is no part of the subject, in case it comes along. */
   markSurroundings(box: Rect, window: Rect): void {
-    this.#remember(
-      this.#elementsIn(window).filter((element) => this.#isOutside(element)),
-      box,
-    );
+    const outside = this.#elementsIn(window).filter((element) => this.#isOutside(element));
+    for (const [element, look] of this.#looksOf(outside, box)) this.#looks.set(element, look);
   }
 
-  /** Notes the looks in the tile just taken. */
-  mark({ box, window, want }: Stop): void {
+  /** Call it before each scroll. */
+  goTo(next: Rect | undefined): void {
+    const shot = this.#shot;
+    if (!shot || (shot.want.x === next?.x && shot.want.y === next.y)) return;
+    this.#shot = undefined;
+    this.#hasMarked = true;
     this.changed.clear();
-    for (const [element, look] of this.#looks) {
-      const isRetaken = look.box.y >= want.y && right(look.box) > want.x && !this.#isOutside(element);
+    for (const [element, { box }] of this.#looks) {
+      const isRetaken = box.y >= shot.want.y && right(box) > shot.want.x && !this.#isOutside(element);
       if (isRetaken || !element.isConnected) this.#looks.delete(element);
     }
+    for (const [element, look] of shot.looks) this.#looks.set(element, look);
+  }
+
+  /** Notes the looks in the shot just taken. */
+  mark({ box, window, want }: Stop): void {
     // Reading all of a tile is slow. It is needed only for the first, before the page has shown what it changes.
     const all = this.#hasMarked || bottom(box) <= bottom(window) ? [] : this.#elementsIn(window);
-    this.#hasMarked = true;
     const atSeam = [0.2, 0.5, 0.8].flatMap((share) =>
       document.elementsFromPoint(window.x + window.width * share, bottom(window) - 1),
     );
@@ -83,7 +91,7 @@ export class ScriptEffects {
     // What is in the next screen can move up into this one.
     const near = { ...window, height: window.height * 2 };
     const reacting = [...this.#reacting].filter((element) => overlaps(boxOf(element), near));
-    this.#remember(new Set([...all, ...atSeam, ...unhit, ...reacting]), box);
+    this.#shot = { want, looks: this.#looksOf([...all, ...atSeam, ...unhit, ...reacting], box) };
   }
 
   /** Sorts what has changed at this stop by how badly the last tile needs to be taken again for it. */
@@ -150,11 +158,10 @@ export class ScriptEffects {
     return !holds(this.subject, element) && !holds(element, this.subject);
   }
 
-  #remember(elements: Iterable<Element>, box: Rect): void {
-    for (const element of elements) {
-      const isPin = getComputedStyle(element).position === 'fixed' || this.isHidden(element);
-      if (!isPin) this.#looks.set(element, lookOf(element, box));
-    }
+  #looksOf(elements: Element[], box: Rect): Map<Element, Look> {
+    const isPin = (element: Element): boolean =>
+      getComputedStyle(element).position === 'fixed' || this.isHidden(element);
+    return new Map([...new Set(elements)].flatMap((one) => (isPin(one) ? [] : [[one, lookOf(one, box)]])));
   }
 
   /** Whether an element that has moved is the same thing in another place, and not the page's way to scroll. */
