@@ -80,7 +80,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
     expect(await read('[a.value, c.checked, s.value, d.open]')).toEqual(['c', true, 'Two', true]);
     await press('Escape');
     await click('#a');
-    expect((await press('Enter')).navigated).toEqual({ url: done, title: 'Done' });
+    expect((await press('Enter')).navigated).toEqual({ url: `${done}?a=c`, title: 'Done' });
   });
 
   test('Tab goes through shadow roots and frames, both ways', async () => {

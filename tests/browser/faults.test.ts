@@ -19,6 +19,9 @@ const LONG = html(
   `<p style="position:fixed;top:0;margin:0;width:99px;height:20px;background:${rgb(PINK)}"></p>${stack(tones(300))}<script>scrollTo(0,500);onscroll=()=>setTimeout(()=>{},150)</script>`,
 );
 
+/** In Firefox a session keeps one style sheet in a hidden page, which goes with the session. */
+const WITHOUT_SESSION = { sheets: 0 };
+
 describe.each(BROWSERS)('%s', (name) => {
   const world = useBrowser(name);
   const sees = async (colour, args) =>
@@ -37,8 +40,8 @@ describe.each(BROWSERS)('%s', (name) => {
       .fails('page_screenshot', { tab: opened.tab, fullPage: true, save: true }, { onprogress, ...options })
       .catch((thrown) => thrown);
     await happened;
-    const restored = async () => {
-      await expect.poll(() => driven.evaluate(pageState), { timeout: 20_000 }).toEqual(before);
+    const restored = async (changes) => {
+      await expect.poll(() => driven.evaluate(pageState), { timeout: 20_000 }).toEqual({ ...before, ...changes });
       if (name === 'chrome') await expect.poll(() => world.user.debuggedTabs(), { timeout: 20_000 }).toEqual([]);
     };
     return { error, restored, ...opened };
@@ -48,7 +51,7 @@ describe.each(BROWSERS)('%s', (name) => {
     const pid = world.user.hostPid();
     const { error, restored } = await interrupt(() => process.kill(pid, 'SIGKILL'));
     expect(error.code).toBe('NO_BROWSER');
-    await restored();
+    await restored(WITHOUT_SESSION);
     // The session still has its tab, though another is in front.
     expect(await sees(tone(5))).toBe(true);
     expect(world.user.hostPid()).not.toBe(pid);
@@ -74,7 +77,7 @@ describe.each(BROWSERS)('%s', (name) => {
     const began = Date.now();
     await world.agent.call('tab_list').catch(() => expect(Date.now() - began).toBeGreaterThan(3000));
     await until('a new host', () => (world.user.hostPid() ?? pid) !== pid, 20);
-    await restored();
+    await restored(WITHOUT_SESSION);
     expect(await sees(tone(5))).toBe(true);
   });
 

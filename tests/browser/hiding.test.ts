@@ -299,6 +299,7 @@ describe.each(BROWSERS)('%s', (name) => {
     };
     await world.agent.fails('page_screenshot', { fullPage: true, mask: ['.private'], hide: ['.gone'] }, { onprogress });
     expect((await during).markup).not.toBe(before.markup);
-    await until('the page to be as it was', async () => expect(await page.evaluate(pageState)).toEqual(before) ?? true);
+    // In Firefox a session keeps one style sheet in a hidden page, which goes with the host too.
+    await expect.poll(() => page.evaluate(pageState), { timeout: 30_000 }).toEqual({ ...before, sheets: 0 });
   });
 });

@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test } from 'vitest';
 import { BROWSERS } from '../rig/desktop.ts';
 import { decode } from '../rig/pixels.ts';
 import { questionAbout, questionPages } from '../rig/question.ts';
@@ -19,6 +19,10 @@ describe.each(BROWSERS)('%s', (name) => {
     prefs: { 'dom.disable_open_during_load': false },
   });
   const sites = useSites();
+  afterEach(async () => {
+    const [, ...others] = await world.user.hands('tabs.query', {});
+    await Promise.allSettled(others.map(({ id }) => world.user.hands('tabs.remove', id)));
+  });
 
   /** A new session of the shared agent, under this config. */
   async function begin(config) {

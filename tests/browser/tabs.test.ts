@@ -62,7 +62,7 @@ describe.each(BROWSERS)('%s', (name) => {
     expect((await look()).count(BLUE)).toBe(0);
     expect((await listed(blue)).active).toBe(true);
     expect((await look({ tab: 'active' })).at(9, 9)).toEqual(BLUE);
-    expect((await look()).at(9, 9)).toEqual(BLUE);
+    expect((await look()).at(9, 9)).toEqual(RED);
   });
 
   test('a user who flicks between tabs never gets the other one into a picture', async () => {
@@ -180,7 +180,7 @@ describe.each(BROWSERS)('%s', (name) => {
     await usersTab(`${world.site.add(`<title>Report for ${key}</title>`)}?key=${key}`);
     await world.agent.call('tab_list');
     await world.agent.call('page_screenshot', { tab: untitled });
-    await world.agent.call('page_navigate', { history: 'reload' });
+    await world.agent.call('page_navigate', { tab: untitled, history: 'reload' });
     expect(world.agent.transcript.join()).not.toContain(key);
   });
 

@@ -40,7 +40,10 @@ export const press = (page, label) =>
     page.evaluate((wanted) => {
       const named = (one) => (one.ariaLabel ?? one.textContent).includes(wanted);
       const control = [...document.querySelectorAll('button, label')].find(named);
-      if (control) setTimeout(() => control.click());
+      // The press can close the page, so it comes after this answer. A hidden page's timer would take a second.
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => control?.click();
+      port2.postMessage(null);
       return control !== undefined;
     }, label),
   );

@@ -81,7 +81,7 @@ function decideForUser(tab: number): void {
 
 async function hearPageRequest({ id, tab, url, isPost, initiator }: DocumentRequest): Promise<void> {
   const stopped = isStopped(inForce ?? NO_RULES, { tab, url, isPage: true, initiator });
-  if (stopped) stops.set(tab, { url, isPost });
+  if (stopped) stops.set(tab, { url, isPost, at: Date.now() });
   else stops.delete(tab);
   const entry = drivenTabs.get(tab);
   if (entry) {
@@ -121,7 +121,11 @@ export function startRequestGuard(): void {
   });
   onUserInput((tab, at) => {
     const entry = drivenTabs.get(tab);
-    if (entry?.calls === 0 && at > entry.lastCallAt) release(tab);
+    if (entry?.calls !== 0 || at <= entry.lastCallAt) return;
+    drivenTabs.delete(tab);
+    // The navigation that the input has started can be stopped before the page's word of the input is here.
+    if ((stops.get(tab)?.at ?? 0) < at) stops.delete(tab);
+    sendOn(tab).catch(ignoring('the tab has closed'));
   });
   browser.tabs.onCreated.addListener(({ id, openerTabId = -1 }) => {
     if (id === undefined || drivenTabs.has(id) || (drivenTabs.size === 0 && !isOpening)) return;
