@@ -40,6 +40,9 @@ interface Bound {
   closePrivate?: () => Promise<void>;
 }
 
+/** `markSent` lets the next call go (call-order.ts). */
+type Sending = CallOptions<number> & { markSent: () => void };
+
 const LEAVE_MS = 3000;
 
 const newSessionId = (): number => randomInt(1e11, 1e12);
@@ -84,19 +87,22 @@ export class HostClient implements ClientContext {
     request: Omit<Call, 'name'>,
     options?: CallOptions<number> & { roots?: string[] },
   ): Promise<Pick<WireReply, 'answer' | 'image'>> {
-    return withUsersCommands(
-      this.order.run(tool, request.input, () => this.#call(tool, request, options), options?.signal),
-    );
+    const call = (markSent: () => void) => this.#call(tool, request, { ...options, markSent });
+    return withUsersCommands(this.order.run(tool, request.input, call, options?.signal));
   }
 
   async #call(
     tool: Tool,
     request: Omit<Call, 'name'>,
-    options: CallOptions<number> & { roots?: string[] } = {},
+    options: Sending & { roots?: string[] },
   ): Promise<Pick<WireReply, 'answer' | 'image'>> {
     // The gate parses it again; here a mistake is named even when no browser is connected.
     const input = parseInput(tool.input, request.input ?? {});
-    if (tool.reach === 'client') return { answer: { ...(await tool.run(input, this, options.signal)).answer } };
+    if (tool.reach === 'client') {
+      // A change of session takes `#changes` before any later call can, and those wait there.
+      options.markSent();
+      return { answer: { ...(await tool.run(input, this, options.signal)).answer } };
+    }
 
     const paths = uploadPathsIn(input);
     if (paths) {
@@ -118,7 +124,7 @@ export class HostClient implements ClientContext {
   async #send(
     tool: Tool,
     request: Omit<Call, 'name'>,
-    { signal, onNote }: CallOptions<number>,
+    { signal, onNote, markSent }: Sending,
   ): Promise<Pick<WireReply, 'answer' | 'image'>> {
     const call = { name: tool.name, ...request };
     if (Buffer.byteLength(JSON.stringify(call)) > MAX_REQUEST_BYTES - 1024) {
@@ -133,6 +139,7 @@ export class HostClient implements ClientContext {
       else sent = note.sent;
     };
     signal?.throwIfAborted();
+    markSent();
     const { answer, image, tab, ...kept } = await calls.tool(call, { signal, onNote: hear }).catch((error) => {
       if (!hasCode(error, 'NO_BROWSER')) throw sent && tool.recordsItself ? stoppedAfterSending(error) : error;
       // That host is about to exit, and the next call must look for its successor.

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { readFile, realpath } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
 import * as z from 'zod';
 import { describeIssues } from '../../protocol/rpc/contract.ts';
 import { messageOf, TabshotError } from '../../protocol/rpc/errors.ts';
@@ -75,9 +75,9 @@ function invalid(fault: string): TabshotError {
 }
 
 /** The file's JSON as it stands, or an empty object when there is no file or it is empty. */
-async function readConfigJson(): Promise<unknown> {
+function readConfigJson(): unknown {
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(configPath()));
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(configPath()));
     return text.trim() ? parseJsonWithUniqueKeys(text) : {};
   } catch (error) {
     if (errnoOf(error) === 'ENOENT') return {};
@@ -95,9 +95,9 @@ function parseConfig(json: unknown): Config {
   return parsed.data;
 }
 
-/** Read for each call, so a change holds at once. */
+/** Read for each call, so a change holds at once. It never waits for the disk's threads, where calls could change places. */
 export async function readConfig(): Promise<Config> {
-  return parseConfig(await readConfigJson());
+  return parseConfig(readConfigJson());
 }
 
 /** The keys to set. Those of `audit` are set one by one. */
@@ -124,7 +124,7 @@ export async function updateConfig(change: ConfigChange | ((config: Config) => C
   try {
     await makePrivateDir(tabshotHome());
     return await withFileLock(configLockPath(), async () => {
-      const stored = await readConfigJson();
+      const stored = readConfigJson();
       const json = changed(stored, typeof change === 'function' ? change(parseConfig(stored)) : change);
       // A config that is a link into someone's dotfiles stays one.
       const path = existsSync(configPath()) ? await realpath(configPath()) : configPath();

@@ -30,6 +30,8 @@ import { takeSnapshot } from './snapshots.ts';
 /** A call that the gate has let in. */
 export interface AdmittedCall {
   call: Call;
+  /** Its place among the session's calls. */
+  callNumber: number;
   browser: Browser;
   session: Session;
   config: Config;
@@ -127,7 +129,6 @@ export function browserContext(admitted: AdmittedCall): Context {
     },
     async openTab(url, background) {
       const emulation = session.emulations?.forNewTab();
-      const moveTo = session.tab.beginOpening();
       const opened = await extension.openTab({ url, background, policy: policy.forExtension, emulation }, { signal });
       if (opened.unmoved) return { ...policy.describe({ url, title: '' }), ...pageEventsOf(opened, admitted) };
       const { tab } = opened;
@@ -138,7 +139,8 @@ export function browserContext(admitted: AdmittedCall): Context {
         throw error;
       });
       noteTab(admitted, tab);
-      moveTo(tab);
+      session.tab.own.add(tab);
+      session.tab.moveTo(tab, admitted.callNumber);
       return { tab, ...arrival };
     },
     listTokens: async () => (await listTokens()).map(({ name, ...facts }) => ({ token: name, ...facts })),

@@ -72,7 +72,8 @@ async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResu
   policy.looksNext = input.look === true && !blackout;
   if (blackout) admitInBlackout(tool, call.input, input, blackout);
   const inBlackout = blackout && typeof tool.inBlackout === 'object' ? tool.inBlackout : undefined;
-  const tab = await session.tab.resolve(input.tab);
+  const use = tool.leavesSessionTab ? 'leaves the session' : tool.readOnly || tool.onlyScrolls ? 'reads' : 'acts';
+  const { tab, undoMove } = await session.tab.enter(input.tab, admitted.callNumber, use);
   const acts = !tool.readOnly && !tool.leavesSessionTab;
 
   async function work(): Promise<ToolResult> {
@@ -98,13 +99,11 @@ async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResu
     return inBlackout?.leavesPageAlone ? work() : policy.inTab(tab, tool, signal, work);
   }
 
-  // Calls that overlap move the session, and join the queue, in the order they were made. So nothing is awaited first.
-  const moves = !tool.leavesSessionTab && (input.tab !== undefined || session.tab.id === undefined);
-  const moving = moves ? session.tab.follow(tab, { onlyReads: tool.readOnly || tool.onlyScrolls === true }) : undefined;
+  // Calls that overlap join the queue in the order they were made. So nothing is awaited first.
   try {
-    return await (tool.unqueued ? run() : browser.queues.run(tab, signal, run)).finally(() => moving);
+    return await (tool.unqueued ? run() : browser.queues.run(tab, signal, run));
   } catch (error) {
-    if (TAB_REFUSED.some((code) => hasCode(error, code))) (await moving)?.();
+    if (TAB_REFUSED.some((code) => hasCode(error, code))) undoMove?.();
     throw error;
   }
 }
@@ -117,6 +116,7 @@ async function runTool(
 ): Promise<ToolResult> {
   const tool = toolToRun(browser, call.name);
   const { secrets } = browser;
+  const callNumber = session.tab.numberCall();
   const limit = {
     ms: CALL_DEADLINE_MS,
     late: () => new TabshotError('TIMEOUT', `${tool.name} did not finish in ${CALL_DEADLINE_MS / 1000} s.`),
@@ -128,7 +128,7 @@ async function runTool(
     // A read-only call from a terminal is not listed as a working session, as it changes nothing that is guarded.
     if (session.controlled && (session.claim || !tool.readOnly)) browser.control.enter(session.controlled, config);
     const run = (signal: AbortSignal): Promise<ToolResult> => {
-      const admitted = { call, browser, session, config, policy, signal, note: serving.note };
+      const admitted = { call, callNumber, browser, session, config, policy, signal, note: serving.note };
       return tool.reach === 'browser' ? runInBrowser(tool, admitted) : runInTab(tool, admitted);
     };
     const kind = tool.startsBlackout ? 'alone' : tool.readOnly ? 'looks' : 'changes';

@@ -1,20 +1,57 @@
+import { Mutex } from 'async-mutex';
 import type { Extension } from '../../protocol/calls/extension.ts';
 import { hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
 
+type NamedTab = number | 'active' | undefined;
+type TabUse = 'acts' | 'reads' | 'leaves the session';
+
+/** More than the calls that can be under way, each of which may yet be taken back. */
+const KEPT_MOVES = 256;
+
 /** Where a session's call goes when it names no tab. It stays put when the user moves on. */
 export class SessionTab {
-  id: number | undefined;
   /** The tabs that the session has opened, itself or by a click. Some may have closed. */
   readonly own = new Set<number>();
   /** Set when the browser restarted under the session, so that its tab's id may now be another tab's. */
   isLost = false;
-  /** Calls that overlap move the session in the order in which they were made. These number them. */
+  /** Sorted by the number of the call that made each, since calls that overlap can end in any order. */
+  #moves: { tab: number; call: number }[] = [];
   #lastCall = 0;
-  #movedBy = 0;
+  readonly #entering = new Mutex();
 
   constructor(private readonly extension: Extension) {}
 
-  async resolve(named: number | 'active' | undefined): Promise<number> {
+  get id(): number | undefined {
+    return this.#moves.at(-1)?.tab;
+  }
+
+  /** Call it as each call comes in. */
+  numberCall(): number {
+    return ++this.#lastCall;
+  }
+
+  /** Gives the way to take the move back, for when the tab is refused. */
+  moveTo(tab: number, call: number): () => void {
+    const move = { tab, call };
+    this.#moves = [...this.#moves, move].sort((a, b) => a.call - b.call).slice(-KEPT_MOVES);
+    return () => {
+      this.#moves = this.#moves.filter((other) => other !== move);
+    };
+  }
+
+  /** Finds a call's tab and moves the session there if it should, for one call after the other. */
+  enter(named: NamedTab, call: number, use: TabUse): Promise<{ tab: number; undoMove?: () => void }> {
+    return this.#entering.runExclusive(async () => {
+      const tab = await this.#resolve(named);
+      if (use === 'leaves the session' || (named === undefined && this.id !== undefined)) return { tab };
+      if (use === 'acts' || this.own.has(tab)) return { tab, undoMove: this.moveTo(tab, call) };
+      if (await this.#hasOwnTab()) return { tab };
+      // Under the number of the latest move, a look at the user's tab gives way to a tab that is still being opened.
+      return { tab, undoMove: this.moveTo(tab, this.#moves.at(-1)?.call ?? 0) };
+    });
+  }
+
+  async #resolve(named: NamedTab): Promise<number> {
     if (typeof named === 'number') return named;
     if (!named && this.id !== undefined) return this.id;
     if (!named && this.isLost) {
@@ -26,29 +63,6 @@ export class SessionTab {
     const front = await this.extension.frontTab({});
     if (front === null) throw new TabshotError('TAB_NOT_FOUND', 'The browser has no ordinary window. Use tab_open.');
     return front;
-  }
-
-  /** Call it as a `tab_open` begins, and its result with the new tab. */
-  beginOpening(): (tab: number) => void {
-    const call = ++this.#lastCall;
-    return (tab) => {
-      this.own.add(tab);
-      if (call > this.#movedBy) [this.id, this.#movedBy] = [tab, call];
-    };
-  }
-
-  /** Follows a call that names a tab. Gives the way to take that back, for when the tab is refused. */
-  async follow(tab: number, { onlyReads }: { onlyReads: boolean }): Promise<() => void> {
-    const [previous, movedBy] = [this.id, this.#movedBy];
-    const readsUsersTab = onlyReads && !this.own.has(tab);
-    const staysHere = readsUsersTab && this.own.size > 0 && (await this.#hasOwnTab());
-    if (staysHere || this.#movedBy !== movedBy) return () => {};
-    this.id = tab;
-    // A tab that is still being opened goes before one of the user's that was only read.
-    if (!readsUsersTab) this.#movedBy = ++this.#lastCall;
-    return () => {
-      if (this.id === tab) [this.id, this.#movedBy] = [previous, movedBy];
-    };
   }
 
   async #hasOwnTab(): Promise<boolean> {

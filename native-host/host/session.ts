@@ -60,9 +60,12 @@ export async function openSession(
   if (claim) session.recorder = newRecorder(browser, { id: claim.id, agent: claim.agent, source: 'agent' });
   const resume = claim?.resume;
   if (resume?.run === browser.greeting.run) {
-    tab.id = resume.tab;
+    tab.moveTo(resume.tab, 0);
     for (const own of resume.ownTabs ?? []) tab.own.add(own);
   } else if (resume) tab.isLost = true;
-  else if (claim) tab.id = (await browser.extension.frontTab({})) ?? undefined;
+  else if (claim) {
+    const front = await browser.extension.frontTab({});
+    if (front !== null) tab.moveTo(front, 0);
+  }
   return session;
 }

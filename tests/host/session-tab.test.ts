@@ -57,6 +57,11 @@ describe('calls that are sent at once', () => {
     extension.answers.openTab = (params) => new Promise((resolve) => held.push(() => resolve(openTab(params))));
     return (index) => vi.waitUntil(() => held[index], 10_000).then((load) => load());
   }
+  function holdQuestion(extension) {
+    const held = [];
+    extension.answers.askUser = () => new Promise((resolve) => held.push(resolve));
+    return (answer) => vi.waitUntil(() => held[0], 10_000).then((resolve) => resolve(answer));
+  }
   const tabsOf = async (calls) => (await Promise.all(calls)).map(({ tab }) => tab);
 
   test('go to the tab that the tab_open before them opens', async () => {
@@ -90,6 +95,43 @@ describe('calls that are sent at once', () => {
     expect(await tabsOf(turn)).toEqual([3, 2, 2]);
   });
 
+  test('are not led into another tab by a later call that names it', async () => {
+    const { extension, agent } = await begin();
+    const load = holdOpenings(extension);
+    const turn = [
+      agent.call('tab_open', page('a')),
+      agent.call('page_click', BUY),
+      agent.call('page_click', { tab: USERS, ...BUY }),
+      agent.call('page_click', BUY),
+    ];
+    await load(0);
+    expect(await tabsOf(turn)).toEqual([2, 2, USERS, USERS]);
+  });
+
+  test('leave the session in its new tab when a later call is refused', async () => {
+    const { extension, agent } = await begin();
+    const load = holdOpenings(extension);
+    const answer = holdQuestion(extension);
+    const opening = agent.call('tab_open', page('a'));
+    const refused = agent.fails('page_click', { tab: extension.addTab('https://mail.test/'), ...BUY });
+    await vi.waitUntil(() => extension.calls('askUser').length, 10_000);
+    await load(0);
+    const { tab } = await opening;
+    await answer('not-now');
+    expect((await refused).code).toBe('BLOCKED_BY_USER');
+    expect((await agent.call('page_click', BUY)).tab).toBe(tab);
+  });
+
+  test('leave the session in the tab that was asked for last, also when the user was asked about an earlier one', async () => {
+    const { extension, agent } = await begin();
+    const answer = holdQuestion(extension);
+    const asked = agent.call('tab_open', { url: 'https://mail.test/' });
+    const { tab } = await agent.call('tab_open', page('b'));
+    await answer('session');
+    await asked;
+    expect((await agent.call('page_click', BUY)).tab).toBe(tab);
+  });
+
   test.each([
     ['2026-07-28', { versionNegotiation: { mode: 'auto' } }],
     ['2025-11-25', {}],
@@ -102,9 +144,24 @@ describe('calls that are sent at once', () => {
       const { agent } = await begin({ capabilities: { roots: {} }, ...options });
       agent.client.setRequestHandler('roots/list', () => ({ roots: [{ uri: pathToFileURL(project).href }] }));
       const url = pathToFileURL(join(project, 'index.html')).href;
-      expect(await tabsOf([agent.call('tab_open', { url }), agent.call('page_click', BUY)])).toEqual([2, 2]);
+      const turn = [
+        agent.call('tab_open', { url }),
+        agent.call('page_click', BUY),
+        agent.call('tab_open', page('b')),
+        agent.call('page_upload', { ...BUY, paths: [join(project, 'index.html')] }),
+        agent.call('tab_open', page('c')),
+      ];
+      expect(await tabsOf(turn)).toEqual([2, 2, 3, 3, 4]);
     },
   );
+
+  test("do nothing in the user's tab when the address was a download", async () => {
+    const download = { filename: 'report.csv', state: 'begun', urls: [] };
+    const openTab = () => ({ ...extension.tabs.get(USERS), complete: true, unmoved: true, download });
+    const { extension, agent } = await begin(undefined, { openTab });
+    expect((await agent.call('tab_open', page('report.csv'))).download).toEqual({ filename: 'report.csv' });
+    expect((await agent.fails('page_click', BUY)).code).toBe('TAB_NOT_FOUND');
+  });
 
   test.each([
     ['refused', 'https://bank.test/'],

@@ -53,10 +53,12 @@ export function createServer(): Server {
   server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult | InputRequiredResult> => {
     name = clientName(server, context) || name;
     try {
-      const roots = (fileUrlIn(params.arguments) ?? uploadPathsIn(params.arguments)) ? rootsOf(server, context) : [];
-      if (!roots && params.name === 'tab_open') client.order.announceOpening();
-      if (!roots) return askForRoots();
       const tool = toolNamed(params.name, ALL_TOOLS);
+      const roots = (fileUrlIn(params.arguments) ?? uploadPathsIn(params.arguments)) ? rootsOf(server, context) : [];
+      if (!roots) {
+        client.order.keepPlace(tool, params.arguments);
+        return askForRoots();
+      }
       const { answer, image } = await beforeClientGivesUp(tool, context.mcpReq.signal, (signal) =>
         client.call(
           tool,
