@@ -42,7 +42,10 @@ export async function withLook(result: ToolResult, admitted: AdmittedCall, tab: 
     return { answer: withWarnings({ ...done, ...look, ...(isCopy && { inline }) }, warnings), picture };
   } catch (error) {
     admitted.signal.throwIfAborted();
-    const cause = blackout ? '' : ` ${failureOf(error).message}`;
+    const { code, message } = failureOf(error);
+    // That error says to call again, which would repeat the action.
+    const why = code === 'APPROVAL_PENDING' ? 'The user has not allowed its page. page_screenshot asks them.' : message;
+    const cause = blackout ? '' : ` ${why}`;
     return { answer: withWarnings(result.answer, [`This was done, but there is no picture of it.${cause}`]) };
   }
 }

@@ -6,6 +6,8 @@ import { tabArgument, tabTool } from './tool.ts';
 const MAX_PART = 1000;
 const MAX_WAIT_MS = 120_000;
 
+const ifAny = (warnings: string[]): { warnings?: string[] } => (warnings.length ? { warnings } : {});
+
 export const pageSnapshot = tabTool({
   name: 'page_snapshot',
   description:
@@ -20,7 +22,7 @@ export const pageSnapshot = tabTool({
   inBlackout: 'refused',
   async run({ target, part }, context) {
     const { warnings, ...snapshot } = await context.snapshot({ target, part });
-    return { answer: { ...snapshot, warnings: warnings.length ? warnings : undefined } };
+    return { answer: { ...snapshot, ...ifAny(warnings) } };
   },
 });
 
@@ -30,9 +32,10 @@ export const pageCount = tabTool({
   input: z.strictObject({ tab: tabArgument, target: targetSchema }),
   readOnly: true,
   reach: 'page',
-  run: async ({ target }, { extension, scope, signal }) => ({
-    answer: { count: await extension.count({ ...scope, target }, { signal }) },
-  }),
+  async run({ target }, { extension, scope, signal }) {
+    const { count, warnings } = await extension.count({ ...scope, target }, { signal });
+    return { answer: { count, ...ifAny(warnings) } };
+  },
   inBlackout: {
     run: async ({ target }, context) => ({ answer: { count: await context.count(target) } }),
   },
@@ -52,8 +55,8 @@ export const pageWait = tabTool({
   unqueued: true,
   async run({ target, state, timeoutMs: ms }, context) {
     const request = { ...context.scope, target, ms, visible: state === 'visible' };
-    await context.extension.waitFor(request, { signal: context.signal });
-    return { answer: { state } };
+    const warnings = await context.extension.waitFor(request, { signal: context.signal });
+    return { answer: { state, ...ifAny(warnings) } };
   },
   inBlackout: {
     async run({ target, state, timeoutMs }, context) {

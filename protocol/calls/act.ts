@@ -109,6 +109,7 @@ export const actCalls = {
   },
   scrollToTarget: { params: aimed, result: pointSchema },
   scrollToPoint: { params: scopeSchema.extend({ to: pointSchema }), result: pointSchema },
-  count: { params: aimed, result: z.int() },
-  waitFor: { params: aimed.extend({ visible: z.boolean(), ms: z.number() }), result: z.void() },
+  count: { params: aimed, result: z.object({ count: z.int(), warnings: z.array(z.string()) }) },
+  /** Gives its warnings. */
+  waitFor: { params: aimed.extend({ visible: z.boolean(), ms: z.number() }), result: z.array(z.string()) },
 };

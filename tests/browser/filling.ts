@@ -104,10 +104,10 @@ export function testFilling(world, name) {
 
   if (name === 'chrome') {
     test('a dialog that opens as the field before is left fails the fill, as nothing was typed', async () => {
-      const { read } = await show(`<input id="a" onchange="alert('Too short')"><input id="b">`);
+      const { read } = await show(`<input id="a" onchange="alert('Too short. password=hunter22')"><input id="b">`);
       expect(await refusal({ fields: [field('#a', '1'), field('#b', '2')] })).toEqual({
         code: 'DIALOG_OPEN',
-        message: expect.stringMatching(/^fields\[1] failed: .*Too short.* Filled: fields\[0]\.$/),
+        message: expect.stringMatching(/^fields\[1] failed: .*Too short\. password=….* Filled: fields\[0]\.$/),
       });
       await call('page_dialog', { accept: true });
       expect(await read('b.value')).toBe('');

@@ -159,7 +159,7 @@ describe.each(BROWSERS)('%s', (name) => {
         <script>onmessage = () => location = '${sites.origin('source.test')}/check'</script>`;
       const { tab } = await agent.call('tab_open', { url: sites.page('wiki.test', checkout), background: false });
       await agent.call('page_fill', { target: { text: 'Street' }, text: '1 High Street' });
-      await (await pageAt('Street')).frames().at(-1).click('body', { delay: 100 });
+      await (await pageAt('Street')).mouse.click(150, 75, { delay: 100 });
       await until('the next page', async () => (await world.user.hands('tabs.get', tab)).title === 'Statement');
       expect((await agent.fails('tab_close', { tab })).code).toBe('BLOCKED_BY_USER');
 
@@ -226,6 +226,7 @@ describe.each(BROWSERS)('%s', (name) => {
       await agent.call('tab_close', { tab: help.opened[0].tab });
       const renew = await agent.call('page_click', { target: { text: 'Renew' }, look: true });
       expect([renew.navigated, renew.image]).toEqual([unseen('login.test'), undefined]);
+      expect(renew.warnings.join()).not.toContain('Call again');
       expect(['help.test', 'login.test'].flatMap(sites.seenBy)).toEqual([
         'GET help.test/topic',
         'POST login.test/renew',
@@ -241,7 +242,10 @@ describe.each(BROWSERS)('%s', (name) => {
       expect(sites.seenBy('mail.test')).toEqual(['GET mail.test/inbox']);
       const { tree, warnings } = await agent.call('page_snapshot');
       expect([tree.includes('8841'), warnings]).toEqual([false, [expect.stringContaining('mail.test')]]);
-      expect((await agent.call('page_count', { target: { text: 'Balance' } })).count).toBe(0);
+      const balance = { target: { text: 'Balance' } };
+      expect(await agent.call('page_count', balance)).toMatchObject({ count: 0, warnings });
+      expect((await agent.call('page_wait', { ...balance, state: 'hidden' })).warnings).toEqual(warnings);
+      expect((await agent.fails('page_wait', { ...balance, timeoutMs: 0 })).message).toContain(warnings[0]);
       const shot = await shoot();
       expect([shot.picture.count(RED), shot.picture.at(295, 445), shot.warnings]).toEqual([0, GREY, warnings]);
 
@@ -272,6 +276,27 @@ describe.each(BROWSERS)('%s', (name) => {
         expect(warnings).toEqual([expect.stringContaining('mail.test')]);
       },
     );
+
+    test('keeps its failed requests out of the console, as a frame and as a page that the tab has left', async () => {
+      const agent = await begin({ allowedHosts: ['app.test'] });
+      const away = sites.page('sso.test', "<script>fetch('/8841?status=403').then(() => fetch('/done'))</script>");
+      const app = `<button onclick="location = '${away}'">Leave</button>
+        ${frameOf(sites.redirect('app.test', `${sites.origin('mail.test')}/8841?status=403`))}`;
+      await agent.call('tab_open', { url: sites.page('app.test', app) });
+      await agent.call('page_click', { target: { text: 'Leave' } });
+      await until('the failed request', () => sites.seenBy('sso.test').includes('GET sso.test/done'));
+      await agent.call('page_navigate', { history: 'back' });
+      const { entries } = await agent.call('page_console');
+      expect(entries.map(({ url }) => url).filter((url) => !url?.startsWith(sites.origin('app.test')))).toEqual([]);
+    });
+
+    test('keeps the name of its download to itself', async () => {
+      const agent = await begin({ allowedHosts: ['app.test'] });
+      const report = sites.redirect('app.test', `${sites.origin('bank.test')}/attachment`);
+      await agent.call('tab_open', { url: sites.page('app.test', `<a href="${report}">Report</a>`) });
+      const { download, warnings } = await agent.call('page_click', { target: { text: 'Report' } });
+      expect([download, warnings]).toEqual([{ filename: '…' }, [expect.stringContaining('bank.test')]]);
+    });
 
     test('tells only its origin after a step back in history', async () => {
       const agent = await begin({ allowedHosts: ['now.test'] });

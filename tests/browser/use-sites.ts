@@ -17,6 +17,7 @@ export function useSites() {
       return response.writeHead(200, { 'content-type': 'image/svg+xml' }).end(RED_IMAGE);
     const to = url.searchParams.get('to');
     const status = to ? 302 : Number(url.searchParams.get('status') ?? 200);
+    if (url.pathname === '/attachment') response.setHeader('content-disposition', 'attachment; filename=8841.csv');
     response.writeHead(status, { 'content-type': 'text/html', ...(to && { location: to }) });
     response.end(url.searchParams.get('page') ?? PRIVATE_PAGE);
   }).on('upgrade', (request, socket) => {

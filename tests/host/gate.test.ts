@@ -23,7 +23,10 @@ test('a stuck tab delays its own calls and no others', async () => {
   const extension = await standInExtension();
   const other = extension.addTab('http://localhost/other');
   let answer;
-  extension.answers.count = ({ tab }) => (tab === 1 ? new Promise((resolve) => (answer = resolve)) : 2);
+  extension.answers.count = async ({ tab }) => ({
+    count: tab === 1 ? await new Promise((resolve) => (answer = resolve)) : 2,
+    warnings: [],
+  });
   const agent = await extension.connect();
   const stuck = agent.call('page_count', { tab: 1, target: { text: 'a' } });
   const queued = agent.call('page_snapshot', { tab: 1 });

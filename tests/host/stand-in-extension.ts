@@ -67,7 +67,7 @@ function usualAnswers(tabs, addTab) {
     navigate: ({ tab, to }) => ({ ...Object.assign(tabOf(tab), 'url' in to && { url: to.url }), complete: true }),
     closeTab: ({ tab }) => void tabs.delete(tabOf(tab).tab),
     snapshot: ({ tab }) => ({ lines: [{ depth: 0, text: 'text "Hello"' }], isWhole: true, page: tabOf(tab) }),
-    count: ({ tab }) => Number(tabOf(tab) !== undefined),
+    count: ({ tab }) => ({ count: Number(tabOf(tab) !== undefined), warnings: [] }),
     captureViewport: ({ tab }) => ({
       image: PNG,
       page: tabOf(tab),

@@ -2,6 +2,8 @@
 // connection while none has to wait. In the end the fields are read again, as a page may change one a moment later or
 // when another is filled.
 import type { Acted, FieldText } from '../../../protocol/calls/act.ts';
+import { dialogOpenError } from '../../../protocol/calls/dialog-words.ts';
+import type { SiteRules } from '../../../protocol/model/policy.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { type Failure, failureOf } from '../../../protocol/rpc/errors.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
@@ -23,15 +25,13 @@ export interface Performer {
 
 const named = (indexes: number[]): string => indexes.map((index) => `fields[${index}]`).join(', ') || 'none';
 
-function interruption(dialog: Acted['dialog'], warnings: string[]): Failure {
+function interruption(dialog: Acted['dialog'], warnings: string[], sites: SiteRules): Failure {
   if (!dialog) {
     const message = 'The page went away or stopped answering, so the text was not typed. Look, and fill it again.';
     return { code: 'PAGE_CHANGED', message: [message, ...warnings].join(' ') };
   }
-  return {
-    code: 'DIALOG_OPEN',
-    message: `The page opened a dialog (${dialog.type}: ${JSON.stringify(dialog.message)}), so the text was not typed. Answer it with page_dialog, and fill the field again.`,
-  };
+  const { code, message } = dialogOpenError(dialog, sites);
+  return { code, message: `The text was not typed. ${message} Then fill the field again.` };
 }
 
 class FieldsFill {
@@ -87,7 +87,8 @@ class FieldsFill {
     if (result?.fault) this.#failures.set(index, { code: 'VALUE_REJECTED', message: result.fault });
     if (!result && plan.mayHaveText) this.#warnings.add(UNCHECKED);
     const unfilled = plan.mayHaveText ? index + 1 : index;
-    if (!result && unfilled < this.fields.length) this.#failures.set(unfilled, interruption(latest.dialog, warnings));
+    if (!result && unfilled < this.fields.length)
+      this.#failures.set(unfilled, interruption(latest.dialog, warnings, connection.policy));
     return result !== undefined && !result.fault;
   }
 

@@ -52,16 +52,23 @@ export const actRoutes = (host: Pick<Peer, 'call'>): Routes =>
       }),
 
     count: ({ target, ...scope }, { signal }) =>
-      retryUntilDeadline(scope, targetDeadline(signal), (connection) => count(connection, target)),
+      retryUntilDeadline(scope, targetDeadline(signal), async (connection) => ({
+        count: await count(connection, target),
+        warnings: await connection.withheldFramesWarnings(),
+      })),
 
     async waitFor({ target, visible, ms, ...scope }, { signal }) {
       const notYet = new TabshotError('TARGET_NOT_FOUND', 'The target is not as it should be yet.');
+      let warnings: string[] = [];
       await retryUntilDeadline(scope, { ms, signal }, async (connection) => {
+        warnings = await connection.withheldFramesWarnings();
         if ((await count(connection, target)) > 0 !== visible) throw notYet;
       }).catch((error) => {
         if (!hasCode(error, 'TARGET_NOT_FOUND') && !hasCode(error, 'PAGE_CHANGED')) throw error;
         const state = visible ? 'appear' : 'go away';
-        throw new TabshotError('TIMEOUT', `The target did not ${state} in ${ms} ms. Look at the page, or wait again.`);
+        const late = `The target did not ${state} in ${ms} ms. Look at the page, or wait again.`;
+        throw new TabshotError('TIMEOUT', [late, ...warnings].join(' '));
       });
+      return warnings;
     },
   });

@@ -2,6 +2,7 @@
 import browser from 'webextension-polyfill';
 import type { Download } from '../../../protocol/model/download.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
+import { urlsOf } from './navigation.ts';
 import type { NavigationState } from './navigation-tracker.ts';
 
 /** How long the browser may take to begin a download and to name its file. */
@@ -14,12 +15,12 @@ const baseName = (path: string): string => path.replace(/^.*[/\\]/s, '');
 export async function downloadOf(state: NavigationState, signal: AbortSignal): Promise<Download | undefined> {
   if (!state.download) return undefined;
   for (const began = Date.now(); ; await sleep(POLL_MS, signal)) {
-    const { id, filename: asked } = state.download;
+    const { id, url, filename: asked } = state.download;
     const [item] = id === undefined ? [] : await browser.downloads.search({ id });
     // Chrome names the file a moment after it has begun, or once the user has chosen a place.
-    const filename = baseName(item?.filename || asked);
-    if (item?.state === 'interrupted') return { filename, state: 'failed', error: item.error ?? undefined };
-    if (item?.filename) return { filename, state: 'begun' };
-    if (Date.now() - began > BEGIN_MS) return { filename, state: 'held' };
+    const file = { filename: baseName(item?.filename || asked), urls: [url, ...(item ? urlsOf(item) : [])] };
+    if (item?.state === 'interrupted') return { ...file, state: 'failed', error: item.error ?? undefined };
+    if (item?.filename) return { ...file, state: 'begun' };
+    if (Date.now() - began > BEGIN_MS) return { ...file, state: 'held' };
   }
 }

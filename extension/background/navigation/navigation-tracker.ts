@@ -24,7 +24,7 @@ export interface NavigationState {
   /** Of the latest load. `dropped` says that it was stopped, or had no content, and did not fail. */
   failure?: LoadFailure & { at: number; dropped: boolean };
   /** A download that the tab or one of its frames has asked for. It has an `id` once the browser has begun it. */
-  download?: { filename: string; id?: number; replacesLoad?: boolean };
+  download?: { filename: string; url: string; id?: number; replacesLoad?: boolean };
   /** A navigation to a blocked site was stopped. */
   stopped?: boolean;
   /** Frames, the top one included, that have set off for another page. */
@@ -89,7 +89,7 @@ export class NavigationTracker {
     this.#downloads.set(url, id);
     for (const [tab, { askers }] of this.#requests) {
       if (askers.has(url))
-        this.#noteDownload(tab, { id, filename: nameInUrl(url), replacesLoad: askers.get(url) === 0 });
+        this.#noteDownload(tab, { id, url, filename: nameInUrl(url), replacesLoad: askers.get(url) === 0 });
     }
   }
 
@@ -102,14 +102,14 @@ export class NavigationTracker {
     if (!state.committed) state.askedByPage = /^https?:/.test(initiator);
   }
 
-  #noteResponse({ tab, frameId, status, attachment }: Extract<LoadEvent, { kind: 'response' }>): void {
+  #noteResponse({ tab, frameId, url, status, attachment }: Extract<LoadEvent, { kind: 'response' }>): void {
     const state = this.of(tab);
     const isTop = frameId === 0;
     if (isTop) state.status = status;
     if (isTop && state.failure) state.failure.status = status;
     if (hasNoContent(status)) {
       if (isTop) this.#endLoad(tab, 'ERR_ABORTED');
-    } else if (attachment) this.#noteDownload(tab, { filename: attachment, replacesLoad: isTop });
+    } else if (attachment) this.#noteDownload(tab, { url, filename: attachment, replacesLoad: isTop });
   }
 
   #noteLoad(event: LoadEvent): void {
@@ -123,8 +123,9 @@ export class NavigationTracker {
       askers.set(shortUrl(event.url), event.frameId);
       if (event.frameId === 0) this.#noteRequest(event);
     } else if (event.kind === 'download-link') {
-      askers.set(event.url, null);
-      this.#noteDownload(tab, { id: this.#downloads.get(event.url), filename: event.filename || nameInUrl(event.url) });
+      const { url, filename } = event;
+      askers.set(url, null);
+      this.#noteDownload(tab, { id: this.#downloads.get(url), url, filename: filename || nameInUrl(url) });
     } else if (event.kind === 'response') this.#noteResponse(event);
     else if (event.id === open) this.#endLoad(tab, 'ERR_ABORTED');
   }

@@ -141,11 +141,12 @@ function listenToPasswordPrompts(): void {
 
 const isDownloadNotice = (message: unknown): message is DownloadNotice => 'downloadOf' in Object(message);
 
+/** A download's address, and in Chrome the one that it was redirected to. */
+export const urlsOf = (item: { url: string; finalUrl?: string }): string[] =>
+  [item.url, item.finalUrl ?? item.url].map(shortUrl);
+
 function listenToDownloads(): void {
-  browser.downloads.onCreated.addListener((item) => {
-    const urls = [item.url, ...('finalUrl' in item ? [`${item.finalUrl}`] : [])];
-    tellLoad({ kind: 'download', id: item.id, urls: urls.map(shortUrl) });
-  });
+  browser.downloads.onCreated.addListener((item) => tellLoad({ kind: 'download', id: item.id, urls: urlsOf(item) }));
   browser.runtime.onMessage.addListener((message: unknown, { tab }: Runtime.MessageSender): undefined => {
     if (tab?.id === undefined || !isDownloadNotice(message)) return;
     tellLoad({ kind: 'download-link', tab: tab.id, url: message.downloadOf, filename: message.filename });

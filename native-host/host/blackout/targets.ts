@@ -55,7 +55,7 @@ async function matchesOf({ text, nth: _nth, ...among }: Target, call: BlackoutCa
 
 export async function countOf(target: Target, call: BlackoutCall): Promise<number> {
   if (isHarmless(target, call.blackout))
-    return call.extension.count({ ...call.scope, target }, { signal: call.signal });
+    return (await call.extension.count({ ...call.scope, target }, { signal: call.signal })).count;
   const { length } = await matchesOf(target, call);
   return target.nth === undefined ? length : Number(target.nth < length);
 }

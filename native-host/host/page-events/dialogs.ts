@@ -11,6 +11,7 @@ import {
 import type { Dialog, OpenDialog } from '../../../protocol/model/dialog.ts';
 import type { Download } from '../../../protocol/model/download.ts';
 import type { SiteRules } from '../../../protocol/model/policy.ts';
+import { isClosedTo, unapprovedHost } from '../../../protocol/model/sites.ts';
 import { asksForSecret } from '../../../protocol/redact/names.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { failureOf, hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
@@ -47,10 +48,14 @@ function downloadWarning({ filename, state, error }: Download, isPrivate: boolea
 }
 
 export function pageEventsOf(
-  { dialog, download }: Pick<Acted, 'dialog' | 'download'>,
+  { dialog, download: named }: Pick<Acted, 'dialog' | 'download'>,
   recipient: Recipient,
 ): PageEvents & { warnings: string[] } {
   const { isPrivate, secrets } = recipient.browser;
+  const sites = recipient.policy.forExtension;
+  const isUnseen = named?.urls.some((url) => isClosedTo(sites, url));
+  const unapproved = named?.urls.flatMap((url) => unapprovedHost(url, sites) ?? []).at(-1);
+  const download = named && (isUnseen || secrets.blackout ? { ...named, filename: '…' } : named);
   // The fields say all, unless the dialog has stopped a navigation or cannot be answered.
   const warnings = [
     dialog?.type === 'beforeunload' ? `${ASKS_TO_LEAVE} ${howToAnswer(dialog)}` : undefined,
@@ -58,11 +63,12 @@ export function pageEventsOf(
       ? `The page shows a dialog. ${howToAnswer(dialog)}`
       : undefined,
     download && downloadWarning(download, isPrivate),
+    unapproved && `The download is from ${unapproved}, which the user has not allowed, so its name is left out.`,
   ];
   const hasBegun = download && (download.state !== 'held' || isPrivate);
   return {
     dialog: dialog && shownDialog(dialog, recipient),
-    download: hasBegun ? { filename: secrets.blackout ? '…' : download.filename } : undefined,
+    download: hasBegun ? { filename: download.filename } : undefined,
     warnings: warnings.flatMap((warning) => warning ?? []),
   };
 }

@@ -14,11 +14,11 @@ const WARNINGS = {
   late: `What this page logged before the session came to it is unknown in Firefox. ${RELOAD}`,
 };
 
-async function readFrame({ tab, frameId, call }: HookedFrame) {
+async function readFrame({ tab, frameId, call }: HookedFrame, { mayRead }: ConsoleJob) {
   const log = await within(ANSWER_MS, call('console', null).catch(ignoring('the frame has gone')));
   if (!log) return undefined;
   const requests = failedRequests(tab)
-    .filter((request) => request.frameId === frameId && request.at >= log.since)
+    .filter((request) => request.frameId === frameId && request.at >= log.since && mayRead(request.about))
     // Firefox asks for a script again when its look ahead has failed, and a refused response ends in an error too.
     .filter(({ url, byScript }, index, all) => byScript || all.findIndex((first) => first.url === url) === index);
   // A failed request says more than the element that made it.
@@ -28,9 +28,10 @@ async function readFrame({ tab, frameId, call }: HookedFrame) {
   return { ...log, frameId, entries };
 }
 
-export async function readHookedConsole({ tab, frameIds }: ConsoleJob): Promise<PageConsole> {
+export async function readHookedConsole(job: ConsoleJob): Promise<PageConsole> {
+  const { tab, frameIds } = job;
   const frames = hookedFrames(tab.id).filter(({ frameId }) => frameIds.includes(frameId));
-  const logs = (await Promise.all(frames.map(readFrame))).flatMap((log) => log ?? []);
+  const logs = (await Promise.all(frames.map((frame) => readFrame(frame, job)))).flatMap((log) => log ?? []);
   const top = logs.find(({ frameId }) => frameId === 0);
   return {
     entries: logs.flatMap(({ entries }) => entries),

@@ -9,12 +9,14 @@ const CANCELLED = /ABORT|PARSED_DATA_CACHED/;
 
 type Request = Pick<
   WebRequest.OnCompletedDetailsType,
-  'tabId' | 'frameId' | 'parentFrameId' | 'type' | 'method' | 'url'
+  'tabId' | 'frameId' | 'parentFrameId' | 'type' | 'method' | 'url' | 'documentUrl'
 >;
 
 export interface FailedRequest extends LoggedEntry {
   /** The document that made it. */
   frameId: number;
+  /** The address of the document that it tells of: the one that made it, or the one that it was to load. */
+  about: string;
   /** Whether a script made it, which may well repeat it. */
   byScript: boolean;
 }
@@ -26,7 +28,7 @@ export const failedRequests = (tab: number): FailedRequest[] => failures.get(tab
 
 export const forgetFailedRequests = (tab: number): void => void failures.delete(tab);
 
-function keep({ tabId, frameId, parentFrameId, type, method, url }: Request, cause: string): void {
+function keep({ tabId, frameId, parentFrameId, type, method, url, documentUrl }: Request, cause: string): void {
   if (!isWanted?.(tabId) || url.includes(WAIT_PATH)) return;
   const text = `Failed to load resource (${method}): ${cause}`;
   const made = { frameId: type === 'sub_frame' ? parentFrameId : frameId, at: Date.now() };
@@ -35,6 +37,7 @@ function keep({ tabId, frameId, parentFrameId, type, method, url }: Request, cau
     source: 'request',
     text,
     url,
+    about: type.endsWith('_frame') ? url : (documentUrl ?? url),
     byScript: type === 'xmlhttprequest',
     ...made,
   };
