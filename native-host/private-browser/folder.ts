@@ -1,4 +1,4 @@
-import { access, constants, rm } from 'node:fs/promises';
+import { access, constants, rename, rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { basename, join } from 'node:path';
 import { ignoring } from '../../protocol/rpc/debug-log.ts';
@@ -6,7 +6,6 @@ import { within } from '../../protocol/rpc/waiting.ts';
 import { nearestExisting } from '../home/disk.ts';
 import { errnoOf, makePrivateDir, namesIn } from '../home/files.ts';
 import { SEAL_MS } from '../link/client-calls.ts';
-import { isRunning } from '../link/listing.ts';
 import { isForbidden, sandboxError } from '../link/sandbox.ts';
 import { absenceFrom, connectTo, listenAt } from '../link/socket.ts';
 import type { Machine } from '../setup/machine.ts';
@@ -21,8 +20,11 @@ export function erase(dir: string): Promise<void> {
   return rm(dir, { recursive: true, force: true, maxRetries: 8, retryDelay: 50 });
 }
 
+/** Ends the folder's name until it has its socket, as a folder without one is swept. */
+const UNREADY = '.new';
+
 const keeperAddress = (dir: string): string =>
-  process.platform === 'win32' ? `\\\\.\\pipe\\tabshot-keeper-${basename(dir)}` : join(dir, 'keeper.sock');
+  process.platform === 'win32' ? `\\\\.\\pipe\\tabshot-keeper-${basename(dir, UNREADY)}` : join(dir, 'keeper.sock');
 
 /**
  * Makes the folder, with a socket that shows other processes that its keeper lives. While `isSealing`, one that connects
@@ -36,15 +38,17 @@ export async function keepFolder(dir: string, isSealing: () => boolean): Promise
   try {
     // On a read-only disk, Node's recursive mkdir reports a missing folder instead.
     await access(nearestExisting(dir), constants.W_OK);
-    await makePrivateDir(dir);
-    await listenAt(server, keeperAddress(dir));
+    await makePrivateDir(dir + UNREADY);
+    await listenAt(server, keeperAddress(dir + UNREADY));
+    await rename(dir + UNREADY, dir);
   } catch (error) {
+    await erase(dir + UNREADY).catch(ignoring('it could not be made'));
     if (!isForbidden(error)) throw error;
     throw sandboxError(`This command may not make the folder ${dir}, or a socket in it (${errnoOf(error)}).`);
   }
 }
 
-async function isAbandoned(dir: string, owner: number): Promise<boolean> {
+async function isAbandoned(dir: string): Promise<boolean> {
   try {
     const socket = await connectTo(keeperAddress(dir));
     socket.on('error', ignoring('the keeper has gone'));
@@ -52,8 +56,7 @@ async function isAbandoned(dir: string, owner: number): Promise<boolean> {
     socket.destroy();
     return false;
   } catch (error) {
-    // A keeper that is just starting has no socket yet, and on Windows a dead one leaves none.
-    return absenceFrom(error) === 'missing' ? !isRunning(owner) : absenceFrom(error) === 'dead';
+    return absenceFrom(error) !== undefined;
   }
 }
 
@@ -61,8 +64,7 @@ async function isAbandoned(dir: string, owner: number): Promise<boolean> {
 export async function sweep(machine: Machine): Promise<void> {
   const root = privateRoot(machine);
   for (const name of await namesIn(root)) {
-    const owner = /^(\d+)-[\da-f]{8}$/.exec(name)?.[1];
-    if (!owner || !(await isAbandoned(join(root, name), Number(owner)))) continue;
+    if (!/^\d+-[\da-f]{8}$/.test(name) || !(await isAbandoned(join(root, name)))) continue;
     await erase(join(root, name)).catch(ignoring('this process may not write there, and another will'));
   }
 }

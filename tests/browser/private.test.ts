@@ -149,8 +149,8 @@ test('Chromium is preferred, a new session has none of the old cookies, and a ki
 test('with its owner and its keeper both killed Firefox ends too, and the next start sweeps up', async () => {
   const agent = await privateAgent({ browser: 'firefox' });
   const [left] = readdirSync(privateRoot);
-  const living = `${process.pid}-0123abcd`;
-  mkdirSync(join(privateRoot, living));
+  // A keeper that is killed as it erases its folder leaves this. In a sandbox, its owner's id is another process's.
+  mkdirSync(join(privateRoot, `${process.pid}-0123abcd`, 'profile'), { recursive: true });
   process.kill(agent.pid, 'SIGSTOP');
   for (const pid of [pidOf('keeper.js'), agent.pid]) process.kill(pid, 'SIGKILL');
   await until('the browser to go', () => !processes().length);
@@ -158,7 +158,7 @@ test('with its owner and its keeper both killed Firefox ends too, and the next s
 
   const { bytes } = await desk.cli(['capture', site.origin, '--private', '-o', '-']);
   expect(near((await decode(bytes)).at(640, 400), GREEN)).toBe(true);
-  expect(readdirSync(privateRoot)).toEqual([living]);
+  expect(readdirSync(privateRoot)).toEqual([]);
 });
 
 test('a browser that is missing, or cannot start, is named with the cause', async () => {
