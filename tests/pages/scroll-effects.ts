@@ -88,6 +88,16 @@ export const scrollEffects = {
     ),
     once: eachOnce(4, 420),
   },
+  'a card that fades in after a delay, while a script slides it in by its own clock': {
+    changes: true,
+    html: html(
+      `${stack(tones(12))}<p id="card" style="margin:0;height:200px;opacity:0;translate:0 50px;background:${rgb(PINK)}">Card</p>${stack([[WHITE, 2000]])}` +
+        `<script>const observer=new IntersectionObserver(([seen])=>{if(!seen.isIntersecting)return;observer.disconnect();
+        card.animate({opacity:[0,1]},{delay:1200,duration:1,fill:'both'});const due=performance.now()+1200;
+        const step=()=>performance.now()<due-100?requestAnimationFrame(step):card.style.translate='none';step()});observer.observe(card)</script>`,
+    ),
+    columns: { 500: [...tones(12), [PINK, 200], [WHITE, 2000]] },
+  },
   'such cards that are taller than the window': {
     changes: true,
     html: html(

@@ -34,6 +34,12 @@ function endsMessage({ effect, target }: RunningAnimation): boolean {
   return delay > TRANSITION_MS && position === 'fixed' && opacity === '1';
 }
 
+/** A script that delays an animation may move the element by its own clock as well, and that cannot be skipped. */
+export function isDelayedByScript({ animation, effect }: RunningAnimation): boolean {
+  const isFromStyle = animation instanceof CSSAnimation || animation instanceof CSSTransition;
+  return !isFromStyle && Number(animation.currentTime) < Number(effect.getTiming().delay);
+}
+
 /** Whether the finished page is the one at this animation's end. */
 export function leadsToRest(running: RunningAnimation): boolean {
   const ms = Number(running.effect.getComputedTiming().endTime);

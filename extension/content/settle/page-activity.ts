@@ -3,7 +3,7 @@ import { type PageActivity, type Pending, PICTURE_WAIT_MS } from '../../messages
 import { DRAWS_UNDECODED_IMAGES } from '../dom/browser-quirks.ts';
 import { keepTimersOnTime, QUEUES } from '../dom/callback-queues.ts';
 import { boxOf, isDue, shareOfViewport } from '../dom/scrollers.ts';
-import { animationsIn, leadsToRest } from './animations.ts';
+import { animationsIn, isDelayedByScript, leadsToRest } from './animations.ts';
 import { type Awaited, awaitedIn, hasOutlasted, noteOutlasted, sortAwaited } from './awaited.ts';
 import { busySigns } from './busy-signs.ts';
 import { Canvases } from './canvases.ts';
@@ -112,7 +112,7 @@ export class ActivityWatcher {
       // One that follows the scroll position shows its element in full only away from the viewport's edges.
       if (animation.timeline !== document.timeline) this.survey.unseen.add(target);
       const near = overlaps(boxOf(target), { ...window, height: window.height * 1.25 });
-      if (!near || !leadsToRest(running) || hasOutlasted(target, this.limitMs)) return [];
+      if (!near || !leadsToRest(running) || isDelayedByScript(running) || hasOutlasted(target, this.limitMs)) return [];
       animation.finish();
       return [target];
     });
