@@ -20,6 +20,11 @@ export const late = {
     html(
       `${CANVAS}<script>${GROW};fetch('${answerAfter(site, 500)}').then(()=>fetch('${answerAfter(site, 400)}')).then(()=>grow())</script>`,
     ),
+  'a chart that stood empty during a slow request, and draws nothing in its first frames': (site) =>
+    html(
+      `${CANVAS}<script>${GROW};const pause=(left)=>left?requestAnimationFrame(()=>pause(left-1)):grow();
+      fetch('${answerAfter(site, 1200)}').then(()=>pause(10))</script>`,
+    ),
   // So Chart.js 2 draws. At the one frame a second of a hidden Firefox tab, it would take a minute.
   'a chart that counts its frames': () =>
     html(`${CANVAS}<script>const frame=requestAnimationFrame.bind(window),pen=chart.getContext('2d');pen.fillStyle='${rgb(LIME)}';

@@ -43,6 +43,8 @@ export class Canvases {
   #booked = false;
   /** When the browser last gave the page an animation frame during this watch. */
   #frameAt = -Infinity;
+  /** When the page last asked for no frames during this watch. A pause before a chart grows begins only after that. */
+  #idleAt = -Infinity;
 
   takeChanged(): HTMLCanvasElement[] {
     // A hidden Firefox page gets too few frames to be read only in them.
@@ -58,9 +60,12 @@ export class Canvases {
     if (inView.length === 0) return [];
     if (!this.#booked) QUEUES.frame.book(() => this.#onFrame());
     this.#booked = true;
-    if (!asksForFrames()) return [];
+    if (!asksForFrames()) {
+      this.#idleAt = performance.now();
+      return [];
+    }
     return inView.filter((canvas) => {
-      const { since = Infinity } = samples.get(canvas) ?? {};
+      const since = Math.max(samples.get(canvas)?.since ?? Infinity, this.#idleAt);
       return this.#frameAt <= since || performance.now() - since < STILL_MS;
     });
   }
