@@ -8,27 +8,27 @@ import { folderForHomes } from './tests/rig/memory-folder.ts';
 /** The files of browser tests that take longest, slowest first. One that started late would run alone at the end. */
 const SLOW = [
   'hard-pages',
+  'finished',
   'acting',
-  'sure-actions',
-  'idle',
-  'hiding',
+  'checkout',
   'faults',
-  'screenshot',
-  'blackout',
-  'tabs',
-  'documents',
   'sites',
   'layouts',
-  'recording',
+  'sure-actions',
+  'tabs',
   'display-scale',
-  'watching',
-  'checkout',
-  'sign-in',
+  'hiding',
+  'screenshot',
   'command-line',
-  'private',
-  'finished',
-  'emulation',
   'popup',
+  'emulation',
+  'watching',
+  'blackout',
+  'recording',
+  'idle',
+  'private',
+  'documents',
+  'sign-in',
   'dashboard',
 ];
 
@@ -42,8 +42,8 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
-/** A file of browser tests waits for about a third of its time, and its browsers take up to 1.5 GB. */
-const WORKERS = Math.max(1, Math.min(Math.ceil(availableParallelism() * 1.5), Math.floor(totalmem() / 1.5e9)));
+/** A file of browser tests waits for about half of its time, and its browsers take up to 1.5 GB. */
+const WORKERS = Math.max(1, Math.min(availableParallelism() * 2, Math.floor(totalmem() / 1.5e9)));
 
 const exclude = leftOutOn(process.platform);
 if (exclude.length) console.error(`Left out on this system (tests/rig/left-out.ts says why): ${exclude.join(', ')}`);
