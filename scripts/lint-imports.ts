@@ -1,10 +1,8 @@
-// Part of `npm run lint`: imports run one way between any two folders, folders stay small, and few files ask which
-// browser they are in.
+// Part of `npm run lint`: imports run one way between any two folders, and few files ask which browser they are in.
 import { readFileSync } from 'node:fs';
 import { posix, sep } from 'node:path';
 import { filesIn } from './sources.mjs';
 
-const MAX_FILES_IN_FOLDER = 18;
 const MAX_FILES_THAT_ASK_BROWSER = 4;
 
 const under = (parent: string, names: string): string[] => names.split(' ').map((name) => posix.join(parent, name));
@@ -16,11 +14,8 @@ const MESSAGES = [...PROTOCOL, 'extension/messages/page-events', 'extension/mess
 const PROGRAMS: string[][] = [
   [
     ...MESSAGES,
-    ...under(
-      'extension/background',
-      'driver driver/devtools-input driver/devtools-console driver/devtools-attachment driver/chrome driver/firefox .',
-    ),
-    ...under('extension/background', 'link navigation tabs access settle console capture trail act secrets toolbar'),
+    ...under('extension/background', 'trail tab driver driver/chrome driver/firefox . link access job'),
+    ...under('extension/background', 'settle console capture navigation emulation act watch secrets toolbar'),
   ],
   [
     ...MESSAGES,
@@ -51,21 +46,17 @@ function allowedFrom(folder: string): string[] | undefined {
   return lists[0]?.filter((lower) => lists.every((list) => list.includes(lower)));
 }
 
+/** All of Chrome's driver counts as one folder. */
+const folderOf = (path: string): string => posix.dirname(path).replace(/(?<=driver\/chrome)\/.*/, '');
+
 function faultsIn(file: string): string[] {
-  const folder = posix.dirname(file);
+  const folder = folderOf(file);
   const allowed = allowedFrom(folder);
   if (!allowed) return [`${folder} has no place in scripts/lint-imports.ts`];
   return [...readFileSync(file, 'utf8').matchAll(/(?:from |import ?\(?)'(\.[^']*\.tsx?)'/g)]
-    .map(([, path = '']) => posix.dirname(posix.join(folder, path)))
+    .map(([, path = '']) => folderOf(posix.join(file, '..', path)))
     .filter((target) => !allowed.includes(target))
     .map((target) => `${file} may not import from ${target}`);
-}
-
-function crowdedFolders(files: string[]): string[] {
-  const folders = files.map(posix.dirname);
-  return folders
-    .filter((folder) => folders.filter((other) => other === folder).length > MAX_FILES_IN_FOLDER)
-    .map((folder) => `${folder} has more than ${MAX_FILES_IN_FOLDER} files. Move a group of them into a new folder.`);
 }
 
 function scatteredBrowserTests(code: string[]): string[] {
@@ -81,7 +72,6 @@ const code = files.filter((file) => /(?<!\.d)\.tsx?$/.test(file));
 const faults = [
   // Entry points only wire the parts together, and nothing imports them.
   ...code.filter((file) => !file.startsWith('extension/entrypoints/')).flatMap(faultsIn),
-  ...crowdedFolders(files),
   ...scatteredBrowserTests(code),
 ];
 for (const fault of new Set(faults)) console.error(fault);

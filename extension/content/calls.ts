@@ -12,7 +12,7 @@ import { readCalls } from './read/calls.ts';
 import { secretCalls } from './secrets/calls.ts';
 import { settleCalls } from './settle/calls.ts';
 
-/** Answers the background over one port. `closed` aborts when that port closes. */
+/** Answers the calls of one job. `closed` aborts when the job ends or its port closes. */
 export function pageCalls(closed: AbortSignal): PageCalls {
   return {
     ...frameOwnerCalls(closed),

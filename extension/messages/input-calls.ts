@@ -61,9 +61,15 @@ export interface Effect {
 
 /** `click` and `press` fail only before they have sent anything that counts. */
 export interface InputCalls {
-  clickedControl: (aim: Aim) => Control;
-  /** A disabled element can be hovered, and often has a tooltip that says why it is. */
-  hoveredControl: (aim: Aim) => Control;
+  /**
+   * What the pointer is to go to. If that is in reach: where, and the address that a click there would follow. A
+   * disabled element can be hovered, and often has a tooltip that says why it is.
+   */
+  pointerTarget: (target: { aim: Aim; mayBeDisabled: boolean }) => {
+    control: Control;
+    spot?: Point;
+    destination?: string;
+  };
   /** Keys are sent even when the focus is on something disabled, so that Tab can leave it. */
   focusedControl: (ref: string) => Control;
   spotToClick: (aim: Aim) => Point;

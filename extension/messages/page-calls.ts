@@ -10,6 +10,15 @@ import type { SecretCalls } from './secret-calls.ts';
 import type { SettleCalls } from './settle-calls.ts';
 import type { UploadCalls } from './upload-calls.ts';
 
+/** How long a document may take over a call, before it counts as stuck. */
+export const PAGE_ANSWER_MS = 6000;
+/** The same for a call that reads the whole page. */
+export const WHOLE_PAGE_MS = 9000;
+/** The same for a document that must not hold up a call: a frame such as an advert, or a page that is being left. */
+export const SIDE_ANSWER_MS = 2000;
+/** A hidden tab in Firefox gets an animation frame, or a timer's turn, once a second. This waits for one. */
+export const HIDDEN_FRAME_MS = 1300;
+
 export interface Display {
   hidden: boolean;
   dpr: number;
@@ -26,9 +35,17 @@ export interface FrameOwnerCalls {
   senderOfNonce: (nonce: string) => Promise<string | null>;
 }
 
+/** What a document says as a job opens it. */
+export interface DocumentAtStart extends Display {
+  /** It is zoomed by pinching, as on a phone, and so may be panned. */
+  isPinched: boolean;
+  /** Nothing that it can tell of has changed since its latest picture. */
+  isAsPictured: boolean;
+}
+
 export interface DisplayCalls {
-  /** The first call on a port. It answers once the document has an element and shows no dialog. */
-  untilReady: (_: null) => Promise<void>;
+  /** It answers once the document has an element and shows no dialog. */
+  beginJob: (_: null) => Promise<DocumentAtStart>;
   display: (_: null) => Display;
   rendering: (_: null) => Rendering;
   nextFrame: (_: null) => Promise<void>;
@@ -49,10 +66,26 @@ export type PageCalls = FrameOwnerCalls &
   UploadCalls &
   SecretCalls;
 
-/** A line to the script in one document. When it closes, for any reason, the script undoes its changes. */
-export interface PageConnection {
+/** What a document tells the background unasked, for as long as it has a port. */
+export interface PageReports {
+  /** The time of a real click or key, and nothing else of it. */
+  realInput: (at: number) => void;
+  /** A link with the `download` attribute was followed. */
+  downloadLink: (link: { url: string; filename: string }) => void;
+}
+
+/** Each call of a job travels in this. The job's last is named `endJob`. */
+export interface CallInJob {
+  job: number;
+  name: string;
+  params: unknown;
+}
+
+/** One document as one job has opened it. When it is closed, for any reason, the script undoes the job's changes. */
+export interface PageDocument {
   frameId: number;
-  /** Aborts when the document has gone. */
+  atStart: DocumentAtStart;
+  /** Aborts when the document has gone, or the job has closed it. */
   closed: AbortSignal;
   call: <Name extends keyof PageCalls>(
     name: Name,

@@ -1,6 +1,7 @@
 // What a tool reaches during one call (tools/context.ts), put together from the parts of the host.
 
 import type { Acted, Action, PageName } from '../../protocol/calls/act.ts';
+import type { Looked, LookRequest } from '../../protocol/calls/look.ts';
 import type { Loaded } from '../../protocol/calls/tabs.ts';
 import { isEmpty } from '../../protocol/model/geometry.ts';
 import { siteBlocked } from '../../protocol/model/sites.ts';
@@ -8,7 +9,16 @@ import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Config } from '../home/config.ts';
 import type { CallNote } from '../link/client-calls.ts';
-import type { ActionAnswer, Arrival, BlackoutContext, Context, TabCall, TabContext } from '../tools/context.ts';
+import type {
+  ActionAnswer,
+  Arrival,
+  BlackoutContext,
+  Context,
+  TabCall,
+  TabContext,
+  ToolResult,
+} from '../tools/context.ts';
+import type { ScreenshotAnswer, ScreenshotOrder } from '../tools/picture.ts';
 import type { Call } from '../tools/tool.ts';
 import { listTokens } from '../vault/store.ts';
 import type { Blackout } from './blackout/blackout.ts';
@@ -18,7 +28,7 @@ import { sendObserved } from './blackout/observed-action.ts';
 import { countOf, refuseForwarding, resolveFill, resolveTarget, waitForCount } from './blackout/targets.ts';
 import type { Browser } from './browser.ts';
 import { blackAnswer, type Delivery, screenshotAnswer } from './image/answer.ts';
-import { takeScreenshot } from './image/screenshot.ts';
+import { type Screenshot, takeScreenshot } from './image/screenshot.ts';
 import { readConsole } from './page-events/console.ts';
 import { answerDialog, pageEventsOf } from './page-events/dialogs.ts';
 import { type CallPolicy, watchRulesOf } from './policy.ts';
@@ -38,6 +48,8 @@ export interface AdmittedCall {
   policy: CallPolicy;
   signal: AbortSignal;
   note: (note: CallNote) => void;
+  /** With `look: true`: what to ask of the extension, and then what it gave. */
+  look: { request?: LookRequest; looked?: Looked };
 }
 
 const STILL_LOADING = 'The page shows, but parts of it are still loading.';
@@ -58,6 +70,7 @@ export function noteTab({ browser, session }: AdmittedCall, tab: number): void {
 
 async function arrivalAt(loaded: Loaded, admitted: AdmittedCall): Promise<Arrival> {
   const { call, policy } = admitted;
+  admitted.look.looked = loaded.look;
   // A blocked site's page can come with no request, from its service worker or from the tab's history.
   if (policy.isBlocked(loaded.url)) throw siteBlocked();
   const unrecorded = loaded.unmoved ? [] : ((await policy.recorder?.pageRead(call.name, loaded.tab, loaded)) ?? []);
@@ -78,6 +91,7 @@ async function act(action: Action, tabCall: TabCall, admitted: AdmittedCall): Pr
     blackout: browser.secrets.blackout !== undefined,
     onSent: (sent) => note({ sent }),
     readFilePiece: admitted.call.readFilePiece,
+    look: admitted.look.request,
   });
   return actionAnswer(acted, admitted);
 }
@@ -85,6 +99,7 @@ async function act(action: Action, tabCall: TabCall, admitted: AdmittedCall): Pr
 async function actionAnswer(acted: Acted, admitted: AdmittedCall): Promise<ActionAnswer> {
   const { browser, policy } = admitted;
   const { page, navigated, stopped, opened } = acted;
+  admitted.look.looked = acted.look;
   const { warnings, ...events } = pageEventsOf(acted, admitted);
   const notes = new Set([...acted.warnings, ...warnings, ...(stopped ? [LED_TO_BLOCKED] : [])]);
 
@@ -114,6 +129,29 @@ async function actionAnswer(acted: Acted, admitted: AdmittedCall): Promise<Actio
   };
 }
 
+/** Records that the tool has read a page. Gives its title and address as the caller may see them. */
+async function pageWasRead(
+  page: PageName,
+  { call, policy }: AdmittedCall,
+  tab: number,
+): Promise<PageName & { warnings: string[] }> {
+  policy.refuseRead(page);
+  const warnings = (await policy.recorder?.look(call.name, tab, page)) ?? [];
+  return { ...policy.describe(page), warnings };
+}
+
+export async function answerWithScreenshot(
+  shot: Screenshot,
+  order: ScreenshotOrder,
+  admitted: AdmittedCall,
+  tab: number,
+): Promise<ToolResult<ScreenshotAnswer>> {
+  const read = await pageWasRead(shot.page, admitted, tab);
+  const compared = await admitted.session.lastPictures?.keep({ tab, url: shot.page.url }, order, shot.picture);
+  const warnings = [...shot.warnings, ...read.warnings, ...(compared?.warnings ?? [])];
+  return screenshotAnswer({ ...shot, changed: compared?.changed, warnings }, order, deliveryOf(admitted));
+}
+
 export function browserContext(admitted: AdmittedCall): Context {
   const { browser, session, policy, signal } = admitted;
   const { extension } = browser;
@@ -129,7 +167,10 @@ export function browserContext(admitted: AdmittedCall): Context {
     },
     async openTab(url, background) {
       const emulation = session.emulations?.forNewTab();
-      const opened = await extension.openTab({ url, background, policy: policy.forExtension, emulation }, { signal });
+      const opened = await extension.openTab(
+        { url, background, policy: policy.forExtension, emulation, look: admitted.look.request },
+        { signal },
+      );
       if (opened.unmoved) return { ...policy.describe({ url, title: '' }), ...pageEventsOf(opened, admitted) };
       const { tab } = opened;
       session.emulations?.opened(tab);
@@ -153,36 +194,31 @@ export function tabContext(admitted: AdmittedCall, tab: number): TabContext {
   const { browser, config, policy, note } = admitted;
   const tabCall = tabCallOf(admitted, tab);
   const { extension, scope, signal } = tabCall;
-  /** Records that the tool has read a page. Gives its title and address as the caller may see them. */
-  const pageWasRead = async (page: PageName): Promise<PageName & { warnings: string[] }> => {
-    policy.refuseRead(page);
-    const warnings = (await policy.recorder?.look(admitted.call.name, tab, page)) ?? [];
-    return { ...policy.describe(page), warnings };
-  };
   return {
     ...browserContext(admitted),
     ...tabCall,
     files: admitted.call.files ?? [],
     async snapshot(order) {
       const { page, warnings, ...snapshot } = await takeSnapshot(tabCall, order, admitted.session.partMarks);
-      const read = await pageWasRead(page);
+      const read = await pageWasRead(page, admitted, tab);
       return { ...read, ...snapshot, warnings: [...warnings, ...read.warnings] };
     },
-    navigate: async (to) => arrivalAt(await extension.navigate({ ...scope, to }, { signal }), admitted),
+    navigate: async (to) =>
+      arrivalAt(await extension.navigate({ ...scope, to, look: admitted.look.request }, { signal }), admitted),
+    async scroll(to) {
+      const { position, look } = await extension.scroll({ ...scope, to, look: admitted.look.request }, { signal });
+      admitted.look.looked = look;
+      return position;
+    },
     act: (action) => act(action, tabCall, admitted),
     async answerDialog(reply) {
-      const sending = { recorder: policy.recorder, onSent: () => note({ sent: true }) };
+      const sending = { recorder: policy.recorder, onSent: () => note({ sent: true }), look: admitted.look.request };
       return actionAnswer(await answerDialog(reply, tabCall, sending), admitted);
     },
-    readConsole: (level) => readConsole(level, tabCall, pageWasRead),
+    readConsole: (level) => readConsole(level, tabCall, (page) => pageWasRead(page, admitted, tab)),
     async screenshot(order) {
       const shot = await takeScreenshot(tabCall, order, { progress: note, inline: deliveryOf(admitted).inline });
-      const { warnings: unrecorded, ...page } = await pageWasRead(shot.page);
-      const warnings = [...shot.warnings, ...unrecorded];
-      const compared = await admitted.session.lastPictures?.keep({ tab, url: shot.page.url }, order, shot.picture);
-      warnings.push(...(compared?.warnings ?? []));
-      const taken = { ...shot, changed: compared?.changed, warnings };
-      return { ...(await screenshotAnswer(taken, order, deliveryOf(admitted))), page };
+      return answerWithScreenshot(shot, order, admitted, tab);
     },
     async emulate(change, reset) {
       if (!admitted.session.emulations) throw new TabshotError('INVALID_INPUT', 'Only a client can emulate.');

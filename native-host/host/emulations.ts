@@ -67,7 +67,7 @@ export class Emulations {
       if (this.browser.isPrivate) await this.browser.keeper?.emulateInFirefox({ tab, settings }, { signal });
       else if (!isReset) throw new TabshotError('UNSUPPORTED_IN_BROWSER', ONLY_PRIVATE);
     }
-    const page = await extension.emulate(
+    const { rendering: page } = await extension.emulate(
       { ...scope, emulation: this.#owned(isReset ? undefined : settings) },
       { signal },
     );

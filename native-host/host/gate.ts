@@ -21,7 +21,7 @@ import { admitInBlackout, withObservation } from './blackout/rules.ts';
 import type { Browser } from './browser.ts';
 import { type AdmittedCall, blackoutContext, browserContext, noteTab, tabCallOf, tabContext } from './context.ts';
 import { collectWhenIdle } from './idle.ts';
-import { withLook } from './look.ts';
+import { LOOK_REQUEST, withLook } from './look.ts';
 import { CallPolicy } from './policy.ts';
 import type { Session } from './session.ts';
 
@@ -53,7 +53,7 @@ async function runInBrowser(tool: BrowserTool, admitted: AdmittedCall): Promise<
   const { call, browser, policy, signal } = admitted;
   const input = parseInput(tool.input, call.input ?? {});
   const { blackout } = browser.secrets;
-  policy.looksNext = input.look === true && !blackout;
+  if (input.look && !blackout) admitted.look.request = LOOK_REQUEST;
   if (blackout) admitInBlackout(tool, call.input, {}, blackout);
   if (input.url) await policy.admitUrl(input.url, signal);
   await announceChange(tool, admitted);
@@ -62,14 +62,14 @@ async function runInBrowser(tool: BrowserTool, admitted: AdmittedCall): Promise<
   const tab = 'tab' in result.answer ? result.answer.tab : undefined;
   if (tool.readOnly || typeof tab !== 'number') return result;
   const observed = blackout ? await withObservation(result, tabCallOf(admitted, tab), blackout) : result;
-  return input.look ? browser.queues.run(tab, signal, () => withLook(observed, admitted, tab)) : observed;
+  return input.look ? withLook(observed, admitted, tab) : observed;
 }
 
 async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResult> {
   const { call, browser, session, policy, signal } = admitted;
   const input = parseInput(tool.input, call.input ?? {});
   const { blackout } = browser.secrets;
-  policy.looksNext = input.look === true && !blackout;
+  if (input.look && !blackout) admitted.look.request = LOOK_REQUEST;
   if (blackout) admitInBlackout(tool, call.input, input, blackout);
   const inBlackout = blackout && typeof tool.inBlackout === 'object' ? tool.inBlackout : undefined;
   const use = tool.leavesSessionTab ? 'leaves the session' : tool.readOnly || tool.onlyScrolls ? 'reads' : 'acts';
@@ -128,7 +128,7 @@ async function runTool(
     // A read-only call from a terminal is not listed as a working session, as it changes nothing that is guarded.
     if (session.controlled && (session.claim || !tool.readOnly)) browser.control.enter(session.controlled, config);
     const run = (signal: AbortSignal): Promise<ToolResult> => {
-      const admitted = { call, callNumber, browser, session, config, policy, signal, note: serving.note };
+      const admitted = { call, callNumber, browser, session, config, policy, signal, note: serving.note, look: {} };
       return tool.reach === 'browser' ? runInBrowser(tool, admitted) : runInTab(tool, admitted);
     };
     const kind = tool.startsBlackout ? 'alone' : tool.readOnly ? 'looks' : 'changes';

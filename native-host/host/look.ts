@@ -1,11 +1,19 @@
 // `look: true`: the viewport picture that comes with the answer of a navigation or an action.
 
 import type { PageName } from '../../protocol/calls/act.ts';
-import { failureOf } from '../../protocol/rpc/errors.ts';
-import type { ActionAnswer, Arrival, TabContext, ToolResult } from '../tools/context.ts';
-import type { LookAnswer } from '../tools/picture.ts';
+import type { LookRequest } from '../../protocol/calls/look.ts';
+import { ignoring } from '../../protocol/rpc/debug-log.ts';
+import type { ActionAnswer, Arrival, ToolResult } from '../tools/context.ts';
+import type { LookAnswer, ScreenshotAnswer } from '../tools/picture.ts';
 import { VIEWPORT_ORDER } from '../tools/screenshot.ts';
-import { type AdmittedCall, blackoutContext, tabContext } from './context.ts';
+import { type AdmittedCall, answerWithScreenshot, blackoutContext } from './context.ts';
+import { viewportScreenshot } from './image/screenshot.ts';
+
+export const LOOK_REQUEST: LookRequest = {
+  sizing: VIEWPORT_ORDER.sizing,
+  format: 'jpeg',
+  quality: VIEWPORT_ORDER.quality,
+};
 
 function warningsOf(answer: object): unknown[] {
   return 'warnings' in answer && Array.isArray(answer.warnings) ? answer.warnings : [];
@@ -23,29 +31,33 @@ function namingPictured(answer: Partial<Arrival & ActionAnswer>, page: PageName,
   return { ...answer, ...(answer.navigated ? { navigated: page } : { ...page, status: undefined }), warnings };
 }
 
+function withPicture(done: object, { answer, picture }: ToolResult<ScreenshotAnswer>): ToolResult {
+  const { redaction, reason, format, width, height, region, scale, masked, inline, warnings } = answer;
+  const isCopy = inline && (inline.width !== width || inline.format !== format);
+  const look: LookAnswer = { redaction, reason, format, width, height, region, scale, masked };
+  return { answer: withWarnings({ ...done, ...look, ...(isCopy && { inline }) }, warnings), picture };
+}
+
 /** Adds the picture to a result. What was done stays done, so a picture that cannot be had is a warning. */
 export async function withLook(result: ToolResult, admitted: AdmittedCall, tab: number): Promise<ToolResult> {
   if ('closed' in result.answer && result.answer.closed) return result;
   if ('dialog' in result.answer && result.answer.dialog)
     return { answer: withWarnings(result.answer, ['There is no picture while the dialog is open.']) };
   const { blackout } = admitted.browser.secrets;
+  const { looked } = admitted.look;
   const looking = { ...admitted, call: { ...admitted.call, name: 'page_screenshot' } };
   try {
-    const screenshot: TabContext['screenshot'] = blackout
-      ? blackoutContext(looking, tab, blackout).blackScreenshot
-      : tabContext(looking, tab).screenshot;
-    const { answer, picture, page } = await screenshot(VIEWPORT_ORDER);
-    const done = page ? namingPictured(result.answer, page, admitted) : result.answer;
-    const { redaction, reason, format, width, height, region, scale, masked, inline, warnings } = answer;
-    const isCopy = inline && (inline.width !== width || inline.format !== format);
-    const look: LookAnswer = { redaction, reason, format, width, height, region, scale, masked };
-    return { answer: withWarnings({ ...done, ...look, ...(isCopy && { inline }) }, warnings), picture };
+    if (blackout)
+      return withPicture(result.answer, await blackoutContext(looking, tab, blackout).blackScreenshot(VIEWPORT_ORDER));
+    if (looked && 'shot' in looked) {
+      const shot = await viewportScreenshot(looked.shot, VIEWPORT_ORDER);
+      const pictured = await answerWithScreenshot(shot, VIEWPORT_ORDER, looking, tab);
+      return withPicture(namingPictured(result.answer, admitted.policy.describe(shot.page), admitted), pictured);
+    }
   } catch (error) {
     admitted.signal.throwIfAborted();
-    const { code, message } = failureOf(error);
-    // That error says to call again, which would repeat the action.
-    const why = code === 'APPROVAL_PENDING' ? 'The user has not allowed its page. page_screenshot asks them.' : message;
-    const cause = blackout ? '' : ` ${why}`;
-    return { answer: withWarnings(result.answer, [`This was done, but there is no picture of it.${cause}`]) };
+    ignoring('the answer says that there is no picture')(error);
   }
+  const cause = looked && 'failure' in looked ? ` ${looked.failure.message}` : '';
+  return { answer: withWarnings(result.answer, [`This was done, but there is no picture of it.${cause}`]) };
 }

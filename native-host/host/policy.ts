@@ -46,8 +46,6 @@ const waysToAllow = (host: string, { allowedHosts }: Config): string =>
 export class CallPolicy {
   /** Absent when the call is not to be recorded. */
   readonly recorder: Recorder | undefined;
-  /** The gate sets it once it has read the call's `look`. */
-  looksNext = false;
   readonly #answerBy = Date.now() + ANSWER_MS;
 
   /** `drives` says that the call acts in the tab that it names, whose requests are the agent's from then on. */
@@ -71,7 +69,6 @@ export class CallPolicy {
       isPrivate: this.browser.isPrivate,
       // A private browser shows no bar, so there the debugger costs nothing.
       preferDebugger: this.browser.isPrivate || this.config.foregroundCapture === 'debugger',
-      looksNext: this.looksNext || undefined,
     };
   }
 

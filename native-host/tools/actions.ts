@@ -98,18 +98,14 @@ export const pageScroll = tabTool({
   onlyScrolls: true,
   reach: 'page',
   async run({ target, to = { x: 0, y: 0 } }, context) {
-    const { extension, scope, signal } = context;
-    const position = target
-      ? await extension.scrollToTarget({ ...scope, target }, { signal })
-      : await extension.scrollToPoint({ ...scope, to }, { signal });
-    return { answer: { position } };
+    return { answer: { position: await context.scroll(target ? { target } : { point: to }) } };
   },
   inBlackout: {
     // The position is not told: it depends on how much room a page gives to a value.
     async run({ target: given }, context) {
       if (!given) throw needsTarget();
       const target = await context.resolveTarget(given);
-      await context.extension.scrollToTarget({ ...context.scope, target }, { signal: context.signal });
+      await context.scroll({ target });
       return { answer: {} };
     },
   },

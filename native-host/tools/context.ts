@@ -1,6 +1,6 @@
 // All that a tool can reach. The host implements it in host/context.ts, so the definitions import none of the host.
 
-import type { Action, PageName } from '../../protocol/calls/act.ts';
+import type { Action, PageName, TargetOrPoint } from '../../protocol/calls/act.ts';
 import type { Extension } from '../../protocol/calls/extension.ts';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
 import type { ConsoleEntry, ConsoleLevel } from '../../protocol/calls/page-events.ts';
@@ -9,6 +9,7 @@ import type { Destination, ListedTab } from '../../protocol/calls/tabs.ts';
 import type { RecordedTab } from '../../protocol/calls/watch.ts';
 import type { Dialog } from '../../protocol/model/dialog.ts';
 import type { Emulation } from '../../protocol/model/emulation.ts';
+import type { Point } from '../../protocol/model/geometry.ts';
 import type { Scope } from '../../protocol/model/policy.ts';
 import type { Target } from '../../protocol/model/target.ts';
 import type { TokenKind } from '../../protocol/model/token-kinds.ts';
@@ -144,10 +145,11 @@ export interface TabContext extends Context, TabCall {
   /** The files that came with the call. */
   files: UploadFile[];
   act: (action: Action) => Promise<ActionAnswer>;
+  /** Gives the position that the page is at then. */
+  scroll: (to: TargetOrPoint) => Promise<Point>;
   answerDialog: (reply: DialogReply) => Promise<ActionAnswer>;
   readConsole: (level: ConsoleLevel) => Promise<ConsoleAnswer>;
-  /** `page` is the page in the picture, as the caller may see it. */
-  screenshot: (order: ScreenshotOrder) => Promise<ToolResult<ScreenshotAnswer> & { page?: PageName }>;
+  screenshot: (order: ScreenshotOrder) => Promise<ToolResult<ScreenshotAnswer>>;
   emulate: (change: Emulation, reset: boolean) => Promise<EmulationAnswer>;
   observe: () => Promise<Observation>;
   /** Gives the warnings for the answer. */

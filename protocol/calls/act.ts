@@ -6,7 +6,8 @@ import type { Line } from '../model/snapshot.ts';
 import { targetSchema } from '../model/target.ts';
 import { elementSchema, frameMissingSchema, trailSessionSchema } from '../model/trail.ts';
 import { uploadFileSchema } from '../model/upload.ts';
-import { errorCodeSchema } from '../rpc/contract.ts';
+import { failureSchema } from '../rpc/contract.ts';
+import { lookedSchema, lookRequestSchema } from './look.ts';
 
 /** How long an action waits for its target. */
 export const TARGET_WAIT_MS = 5000;
@@ -17,6 +18,8 @@ export const pageSchema = z.object({ url: z.string(), title: z.string() });
 export type PageName = z.infer<typeof pageSchema>;
 
 const targetOrPoint = z.union([z.object({ target: targetSchema }), z.object({ point: pointSchema })]);
+export type TargetOrPoint = z.infer<typeof targetOrPoint>;
+
 const fieldText = z.object({ target: targetSchema, text: z.string() });
 export type FieldText = z.infer<typeof fieldText>;
 
@@ -63,7 +66,8 @@ const acted = z.object({
   opened: z.array(pageSchema.extend({ tab: tabId })),
   warnings: z.array(z.string()),
   /** The action was sent and did not do what was asked. */
-  failure: z.object({ code: errorCodeSchema, message: z.string() }).optional(),
+  failure: failureSchema.optional(),
+  look: lookedSchema.optional(),
 });
 export type Acted = z.infer<typeof acted>;
 
@@ -75,6 +79,7 @@ const actRequest = scopeSchema.extend({
   blackout: z.boolean(),
   /** Absent when the action is not to be recorded. */
   session: recordedSessionSchema.optional(),
+  look: lookRequestSchema.optional(),
 });
 export type ActRequest = z.infer<typeof actRequest>;
 
@@ -107,8 +112,10 @@ export const actCalls = {
       warnings: z.array(z.string()).default([]),
     }),
   },
-  scrollToTarget: { params: aimed, result: pointSchema },
-  scrollToPoint: { params: scopeSchema.extend({ to: pointSchema }), result: pointSchema },
+  scroll: {
+    params: scopeSchema.extend({ to: targetOrPoint, look: lookRequestSchema.optional() }),
+    result: z.object({ position: pointSchema, look: lookedSchema.optional() }),
+  },
   count: { params: aimed, result: z.object({ count: z.int(), warnings: z.array(z.string()) }) },
   /** Gives its warnings. */
   waitFor: { params: aimed.extend({ visible: z.boolean(), ms: z.number() }), result: z.array(z.string()) },

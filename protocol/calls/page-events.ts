@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { scopeSchema } from '../model/policy.ts';
 import { actCalls, pageSchema, recordedSessionSchema } from './act.ts';
+import { lookRequestSchema } from './look.ts';
 
 /** Most severe first. */
 export const CONSOLE_LEVELS = ['error', 'warning', 'info', 'debug'] as const;
@@ -28,6 +29,7 @@ const dialogAnswer = scopeSchema.extend({
   text: z.string().optional(),
   /** The record that gets the after frame. */
   record: z.object({ session: recordedSessionSchema, id: z.int() }).optional(),
+  look: lookRequestSchema.optional(),
 });
 export type DialogAnswer = z.infer<typeof dialogAnswer>;
 

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { openDialogSchema } from '../model/dialog.ts';
 import { downloadSchema } from '../model/download.ts';
 import { scopeSchema, tabId } from '../model/policy.ts';
+import { lookedSchema, lookRequestSchema } from './look.ts';
 
 const tabSchema = z.object({
   tab: tabId,
@@ -34,6 +35,7 @@ const loaded = tabSchema.extend({
   download: downloadSchema.optional(),
   /** No page has come: the address is a download, or the page is asking whether to leave. A new tab is then closed. */
   unmoved: z.boolean().optional(),
+  look: lookedSchema.optional(),
 });
 export type Loaded = z.infer<typeof loaded>;
 
@@ -42,11 +44,16 @@ export const tabCalls = {
   listTabs: { params: z.object({}), result: z.array(tabSchema) },
   frontTab: { params: z.object({}), result: tabId.nullable() },
   getTab: { params: z.object({ tab: tabId }), result: tabSchema },
-  openTab: { params: scopeSchema.omit({ tab: true }).extend({ url: webUrl, background: z.boolean() }), result: loaded },
+  openTab: {
+    params: scopeSchema
+      .omit({ tab: true })
+      .extend({ url: webUrl, background: z.boolean(), look: lookRequestSchema.optional() }),
+    result: loaded,
+  },
   /** With `policy`, a page that asks whether to leave is found out, and its question can be answered. */
   closeTab: { params: scopeSchema.pick({ tab: true, policy: true }).partial({ policy: true }), result: z.void() },
   navigate: {
-    params: scopeSchema.extend({ to: destination }),
+    params: scopeSchema.extend({ to: destination, look: lookRequestSchema.optional() }),
     result: loaded,
   },
 };

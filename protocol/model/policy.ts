@@ -20,8 +20,6 @@ export const policySchema = siteRulesSchema.extend({
   byPerson: z.boolean().optional(),
   /** Whether Chrome uses its debugger for the tab in front too. */
   preferDebugger: z.boolean(),
-  /** Whether a picture follows this call at once, as with `look`. */
-  looksNext: z.boolean().optional(),
 });
 export type Policy = z.infer<typeof policySchema>;
 

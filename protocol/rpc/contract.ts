@@ -25,6 +25,8 @@ export const errorCodeSchema = z.custom<ErrorCode>(
   (code) => typeof code === 'string' && Object.hasOwn(ERROR_CODES, code),
 );
 
+export const failureSchema = z.object({ code: errorCodeSchema, message: z.string() });
+
 const id = z.int();
 export const envelopeSchema: z.ZodType<Envelope> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('call'), id, name: z.string(), params: z.unknown().optional() }),

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { storeToken } from '../rig/tokens.ts';
 import { configure, standInExtension } from './stand-in-extension.ts';
 
@@ -14,7 +13,9 @@ test('look adds the picture of the tab that the call leaves the session in', asy
   expect(await agent.call('tab_open', { url: 'localhost/a', look: true })).toMatchObject({ tab: 2, ...PICTURE });
   const arrived = await agent.call('page_navigate', { url: 'localhost/b', look: true });
   expect(arrived).toMatchObject({ tab: 2, url: 'http://localhost/b', ...PICTURE });
-  expect(extension.calls('captureViewport').map(({ tab }) => tab)).toEqual([1, 2, 2]);
+  expect(await agent.call('page_scroll', { target, look: true })).toMatchObject({ tab: 2, ...PICTURE });
+  expect(extension.calls('act').map(({ look }) => look?.format)).toEqual([undefined, 'jpeg']);
+  expect(extension.calls('captureViewport')).toEqual([]);
   expect(JSON.stringify(await agent.trail())).toContain('"tool":"page_screenshot"');
 });
 
@@ -23,10 +24,10 @@ test('an answer names the page in its picture, when the first page has sent the 
   const { captureViewport, openTab } = extension.answers;
   const signIn = { url: 'https://login.test/authorize', title: 'Signing in' };
   const home = { url: 'http://localhost/home', title: 'Home' };
+  const look = { shot: { ...captureViewport({ tab: 1 }), page: home } };
   Object.assign(extension.answers, {
-    openTab: (params) => ({ ...openTab(params), ...signIn, status: 200 }),
-    act: () => ({ page: signIn, navigated: true, opened: [], warnings: [] }),
-    captureViewport: (params) => ({ ...captureViewport(params), page: home }),
+    openTab: (params) => ({ ...openTab(params), ...signIn, status: 200, look }),
+    act: () => ({ page: signIn, navigated: true, opened: [], warnings: [], look }),
   });
   const agent = await extension.connect();
   const opened = await agent.call('tab_open', { url: 'localhost/private', look: true });
@@ -34,21 +35,19 @@ test('an answer names the page in its picture, when the first page has sent the 
   expect(await agent.call('page_click', { target, look: true })).toMatchObject({ navigated: home, warnings: [] });
 });
 
-test('no other call comes between an action and its picture', async () => {
+test('an action and its picture are one call, so that no other can come between them', async () => {
   const extension = await standInExtension();
-  const order = [];
-  for (const name of ['act', 'captureViewport']) {
-    const usual = extension.answers[name];
-    extension.answers[name] = (params) => order.push(name) && usual(params);
-  }
   const agent = await extension.connect();
-  await Promise.all([1, 2].map(() => agent.call('page_click', { target, look: true })));
-  expect(order).toEqual(['act', 'captureViewport', 'act', 'captureViewport']);
+  const answers = await Promise.all([1, 2].map(() => agent.call('page_click', { target, look: true })));
+  expect(answers).toMatchObject([PICTURE, PICTURE]);
+  expect([extension.calls('act').length, extension.calls('captureViewport').length]).toEqual([2, 0]);
 });
 
 test('an action whose picture fails has still been done, and says so', async () => {
   const extension = await standInExtension();
-  extension.answers.captureViewport = () => Promise.reject(new TabshotError('PAGE_CHANGED', 'It kept moving.'));
+  const { act } = extension.answers;
+  const failure = { code: 'PAGE_CHANGED', message: 'It kept moving.' };
+  extension.answers.act = (params) => ({ ...act(params), look: { failure } });
   const answer = await (await extension.connect()).call('page_click', { target, look: true });
   expect(answer.warnings).toEqual(['This was done, but there is no picture of it. It kept moving.']);
   expect(answer).not.toHaveProperty('width');
@@ -57,9 +56,10 @@ test('an action whose picture fails has still been done, and says so', async () 
 test('a blocked site that an action leads to is not pictured', async () => {
   configure({ blockedHosts: ['bank.example'] });
   const extension = await standInExtension();
-  extension.answers.act = () => {
-    const page = Object.assign(extension.tabs.get(1), { url: 'https://bank.example/' });
-    return { page, navigated: true, opened: [], warnings: [] };
+  const { act } = extension.answers;
+  extension.answers.act = (params) => {
+    extension.tabs.get(1).url = 'https://bank.example/';
+    return { ...act(params), navigated: true };
   };
   const answer = await (await extension.connect()).call('page_click', { target, look: true });
   expect(answer).not.toHaveProperty('width');
@@ -77,5 +77,6 @@ test('from the fill of a secret on, the picture is black and the page is not ask
   const filled = await agent.call('vault_fill', { token: 'pass', target: { selector: '#pass' }, look: true });
   const opened = await agent.call('tab_open', { url: origin, look: true });
   expect([filled.redaction, opened.redaction]).toEqual(['blackout', 'blackout']);
+  expect(extension.calls('openTab').map(({ look }) => look)).toEqual([undefined]);
   expect(extension.calls('captureViewport')).toEqual([]);
 });

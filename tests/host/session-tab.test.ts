@@ -11,7 +11,7 @@ const BUY = { target: { text: 'Buy' } };
 const page = (path) => ({ url: `http://localhost/${path}` });
 
 async function begin(options, answers) {
-  const extension = await standInExtension({ answers: { scrollToPoint: ({ to }) => to, ...answers } });
+  const extension = await standInExtension({ answers });
   const agent = await connectAgent(CLI, { TABSHOT_HOME: scratchHome() }, options);
   onTestFinished(agent.close);
   return { extension, agent };

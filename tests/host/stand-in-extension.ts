@@ -59,24 +59,31 @@ function usualAnswers(tabs, addTab) {
     if (!tabs.has(id)) throw new TabshotError('TAB_NOT_FOUND', `Tab ${id} does not exist.`);
     return tabs.get(id);
   };
+  const shotOf = (tab) => ({
+    image: PNG,
+    page: tabOf(tab),
+    region: { x: 0, y: 0, ...VIEWPORT },
+    dpr: 1,
+    via: 'visible',
+    warnings: [],
+  });
+  const looked = (tab, look) => look && { shot: shotOf(tab) };
+  const loaded = (tab, look) => ({ ...tabOf(tab), complete: true, look: looked(tab, look) });
   return {
     listTabs: () => [...tabs.values()],
     frontTab: () => [...tabs.values()].find(({ active }) => active)?.tab ?? null,
     getTab: ({ tab }) => tabOf(tab),
-    openTab: ({ url }) => ({ ...tabOf(addTab(url)), complete: true }),
-    navigate: ({ tab, to }) => ({ ...Object.assign(tabOf(tab), 'url' in to && { url: to.url }), complete: true }),
+    openTab: ({ url, look }) => loaded(addTab(url), look),
+    navigate({ tab, to, look }) {
+      if ('url' in to) tabOf(tab).url = to.url;
+      return loaded(tab, look);
+    },
     closeTab: ({ tab }) => void tabs.delete(tabOf(tab).tab),
     snapshot: ({ tab }) => ({ lines: [{ depth: 0, text: 'text "Hello"' }], isWhole: true, page: tabOf(tab) }),
     count: ({ tab }) => ({ count: Number(tabOf(tab) !== undefined), warnings: [] }),
-    captureViewport: ({ tab }) => ({
-      image: PNG,
-      page: tabOf(tab),
-      region: { x: 0, y: 0, ...VIEWPORT },
-      dpr: 1,
-      via: 'visible',
-      warnings: [],
-    }),
-    act: ({ tab }) => ({ page: tabOf(tab), navigated: false, opened: [], warnings: [] }),
+    captureViewport: ({ tab }) => shotOf(tab),
+    act: ({ tab, look }) => ({ page: tabOf(tab), navigated: false, opened: [], warnings: [], look: looked(tab, look) }),
+    scroll: ({ tab, to, look }) => ({ position: to.point ?? { x: 0, y: 0 }, look: looked(tab, look) }),
     observe: () => ({ loading: false, pending: false, requested: false, documents: [] }),
     intentOf: () => 'other',
     askUser: () => new Promise(() => {}),

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { RequestLog } from '../../extension/background/settle/requests.ts';
+import { RequestLog } from '../../extension/background/tab/requests.ts';
 
 let log;
 beforeEach(() => {

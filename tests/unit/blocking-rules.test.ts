@@ -1,7 +1,6 @@
 import { afterEach, expect, test } from 'vitest';
 import { blockedSenders } from '../../extension/background/access/blocking-rules.ts';
-import { isStopped } from '../../extension/background/driver/request-rules.ts';
-import { drivenTabs } from '../../extension/background/tabs/driven-tabs.ts';
+import { isStopped } from '../../extension/background/tab/request-rules.ts';
 
 const [DRIVEN, USERS, NEW] = [1, 2, 3];
 

@@ -1,5 +1,4 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { MetricsTurns } from '../../extension/background/driver/devtools-screenshots.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
 
 const SHOT = 'Page.captureScreenshot';

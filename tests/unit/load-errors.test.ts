@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { attachmentName } from '../../extension/background/navigation/download-names.ts';
-import { errorName, waitsForUser, whyNotLoaded } from '../../extension/background/navigation/load-errors.ts';
+import { attachmentName } from '../../extension/background/tab/download-names.ts';
+import { errorName, waitsForUser, whyNotLoaded } from '../../extension/background/tab/load-errors.ts';
 
 test.each([
   ['net::ERR_NAME_NOT_RESOLVED', 'Error code 2152398878', /DNS/, false],

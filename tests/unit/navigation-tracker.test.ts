@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { hasLeft, NavigationTracker } from '../../extension/background/navigation/navigation-tracker.ts';
+import { hasLeft } from '../../extension/background/tab/navigation.ts';
 
 const heard = vi.hoisted(() => ({}));
 vi.mock('../../extension/background/navigation/navigation.ts', () => ({

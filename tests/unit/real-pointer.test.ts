@@ -1,7 +1,7 @@
 // Under load, Chrome now and then sends a hidden tab's pointer to the page around a cross-site frame until a screenshot
 // is taken. No page brings that about at will, so what follows from it is tested here.
 import { expect, test } from 'vitest';
-import { devtoolsInput } from '../../extension/background/driver/devtools-input/index.ts';
+import { devtoolsInput } from '../../extension/background/driver/chrome/input/index.ts';
 
 const point = { x: 5, y: 5 };
 const LEFT_CLICK = { button: 'left', count: 1 };
@@ -17,7 +17,7 @@ function tabWithFrame(screenshotsNeeded) {
     },
   };
   const place = (answers) => ({
-    link: { closed: new AbortController().signal, call: async (name) => answers[name]?.() },
+    document: { closed: new AbortController().signal, call: async (name) => answers[name]?.() },
     point,
     onScreen: async (at) => at,
   });

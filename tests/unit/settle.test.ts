@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { ACTION, PICTURE, READING, UNWATCHED_ACTION } from '../../extension/background/settle/limits.ts';
-import { RequestLog } from '../../extension/background/settle/requests.ts';
 import { Settler } from '../../extension/background/settle/settle.ts';
+import { RequestLog } from '../../extension/background/tab/requests.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
 
 const FRAME_MS = 16;

@@ -1,6 +1,7 @@
 // The questions about sites that wait for the user, and the one window that shows the first of them. It is the
-// extension's own page and not open to the web, and to agents its tab does not exist (tabs/tabs.ts), so only the user
+// extension's own page and not open to the web, and to agents its tab does not exist (tab/browser-tab.ts), so only the user
 // can answer. It never takes the keyboard: the badge and the popup lead to it.
+
 import { Mutex } from 'async-mutex';
 import browser, { type Tabs, type Windows } from 'webextension-polyfill';
 import type { Question, SiteAnswer } from '../../../protocol/calls/control.ts';
@@ -8,6 +9,7 @@ import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
 import { ASK_PAGE, type WaitingQuestion } from '../../messages/ui-calls.ts';
 import { driver } from '../current-driver.ts';
+import { onTabEvent } from '../tab/tabs.ts';
 
 const SIZE = { width: 440, height: 420 };
 
@@ -70,24 +72,21 @@ export async function askUser(asked: Question, signal: AbortSignal): Promise<Sit
   const question = { ...asked, id: crypto.randomUUID() };
   const { promise: answered, resolve } = Promise.withResolvers<SiteAnswer>();
   // Closing the page, or going elsewhere in its tab, answers the question that it showed.
-  const onGone = (tab: number): void => {
-    if (tab !== pageTab || waitingQuestions()[0] !== question) return;
+  const asking = new AbortController();
+  onTabEvent((tab, event) => {
+    const url = event.kind === 'updated' ? event.change?.url : undefined;
+    const isGone = event.kind === 'closed' || (url && url !== 'about:blank' && !isAskPage(url));
+    if (!isGone || tab.id !== pageTab || waitingQuestions()[0] !== question) return;
     pageTab = undefined;
     resolve('not-now');
-  };
-  const onUpdated = (tab: number, { url }: Tabs.OnUpdatedChangeInfoType): void => {
-    if (url && url !== 'about:blank' && !isAskPage(url)) onGone(tab);
-  };
+  }, asking.signal);
   waiting.set(question, resolve);
-  browser.tabs.onRemoved.addListener(onGone);
-  browser.tabs.onUpdated.addListener(onUpdated);
   try {
     await unlessAborted(followQuestions(), signal);
     return await unlessAborted(answered, signal);
   } finally {
     waiting.delete(question);
-    browser.tabs.onRemoved.removeListener(onGone);
-    browser.tabs.onUpdated.removeListener(onUpdated);
+    asking.abort();
     followQuestions().catch(ignoring('the popup can open the page again'));
   }
 }

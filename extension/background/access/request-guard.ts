@@ -6,45 +6,45 @@
 //
 // The browser cannot always say in time whose a navigation is (blocking-rules.ts). One that was stopped and turns out
 // to be the user's is sent on.
+
 import { Mutex } from 'async-mutex';
 import browser from 'webextension-polyfill';
 import type { ControlState, WorkingSession } from '../../../protocol/calls/control.ts';
+import { NO_CONTROL } from '../../../protocol/calls/control.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
 import { hostOf } from '../../../protocol/model/sites.ts';
 import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
+import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { driver } from '../current-driver.ts';
-import { isStopped, NO_RULES, type RequestRules } from '../driver/request-rules.ts';
-import { type DocumentRequest, type NavigationEvent, onLoadEvent, onNavigation } from '../navigation/navigation.ts';
-import { stops } from '../navigation/stops.ts';
-import { type DrivenTab, drivenTabs } from '../tabs/driven-tabs.ts';
-import { shownFrames } from '../tabs/frames.ts';
-import { blockedSenders, RECENT_MS } from './blocking-rules.ts';
+import { USER_GESTURE_MS } from '../tab/agent-work.ts';
+import { shownFrames } from '../tab/frames.ts';
+import { type DocumentRequest, EVENT_LAG_MS } from '../tab/navigation.ts';
+import { isStopped, NO_RULES, type RequestRules } from '../tab/request-rules.ts';
+import type { Tab, TabEvent } from '../tab/tab.ts';
+import { knownTab, onTabEvent, openTabs, tabOf } from '../tab/tabs.ts';
+import { blockedSenders } from './blocking-rules.ts';
 import { groupTab } from './tab-groups.ts';
-import { listenForUser, onUserInput } from './user-input.ts';
 
-/** How long the browser may take to say which tab has opened a new one. */
-const OPENER_MS = 1000;
-
-let control: Pick<ControlState, 'sessions' | 'blockedHosts'> = { sessions: [], blockedHosts: [] };
-let isOpening = false;
-/** New tabs that may yet turn out to be a session's. */
-const undecided = new Set<number>();
+/** `isCancelled` holds from a Cancel on Chrome's bar until the host has taken the pause over. */
+let control: Pick<ControlState, 'sessions' | 'blockedHosts'> & { isCancelled?: boolean } = NO_CONTROL;
 /** Undefined at first, as the rules of an earlier service worker may be in force. */
 let inForce: RequestRules | undefined;
 const applying = new Mutex();
-const openings = new Mutex();
+/** Locked while a session is opening a tab. */
+const opening = new Mutex();
 
 const sessionOf = (id: number | undefined): WorkingSession | undefined => control.sessions.find((one) => one.id === id);
+const isAnyTabDriven = (): boolean => opening.isLocked() || openTabs().some(({ driven }) => driven);
 
-/** Brings the browser's rules up to date with the records. */
+/** Brings the browser's rules up to date with the tabs. */
 function apply(): Promise<void> {
   return applying.runExclusive(async () => {
     const { blockedHosts } = control;
-    const needsRules = blockedHosts.length > 0 && (isOpening || drivenTabs.size > 0);
-    const open = needsRules ? await browser.tabs.query({}) : undefined;
+    const open = blockedHosts.length > 0 && isAnyTabDriven() ? await browser.tabs.query({}) : undefined;
     // Nothing is awaited while the rules are made, or a tab that is taken meanwhile would be in none of them.
-    const known = open?.flatMap(({ id }) => (id === undefined || undecided.has(id) ? [] : id));
-    const rules = known ? { blockedHosts, senders: blockedSenders(known, isOpening) } : NO_RULES;
+    const known = open?.flatMap(({ id }) => (id === undefined || knownTab(id)?.isUndecided ? [] : id));
+    const rules = known ? { blockedHosts, senders: blockedSenders(openTabs(), known, opening.isLocked()) } : NO_RULES;
     if (JSON.stringify(rules) === JSON.stringify(inForce)) return;
     await driver.stopRequests(rules);
     inForce = rules;
@@ -53,143 +53,130 @@ function apply(): Promise<void> {
 
 const applySoon = (): void => void apply().catch(ignoring('the next call applies the rules again, and fails with it'));
 
-function take(tab: number, session: number, urls: string[], hasPage: boolean): DrivenTab {
-  const hosts = new Set(urls.flatMap((url) => hostOf(url) ?? []));
-  const entry = { session, hosts, hasPage, calls: 0, lastCallAt: Date.now() };
-  drivenTabs.set(tab, entry);
-  undecided.delete(tab);
-  return entry;
+/** Call the result when the call has ended. A page may open a tab on the strength of it for a while longer. */
+function beginCall(tab: Tab): () => void {
+  const end = tab.work.begin('call');
+  return () => {
+    end();
+    setTimeout(applySoon, USER_GESTURE_MS + EVENT_LAG_MS);
+  };
 }
 
-function release(tab: number): void {
-  stops.delete(tab);
-  if (drivenTabs.delete(tab)) applySoon();
+function take(tab: Tab, session: number, urls: string[], hasPage: boolean): void {
+  tab.driven = { session, hosts: new Set(urls.flatMap((url) => hostOf(url) ?? [])), hasPage };
+  tab.isUndecided = false;
+  beginCall(tab)();
 }
 
-/** Lets a navigation of the user's own go on after all. */
-async function sendOn(tab: number): Promise<void> {
+/** With its port, a document reports the user's input. */
+const listenForUser = (tab: Tab, frameId: number): void =>
+  void tab.documents.connect(frameId).catch(ignoring('a page that extensions cannot reach is left by its address bar'));
+
+/** Makes a tab the user's, and lets a navigation that was stopped since `since` go on after all. */
+async function giveToUser(tab: Tab, since = 0): Promise<void> {
+  Object.assign(tab, { driven: undefined, isUndecided: false });
+  void tab.release();
   await apply();
-  const stop = stops.get(tab);
-  if (!stop || drivenTabs.has(tab) || undecided.has(tab)) return;
-  stops.delete(tab);
-  if (!stop.isPost) await browser.tabs.update(tab, { url: stop.url });
+  const { blocked } = tab.navigation.latest;
+  if (!blocked || tab.driven) return;
+  tab.hear({ kind: 'unblocked' });
+  if (!blocked.isPost && blocked.at >= since) await browser.tabs.update(tab.id, { url: blocked.url });
 }
 
-function decideForUser(tab: number): void {
-  if (undecided.delete(tab)) sendOn(tab).catch(ignoring('the tab has closed'));
-}
-
-async function hearPageRequest({ id, tab, url, isPost, initiator }: DocumentRequest): Promise<void> {
-  const stopped = isStopped(inForce ?? NO_RULES, { tab, url, isPage: true, initiator });
-  if (stopped) stops.set(tab, { url, isPost, at: Date.now() });
-  else stops.delete(tab);
-  const entry = drivenTabs.get(tab);
-  if (entry) {
-    const isRedirect = entry.request === id;
-    entry.request = id;
+async function hearPageRequest(tab: Tab, { id, url, isPost, initiator }: DocumentRequest): Promise<void> {
+  const { driven } = tab;
+  const stopped = isStopped(inForce ?? NO_RULES, { tab: tab.id, url, isPage: true, initiator });
+  if (stopped) tab.hear({ kind: 'blocked', url, isPost });
+  if (driven) {
+    const isRedirect = driven.request === id;
+    driven.request = id;
     // Only the browser's own controls, such as the address bar, start a navigation that has no initiator.
-    const mayBeUsers = !initiator && !isRedirect && entry.hasPage && entry.calls === 0;
-    if (!mayBeUsers || !(await browser.tabs.get(tab)).active) return;
-    drivenTabs.delete(tab);
-  } else if (!isOpening && !hostOf(initiator ?? '') && initiator !== 'null') decideForUser(tab);
-  if (entry || stopped) await sendOn(tab);
+    const mayBeUsers = !initiator && !isRedirect && driven.hasPage && !tab.work.covers('call');
+    if (mayBeUsers && (await browser.tabs.get(tab.id)).active) await giveToUser(tab);
+  } else if (tab.isUndecided ? !opening.isLocked() && !hostOf(initiator ?? '') && initiator !== 'null' : stopped)
+    await giveToUser(tab);
 }
 
-function followNavigation({ kind, tab, frameId, url, openedTab }: NavigationEvent): void {
-  const entry = drivenTabs.get(tab);
-  if (!entry && openedTab !== undefined) decideForUser(openedTab);
-  if (!entry) return;
-  if (openedTab !== undefined) {
-    take(openedTab, entry.session, [url], false);
-    void groupTab(openedTab, sessionOf(entry.session));
-  } else if (kind === 'commit') {
-    const host = hostOf(url);
-    entry.hasPage ||= frameId === 0;
-    if (host && frameId === 0) entry.hosts.clear();
-    if (host) entry.hosts.add(host);
-    listenForUser(tab, frameId);
-  } else return;
-  applySoon();
+async function decideNewTab(tab: Tab, openerTabId: number | undefined): Promise<void> {
+  tab.isUndecided = true;
+  await sleep(2 * EVENT_LAG_MS);
+  // It may be the tab that a session is still opening.
+  await opening.waitForUnlock();
+  // A busy Firefox can fail to say that a driven page opened it, so what that tab has asked for is not sent on.
+  if (tab.isUndecided) await giveToUser(tab, knownTab(openerTabId)?.driven ? Infinity : 0);
+}
+
+async function hear(tab: Tab, event: TabEvent): Promise<void> {
+  const { driven } = tab;
+  if (event.kind === 'request' && !event.frameId) await hearPageRequest(tab, event);
+  else if (event.kind === 'created' && !driven && isAnyTabDriven())
+    await decideNewTab(tab, event.browserTab.openerTabId);
+  else if (event.kind === 'opened' && !driven && tabOf(event.openedTab).isUndecided)
+    await giveToUser(tabOf(event.openedTab));
+  else if (!driven) return;
+  // The navigation that the input has started can be stopped before the page's word of the input is here.
+  else if (event.kind === 'real-input' && !tab.work.covers('call', event.at) && !tab.work.covers('call'))
+    await giveToUser(tab, event.at);
+  else if (event.kind === 'opened') {
+    take(tabOf(event.openedTab), driven.session, [event.url], false);
+    void groupTab(event.openedTab, sessionOf(driven.session));
+    await apply();
+  } else if (event.kind === 'commit' && (event.frameId || event.url !== 'about:blank')) {
+    const host = hostOf(event.url);
+    driven.hasPage ||= !event.frameId;
+    if (host && !event.frameId) driven.hosts.clear();
+    if (host) driven.hosts.add(host);
+    listenForUser(tab, event.frameId ?? 0);
+    await apply();
+  } else if (event.kind === 'closed') await apply();
 }
 
 /** Call it as the background script starts. */
 export function startRequestGuard(): void {
-  onNavigation(followNavigation);
-  onLoadEvent((event) => {
-    if (event.kind === 'request' && event.frameId === 0 && event.tab !== browser.tabs.TAB_ID_NONE)
-      hearPageRequest(event).catch(ignoring('the tab has closed'));
-  });
-  onUserInput((tab, at) => {
-    const entry = drivenTabs.get(tab);
-    if (entry?.calls !== 0 || at <= entry.lastCallAt) return;
-    drivenTabs.delete(tab);
-    // The navigation that the input has started can be stopped before the page's word of the input is here.
-    if ((stops.get(tab)?.at ?? 0) < at) stops.delete(tab);
-    sendOn(tab).catch(ignoring('the tab has closed'));
-  });
-  browser.tabs.onCreated.addListener(({ id, openerTabId = -1 }) => {
-    if (id === undefined || drivenTabs.has(id) || (drivenTabs.size === 0 && !isOpening)) return;
-    undecided.add(id);
-    setTimeout(async () => {
-      // It may be the tab that a session is still opening.
-      await openings.waitForUnlock();
-      // A busy Firefox can fail to say that a driven page opened it.
-      if (undecided.has(id) && drivenTabs.has(openerTabId)) stops.delete(id);
-      decideForUser(id);
-    }, OPENER_MS);
-  });
-  browser.tabs.onRemoved.addListener(release);
+  onTabEvent((tab, event) => void hear(tab, event).catch(ignoring('the tab has closed')));
   applySoon();
 }
 
 /** Takes in the blocked sites, and the sessions that are at work. The tabs of any other session are the user's again. */
 export function guardSessions(state: typeof control): void {
   control = state;
-  for (const [tab, { session }] of drivenTabs) if (!sessionOf(session)) release(tab);
+  for (const tab of openTabs()) if (!sessionOf(tab.driven?.session)) tab.driven = undefined;
   applySoon();
 }
 
-async function during<T>(entry: DrivenTab, work: () => T | Promise<T>): Promise<T> {
-  entry.calls++;
-  try {
-    await timed('applied the site rules', apply());
-    return await work();
-  } finally {
-    entry.calls--;
-    entry.lastCallAt = Date.now();
-    setTimeout(applySoon, RECENT_MS + 100);
+export function refuseAfterCancel(): void {
+  if (!control.isCancelled) return;
+  throw new TabshotError(
+    'BLOCKED_BY_USER',
+    "The user pressed Cancel on Chrome's bar, which pauses agent access. Ask them to resume it.",
+  );
+}
+
+/** If a job with this policy drives the tab, puts the rules in force for it. It lasts until `ended` aborts. */
+export async function drive(tab: Tab, { session }: Policy, ended: AbortSignal): Promise<void> {
+  if (!session?.drives) return;
+  refuseAfterCancel();
+  ended.addEventListener('abort', beginCall(tab));
+  if (tab.driven?.session !== session.id) {
+    const frames = await shownFrames(tab.id);
+    if (!frames.length || !sessionOf(session.id)) return;
+    const urls = frames.map(({ url }) => url);
+    take(tab, session.id, urls, true);
+    for (const { frameId } of frames) listenForUser(tab, frameId);
   }
+  await timed('applied the site rules', apply());
 }
 
-/** Runs a call in a tab. If it is one that drives the tab, the rules are in force first. */
-export async function driving<T>(tab: number, policy: Policy, work: () => T | Promise<T>): Promise<T> {
-  const id = policy.session?.drives ? policy.session.id : undefined;
-  const known = drivenTabs.get(tab);
-  if (id === undefined) return work();
-  if (known?.session === id) return during(known, work);
-  const frames = await shownFrames(tab).catch(ignoring('the call finds no such tab'));
-  if (!frames?.length || !sessionOf(id)) return work();
-  for (const { frameId } of frames) listenForUser(tab, frameId);
-  const urls = frames.map(({ url }) => url);
-  return during(take(tab, id, urls, true), work);
-}
-
-/** Opens a tab with `create`, which gives its id, so that the rules bind its very first request. */
-export function createDriven(url: string, policy: Policy, create: () => Promise<number>): Promise<number> {
-  return openings.runExclusive(async () => {
-    const session = sessionOf(policy.session?.id);
-    if (!session) return create();
-    isOpening = true;
-    try {
-      await timed('applied the site rules', apply());
-      const tab = await create();
-      if (sessionOf(session.id)) take(tab, session.id, [url], false);
-      void groupTab(tab, session);
-      return tab;
-    } finally {
-      isOpening = false;
-      applySoon();
-      setTimeout(applySoon, RECENT_MS + 100);
-    }
+/** Opens a tab for `url` with `create`, so that the rules bind its very first request. */
+export async function createDriven(url: string, policy: Policy, create: () => Promise<Tab>): Promise<Tab> {
+  const session = sessionOf(policy.session?.id);
+  if (!session) return create();
+  const creating = opening.runExclusive(async () => {
+    await timed('applied the site rules', apply());
+    const tab = await create();
+    if (sessionOf(session.id)) take(tab, session.id, [url], false);
+    void groupTab(tab.id, session);
+    return tab;
   });
+  return creating.finally(applySoon);
 }

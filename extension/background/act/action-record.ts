@@ -1,18 +1,16 @@
 import type { ActRequest, PageName } from '../../../protocol/calls/act.ts';
 import type { RecordedEvent, TrailFrame } from '../../../protocol/calls/recording.ts';
 import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
-import { sleep } from '../../../protocol/rpc/waiting.ts';
 import type { Effect } from '../../messages/input-calls.ts';
-import { inDevicePixels, type Spot } from '../tabs/locate.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
-import { infoOf } from '../tabs/tabs.ts';
-import { frameNow, frameOnceDrawn } from '../trail/frames.ts';
+import { frameNow, frameOnceDrawn } from '../capture/trail-frames.ts';
+import type { Job } from '../job/job.ts';
+import { inDevicePixels, type Spot } from '../job/locate.ts';
+import { infoOf } from '../tab-info.ts';
 import type { OpenRecord, TabRecorder } from '../trail/tab-recorder.ts';
 import type { Plan } from './plan.ts';
 
 /** How long a page may take to render a key's effect on its field. */
-const KEY_MS = 100;
-const POLL_MS = 30;
+const KEY_EFFECT_MS = 100;
 
 /** What the trail says of an element, but for its classes, which change under the pointer. */
 const nameOf = ({ control }: Pick<Effect, 'control'>): string =>
@@ -28,12 +26,12 @@ export class ActionRecord {
 
   constructor(
     private readonly recorder: TabRecorder,
-    private readonly connection: TabConnection,
+    private readonly job: Job,
     private readonly request: ActRequest,
     private readonly plan: Plan,
   ) {
     const tool = `page_${request.action.kind}`;
-    this.#event = { ...plan.event, tool, at: Date.now(), page: infoOf(connection.tab) };
+    this.#event = { ...plan.event, tool, at: Date.now(), page: infoOf(job.browserTab) };
   }
 
   /** Gives the action or the typing before this one its frame, while the page is still as that left it. */
@@ -57,7 +55,7 @@ export class ActionRecord {
     const event = { ...this.#event, at: Date.now() };
     this.#spot = spot;
     if (this.#before) {
-      this.#dpr = (await (await this.connection.link()).call('display', null)).dpr;
+      this.#dpr = (await this.job.document()).atStart.dpr;
       const coordinates = spot && inDevicePixels(spot.top, this.#dpr);
       this.#record = recorder.click({ ...event, coordinates }, this.#before);
     } else
@@ -108,19 +106,19 @@ export class ActionRecord {
   }
 
   async takeFrame(take = frameOnceDrawn): Promise<TrailFrame> {
-    return this.request.blackout ? { missing: 'blackout' } : take(this.connection);
+    return this.request.blackout ? { missing: 'blackout' } : take(this.job);
   }
 
   async #renderedValue({ control = this.plan.event.control, value, valueBefore }: Effect): Promise<string | undefined> {
-    const deadline = Date.now() + KEY_MS;
     let text = value;
-    for (let tries = 0; text !== undefined && text === valueBefore && Date.now() < deadline; tries++) {
-      if (tries === 1) await this.connection.renderIfHidden().catch(ignoring('the state is read as it stands'));
-      if (tries > 0) await sleep(POLL_MS, this.connection.signal);
-      const now = await this.plan.link.call('fieldValue', control.ref).catch(ignoring('the field has gone'));
-      if (now === undefined) break;
-      text = now;
-    }
+    const hasChanged = async (): Promise<boolean> => {
+      const now = await this.plan.document.call('fieldValue', control.ref);
+      text = now ?? text;
+      if (now === valueBefore) await this.job.renderIfHidden();
+      return now !== valueBefore;
+    };
+    if (text !== undefined && text === valueBefore)
+      await this.job.tab.until(hasChanged, KEY_EFFECT_MS).catch(ignoring('the field has gone'));
     return text;
   }
 }

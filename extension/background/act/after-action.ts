@@ -1,21 +1,18 @@
 // What follows an action that has been sent: the wait for the page, the end of its record, and its answer.
 
-import type { Acted, ActRequest } from '../../../protocol/calls/act.ts';
+import type { Acted } from '../../../protocol/calls/act.ts';
 import type { TrailFrame } from '../../../protocol/calls/recording.ts';
-import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
+import { timed } from '../../../protocol/rpc/debug-log.ts';
 import { type Failure, failureOf, hasCode } from '../../../protocol/rpc/errors.ts';
-import type { Effect } from '../../messages/input-calls.ts';
-import { tabCrashed } from '../driver/driver.ts';
-import type { ActionEffects } from '../settle/action-effects.ts';
-import { hasCrashedSince } from '../tabs/crashed-tab.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
-import { getTab, infoOf } from '../tabs/tabs.ts';
-import { missing } from '../trail/frames.ts';
-import type { ActionRecord } from './action-record.ts';
+import { missing } from '../capture/trail-frames.ts';
+import { hasCrashed } from '../job/failures.ts';
+import type { Job } from '../job/job.ts';
+import { loadOutcome } from '../navigation/load-outcome.ts';
+import { newTabsOf } from '../navigation/new-tabs.ts';
+import { tabCrashed } from '../tab/browser-tab.ts';
+import { infoIfOpen } from '../tab-info.ts';
 import { gesturesIn, gestureWarnings, NO_GESTURES } from './gestures.ts';
-import { loadOutcome } from './load-outcome.ts';
-import { newTabsOf } from './new-tabs.ts';
-import type { Plan } from './plan.ts';
+import type { SentAction } from './sender.ts';
 
 const WARNINGS = {
   stuck:
@@ -31,31 +28,18 @@ const REPLACED: Failure = {
     'The target was pressed, and the page then put something else in its place, so the click was not completed. The press may have had its effect: look before you repeat it.',
 };
 
-export interface SentAction {
-  connection: TabConnection;
-  request: ActRequest;
-  plan: Plan;
-  /** Absent when the trail is off. */
-  record: ActionRecord | undefined;
-}
-
 /** It fails only when the call is cancelled or the page has crashed. */
-export async function afterAction(
-  { connection, plan, record }: SentAction,
-  effects: ActionEffects,
-  sending: Promise<Effect>,
-  at: number,
-): Promise<Acted> {
-  const warnings: string[] = [];
-  let effect: Effect = {};
+export async function afterAction(job: Job, sent: SentAction, looksNext: boolean): Promise<Acted> {
+  const { plan, record, effects, outcome, since, sentAt } = sent;
+  const warnings = [...sent.warnings];
+  const effect = 'effect' in outcome ? outcome.effect : {};
   let gestures = NO_GESTURES;
   let noFrame: TrailFrame | undefined;
   try {
-    effect = await sending;
-    await record?.noteEffect(effect);
+    if ('error' in outcome) throw outcome.error;
     if (record?.needsAfterFrame ?? plan.event.eventType !== 'input') {
-      await timed('settle after the action', effects.settle(at));
-      [gestures] = await Promise.all([gesturesIn(plan.link), effects.arrival(at)]);
+      await timed('settle after the action', effects.settle(sentAt));
+      [gestures] = await Promise.all([gesturesIn(plan.document), effects.arrival(sentAt, looksNext)]);
     }
   } catch (error) {
     noFrame = missing(error);
@@ -63,19 +47,17 @@ export async function afterAction(
     else if (!hasCode(error, 'TAB_NOT_FOUND') && !hasCode(error, 'DIALOG_OPEN'))
       warnings.push(`The action may not have taken effect. ${failureOf(error).message}`);
   }
-  const asked = { openings: effect.openings ?? [], popUps: gestures.popUps, byPage: effects.navigation.opened };
-  const tabs = connection.signal.aborted ? undefined : await newTabsOf(connection, asked);
-  warnings.push(...(effect.warnings ?? []), ...gestureWarnings(connection, gestures, at), ...(tabs?.warnings ?? []));
-  const page = await getTab(connection.tab.id).then(infoOf, ignoring('the action closed the tab'));
-  record?.finish({ sentAt: at, page, noFrame });
-  connection.signal.throwIfAborted();
-  const isLost = page && plan.link.closed.aborted;
-  if (isLost && (await hasCrashedSince(connection.tab, connection.signal))) throw tabCrashed();
+  const asked = { since, openings: effect.openings ?? [], popUps: gestures.popUps };
+  const tabs = job.signal.aborted ? undefined : await newTabsOf(job, asked);
+  warnings.push(...(effect.warnings ?? []), ...gestureWarnings(job, gestures, since), ...(tabs?.warnings ?? []));
+  const page = await infoIfOpen(job.tab.id);
+  record?.finish({ sentAt, page, noFrame });
+  job.signal.throwIfAborted();
+  if (page && plan.document.closed.aborted && (await hasCrashed(job))) throw tabCrashed();
   if (effect.cutShort === 'gone') warnings.push(WARNINGS.gone);
   // A picture goes on waiting for the request, and warns of it by itself.
-  if (effects.isUnanswered && !connection.policy.looksNext) warnings.push(WARNINGS.unanswered);
-  const outcome = await loadOutcome(connection.tab, effects.tracker, tabs?.opened ?? [], connection.signal);
-  if (page) warnings.push(...outcome.warnings);
-  const failure = effect.cutShort === 'replaced' ? REPLACED : effect.failure;
-  return { ...outcome, page, warnings, failure };
+  if (effects.isUnanswered && !looksNext) warnings.push(WARNINGS.unanswered);
+  const loads = await loadOutcome(job, sent, tabs?.opened ?? []);
+  const acted = { ...loads, page, warnings: [...warnings, ...(page ? loads.warnings : [])] };
+  return { ...acted, failure: sent.failureOf?.(acted) ?? (effect.cutShort === 'replaced' ? REPLACED : effect.failure) };
 }

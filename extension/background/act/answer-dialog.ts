@@ -6,62 +6,50 @@ import { caller, routes } from '../../../protocol/rpc/contract.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Peer, Routes } from '../../../protocol/rpc/peer.ts';
-import { sleep } from '../../../protocol/rpc/waiting.ts';
-import { dialogIn } from '../driver/open-dialogs.ts';
-import { NavigationTracker } from '../navigation/navigation-tracker.ts';
+import { SIDE_ANSWER_MS } from '../../messages/page-calls.ts';
+import { lookAfter } from '../capture/look.ts';
+import { frameOnceDrawn, missing } from '../capture/trail-frames.ts';
+import { type Job, runJob } from '../job/job.ts';
+import { retryInPage } from '../job/retry.ts';
+import { loadOutcome } from '../navigation/load-outcome.ts';
 import { ActionEffects } from '../settle/action-effects.ts';
-import { withTab } from '../tabs/tab-connection.ts';
-import { getTab, infoOf } from '../tabs/tabs.ts';
-import { frameOnceDrawn, missing } from '../trail/frames.ts';
-import { asOwnWork } from '../trail/own-work.ts';
-import { loadOutcome } from './load-outcome.ts';
-
-/** How long a page that may be left takes to set off, or its tab to close. */
-const LEAVE_MS = 2000;
-const POLL_MS = 20;
+import { infoIfOpen } from '../tab-info.ts';
 
 const alreadyClosed = (): TabshotError =>
   new TabshotError('PAGE_CHANGED', 'The dialog has closed meanwhile: the user may have answered it. Look at the page.');
 
-async function untilLeft(tab: number, tracker: NavigationTracker, signal: AbortSignal): Promise<void> {
-  for (const began = Date.now(); Date.now() - began < LEAVE_MS; await sleep(POLL_MS, signal)) {
-    if (tracker.of(tab).leavingFrames.size > 0 || !(await getTab(tab).catch(ignoring('the tab has closed')))) return;
+async function answerDialog(job: Job, request: DialogAnswer, host: Pick<Peer, 'call'>): Promise<Acted> {
+  const { accept, text, record, look } = request;
+  const { tab, browserTab: before, signal } = job;
+  const { dialog } = tab;
+  if (dialog?.id !== request.dialog || !dialog.answer) throw alreadyClosed();
+  const effects = new ActionEffects(job, undefined);
+  const since = Date.now();
+  job.ended.addEventListener('abort', tab.work.begin('effects'));
+  await dialog.answer({ accept, text }).catch(() => Promise.reject(alreadyClosed()));
+  const hasLeft = (): boolean => tab.closed.aborted || tab.navigation.since(since).leavingFrames.length > 0;
+  if (dialog.type === 'beforeunload' && accept) await tab.until(hasLeft, SIDE_ANSWER_MS, signal);
+  // The next dialog, or a tab that has closed, ends this wait and is why there is no frame.
+  const frame = await retryInPage(job, async () => {
+    await effects.settle(since);
+    await effects.arrival(since, look !== undefined);
+    return record && frameOnceDrawn(job);
+  }).catch(missing);
+  if (record && frame) {
+    await caller(recordingCalls, host)
+      .addFrame({ session: record.session, ids: [record.id], frame })
+      .catch(ignoring('the record then says that its frame is missing'));
   }
-}
-
-async function answerDialog(request: DialogAnswer, signal: AbortSignal, host: Pick<Peer, 'call'>): Promise<Acted> {
-  const { accept, text, record } = request;
-  const tab = await getTab(request.tab);
-  const dialog = dialogIn(tab.id);
-  const answer = dialog?.id === request.dialog ? dialog.answer : undefined;
-  if (!answer) throw alreadyClosed();
-  const tracker = new NavigationTracker();
-  let effects: ActionEffects | undefined;
-  return asOwnWork({ tab: tab.id, input: false }, async () => {
-    await answer({ accept, text }).catch(() => Promise.reject(alreadyClosed()));
-    const at = Date.now();
-    if (dialog?.type === 'beforeunload' && accept) await untilLeft(tab.id, tracker, signal);
-    // The next dialog, or a tab that has closed, ends this wait and is why there is no frame.
-    const frame = await withTab(request, signal, async (connection) => {
-      effects = new ActionEffects(connection, undefined, tracker);
-      await effects.settle(at);
-      await effects.arrival(at);
-      return record && frameOnceDrawn(connection);
-    }).catch(missing);
-    if (record && frame) {
-      await caller(recordingCalls, host)
-        .addFrame({ session: record.session, ids: [record.id], frame })
-        .catch(ignoring('the record then says that its frame is missing'));
-    }
-    const infoIfOpen = (id: number) => getTab(id).then(infoOf, ignoring('the tab has closed'));
-    const newTabs = (await Promise.all(tracker.of(tab.id).opened.map(infoIfOpen))).flatMap((one) => one ?? []);
-    const outcome = await loadOutcome(tab, tracker, newTabs, signal);
-    const page = await infoIfOpen(tab.id);
-    // To stay on a page stops the load that would have left it, which is no failure.
-    const stays = dialog?.type === 'beforeunload' && !accept;
-    return { ...outcome, page, warnings: stays || !page ? [] : outcome.warnings };
-  }).finally(() => (effects ?? tracker).stop());
+  const newTabs = (await Promise.all(tab.navigation.since(since).opened.map(infoIfOpen))).flatMap((one) => one ?? []);
+  const outcome = await loadOutcome(job, { since, before }, newTabs);
+  const page = await infoIfOpen(tab.id);
+  // To stay on a page stops the load that would have left it, which is no failure.
+  const stays = dialog.type === 'beforeunload' && !accept;
+  const warnings = stays || !page ? [] : outcome.warnings;
+  return { ...outcome, page, warnings, look: page && look && (await lookAfter(job, look)) };
 }
 
 export const dialogRoutes = (host: Pick<Peer, 'call'>): Routes =>
-  routes(dialogCalls, { answerDialog: (request, { signal }) => answerDialog(request, signal, host) });
+  routes(dialogCalls, {
+    answerDialog: (request, { signal }) => runJob(request, signal, (job) => answerDialog(job, request, host)),
+  });

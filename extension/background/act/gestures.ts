@@ -1,9 +1,8 @@
 // What a page tries that needs a user's gesture: content/guards/gestures.ts watches, and this puts it into words.
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { GestureReport, RefusedGesture } from '../../messages/guard-calls.ts';
-import type { PageConnection } from '../../messages/page-calls.ts';
-import { inject } from '../tabs/page-connection.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
+import type { PageDocument } from '../../messages/page-calls.ts';
+import type { Job } from '../job/job.ts';
 
 const WORDS: Record<RefusedGesture, string> = {
   copy: 'The page tried to copy to the clipboard, and the browser refused. Nothing was copied.',
@@ -18,20 +17,19 @@ const WORDS: Record<RefusedGesture, string> = {
 export const NO_GESTURES: GestureReport = { popUps: [], refused: [], invalidFields: [] };
 
 /** Call it before an action is sent to the document. */
-export async function watchGestures(connection: TabConnection, link: PageConnection, blackout: boolean): Promise<void> {
-  const { tab, input } = connection;
-  // The action may bring up a password manager's menu, for which Chrome takes the debugger away for a moment.
-  if (input.trusted) (await connection.link()).call('muteBlur', null).catch(ignoring('the document has gone'));
-  if (await link.call('watchGestures', { blackout })) return;
-  await inject(tab.id, link.frameId, '/gesture-hooks.js', 'MAIN').catch(ignoring('a sandboxed frame has no scripts'));
+export async function watchGestures(job: Job, document: PageDocument, blackout: boolean): Promise<void> {
+  if (await document.call('watchGestures', { blackout })) return;
+  await job.tab.documents
+    .inject(document.frameId, '/gesture-hooks.js', 'MAIN')
+    .catch(ignoring('a sandboxed frame has no scripts'));
 }
 
-export async function gesturesIn(link: PageConnection): Promise<GestureReport> {
-  return (await link.call('reportGestures', null).catch(ignoring('the document has gone'))) ?? NO_GESTURES;
+export async function gesturesIn(document: PageDocument): Promise<GestureReport> {
+  return (await document.call('reportGestures', null).catch(ignoring('the document has gone'))) ?? NO_GESTURES;
 }
 
 export function gestureWarnings(
-  { input }: TabConnection,
+  { driver: { input } }: Job,
   { refused, invalidFields }: GestureReport,
   sentAt: number,
 ): string[] {

@@ -1,15 +1,16 @@
 // A drag: press, move a little so that the page begins it, go to the destination, and let go. Libraries do their work
 // in timers and animation frames, so the page gets time to react after each of those steps.
+
 import type { Point } from '../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { type ErrorCode, type Failure, failureOf, hasCode, LastingError } from '../../../protocol/rpc/errors.ts';
 import { withDeadline, within } from '../../../protocol/rpc/waiting.ts';
 import type { Effect } from '../../messages/input-calls.ts';
-import { type PageConnection, unresponsive } from '../../messages/page-calls.ts';
-import { type Drag, type Place, wasNotSent } from '../driver/input.ts';
-import type { Match } from '../tabs/find-target.ts';
-import { freeSpot, scrollTo } from '../tabs/locate.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
+import { HIDDEN_FRAME_MS, type PageDocument, unresponsive } from '../../messages/page-calls.ts';
+import type { Match } from '../job/find-target.ts';
+import type { Job } from '../job/job.ts';
+import { freeSpot, scrollTo } from '../job/locate.ts';
+import { type Drag, type Place, wasNotSent } from '../tab/input.ts';
 import type { Locate, Of, Plan } from './plan.ts';
 import { placeIn } from './plan-pointer.ts';
 
@@ -17,8 +18,6 @@ import { placeIn } from './plan-pointer.ts';
 const FIRST_MOVES = [2, 6, 12];
 /** The last moves go across the destination's middle, as a sortable list makes room only once that is passed. */
 const LAST_MOVES = [-4, 0, 2];
-/** A hidden tab in Firefox gets an animation frame once a second. */
-const REACTION_MS = 2500;
 const DRAG_MS = 15_000;
 
 const CAUSES: Partial<Record<ErrorCode, string>> = {
@@ -35,46 +34,40 @@ function along(point: Point, distance: number, from: Point, to: Point): Point {
 }
 
 /** Where to let go, now that the drag may have moved the page about. What is dragged may cover the destination. */
-async function dropPlace(connection: TabConnection, destination: Match, pointer?: Point): Promise<Place> {
+async function dropPlace(job: Job, destination: Match, pointer?: Point): Promise<Place> {
   const find = async (): Promise<Place> => {
-    const { local } = await freeSpot(connection, destination, () =>
-      destination.link.call('spotToDrop', { ref: destination.ref, pointer }),
+    const { local } = await freeSpot(job, destination, () =>
+      destination.document.call('spotToDrop', { ref: destination.ref, pointer }),
     );
-    return placeIn(connection, destination.link, local);
+    return placeIn(job, destination.document, local);
   };
   return find().catch(async (error) => {
     if (!hasCode(error, 'TARGET_NOT_ACTIONABLE')) throw error;
-    await scrollTo(connection, destination);
+    await scrollTo(job, destination);
     return find();
   });
 }
 
-async function carry(
-  connection: TabConnection,
-  drag: Drag,
-  start: Place,
-  destination: Match,
-  signal: AbortSignal,
-): Promise<void> {
+async function carry(job: Job, drag: Drag, start: Place, destination: Match, signal: AbortSignal): Promise<void> {
   const moveTo = (place: Place): Promise<void> => {
     signal.throwIfAborted();
     return drag.moveTo(place);
   };
-  const documents = [...new Set([start.link, destination.link])];
+  const documents = [...new Set([start.document, destination.document])];
   const letPageReact = (): Promise<unknown> =>
-    within(REACTION_MS, Promise.all(documents.map((link) => link.call('letPageReact', null))));
-  const middleIn = async (link: PageConnection): Promise<Point> =>
-    link === destination.link ? link.call('middleOf', destination.ref) : start.point;
+    within(2 * HIDDEN_FRAME_MS, Promise.all(documents.map((document) => document.call('letPageReact', null))));
+  const middleIn = async (document: PageDocument): Promise<Point> =>
+    document === destination.document ? document.call('middleOf', destination.ref) : start.point;
 
   const [from, towards] = await Promise.all([
     start.onScreen(start.point),
-    middleIn(start.link),
-    destination.link.call('watchDrop', null),
+    middleIn(start.document),
+    destination.document.call('watchDrop', null),
   ]);
   for (const distance of FIRST_MOVES)
     await moveTo({ ...start, point: along(start.point, distance, start.point, towards) });
   await letPageReact();
-  const end = await dropPlace(connection, destination, start.link === destination.link ? start.point : undefined);
+  const end = await dropPlace(job, destination, start.document === destination.document ? start.point : undefined);
   const to = await end.onScreen(end.point);
   for (const distance of LAST_MOVES) {
     await moveTo({ ...end, point: along(end.point, distance, from, to) });
@@ -94,44 +87,50 @@ function whyCalledOff(error: unknown): Failure {
 /** A page that is stuck gets the release when it goes on. */
 async function callOff(drag: Drag | undefined, failure: Failure): Promise<Effect> {
   const releasing = drag?.release({ drops: false }).catch(ignoring('the first fault is the one to tell'));
-  if (releasing && failure.code !== 'PAGE_UNRESPONSIVE') await within(REACTION_MS, releasing);
+  if (releasing && failure.code !== 'PAGE_UNRESPONSIVE') await within(2 * HIDDEN_FRAME_MS, releasing);
   return { ...drag?.effect, failure };
 }
 
-export async function planDrag(connection: TabConnection, locate: Locate, { from, to }: Of<'drag'>): Promise<Plan> {
-  const { link, ref, aim } = await locate({ target: from });
+export async function planDrag(job: Job, locate: Locate, { from, to }: Of<'drag'>): Promise<Plan> {
+  const { document, ref, aim } = await locate({ target: from });
   const destination = await locate({ target: to });
   if (destination.ref === ref) throw new LastingError('INVALID_INPUT', '`from` and `to` are the same element.');
-  const { input } = connection;
-  const findSpot = (): Promise<Point> => link.call('spotToDrag', aim);
-  const [control, onto] = await Promise.all([
-    link.call('clickedControl', aim),
-    destination.link.call('hoveredControl', destination.aim),
+  const { input } = job.driver;
+  const findSpot = (): Promise<Point> => document.call('spotToDrag', aim);
+  const [{ control }, { control: onto }] = await Promise.all([
+    document.call('pointerTarget', { aim, mayBeDisabled: false }),
+    destination.document.call('pointerTarget', { aim: destination.aim, mayBeDisabled: true }),
   ]);
 
   async function send(spot: Point | undefined): Promise<Effect> {
-    const start = { ...placeIn(connection, link, spot ?? (await findSpot())), aim };
+    const start = { ...placeIn(job, document, spot ?? (await findSpot())), aim };
     let drag: Drag | undefined;
     try {
       drag = await input.startDrag(start);
       if (drag.effect.failure) return await callOff(drag, drag.effect.failure);
       start.point = drag.effect.point ?? start.point;
       const held = drag;
-      const limit = { ms: DRAG_MS, late: unresponsive, signal: link.closed };
-      await withDeadline(limit, (signal) => carry(connection, held, start, destination, signal));
+      const limit = { ms: DRAG_MS, late: unresponsive, signal: document.closed };
+      await withDeadline(limit, (signal) => carry(job, held, start, destination, signal));
     } catch (error) {
       if (!drag && wasNotSent(error)) throw error;
       return callOff(drag, whyCalledOff(error));
     }
     const { effect } = drag;
     await drag.release({ drops: true });
-    const isRefused = drag.isNative() && (await destination.link.call('dropProgress', null)) !== 'dropped';
+    const isRefused = drag.isNative() && (await destination.document.call('dropProgress', null)) !== 'dropped';
     return { ...effect, warnings: [...(effect.warnings ?? []), ...(isRefused ? [NOT_ACCEPTED] : [])] };
   }
 
   return {
-    ...{ link, ref, aim, findSpot, send, keepsFocus: input.trusted, sendMs: 2 * DRAG_MS },
-    endsIn: destination.link,
+    document,
+    ref,
+    aim,
+    findSpot,
+    send,
+    keepsFocus: input.trusted,
+    sendMs: 2 * DRAG_MS,
+    endsIn: destination.document,
     event: { eventType: 'drag', control, to: { control: onto } },
   };
 }

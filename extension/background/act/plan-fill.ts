@@ -6,10 +6,11 @@ import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import type { FillNeed, FillOrder, FillResult } from '../../messages/form-calls.ts';
 import type { Aim } from '../../messages/input-calls.ts';
-import type { PageConnection } from '../../messages/page-calls.ts';
-import { wasNotSent } from '../driver/input.ts';
-import { findOne } from '../tabs/locate.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
+import type { PageDocument } from '../../messages/page-calls.ts';
+import { allDocuments } from '../job/frame-tree.ts';
+import type { Job } from '../job/job.ts';
+import { findOne } from '../job/locate.ts';
+import { wasNotSent } from '../tab/input.ts';
 import type { Plan } from './plan.ts';
 import { placeIn } from './plan-pointer.ts';
 
@@ -20,47 +21,47 @@ const FILL_MS = 10_000;
  * Has the other documents stop real typing, which a page could steer there by moving the focus. Undefined when a frame
  * is out of reach. A script then types, as its edit cannot go astray.
  */
-async function guardOthers(connection: TabConnection, link: PageConnection): Promise<PageConnection[] | undefined> {
-  const [links, frames] = await Promise.all([connection.allLinks(), connection.frames()]);
-  const isReached = (frameId: number): boolean => links.some((one) => one.frameId === frameId);
+async function guardOthers(job: Job, document: PageDocument): Promise<PageDocument[] | undefined> {
+  const [documents, frames] = await Promise.all([allDocuments(job), job.frames()]);
+  const isReached = (frameId: number): boolean => documents.some((one) => one.frameId === frameId);
   if (frames.some(({ frameId, errorOccurred }) => !errorOccurred && !isReached(frameId))) return undefined;
-  const others = links.filter((other) => other !== link);
+  const others = documents.filter((other) => other !== document);
   await Promise.all(others.map((other) => other.call('guardTyping', true).catch(ignoring('the frame has gone'))));
   return others;
 }
 
-async function supply(connection: TabConnection, link: PageConnection, step: FillNeed): Promise<unknown> {
-  const { input } = connection;
+async function supply(job: Job, document: PageDocument, step: FillNeed): Promise<unknown> {
+  const { input } = job.driver;
   if (step.need === 'text') return input.insertText?.(step.text);
-  if (step.need === 'key') return input.press(link, step.ref, step.stroke);
+  if (step.need === 'key') return input.press(document, step.ref, step.stroke);
   if (step.need === 'click') {
     const aim = { ref: step.ref, target: { ref: step.ref }, trustsRef: true };
-    const place = placeIn(connection, link, await link.call('spotToClick', aim));
+    const place = placeIn(job, document, await document.call('spotToClick', aim));
     return input.click({ ...place, aim }, { button: 'left', count: 1 });
   }
-  await connection.renderIfHidden().catch(ignoring('the field is read as it stands'));
-  return sleep(step.ms, connection.signal);
+  await job.renderIfHidden().catch(ignoring('the field is read as it stands'));
+  return sleep(step.ms, job.signal);
 }
 
 async function fill(
-  connection: TabConnection,
-  link: PageConnection,
+  job: Job,
+  document: PageDocument,
   order: Omit<FillOrder, 'trusted'>,
   onEdit: () => void,
 ): Promise<FillResult> {
-  const guarded = connection.input.trusted ? await guardOthers(connection, link) : undefined;
+  const guarded = job.driver.input.trusted ? await guardOthers(job, document) : undefined;
   try {
     // A script's edit is made in one go with the move of the focus. Real input waits for the document's first answer.
     if (!guarded) onEdit();
-    let step = await link.call('beginFill', { ...order, trusted: guarded !== undefined });
+    let step = await document.call('beginFill', { ...order, trusted: guarded !== undefined });
     while ('need' in step) {
       const { need } = step;
       onEdit();
-      await supply(connection, link, step).catch((error) => {
+      await supply(job, document, step).catch((error) => {
         // The document knows of a key that was held back, and asks for it again. A click starts the fill over.
         if (!wasNotSent(error) || need === 'click') throw error;
       });
-      step = await link.call('resumeFill', null);
+      step = await document.call('resumeFill', null);
     }
     return step;
   } finally {
@@ -78,24 +79,27 @@ export interface FillPlan extends Plan {
 }
 
 export async function planFill(
-  connection: TabConnection,
+  job: Job,
   { target, text }: FieldText,
   { blackout, previous }: { blackout: boolean; previous: Plan | undefined },
 ): Promise<FillPlan> {
-  const { link, ref } = await findOne(connection, target);
+  const { document, ref } = await findOne(job, target);
   const aim = { ref, target, trustsRef: blackout };
-  const { shown, spot, ...facts } = await link.call('fieldToFill', { aim, text });
-  const spots = spot ? [spot] : [];
+  const { shown, spot, ...facts } = await document.call('fieldToFill', { aim, text });
   const plan: FillPlan = {
-    ...{ link, ref: shown, aim, text, sendMs: FILL_MS },
-    follows: previous && (previous.link === link ? 'in-document' : 'in-tab'),
+    document,
+    ref: shown,
+    aim,
+    text,
+    sendMs: FILL_MS,
+    isInSameDocument: previous?.document === document,
     // A script sets a select or a date in every browser.
     mayHaveText: !facts.control.takesText && facts.checked === undefined,
     event: { eventType: 'input', ...facts },
-    // The first look has been taken already, which spares a round trip.
-    findSpot: async () => spots.pop() ?? link.call('spotToFill', aim),
+    spot,
+    findSpot: () => document.call('spotToFill', aim),
     async send() {
-      plan.result = await fill(connection, link, { aim, text, mayRead: !blackout }, () => {
+      plan.result = await fill(job, document, { aim, text, mayRead: !blackout }, () => {
         plan.mayHaveText = true;
       });
       return { control: plan.result.control, value: plan.result.value };

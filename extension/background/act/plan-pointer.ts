@@ -1,62 +1,73 @@
 // The plans of a click and a hover, and what a drag shares with them.
 import type { Point } from '../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
-import type { PageConnection } from '../../messages/page-calls.ts';
-import type { Place } from '../driver/input.ts';
-import { outOfFrames } from '../tabs/locate.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
+import type { PageDocument } from '../../messages/page-calls.ts';
+import type { Job } from '../job/job.ts';
+import { outOfFrames } from '../job/locate.ts';
+import type { Place } from '../tab/input.ts';
 import type { Locate, Of, Plan } from './plan.ts';
 
-/** For each tab, the frame of its last hover. */
-const hoveredFrames = new Map<number, number>();
-
-export function placeIn(connection: TabConnection, link: PageConnection, point: Point): Place {
+export function placeIn(job: Job, document: PageDocument, point: Point): Place {
   async function onScreen(local: Point): Promise<Point> {
+    const top = await job.document();
     const [{ x, y }, offset] = await Promise.all([
-      outOfFrames(connection, link, local),
-      connection.link().then((top) => top.call('visualOffset', null)),
+      outOfFrames(job, document, local),
+      top.atStart.isPinched ? top.call('visualOffset', null) : { x: 0, y: 0 },
     ]);
     return { x: x - offset.x, y: y - offset.y };
   }
-  return { link, point, onScreen };
+  return { document, point, onScreen };
 }
 
-async function leaveOtherDocument(connection: TabConnection, link: PageConnection): Promise<void> {
-  const hovered = hoveredFrames.get(connection.tab.id);
-  hoveredFrames.set(connection.tab.id, link.frameId);
-  if (hovered === undefined || hovered === link.frameId) return;
-  await connection
-    .link(hovered)
-    .then((left) => connection.input.leave(placeIn(connection, left, { x: 1, y: 1 })))
+async function leaveOtherDocument(job: Job, { frameId }: PageDocument): Promise<void> {
+  const hovered = job.tab.hoveredFrame;
+  job.tab.hoveredFrame = frameId;
+  if (hovered === undefined || hovered === frameId) return;
+  await job
+    .document(hovered)
+    .then((left) => job.driver.input.leave(placeIn(job, left, { x: 1, y: 1 })))
     .catch(ignoring('the frame has gone, or is out of sight'));
 }
 
-export async function planClick(connection: TabConnection, locate: Locate, action: Of<'click'>): Promise<Plan> {
-  const { at, button, count } = action;
-  const { link, ref, aim } = await locate(at);
-  const { input } = connection;
+export async function planClick(job: Job, locate: Locate, { at, button, count }: Of<'click'>): Promise<Plan> {
+  const { document, ref, aim } = await locate(at);
+  const { input } = job.driver;
   const eventType = button === 'right' ? 'rightclick' : count === 2 ? 'dblclick' : 'click';
-  const findSpot = (): Promise<Point> => link.call('spotToClick', aim);
+  const found = await document.call('pointerTarget', { aim, mayBeDisabled: false });
+  const findSpot = (): Promise<Point> => document.call('spotToClick', aim);
   return {
-    ...{ link, ref, aim, findSpot, keepsFocus: input.trusted },
-    event: { eventType, control: await link.call('clickedControl', aim) },
-    destination: async (spot) => (spot && button === 'left' ? link.call('destinationOfClick', spot) : undefined),
+    document,
+    ref,
+    aim,
+    spot: found.spot,
+    findSpot,
+    keepsFocus: input.trusted,
+    event: { eventType, control: found.control },
+    async destination(spot) {
+      if (!spot || button !== 'left') return undefined;
+      return spot === found.spot ? found.destination : document.call('destinationOfClick', spot);
+    },
     send: async (spot) =>
-      input.click({ ...placeIn(connection, link, spot ?? (await findSpot())), aim }, { button, count }),
+      input.click({ ...placeIn(job, document, spot ?? (await findSpot())), aim }, { button, count }),
   };
 }
 
-export async function planHover(connection: TabConnection, locate: Locate, { at }: Of<'hover'>): Promise<Plan> {
-  const { link, ref, aim } = await locate(at);
-  const { input } = connection;
-  const findSpot = (): Promise<Point> => link.call('spotToClick', aim);
+export async function planHover(job: Job, locate: Locate, { at }: Of<'hover'>): Promise<Plan> {
+  const { document, ref, aim } = await locate(at);
+  const found = await document.call('pointerTarget', { aim, mayBeDisabled: true });
+  const findSpot = (): Promise<Point> => document.call('spotToClick', aim);
   return {
-    ...{ link, ref, aim, findSpot, keepsFocus: true },
-    event: { eventType: 'hover', control: await link.call('hoveredControl', aim) },
+    document,
+    ref,
+    aim,
+    spot: found.spot,
+    findSpot,
+    keepsFocus: true,
+    event: { eventType: 'hover', control: found.control },
     async send(spot) {
-      const target = { ...placeIn(connection, link, spot ?? (await findSpot())), aim };
-      await leaveOtherDocument(connection, link);
-      return input.hover(target);
+      const target = { ...placeIn(job, document, spot ?? (await findSpot())), aim };
+      await leaveOtherDocument(job, document);
+      return job.driver.input.hover(target);
     },
   };
 }

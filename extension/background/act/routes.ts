@@ -1,74 +1,79 @@
-import { actCalls, TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
+import { actCalls, type TargetOrPoint } from '../../../protocol/calls/act.ts';
+import type { Point } from '../../../protocol/model/geometry.ts';
 import type { Target } from '../../../protocol/model/target.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Peer, Routes } from '../../../protocol/rpc/peer.ts';
+import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
+import { lookAfter } from '../capture/look.ts';
+import { findAll } from '../job/find-target.ts';
+import { type Job, runJob, runJobAtOnce } from '../job/job.ts';
+import { findOne, rendered, scrollingDocument, scrollTo } from '../job/locate.ts';
+import { retryInPage, runInPage } from '../job/retry.ts';
 import { onLatestPage, settleForReading } from '../settle/look.ts';
-import { retryUntilDeadline } from '../settle/retry.ts';
-import { withEarlyScripts } from '../tabs/early-scripts.ts';
-import { findAll } from '../tabs/find-target.ts';
-import { findOne, rendered, scrollingDocument, scrollTo } from '../tabs/locate.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
-import { infoOf } from '../tabs/tabs.ts';
-import { completeRecords } from '../trail/own-recorders.ts';
+import { infoOf } from '../tab-info.ts';
+import { completeRecords } from './own-recorders.ts';
 import { perform } from './perform.ts';
 import { snapshot } from './snapshot.ts';
 
-const targetDeadline = (signal: AbortSignal): { ms: number; signal: AbortSignal } => ({ ms: TARGET_WAIT_MS, signal });
-
-async function count(connection: TabConnection, target: Target): Promise<number> {
-  const { length } = await findAll(connection, target);
+async function count(job: Job, target: Target): Promise<number> {
+  const { length } = await findAll(job, target);
   return target.nth === undefined ? length : Number(target.nth < length);
+}
+
+async function scroll(job: Job, to: TargetOrPoint): Promise<Point> {
+  if ('target' in to) await scrollTo(job, await findOne(job, to.target));
+  const position = await (await scrollingDocument(job)).call('scrollPage', 'point' in to ? to.point : null);
+  if ('point' in to) await rendered(await job.document());
+  return position;
+}
+
+/** What it waits for may be another call's doing, so it has the tab only for each try. Gives its warnings. */
+async function waitFor(job: Job, target: Target, visible: boolean, ms: number): Promise<string[]> {
+  let warnings: string[] = [];
+  async function check(): Promise<void> {
+    warnings = await job.withheldFramesWarnings();
+    if ((await count(job, target)) > 0 !== visible)
+      throw new TabshotError('TARGET_NOT_FOUND', 'The target is not as it should be yet.');
+  }
+  await retryInPage(job, () => unlessAborted(job.tab.queue.runExclusive(check), job.signal), { ms }).catch((error) => {
+    if (!hasCode(error, 'TARGET_NOT_FOUND') && !hasCode(error, 'PAGE_CHANGED')) throw error;
+    const late = `The target did not ${visible ? 'appear' : 'go away'} in ${ms} ms. Look at the page, or wait again.`;
+    throw new TabshotError('TIMEOUT', [late, ...warnings].join(' '));
+  });
+  return warnings;
 }
 
 export const actRoutes = (host: Pick<Peer, 'call'>): Routes =>
   routes(actCalls, {
-    act: (request, { signal }) =>
-      withEarlyScripts({ policy: request.policy, tab: () => request.tab }, () => perform(request, signal, host)),
+    act: (request, { signal }) => perform(request, signal, host),
 
     completeRecords: ({ session, noFrames }) => completeRecords(session, noFrames && { missing: noFrames }),
 
     snapshot: ({ target, maxChars, ...scope }, { signal }) =>
-      onLatestPage(scope, signal, async () => {
-        const unfinished = await settleForReading(scope, signal);
-        return retryUntilDeadline(scope, targetDeadline(signal), async (connection) => ({
-          ...(await snapshot(connection, maxChars, target && (await findOne(connection, target)))),
-          page: infoOf(connection.tab),
-          warnings: [...unfinished, ...(await connection.withheldFramesWarnings())],
-        }));
-      }),
+      runJob(scope, signal, (job) =>
+        onLatestPage(job, async () => {
+          const unfinished = await settleForReading(job);
+          return retryInPage(job, async () => ({
+            ...(await snapshot(job, maxChars, target && (await findOne(job, target)))),
+            page: infoOf(job.browserTab),
+            warnings: [...unfinished, ...(await job.withheldFramesWarnings())],
+          }));
+        }),
+      ),
 
-    scrollToTarget: ({ target, ...scope }, { signal }) =>
-      retryUntilDeadline(scope, targetDeadline(signal), async (connection) => {
-        await scrollTo(connection, await findOne(connection, target));
-        return (await scrollingDocument(connection)).call('scrollPage', null);
-      }),
-
-    scrollToPoint: ({ to, ...scope }, { signal }) =>
-      retryUntilDeadline(scope, targetDeadline(signal), async (connection) => {
-        const position = await (await scrollingDocument(connection)).call('scrollPage', to);
-        await rendered(await connection.link());
-        return position;
-      }),
-
-    count: ({ target, ...scope }, { signal }) =>
-      retryUntilDeadline(scope, targetDeadline(signal), async (connection) => ({
-        count: await count(connection, target),
-        warnings: await connection.withheldFramesWarnings(),
+    scroll: ({ to, look, ...scope }, { signal }) =>
+      runJob(scope, signal, async (job) => ({
+        position: await retryInPage(job, () => scroll(job, to)),
+        look: look && (await lookAfter(job, look)),
       })),
 
-    async waitFor({ target, visible, ms, ...scope }, { signal }) {
-      const notYet = new TabshotError('TARGET_NOT_FOUND', 'The target is not as it should be yet.');
-      let warnings: string[] = [];
-      await retryUntilDeadline(scope, { ms, signal }, async (connection) => {
-        warnings = await connection.withheldFramesWarnings();
-        if ((await count(connection, target)) > 0 !== visible) throw notYet;
-      }).catch((error) => {
-        if (!hasCode(error, 'TARGET_NOT_FOUND') && !hasCode(error, 'PAGE_CHANGED')) throw error;
-        const state = visible ? 'appear' : 'go away';
-        const late = `The target did not ${state} in ${ms} ms. Look at the page, or wait again.`;
-        throw new TabshotError('TIMEOUT', [late, ...warnings].join(' '));
-      });
-      return warnings;
-    },
+    count: ({ target, ...scope }, { signal }) =>
+      runInPage(scope, signal, async (job) => ({
+        count: await count(job, target),
+        warnings: await job.withheldFramesWarnings(),
+      })),
+
+    waitFor: ({ target, visible, ms, ...scope }, { signal }) =>
+      runJobAtOnce(scope, signal, (job) => waitFor(job, target, visible, ms)),
   });

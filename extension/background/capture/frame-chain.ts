@@ -1,13 +1,14 @@
 import { intersect, moved, type Rect, scaled } from '../../../protocol/model/geometry.ts';
 import type { Aim, Held, PaneSearch, Report, SubjectSpec, View } from '../../messages/capture-calls.ts';
-import type { PageConnection } from '../../messages/page-calls.ts';
+import type { PageDocument } from '../../messages/page-calls.ts';
+import { WHOLE_PAGE_MS } from '../../messages/page-calls.ts';
 import type { ReportOptions } from '../../messages/settle-calls.ts';
+import type { Job } from '../job/job.ts';
 import { hookTimers, together } from '../settle/documents.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
 
 /** One document on the way from the tab to the subject. */
-export interface ChainLink {
-  link: PageConnection;
+export interface ChainStep {
+  document: PageDocument;
   subject: SubjectSpec;
 }
 
@@ -38,11 +39,11 @@ function nestReport(outer: Report, inner: Report): Report {
 
 /** The prepared documents from the tab down to the subject, driven as one. Its views are in the tab's viewport. */
 export class FrameChain {
-  readonly #prepared = new Set<PageConnection>();
-  #chain: ChainLink[] = [];
+  readonly #prepared = new Set<PageDocument>();
+  #chain: ChainStep[] = [];
   #views: View[] = [];
 
-  constructor(private readonly connection: TabConnection) {}
+  constructor(private readonly job: Job) {}
 
   /** Whether a call that is made while `aim` is under way reaches the page after all of its scrolling. */
   get keepsOrder(): boolean {
@@ -55,13 +56,13 @@ export class FrameChain {
   }
 
   /** Turns to a subject. `chain` is outermost first. */
-  async prepare(chain: ChainLink[], footers: boolean): Promise<View> {
+  async prepare(chain: ChainStep[], footers: boolean): Promise<View> {
     this.#chain = chain;
     this.#views = await Promise.all(
-      chain.map(async ({ link, subject }) => {
-        const hooked = this.#prepared.has(link) ? undefined : hookTimers(this.connection, link);
-        this.#prepared.add(link);
-        return (await Promise.all([link.call('prepare', { subject, footers }, { ms: 9000 }), hooked]))[0];
+      chain.map(async ({ document, subject }) => {
+        const hooked = this.#prepared.has(document) ? undefined : hookTimers(this.job, document);
+        this.#prepared.add(document);
+        return (await Promise.all([document.call('prepare', { subject, footers }, { ms: WHOLE_PAGE_MS }), hooked]))[0];
       }),
     );
     return this.#views.reduce(nestView);
@@ -70,8 +71,8 @@ export class FrameChain {
   /** Scrolls the innermost document first, then each around it to what that one shows. */
   async aim(aim: Aim): Promise<View> {
     let want = aim.want && scaled(aim.want, 1 / this.zoom);
-    for (const [index, { link }] of [...this.#chain.entries()].reverse()) {
-      const view = await link.call('aim', { ...aim, want });
+    for (const [index, { document }] of [...this.#chain.entries()].reverse()) {
+      const view = await document.call('aim', { ...aim, want });
       this.#views[index] = view;
       want &&= scaled(intersect(moved(want, view.box.x, view.box.y), view.window), this.#views[index - 1]?.zoom ?? 1);
     }
@@ -86,29 +87,29 @@ export class FrameChain {
   async findPanes(): Promise<PaneSearch> {
     const innermost = this.#chain.at(-1);
     if (!innermost) throw new Error('No subject has been prepared.');
-    return innermost.link.call('findPanes', null, { ms: 9000 });
+    return innermost.document.call('findPanes', null, { ms: WHOLE_PAGE_MS });
   }
 
   async report(options: ReportOptions & { mark?: boolean }): Promise<Report> {
-    const reports = await Promise.all(this.#chain.map(({ link }) => link.call('report', options)));
+    const reports = await Promise.all(this.#chain.map(({ document }) => document.call('report', options)));
     return reports.reduce(nestReport);
   }
 
   hold(): Promise<Held[]> {
-    return Promise.all(this.#chain.map(({ link }) => link.call('hold', null)));
+    return Promise.all(this.#chain.map(({ document }) => document.call('hold', null)));
   }
 
   async nudge(): Promise<void> {
-    await Promise.all(this.#chain.map(({ link }) => link.call('nudge', null)));
+    await Promise.all(this.#chain.map(({ document }) => document.call('nudge', null)));
   }
 
   async giveUp(): Promise<void> {
-    await Promise.all(this.#chain.map(({ link }) => link.call('giveUp', null)));
+    await Promise.all(this.#chain.map(({ document }) => document.call('giveUp', null)));
   }
 
   /** Gives where the highest of the footers starts in the viewport, if there are any. */
   async showFooters(): Promise<number | undefined> {
-    const tops = await Promise.all(this.#chain.map(({ link }) => link.call('showFooters', null)));
+    const tops = await Promise.all(this.#chain.map(({ document }) => document.call('showFooters', null)));
     return tops.reduceRight<number | undefined>((inner, own, index) => {
       const view = this.#views[index];
       const found = [own, inner !== undefined && view ? view.box.y + inner * view.zoom : null].filter(
@@ -119,6 +120,6 @@ export class FrameChain {
   }
 
   async restore(): Promise<void> {
-    await Promise.all([...this.#prepared].map((link) => link.call('restore', null)));
+    await Promise.all([...this.#prepared].map((document) => document.call('restore', null)));
   }
 }

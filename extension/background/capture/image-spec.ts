@@ -1,15 +1,6 @@
 import type { CaptureRequest } from '../../../protocol/calls/capture.ts';
-import { driver } from '../current-driver.ts';
-import type { ImageSpec } from '../driver/driver.ts';
-
-/** For a grab that the host will encode again. */
-const INTERMEDIATE_QUALITY = 95;
-
-/** A viewport goes out as the browser encodes it, unless the host has to shrink it. */
-export function viewportSpec({ format, quality }: CaptureRequest, shrink: number): ImageSpec {
-  const final = shrink === 1 || driver.drawsOnRequest;
-  return { format, quality: final ? quality : Math.max(quality, INTERMEDIATE_QUALITY), density: shrink };
-}
+import type { ImageSpec } from '../tab/driver.ts';
+import { INTERMEDIATE_QUALITY } from '../tab/driver.ts';
 
 /** Tiles that will be shrunk a lot need not be grabbed in full. */
 export function tileSpec({ format, quality }: CaptureRequest, shrink: number): ImageSpec {

@@ -1,11 +1,14 @@
 // Finds the panes of a picture and measures them, before any tile is taken.
+
 import { bottom, moved, type Rect, scaled, snapped } from '../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { LeftOut, PanePlace, PaneSearch, SubjectSpec, View } from '../../messages/capture-calls.ts';
-import type { PageConnection } from '../../messages/page-calls.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
+import type { PageDocument } from '../../messages/page-calls.ts';
+import type { FrameStep } from '../job/frame-tree.ts';
+import { childrenOf } from '../job/frame-tree.ts';
+import type { Job } from '../job/job.ts';
 import { Extent } from './extent.ts';
-import type { ChainLink, FrameChain } from './frame-chain.ts';
+import type { ChainStep, FrameChain } from './frame-chain.ts';
 import { layOutPanes, type PaneShape } from './pane-layout.ts';
 import { WARNINGS } from './warnings.ts';
 
@@ -15,7 +18,7 @@ const MAX_DEPTH = 5;
 /** The page, an element, or something that scrolls inside either. It is captured in a sweep of its own. */
 export interface Pane extends PaneShape {
   /** The documents from the tab down to it. */
-  chain: ChainLink[];
+  chain: ChainStep[];
   /** Whether what is pinned to the bottom of the window goes at its end. */
   footers: boolean;
   fromRight: boolean;
@@ -27,7 +30,7 @@ export interface Pane extends PaneShape {
 
 interface Measuring {
   frames: FrameChain;
-  connection: TabConnection;
+  job: Job;
   dpr: number;
   warnings: Set<string>;
 }
@@ -42,13 +45,13 @@ export function sweepOrder(pane: Pane): Pane[] {
 }
 
 export class PaneTree {
-  readonly #frames = new Map<PageConnection, ReturnType<TabConnection['childrenOf']>>();
+  readonly #frames = new Map<PageDocument, Promise<FrameStep[]>>();
   #count = 0;
 
   constructor(private readonly parts: Measuring) {}
 
   /** The pane that the frame chain has been prepared for and shows in `view`, with all the panes inside it. */
-  async measure(chain: ChainLink[], view: View, footers: boolean, depth = 0): Promise<Pane> {
+  async measure(chain: ChainStep[], view: View, footers: boolean, depth = 0): Promise<Pane> {
     const { frames, dpr, warnings } = this.parts;
     const search = await frames.findPanes();
     const box = snapped(view.box, dpr);
@@ -101,15 +104,17 @@ export class PaneTree {
   }
 
   /** Undefined for a frame that shows all of its content, or cannot be reached. */
-  async #chainTo(outer: ChainLink[], subject: SubjectSpec): Promise<ChainLink[] | undefined> {
-    const chain = outer.map((step, index) => (index === outer.length - 1 ? { link: step.link, subject } : step));
+  async #chainTo(outer: ChainStep[], subject: SubjectSpec): Promise<ChainStep[] | undefined> {
+    const chain = outer.map((step, index) =>
+      index === outer.length - 1 ? { document: step.document, subject } : step,
+    );
     if (subject.kind !== 'frame') return chain;
-    const link = await this.#frameIn(outer, subject.ref);
-    if (!link || (await link.call('hiddenContent', null)) === 'none') return undefined;
-    return [...chain, { link, subject: { kind: 'document' } }];
+    const document = await this.#frameIn(outer, subject.ref);
+    if (!document || (await document.call('hiddenContent', null)) === 'none') return undefined;
+    return [...chain, { document, subject: { kind: 'document' } }];
   }
 
-  async #leftOut(chain: ChainLink[], { leftOut }: PaneSearch): Promise<LeftOut[]> {
+  async #leftOut(chain: ChainStep[], { leftOut }: PaneSearch): Promise<LeftOut[]> {
     const hides = await Promise.all(
       leftOut.map(async ({ kind, ref }) => {
         const frame = kind === 'frame' ? await this.#frameIn(chain, ref) : undefined;
@@ -120,11 +125,11 @@ export class PaneTree {
     return leftOut.filter((_, index) => hides[index]);
   }
 
-  async #frameIn(chain: ChainLink[], ref: string): Promise<PageConnection | undefined> {
-    const parent = chain.at(-1)?.link;
+  async #frameIn(chain: ChainStep[], ref: string): Promise<PageDocument | undefined> {
+    const parent = chain.at(-1)?.document;
     if (!parent) return undefined;
-    const children = this.#frames.get(parent) ?? this.parts.connection.childrenOf(parent);
+    const children = this.#frames.get(parent) ?? childrenOf(this.parts.job, parent);
     this.#frames.set(parent, children);
-    return (await children).find(({ owner }) => owner === ref)?.link;
+    return (await children).find(({ owner }) => owner === ref)?.document;
   }
 }

@@ -1,9 +1,11 @@
 // Puts the menus and tooltips that were open into a full page, from a grab that was made before any scrolling.
 // content/capture/open-popups.ts finds them, and says where they belong.
+
 import type { CaptureRequest, Patch, Placement, Stitched } from '../../../protocol/calls/capture.ts';
 import { moved, overlaps, type Size, snapped } from '../../../protocol/model/geometry.ts';
 import type { PopupPlace } from '../../messages/capture-calls.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
+import { WHOLE_PAGE_MS } from '../../messages/page-calls.ts';
+import type { AdjustedTab } from './adjusted-tab.ts';
 import { grab } from './grab.ts';
 import { tileSpec } from './image-spec.ts';
 import { placementsWithin } from './pane-layout.ts';
@@ -20,9 +22,9 @@ interface PopupGrab {
 }
 
 /** The screen as it stands, if a popup is open. */
-export async function grabPopups(connection: TabConnection, request: CaptureRequest): Promise<PopupGrab | undefined> {
-  const viewport = await (await connection.link()).call('findPopups', null, { ms: 9000 });
-  return viewport ? { viewport, image: await grab(connection, tileSpec(request, 1)) } : undefined;
+export async function grabPopups(tab: AdjustedTab, request: CaptureRequest): Promise<PopupGrab | undefined> {
+  const viewport = await (await tab.job.document()).call('findPopups', null, { ms: WHOLE_PAGE_MS });
+  return viewport ? { viewport, image: (await grab(tab, () => tileSpec(request, 1))).image } : undefined;
 }
 
 /** A popup goes wherever the layout has put that part of its button's pane. */
@@ -46,11 +48,11 @@ function patchOf(place: PopupPlace, root: Pane, placements: Placement[], dpr: nu
 /** Sends the popups as one more tile, and gives the placements that lay them over the finished picture. */
 export async function placePopups(
   { image, viewport }: PopupGrab,
-  { connection, dpr, warnings, send }: Pick<Capture, 'connection' | 'dpr' | 'warnings' | 'send'>,
+  { tab, dpr, warnings, send }: Pick<Capture, 'tab' | 'dpr' | 'warnings' | 'send'>,
   root: Pane,
   { placements, bounds, shrink }: Pick<Stitched, 'placements' | 'bounds' | 'shrink'>,
 ): Promise<Placement[]> {
-  const { places, closed } = await (await connection.link()).call('placePopups', null);
+  const { places, closed } = await (await tab.job.document()).call('placePopups', null);
   if (closed) warnings.add(WARNINGS.popupClosed);
   const patches = places.flatMap((place) => patchOf(place, root, placements, dpr));
   const screen = snapped({ x: 0, y: 0, ...viewport }, dpr);

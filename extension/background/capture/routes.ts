@@ -2,10 +2,9 @@ import { type CaptureRequest, captureCalls } from '../../../protocol/calls/captu
 import { routes } from '../../../protocol/rpc/contract.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { driver } from '../current-driver.ts';
-import { withFinishedPage } from '../settle/finished-page.ts';
-import { onLatestPage } from '../settle/look.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
-import { withAdjustments } from './grab.ts';
+import { runJob } from '../job/job.ts';
+import type { AdjustedTab } from './adjusted-tab.ts';
+import { takePicture } from './picture.ts';
 import { grabTiles } from './stitched.ts';
 import { grabViewport } from './viewport.ts';
 import { WARNINGS } from './warnings.ts';
@@ -13,24 +12,14 @@ import { WARNINGS } from './warnings.ts';
 async function capture<Shot extends { warnings: string[] }>(
   request: CaptureRequest,
   signal: AbortSignal,
-  work: (connection: TabConnection) => Promise<Shot>,
+  take: (tab: AdjustedTab) => Promise<Shot>,
 ): Promise<Shot> {
-  const take = async (connection: TabConnection, waitUntilFinished: () => Promise<void>): Promise<Shot> => {
-    await Promise.all([connection.driver.prepare(request), connection.link()]);
-    // Adjusting comes before the wait, so that elements which are hidden or frozen are not waited for.
-    return withAdjustments(connection, request.adjustments, async () => {
-      await waitUntilFinished();
-      const [taken, leftOut] = await Promise.all([work(connection), connection.withheldFramesWarnings()]);
-      return { ...taken, warnings: [...taken.warnings, ...leftOut] };
-    });
-  };
-  const shot = await onLatestPage(request, signal, () => withFinishedPage(request, signal, take));
+  const shot = await runJob(request, signal, (job) => takePicture(job, request, take));
   if (!driver.transparency && request.transparent) shot.warnings.push(WARNINGS.opaque);
   return shot;
 }
 
 export const captureRoutes: Routes = routes(captureCalls, {
-  captureViewport: (request, { signal }) => capture(request, signal, (connection) => grabViewport(connection, request)),
-  captureTiles: (request, { signal, note }) =>
-    capture(request, signal, (connection) => grabTiles(connection, request, note)),
+  captureViewport: (request, { signal }) => capture(request, signal, (tab) => grabViewport(tab, request)),
+  captureTiles: (request, { signal, note }) => capture(request, signal, (tab) => grabTiles(tab, request, note)),
 });

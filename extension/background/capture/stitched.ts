@@ -2,11 +2,13 @@ import type { CaptureRequest, Stitched, Subject, Tile } from '../../../protocol/
 import { contains, moved, type Rect, scaled, snapped } from '../../../protocol/model/geometry.ts';
 import { shrinkFor } from '../../../protocol/model/sizing.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { findAll, notFound } from '../job/find-target.ts';
+import { pathTo } from '../job/frame-tree.ts';
+import type { Job } from '../job/job.ts';
 import { tileSettler } from '../settle/tiles.ts';
-import { findAll, notFound } from '../tabs/find-target.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
-import { infoOf } from '../tabs/tabs.ts';
-import { type ChainLink, FrameChain } from './frame-chain.ts';
+import { infoOf } from '../tab-info.ts';
+import type { AdjustedTab } from './adjusted-tab.ts';
+import { type ChainStep, FrameChain } from './frame-chain.ts';
 import { PaneTree } from './pane-tree.ts';
 import { grabPopups, placePopups } from './popups.ts';
 import { sweepPanes } from './sweep-panes.ts';
@@ -17,13 +19,13 @@ type Request = CaptureRequest & { subject: Subject };
 
 /** A clip that is on screen is cut from the viewport as the user sees it, with no scrolling. */
 async function clipOnScreen(
-  connection: TabConnection,
+  tab: AdjustedTab,
   request: Request,
   clip: Rect,
   send: (tile: Tile) => void,
 ): Promise<Stitched> {
   const sizing = { ...request.sizing, maxLongSide: Infinity };
-  const { image, region, ...taken } = await grabViewport(connection, { ...request, quality: 100, sizing });
+  const { image, region, ...taken } = await grabViewport(tab, { ...request, quality: 100, sizing });
   const bounds = snapped(clip, taken.dpr);
   const viewport = snapped(region, taken.dpr);
   const from = moved(bounds, -viewport.x, -viewport.y);
@@ -36,27 +38,24 @@ async function clipOnScreen(
 }
 
 /** The documents from the tab down to a subject. */
-async function chainTo(connection: TabConnection, subject: Subject, warnings: Set<string>): Promise<ChainLink[]> {
-  if (subject.kind !== 'element') return [{ link: await connection.link(), subject: { kind: 'document' } }];
+async function chainTo(job: Job, subject: Subject, warnings: Set<string>): Promise<ChainStep[]> {
+  if (subject.kind !== 'element') return [{ document: await job.document(), subject: { kind: 'document' } }];
   const { target, whole, padding } = subject;
-  const matches = await findAll(connection, target);
+  const matches = await findAll(job, target);
   const match = matches[target.nth ?? 0];
   if (!match) throw notFound(target, matches.length);
   if (matches.length > 1 && target.nth === undefined) warnings.add(WARNINGS.several(matches.length));
-  const around = (await connection.pathTo(match.link)).map(
-    ({ link, owner }): ChainLink => ({ link, subject: { kind: 'frame', ref: owner } }),
+  const around = (await pathTo(job, match.document)).map(
+    ({ document, owner }): ChainStep => ({ document, subject: { kind: 'frame', ref: owner } }),
   );
-  return [...around, { link: match.link, subject: { kind: 'element', ref: match.ref, whole, padding } }];
+  return [...around, { document: match.document, subject: { kind: 'element', ref: match.ref, whole, padding } }];
 }
 
 /** Captures a page, a clip or an element, sending each tile as it is taken. */
-export async function grabTiles(
-  connection: TabConnection,
-  request: Request,
-  send: (tile: Tile) => void,
-): Promise<Stitched> {
+export async function grabTiles(tab: AdjustedTab, request: Request, send: (tile: Tile) => void): Promise<Stitched> {
   const { subject } = request;
-  const page = await (await connection.link()).call('readPageState', null);
+  const { job } = tab;
+  const page = await (await job.document()).call('readPageState', null);
   const { dpr } = page;
   if (page.embedded) throw new TabshotError('CAPTURE_UNSUPPORTED', 'A PDF can be captured only as a viewport.');
   if (Math.abs(page.magnified - 1) > 0.001) {
@@ -66,23 +65,23 @@ export async function grabTiles(
     );
   }
   if (subject.kind === 'clip' && contains({ ...page.region, ...page.client }, subject.clip)) {
-    return clipOnScreen(connection, request, subject.clip, send);
+    return clipOnScreen(tab, request, subject.clip, send);
   }
   const warnings = new Set<string>();
-  const chain = await chainTo(connection, subject, warnings);
+  const chain = await chainTo(job, subject, warnings);
   const whole = subject.kind !== 'element';
-  const popups = whole ? await grabPopups(connection, request) : undefined;
-  const frames = new FrameChain(connection);
+  const popups = whole ? await grabPopups(tab, request) : undefined;
+  const frames = new FrameChain(job);
   const prepared = await frames.prepare(chain, true);
-  const settler = tileSettler(connection, { page: frames, hidden: page.hidden, warnings });
+  const settler = tileSettler(job, { page: frames, hidden: page.hidden, warnings });
   // A page is measured from its top, where headers are in their place.
   const opening = whole ? (await Promise.all([frames.home(), settler.settle()]))[1] : undefined;
   const view = opening?.view ?? prepared;
-  const parts = { request, dpr, frames, connection, settler, warnings, send };
+  const parts = { request, dpr, frames, job, tab, settler, warnings, send };
   const root = await new PaneTree(parts).measure(chain, view, true);
   const result = await sweepPanes(parts, root, view, opening);
   if (popups) result.placements.push(...(await placePopups(popups, parts, root, result)));
-  // After an error or a cancellation, each document restores itself when its port closes.
+  // After an error or a cancellation, each document restores itself when the job ends.
   await frames.restore();
   const corner = whole ? { x: 0, y: 0 } : moved(prepared.box, page.region.x, page.region.y);
   const region = moved(scaled(result.bounds, 1 / dpr), corner.x, corner.y);
@@ -90,8 +89,8 @@ export async function grabTiles(
     ...result,
     region,
     dpr,
-    page: infoOf(connection.tab),
-    via: connection.driver.via,
+    page: infoOf(job.browserTab),
+    via: job.driver.via,
     warnings: [...warnings],
   };
 }

@@ -2,15 +2,15 @@ import type { Point } from '../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { Report, View } from '../../messages/capture-calls.ts';
 import { driver } from '../current-driver.ts';
-import type { ImageSpec } from '../driver/driver.ts';
 import type { Settler } from '../settle/settle.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
+import type { ImageSpec } from '../tab/driver.ts';
+import type { AdjustedTab } from './adjusted-tab.ts';
 import type { FrameChain } from './frame-chain.ts';
 import { grab } from './grab.ts';
 
 export interface CaptureParts {
   frames: FrameChain;
-  connection: TabConnection;
+  tab: AdjustedTab;
   settler: Settler<Report>;
   dpr: number;
 }
@@ -48,7 +48,7 @@ export class TileGrabber {
    * nothing in view changed while it settled. The report is from afterwards.
    */
   async grab(spec: ImageSpec, view: View, still: boolean): Promise<{ image: string; report: Report }> {
-    const { connection, settler } = this.parts;
+    const { tab, settler } = this.parts;
     this.#settled.resolve();
     this.#settled = Promise.withResolvers();
     const [stop, another] = this.#stops.splice(0);
@@ -60,11 +60,11 @@ export class TileGrabber {
     const width = view.viewport.width * this.parts.dpr;
     const grabTile = (stillAt?: Point): Promise<string> => this.#grab({ ...spec, tile: { width, stillAt } });
 
-    const { via } = connection.driver;
+    const { via } = tab.job.driver;
     const image = (await direct?.early) ?? (await grabTile(direct && isNew ? view.scroll : undefined));
     const report = await this.#takeReport();
     // When the user leaves the tab, the driver switches to the debugger. Only then does the hidden page render.
-    const rerouted = connection.driver.via !== via;
+    const rerouted = tab.job.driver.via !== via;
     if (!rerouted && !report.changedInView && !settler.hasLoadedSince) return { image, report };
     const settled = await settler.settle();
     if (!rerouted && !report.changedInView && !settled.changedInView) return { image, report: settled };
@@ -72,14 +72,14 @@ export class TileGrabber {
     return { image: await grabTile(), report: await this.#takeReport() };
   }
 
-  #grab(spec: ImageSpec, after?: Promise<void>): Promise<string> {
-    const { connection, frames } = this.parts;
+  async #grab(spec: ImageSpec, after?: Promise<void>): Promise<string> {
+    const { tab, frames } = this.parts;
     const onSent = (): void => {
       const report = frames.report({ afterFrame: false, mark: true });
       report.catch(ignoring('the grab fails for the same cause, or the report is taken'));
       this.#reports.push(report);
     };
-    return grab(connection, spec, { after, onSent });
+    return (await grab(tab, () => spec, { after, onSent })).image;
   }
 
   /** The report from after the latest shot. A change that came with a shot which was dropped counts too. */

@@ -29,8 +29,8 @@ import {
 import { shrinkFor } from '../../../protocol/model/sizing.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Fit, Report, View } from '../../messages/capture-calls.ts';
-import type { ImageSpec } from '../driver/driver.ts';
 import type { Settled } from '../settle/settle.ts';
+import type { ImageSpec } from '../tab/driver.ts';
 import { tileSpec } from './image-spec.ts';
 import type { Pane } from './pane-tree.ts';
 import { type PicturePlan, shareOf } from './picture-plan.ts';

@@ -1,16 +1,13 @@
-import { TARGET_WAIT_MS } from '../../../protocol/calls/act.ts';
 import { CONSOLE_LEVELS, type ConsoleEntry, consoleCalls } from '../../../protocol/calls/page-events.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
 import { isClosedTo, isOnSite } from '../../../protocol/model/sites.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
-import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
 import type { LoggedEntry } from '../../messages/page-events/console-log.ts';
-import { driver } from '../current-driver.ts';
-import { retryUntilDeadline } from '../settle/retry.ts';
-import type { TabConnection } from '../tabs/tab-connection.ts';
-import { infoOf } from '../tabs/tabs.ts';
+import { askEachDocument } from '../job/frame-tree.ts';
+import { runInPage } from '../job/retry.ts';
+import { infoOf } from '../tab-info.ts';
 import { withoutSecrets } from './hide-secrets.ts';
 
 const MAX_ENTRIES = 100;
@@ -40,24 +37,16 @@ function folded(entries: LoggedEntry[]): ConsoleEntry[] {
   return kept;
 }
 
-async function secretsIn(connection: TabConnection): Promise<string[]> {
-  const asking = (await connection.allLinks()).map((link) => {
-    const values = link.call('sensitiveValues', null);
-    return link.frameId === 0 ? values : values.catch(ignoring('a frame that has gone or is stuck gives no entries'));
-  });
-  return (await Promise.all(asking)).flatMap((values) => values ?? []);
-}
-
 export const consoleRoutes: Routes = routes(consoleCalls, {
   readConsole: ({ level, ...scope }, { signal }) =>
-    retryUntilDeadline(scope, { ms: TARGET_WAIT_MS, signal }, async (connection) => {
-      const { tab, policy, untilDialog } = connection;
-      const frameIds = (await connection.frames()).flatMap(({ frameId, withheld }) => (withheld ? [] : frameId));
+    runInPage(scope, signal, async (job) => {
+      const { browserTab, policy, pageSignal } = job;
+      const frameIds = (await job.frames()).flatMap(({ frameId, withheld }) => (withheld ? [] : frameId));
       const mayRead = (url: string): boolean => !isClosedTo(policy, url);
-      const log = await unlessAborted(driver.readConsole({ tab, level, frameIds, mayRead }), untilDialog);
+      const log = await unlessAborted(job.driver.readConsole({ level, frameIds, mayRead }), pageSignal);
       // Asked second, so that a value which was logged is known by now. It fails if the page has been replaced.
-      const secrets = await secretsIn(connection);
-      await connection.enforcePolicy();
+      const secrets = (await askEachDocument(job, (document) => document.call('sensitiveValues', null))).flat();
+      await job.enforcePolicy();
       const wanted = log.entries
         .filter((entry) => CONSOLE_LEVELS.indexOf(entry.level) <= CONSOLE_LEVELS.indexOf(level) && !isFavicon(entry))
         .sort((a, b) => a.at - b.at)
@@ -66,8 +55,8 @@ export const consoleRoutes: Routes = routes(consoleCalls, {
       return {
         entries: entries.slice(-MAX_ENTRIES),
         truncated: log.truncated || entries.length > MAX_ENTRIES,
-        page: infoOf(tab),
-        warnings: [...log.warnings, ...(await connection.withheldFramesWarnings())],
+        page: infoOf(browserTab),
+        warnings: [...log.warnings, ...(await job.withheldFramesWarnings())],
       };
     }),
 });

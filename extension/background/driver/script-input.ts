@@ -1,16 +1,16 @@
 import type { Dragged } from '../../messages/input-calls.ts';
-import type { Drag, Input, PointerTarget } from './input.ts';
+import type { Drag, Input, PointerTarget } from '../tab/input.ts';
 
-async function startDrag({ link: source, aim, point }: PointerTarget): Promise<Drag> {
+async function startDrag({ document: source, aim, point }: PointerTarget): Promise<Drag> {
   const effect = await source.call('pressToDrag', { aim, point });
   let last = source;
   let dragged: Dragged | undefined;
   return {
     effect,
     isNative: () => dragged !== undefined,
-    async moveTo({ link, point }) {
-      last = link;
-      dragged = await link.call('dragTo', { point, dragged });
+    async moveTo({ document, point }) {
+      last = document;
+      dragged = await document.call('dragTo', { point, dragged });
     },
     async release({ drops }) {
       if (last !== source) await last.call('releaseDrag', { drops });
@@ -23,9 +23,9 @@ async function startDrag({ link: source, aim, point }: PointerTarget): Promise<D
 export const scriptInput: Input = {
   trusted: false,
   leadMs: 0,
-  hover: ({ link, aim, point }) => link.call('hover', { aim, point }),
-  leave: ({ link }) => link.call('leave', null),
-  click: ({ link, aim, point }, how) => link.call('click', { aim, point, ...how }),
+  hover: ({ document, aim, point }) => document.call('hover', { aim, point }),
+  leave: ({ document }) => document.call('leave', null),
+  click: ({ document, aim, point }, how) => document.call('click', { aim, point, ...how }),
   startDrag,
-  press: (link, ref, stroke) => link.call('press', { ref, stroke }),
+  press: (document, ref, stroke) => document.call('press', { ref, stroke }),
 };

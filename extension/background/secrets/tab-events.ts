@@ -1,39 +1,27 @@
 import browser from 'webextension-polyfill';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
-import { onNavigation } from '../navigation/navigation.ts';
-import { getTab } from '../tabs/tabs.ts';
+import { browserTabIfOpen, getBrowserTab } from '../tab/browser-tab.ts';
+import { tabOf } from '../tab/tabs.ts';
 import { originOf } from './fill.ts';
 
 /** Resolves when the tab has closed or, given `origins`, has been anywhere else, however briefly. */
 export async function untilLeft(id: number, origins: string[] | undefined, signal: AbortSignal): Promise<void> {
-  const { promise: left, resolve } = Promise.withResolvers<void>();
-  const arrive = (url: string): void => {
-    if (origins && !origins.includes(originOf(url))) resolve();
-  };
-  const stop = onNavigation(({ kind, tab, frameId, url }) => {
-    if (kind === 'commit' && tab === id && frameId === 0) arrive(url);
-  });
-  const onRemoved = (tabId: number): void => {
-    if (tabId === id) resolve();
-  };
-  browser.tabs.onRemoved.addListener(onRemoved);
-  getTab(id).then(
-    ({ url = '' }) => arrive(url),
-    () => resolve(),
-  );
-  try {
-    await unlessAborted(left, signal);
-  } finally {
-    stop();
-    browser.tabs.onRemoved.removeListener(onRemoved);
-  }
+  const left = Promise.withResolvers<void>();
+  const waiting = new AbortController();
+  const arrive = (url = ''): void => void (origins && !origins.includes(originOf(url)) && left.resolve());
+  tabOf(id).listen((event) => {
+    if (event.kind === 'closed') left.resolve();
+    if (event.kind === 'commit' && !event.frameId) arrive(event.url);
+  }, waiting.signal);
+  void browserTabIfOpen(id).then((tab) => (tab ? arrive(tab.url) : left.resolve()));
+  await unlessAborted(left.promise, signal).finally(() => waiting.abort());
 }
 
 const NOTICE = { width: 380, height: 230 };
 
 /** The notice is a window of the extension's own, so no page can fake it and no tool can press its button. */
 export async function handOff(id: number, signal: AbortSignal): Promise<void> {
-  const { windowId } = await getTab(id);
+  const { windowId } = await getBrowserTab(id);
   await browser.tabs.update(id, { active: true });
   const {
     left = 0,

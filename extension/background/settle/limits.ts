@@ -19,9 +19,6 @@ export const PICTURE: Limits = { ms: PICTURE_WAIT_MS, earliestMs: 0, requestAgeM
 /** A snapshot, which has no pixels. */
 export const READING: Limits = { ...PICTURE, ignores: ['images', 'fonts', 'canvas'] };
 
-/** Between two searches for a target, a hidden page is left to render. */
-export const SEARCH: Limits = { ms: 1500, earliestMs: 0, requestAgeMs: 0, ignores: [...READING.ignores, 'spinner'] };
-
 /** Before an action answers. A look that follows waits for the rest. */
 export const ACTION: Limits = {
   ms: 2000,

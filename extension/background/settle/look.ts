@@ -1,15 +1,14 @@
 // Settling before a look at the viewport: a screenshot, a snapshot, or a search for a target.
-import type { Scope } from '../../../protocol/model/policy.ts';
+
 import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode } from '../../../protocol/rpc/errors.ts';
-import { type PageConnection, pageChanged } from '../../messages/page-calls.ts';
+import { type PageDocument, pageChanged, WHOLE_PAGE_MS } from '../../messages/page-calls.ts';
 import type { PageActivity, Pending, ReportOptions } from '../../messages/settle-calls.ts';
-import { driver } from '../current-driver.ts';
-import { awaitsNextPage, waitForNextPage } from '../navigation/next-page.ts';
-import { type TabConnection, withTab } from '../tabs/tab-connection.ts';
-import { hookTimers, SURVEY_MS, together } from './documents.ts';
-import { type Limits, PICTURE, READING, SEARCH } from './limits.ts';
-import { requestsOf } from './request-events.ts';
+import { childrenOf } from '../job/frame-tree.ts';
+import type { Job } from '../job/job.ts';
+import { retryInPage } from '../job/retry.ts';
+import { hookTimers, together } from './documents.ts';
+import { type Limits, PICTURE, READING } from './limits.ts';
 import { Settler } from './settle.ts';
 import { concernsText, NO_FRAMES, OLD_PAGE, warningsFor, warnOfRequest } from './warnings.ts';
 
@@ -18,34 +17,25 @@ const DRAWING_MS = 1000;
 /** A stuck advert must not hold up the page around it. */
 const FRAME_ANSWER_MS = 500;
 
-async function framesAmong(
-  connection: TabConnection,
-  top: PageConnection,
-  owners: string[],
-): Promise<PageConnection[]> {
+async function framesAmong(job: Job, top: PageDocument, owners: string[]): Promise<PageDocument[]> {
   if (owners.length === 0) return [];
-  return (await connection.childrenOf(top)).filter(({ owner }) => owners.includes(owner)).map(({ link }) => link);
+  return (await childrenOf(job, top)).filter(({ owner }) => owners.includes(owner)).map(({ document }) => document);
 }
 
-async function settleDocuments(
-  connection: TabConnection,
-  limits: Limits,
-  hidden: boolean,
-  hooked: boolean,
-): Promise<Set<string>> {
-  const { tab, signal } = connection;
+async function settleDocuments(job: Job, limits: Limits, hidden: boolean, hooked: boolean): Promise<Set<string>> {
+  const { tab, signal } = job;
   const warnings = new Set<string>();
-  const top = await connection.link();
+  const top = await job.document();
   const began = Date.now();
-  const renders = !hidden || (await driver.canRender(tab));
+  const renders = !hidden || (await job.driver.canRender());
   // The hooks come first, or a timer that the page sets in between would seem to have bypassed them.
-  if (hooked) await hookTimers(connection, top);
+  if (hooked) await hookTimers(job, top);
   const frames = new Set(
-    await framesAmong(connection, top, await top.call('beginLook', { limitMs: limits.ms, hooked }, { ms: SURVEY_MS })),
+    await framesAmong(job, top, await top.call('beginLook', { limitMs: limits.ms, hooked }, { ms: WHOLE_PAGE_MS })),
   );
-  const inFrames = async <T>(ask: (frame: PageConnection) => Promise<T>): Promise<T[]> => {
+  const inFrames = async <T>(ask: (frame: PageDocument) => Promise<T>): Promise<T[]> => {
     const drop =
-      (frame: PageConnection) =>
+      (frame: PageDocument) =>
       (error: unknown): T[] => {
         ignoring('a frame that has gone or is stuck is not waited for')(error);
         frames.delete(frame);
@@ -67,16 +57,15 @@ async function settleDocuments(
       ]);
     },
   };
-  const requests = requestsOf(tab.id).during(limits, began);
-  const render = renders ? () => connection.driver.render() : undefined;
+  const requests = tab.requests.during(limits, began);
+  const render = renders ? () => job.driver.render() : undefined;
   // A minimised Firefox window gets no frames, so what needs them would be waited for in vain.
   const ignores: Pending[] = renders ? limits.ignores : [...limits.ignores, 'canvas', 'animations', 'timers'];
   const settler = new Settler({ page, requests, render, hidden, warnings, signal }, { ...limits, ignores });
   const { pending } = await settler.settle(began);
   if (!renders && pending.includes('canvas')) warnings.add(NO_FRAMES);
-  // A search's short wait leaves the rest to the look that follows.
   await Promise.all([
-    top.call('endLook', renders && limits.ms === PICTURE.ms),
+    top.call('endLook', renders),
     inFrames((frame) => frame.call('endLook', false, { ms: FRAME_ANSWER_MS })),
   ]);
   return warnings;
@@ -86,62 +75,53 @@ async function settleDocuments(
  * Waits for what is in view to be finished, and gives the warnings. A page at rest costs one reading and no frame.
  * `scrollsNext` says that the caller scrolls and settles by itself, so that an earlier scroll need not be waited out.
  */
-export async function settleViewport(
-  connection: TabConnection,
-  limits = PICTURE,
-  scrollsNext = false,
-): Promise<Set<string>> {
-  const top = await connection.link();
-  const { refresh } = requestsOf(connection.tab.id);
-  if (refresh?.value) await top.call('noteRefreshHeader', refresh);
+export async function settleViewport(job: Job, limits = PICTURE, scrollsNext = false): Promise<Set<string>> {
+  const top = await job.document();
+  const { url, refresh: value } = job.tab.navigation.latest.response ?? {};
+  if (url && value) await top.call('noteRefreshHeader', { url, value });
   const check = await top.call('checkRest', limits.ms);
   const answering =
     (check.disturbed && !(scrollsNext && check.onlyMoved)) ||
-    requestsOf(connection.tab.id)
-      .during(limits)
-      .activeSince(Date.now() - DRAWING_MS);
+    job.tab.requests.during(limits).activeSince(Date.now() - DRAWING_MS);
   if (!answering && check.pending.every((kind) => limits.ignores.includes(kind))) return new Set(warningsFor(check));
   const began = Date.now();
-  const warnings = await timed('settle the viewport', settleDocuments(connection, limits, check.hidden, answering));
-  await followIfLeft(connection, began + limits.ms - Date.now());
+  const warnings = await timed('settle the viewport', settleDocuments(job, limits, check.hidden, answering));
+  await followIfLeft(job, began + limits.ms - Date.now());
   return warnings;
 }
 
+/** Says whether the tab still waits for another page after `ms`. One that it asked for long ago is not waited for. */
+async function awaitsNextPageAfter({ tab, signal }: Job, ms: number): Promise<boolean> {
+  const askedAt = tab.navigation.latest.request?.at ?? 0;
+  const limit = Math.min(ms, askedAt + PICTURE.requestAgeMs - Date.now());
+  return !(await tab.until(async () => !(await tab.awaitsNextPage()), limit, signal));
+}
+
 /** Waits for the page that this one has set off for during the wait, and has the look start over if it comes. */
-async function followIfLeft({ tab, signal }: TabConnection, ms: number): Promise<void> {
-  if (!(await awaitsNextPage(tab.id))) return;
-  await waitForNextPage(tab.id, ms, signal);
-  if (!(await awaitsNextPage(tab.id))) throw pageChanged();
+async function followIfLeft(job: Job, ms: number): Promise<void> {
+  if ((await job.tab.awaitsNextPage()) && !(await awaitsNextPageAfter(job, ms))) throw pageChanged();
 }
 
 /** Runs a look once the page that the tab is waiting for has come, and adds a warning if it is of the page before. */
 export async function onLatestPage<Look extends { warnings: string[] }>(
-  { tab }: Scope,
-  signal: AbortSignal,
+  job: Job,
   look: () => Promise<Look>,
 ): Promise<Look> {
-  await waitForNextPage(tab, PICTURE.ms, signal);
+  await awaitsNextPageAfter(job, PICTURE.ms);
   const seen = await look();
-  return (await awaitsNextPage(tab)) ? { ...seen, warnings: [...seen.warnings, OLD_PAGE] } : seen;
+  return (await job.tab.awaitsNextPage()) ? { ...seen, warnings: [...seen.warnings, OLD_PAGE] } : seen;
 }
 
-const readerFindsOut = ignoring('the call that reads the page finds out for itself what is wrong with the tab');
-
-/** Settles before a call that reads the page and takes no picture, and gives the warnings. It never fails. */
-export async function settleForReading(scope: Scope, signal: AbortSignal): Promise<string[]> {
-  const requests = requestsOf(scope.tab).during(READING);
-  const settle = (): Promise<Set<string>> =>
-    withTab(scope, signal, (connection) => settleViewport(connection, READING));
-  const settling = settle().catch((error) => (hasCode(error, 'PAGE_CHANGED') ? settle() : Promise.reject(error)));
-  const warnings = new Set([...((await settling.catch(readerFindsOut)) ?? [])].filter(concernsText));
+/** Settles before a call that reads the page and takes no picture, and gives the warnings. */
+export async function settleForReading(job: Job): Promise<string[]> {
+  const requests = job.tab.requests.during(READING);
+  const unsettled = (error: unknown): string[] => {
+    // A page that cannot be made to render, or keeps sending its visitor on, is read as it stands.
+    if (hasCode(error, 'DEBUGGER_UNAVAILABLE') || hasCode(error, 'PAGE_CHANGED')) return [];
+    throw error;
+  };
+  const settled = await retryInPage(job, () => settleViewport(job, READING), { ms: READING.ms }).catch(unsettled);
+  const warnings = new Set([...settled].filter(concernsText));
   if (requests.isUnanswered()) warnOfRequest(warnings);
   return [...warnings];
-}
-
-/** Lets a hidden page render between two searches, for `ms` at most. It never fails. */
-export async function letRender(scope: Scope, { ms, signal }: { ms: number; signal: AbortSignal }): Promise<void> {
-  await withTab(scope, AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(ms))]), async (connection) => {
-    const { hidden } = await (await connection.link()).call('checkRest', SEARCH.ms);
-    if (hidden) await settleDocuments(connection, SEARCH, hidden, true);
-  }).catch(readerFindsOut);
 }

@@ -14,8 +14,8 @@
 import { debug } from '../../../protocol/rpc/debug-log.ts';
 import { sleep, within } from '../../../protocol/rpc/waiting.ts';
 import type { PageActivity, Pending, ReportOptions } from '../../messages/settle-calls.ts';
+import type { Requests } from '../tab/requests.ts';
 import type { Limits } from './limits.ts';
-import type { Requests } from './requests.ts';
 import { NO_FRAMES, warningsFor } from './warnings.ts';
 
 /** A hidden window that has not rendered in this time is taken not to render at all. */

@@ -3,12 +3,11 @@ import { caller } from '../../../protocol/rpc/contract.ts';
 import { failureOf, hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { failureForPerson, withoutAgentAdvice } from '../../../protocol/words/for-person.ts';
 import type { CaptureKind, LastCapture } from '../../messages/ui-calls.ts';
-import type { Tab } from '../driver/driver.ts';
 import type { HostLink } from '../link/host-link.ts';
-import { onNavigation } from '../navigation/navigation.ts';
-import { linkTo } from '../tabs/page-connection.ts';
-import { frontTab } from '../tabs/tabs.ts';
-import { refuseOtherThanWebPage } from '../tabs/unreachable-page.ts';
+import type { BrowserTab } from '../tab/browser-tab.ts';
+import { frontTab } from '../tab/browser-tab.ts';
+import { onTabEvent, tabOf } from '../tab/tabs.ts';
+import { refuseOtherThanWebPage } from '../tab/unreachable-page.ts';
 
 const PICK_MS = 5 * 60_000;
 /** How long the badge tells how a capture has ended. */
@@ -17,17 +16,22 @@ const NEWS_MS = 5000;
 const FAILURE_MS = 60_000;
 
 /** Null if the person cancels, leaves the page or walks away. */
-async function pickIn(tab: Tab, signal: AbortSignal, onStart: () => void): Promise<string | null> {
-  refuseOtherThanWebPage(tab);
-  const link = await linkTo(tab.id, 0, signal);
+async function pickIn(browserTab: BrowserTab, signal: AbortSignal, onStart: () => void): Promise<string | null> {
+  const tab = tabOf(browserTab.id);
+  refuseOtherThanWebPage(browserTab, tab.navigation.latest);
+  const picking = new AbortController();
+  tab.use(picking.signal, undefined);
   try {
+    const top = await tab.documents.open(0, signal);
     onStart();
-    return await link.call('pickElement', null, { ms: PICK_MS });
-  } catch (error) {
-    if (hasCode(error, 'PAGE_CHANGED') || hasCode(error, 'PAGE_UNRESPONSIVE')) return null;
-    throw error;
+    return await top
+      .call('pickElement', null, { ms: PICK_MS })
+      .catch((error) =>
+        hasCode(error, 'PAGE_CHANGED') || hasCode(error, 'PAGE_UNRESPONSIVE') ? null : Promise.reject(error),
+      )
+      .finally(top.close);
   } finally {
-    link.close();
+    picking.abort();
   }
 }
 
@@ -42,8 +46,8 @@ export class ToolbarCaptures {
     private readonly host: HostLink,
     private readonly onChange: () => void,
   ) {
-    onNavigation(({ kind, tab, frameId }) => {
-      if (kind === 'commit' && frameId === 0 && tab === this.#tab) this.forgetFailure();
+    onTabEvent(({ id }, event) => {
+      if (event.kind === 'commit' && !event.frameId && id === this.#tab) this.forgetFailure();
     });
   }
 

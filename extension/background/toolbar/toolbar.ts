@@ -6,11 +6,13 @@ import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
 import { CAPTURE_KINDS, type Status, uiCalls } from '../../messages/ui-calls.ts';
 import { answerQuestion, questionWatchers, showQuestion, waitingQuestions } from '../access/ask-window.ts';
-import type { Control } from '../access/control.ts';
+import type { UserControl } from '../access/control.ts';
 import { holdPause, readState } from '../link/greeting.ts';
 import type { HostLink } from '../link/host-link.ts';
-import { frontTab, infoOf, queryTabs } from '../tabs/tabs.ts';
-import type { WatchedTabs } from '../trail/watched-tabs.ts';
+import { frontTab, queryTabs } from '../tab/browser-tab.ts';
+import { onTabEvent } from '../tab/tabs.ts';
+import { infoOf } from '../tab-info.ts';
+import type { WatchedTabs } from '../watch/watched-tabs.ts';
 import { badgeFor } from './badge.ts';
 import { ToolbarCaptures } from './person-capture.ts';
 
@@ -24,7 +26,7 @@ async function listedSessions({ sessions }: ControlState): Promise<Status['sessi
 }
 
 /** Keeps the toolbar button true, serves the keyboard shortcuts, and gives the routes that the popup uses. */
-export function startToolbar(host: HostLink, watch: WatchedTabs, control: Control): Routes {
+export function startToolbar(host: HostLink, watch: WatchedTabs, control: UserControl): Routes {
   const announce = (): void => {
     for (const watcher of host.watchers) watcher();
   };
@@ -83,14 +85,12 @@ export function startToolbar(host: HostLink, watch: WatchedTabs, control: Contro
     watchStatus({ showsCapture }, { signal, note }) {
       const tell = (): void => void status().then(note);
       // The titles of the sessions' tabs matter only while someone looks.
-      const tabEvents = [browser.tabs.onUpdated, browser.tabs.onRemoved];
+      onTabEvent((_tab, { kind }) => (kind === 'updated' || kind === 'closed') && tell(), signal);
       host.watchers.add(tell);
-      for (const event of tabEvents) event.addListener(tell);
       tell();
       return unlessAborted(new Promise<void>(() => {}), signal).finally(() => {
         host.watchers.delete(tell);
         if (showsCapture) captures.forgetFailure();
-        for (const event of tabEvents) event.removeListener(tell);
       });
     },
   });

@@ -2,12 +2,10 @@ import type { TrailFrame } from '../../../protocol/calls/recording.ts';
 import type { TakeFrame } from './field-typing.ts';
 
 const DUE_MS = 300;
-/** A picture that the agent asked for with the action gets the tab first. */
-const AFTER_ANSWER_MS = 50;
 
 /**
- * The after frame of an action that has come to rest. It is taken 300 ms after the action or just before the next one,
- * whichever is first, so the action's answer does not wait for it.
+ * The after frame of an action that has come to rest. It is the picture that the action's `look` takes. Without one it
+ * is taken 300 ms after the action or just before the next, whichever is first, so the answer does not wait for it.
  */
 export class AfterFrame {
   readonly #taken = Promise.withResolvers<TrailFrame>();
@@ -27,7 +25,7 @@ export class AfterFrame {
 
   waitUntilDue(): void {
     this.hold();
-    const ms = Math.max(AFTER_ANSWER_MS, this.sentAt + this.dueMs - Date.now());
+    const ms = this.sentAt + this.dueMs - Date.now();
     if (this.#owed) this.#due = setTimeout(() => this.take(this.takeWhenDue), ms);
   }
 

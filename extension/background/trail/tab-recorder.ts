@@ -1,7 +1,7 @@
 // The one recorder. It makes the records of one tab in one session, whoever acts there:
 //
-//   act/perform.ts   tabshot's own action, which waits for its record to be stored before it is sent
-//   watched-tab.ts   another agent's input, which the watcher script reports as it happens
+//   act/sender.ts    tabshot's own action, which waits for its record to be stored before it is sent
+//   watch/           another agent's input, which the watcher script reports as it happens
 //        │
 //   TabRecorder      which records an action leaves, and which frame goes to which (typing: field-typing.ts)
 //        │
@@ -75,6 +75,13 @@ export class TabRecorder {
     this.#afterFrame = new AfterFrame(sentAt, this.takeFrame);
     return this.#afterFrame.frame;
   }
+
+  get owesAfterFrame(): boolean {
+    return this.#afterFrame?.isOwed === true;
+  }
+
+  /** For a picture that was taken once the page had come to rest. */
+  readonly giveAfterFrame = (frame: TrailFrame): void => this.#afterFrame?.take(async () => frame);
 
   /** Ends the typing before `next`, and leaves its frame to be taken together with that of `next`. */
   postponeFrame(next: RecordedEvent): void {

@@ -108,7 +108,8 @@ export class AdjustedDocument {
     const frames = this.#frames.endShot(this.#roots);
     const exposed = frames === 'exposed' || this.#fields?.exposed;
     const verdict = exposed ? 'exposed' : lagged ? 'outdated' : frames;
-    return { verdict, covered: this.#fields?.coveredIn(this.#window) ?? [], matched };
+    const hidesKeys = this.#fields?.hidesKeys === true;
+    return { verdict, covered: this.#fields?.coveredIn(this.#window) ?? [], hidesKeys, matched };
   }
 
   undo(): void {

@@ -28,7 +28,9 @@ class FramesAside {
   readonly #life = new AbortController();
   readonly #listening = { capture: true, signal: this.#life.signal };
 
-  constructor() {
+  /** `onCached` hears when the page returns from the back-forward cache, which closes its ports and does not tell it. */
+  constructor(onCached: () => void) {
+    addEventListener('pageshow', ({ isTrusted, persisted }) => isTrusted && persisted && onCached(), this.#listening);
     this.#overrides.addRule(document, `:root { ${FRAMES_ASIDE} }`);
     this.#keepFocusSteady();
     const report = ({ isTrusted }: Event): void => {
@@ -94,12 +96,10 @@ export function setFramesAsideOnRequest(runtime: Runtime.Static): void {
   };
   runtime.onConnect.addListener((port) => {
     if (port.name !== FRAMES_ASIDE_PORT) return;
-    aside ??= new FramesAside();
+    aside ??= new FramesAside(end);
     aside.ports.add(port);
     // Only this extension's own scripts can reach the port.
     port.onMessage.addListener((order) => aside?.blankFrames(order as BlankOrder));
     port.onDisconnect.addListener(() => aside?.ports.delete(port) && aside.ports.size === 0 && end());
   });
-  // The back-forward cache closes a page's ports and does not tell it.
-  addEventListener('pageshow', ({ isTrusted, persisted }) => isTrusted && persisted && end());
 }

@@ -61,6 +61,7 @@ function pathTo(element: Element): string {
 export class FieldCovers {
   /** Whether, since `startShot`, a field may have been painted without its cover. */
   exposed = false;
+  hidesKeys = false;
   readonly #covers = new Map<Element, Cover>();
   readonly #blanked = new WeakSet<Element>();
   /** Judging a field is slow, and a long form is checked twice for each tile. */
@@ -93,7 +94,9 @@ export class FieldCovers {
       if (isFilled(field) || overlaps(boxOf(field), viewportRect())) this.#protect(field, nameOf);
     }
     const widgets = cardWidgets((field) => !this.#harmless.has(field) && isSensitive(field, nameOf)) ?? [];
-    for (const box of [...widgets, ...(this.forTrail ? printedKeys(roots) : [])]) {
+    const keys = this.forTrail ? printedKeys(roots) : [];
+    this.hidesKeys ||= keys.length > 0;
+    for (const box of [...widgets, ...keys]) {
       if (!this.#covers.has(box)) this.#covers.set(box, cover(this.overrides, box, {}, NO_TEXT));
       heldSecret = true;
     }
@@ -133,7 +136,10 @@ export class FieldCovers {
     if (!isSecret) {
       this.#harmless.add(field);
       // An editor keeps its size, or the page around it would move.
-      if (this.forTrail && holdsKey(currentValue(field))) this.#cover(field, {});
+      if (this.forTrail && holdsKey(currentValue(field))) {
+        this.hidesKeys = true;
+        this.#cover(field, {});
+      }
     } else if (isFilled(field)) this.#cover(field, fixedSize(field));
     else if (textBoxOf(field) && !this.#blanked.has(field)) this.#blank(field);
   }

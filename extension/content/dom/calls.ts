@@ -1,7 +1,8 @@
-import type { DisplayCalls } from '../../messages/page-calls.ts';
+import type { Display, DisplayCalls } from '../../messages/page-calls.ts';
 import { outsideDialog } from './dialog-guard.ts';
 import { muteBlur } from './mute-blur.ts';
 import { nextFrame } from './next-frame.ts';
+import { isAsPictured } from './picture-watch.ts';
 import { pixelRatio } from './pixel-ratio.ts';
 import { waitForPaint } from './wait-for-paint.ts';
 
@@ -18,12 +19,17 @@ async function untilRootElement(): Promise<void> {
   });
 }
 
+const display = (): Display => ({ hidden: document.hidden, dpr: pixelRatio() });
+
 export function displayCalls(closed: AbortSignal): DisplayCalls {
   return {
-    untilReady: () => untilRootElement().then(outsideDialog),
+    async beginJob() {
+      await untilRootElement().then(outsideDialog);
+      return { ...display(), isPinched: (visualViewport?.scale ?? 1) !== 1, isAsPictured: isAsPictured() };
+    },
     nextFrame,
     waitForPaint,
-    display: () => ({ hidden: document.hidden, dpr: pixelRatio() }),
+    display,
     rendering: () => ({
       viewport: { width: innerWidth, height: innerHeight },
       scale: devicePixelRatio,

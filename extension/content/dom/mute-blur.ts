@@ -1,6 +1,9 @@
-/** The debugger detaches just before the port closes, but its blur can arrive a little later. */
+/** The debugger detaches just before the muting ends, but its blur can arrive a little later. */
 const LINGER_MS = 500;
 
+const TYPES = ['blur', 'focusout'];
+
+let lingering: AbortSignal | undefined;
 let mutedUntil = 0;
 let jobs = 0;
 let windowBlurred = false;
@@ -20,7 +23,17 @@ export function refocus(field: Element): void {
 
 /** The window's own listeners run in the order they were added, so call this early, ahead of any later menu. */
 export function listenForBlur(): void {
-  for (const name of ['blur', 'focusout']) addEventListener(name, mute, { capture: true });
+  lingering = undefined;
+  for (const name of TYPES) addEventListener(name, mute, { capture: true });
+}
+
+export function stopListeningForBlur(): void {
+  // A timer would count as one of the page's.
+  const own = AbortSignal.timeout(LINGER_MS);
+  lingering = own;
+  own.addEventListener('abort', () => {
+    if (lingering === own) for (const name of TYPES) removeEventListener(name, mute, { capture: true });
+  });
 }
 
 /**

@@ -1,5 +1,6 @@
 // What a page does with the gesture that an agent's action gives it, or fails to do without one. The watch outlasts the
-// call, as a page can wait before it reads the clipboard. It ends early when the user clicks or types here themselves.
+// call, as a page can wait before it reads the clipboard. It ends early with the session, or when the user
+// clicks or types here themselves.
 import {
   END_GESTURE_HOOKS,
   GESTURE_NEWS,
@@ -41,6 +42,11 @@ function refuseCopy(event: Event): void {
 /** An older kind of Copy button puts the text into a field of its own, and selects that. */
 const copiesSecret = (): boolean => selectsSecret() || isSecretText(textBoxOf(focused())?.value ?? `${getSelection()}`);
 
+export function endGestureWatch(): void {
+  life?.abort();
+  document.dispatchEvent(new Event(END_GESTURE_HOOKS));
+}
+
 /** `closed` aborts when the action's job ends. Until then, real input is the agent's. */
 export function watchGestures(blackout: boolean, closed: AbortSignal): boolean {
   life?.abort();
@@ -56,9 +62,7 @@ export function watchGestures(blackout: boolean, closed: AbortSignal): boolean {
     if (event.isTrusted && (blackout || copiesSecret())) refuseCopy(event);
   };
   const onInput = (event: Event): void => {
-    if (!event.isTrusted || !closed.aborted) return;
-    life?.abort();
-    document.dispatchEvent(new Event(END_GESTURE_HOOKS));
+    if (event.isTrusted && closed.aborted) endGestureWatch();
   };
   for (const type of ['copy', 'cut']) addEventListener(type, onCopy, options);
   for (const type of ['pointerdown', 'keydown']) addEventListener(type, onInput, options);

@@ -1,10 +1,11 @@
+import type { Point } from '../../../protocol/model/geometry.ts';
 import { LastingError, TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { InputCalls, TabStep } from '../../messages/input-calls.ts';
 import { currentValue, holdsValue, isDisabled } from '../dom/fields.ts';
 import { focused, focusedIn } from '../dom/focused.ts';
 import { refocus } from '../dom/mute-blur.ts';
 import { elementOf, lookUp, refOf } from '../dom/refs.ts';
-import { isFrame, shadowRootOfAnyHost } from '../dom/tree.ts';
+import { isFrame, isVisible, shadowRootOfAnyHost } from '../dom/tree.ts';
 import { controlOf, mention } from '../read/describe.ts';
 import { isSensitive, noteMaskedFields } from '../sensitive/sensitive-fields.ts';
 import { AimedElement, elementFor, targetChanged } from './aim.ts';
@@ -15,6 +16,7 @@ import { catchingNewTabs, post } from './new-tabs.ts';
 import { click, hover, leave } from './pointer.ts';
 import {
   elementAt,
+  firstFreeSpot,
   freeSpotOn,
   intoFrame,
   liesOnFrame,
@@ -42,14 +44,18 @@ export function enabled(element: Element): Element {
 export const shareableValue = (field: Element): string | undefined =>
   isSensitive(field) || !(holdsValue(field) || field.hasAttribute('aria-checked')) ? undefined : currentValue(field);
 
+function destinationAt(point: Point): string | undefined {
+  const hit = elementAt(point, shadowRootOfAnyHost);
+  return hit ? destinationOfClick(hit) : undefined;
+}
+
 export const inputCalls: InputCalls = {
-  clickedControl(aim) {
+  pointerTarget({ aim, mayBeDisabled }) {
     noteMaskedFields();
-    return controlOf(enabled(elementFor(aim)));
-  },
-  hoveredControl(aim) {
-    noteMaskedFields();
-    return controlOf(elementFor(aim));
+    const element = elementFor(aim);
+    const control = controlOf(mayBeDisabled ? element : enabled(element));
+    const spot = 'point' in aim ? aim.point : isVisible(element) && firstFreeSpot(element);
+    return spot && !liesOnFrame(spot) ? { control, spot, destination: destinationAt(spot) } : { control };
   },
   focusedControl(ref) {
     noteMaskedFields();
@@ -60,10 +66,7 @@ export const inputCalls: InputCalls = {
     if (liesOnFrame(aim.point)) throw notActionable('The point is on a frame that extensions cannot reach.');
     return aim.point;
   },
-  destinationOfClick(point) {
-    const hit = elementAt(point, shadowRootOfAnyHost);
-    return hit ? destinationOfClick(hit) : undefined;
-  },
+  destinationOfClick: destinationAt,
   destinationOfKey: (key) => destinationOfKey(focused(), key),
   fieldValue: (ref) => shareableValue(elementOf(ref)),
   focused: () => ({ ref: refOf(focused()), isFrame: isFrame(focused()) }),

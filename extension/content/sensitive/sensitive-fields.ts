@@ -53,10 +53,10 @@ const swaps = new MutationObserver((records) => {
 });
 
 function mark(field: Element): void {
+  swaps.observe(field.getRootNode(), { childList: true, subtree: true });
   if (marked.has(field)) return;
   marked.add(field);
   for (const name of namesOf(field)) markedNames.add(name);
-  swaps.observe(field.getRootNode(), { childList: true, subtree: true });
 }
 
 /** A password field can be added and unmasked between two calls. */
@@ -70,6 +70,13 @@ function markUnmasked(records: MutationRecord[]): void {
 /** From now on, a password field in `root` stays sensitive when its type is switched. */
 export function watchUnmasking(root: Document | ShadowRoot): void {
   unmaskings.observe(root, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
+}
+
+/** The fields that have been noted stay sensitive. */
+export function stopWatchingFields(): void {
+  markUnmasked(unmaskings.takeRecords());
+  unmaskings.disconnect();
+  swaps.disconnect();
 }
 
 function isMasked(field: Element): boolean {

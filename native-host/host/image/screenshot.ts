@@ -1,4 +1,4 @@
-import type { CaptureRequest, Stitched } from '../../../protocol/calls/capture.ts';
+import type { CaptureRequest, Stitched, ViewportShot } from '../../../protocol/calls/capture.ts';
 import { shrinkFor, shrunk } from '../../../protocol/model/sizing.ts';
 import { timed } from '../../../protocol/rpc/debug-log.ts';
 import type { TabCall } from '../../tools/context.ts';
@@ -14,6 +14,20 @@ export interface Screenshot extends Omit<Stitched, 'bounds' | 'shrink' | 'placem
   scale: number;
   /** The pixels for a model's copy, if they were made along with the picture. */
   forCopy?: Raster;
+}
+
+/** The browser's image is passed on untouched if it has the size and the format that were asked for. */
+export async function viewportScreenshot(
+  { image, ...taken }: ViewportShot,
+  { sizing, format, quality }: ScreenshotOrder,
+): Promise<Screenshot> {
+  const bytes = Buffer.from(image, 'base64');
+  const grab = await inspect(bytes);
+  const density = grab.width / taken.region.width;
+  const size = shrunk(grab, shrinkFor(grab, density, sizing));
+  const asWanted = grab.format === format && grab.width === size.width && grab.height === size.height;
+  const picture = asWanted ? { ...size, format, bytes } : await timed('encoded', encode(bytes, size, format, quality));
+  return { ...taken, picture, scale: size.width / taken.region.width, truncated: false };
 }
 
 /** Gets the pixels from the browser and makes the picture of them. */
@@ -32,18 +46,7 @@ export async function takeScreenshot(
     format: format === 'jpeg' ? 'jpeg' : 'png',
   };
 
-  if (!subject) {
-    const { image, ...taken } = await extension.captureViewport(request, { signal });
-    const bytes = Buffer.from(image, 'base64');
-    const grab = await inspect(bytes);
-    const density = grab.width / taken.region.width;
-    const size = shrunk(grab, shrinkFor(grab, density, order.sizing));
-    const asWanted = grab.format === format && grab.width === size.width && grab.height === size.height;
-    const picture = asWanted
-      ? { ...size, format, bytes }
-      : await timed('encoded', encode(bytes, size, format, quality));
-    return { ...taken, picture, scale: size.width / taken.region.width, truncated: false };
-  }
+  if (!subject) return viewportScreenshot(await extension.captureViewport(request, { signal }), order);
 
   const stitcher = new Stitcher(order.transparent ? 4 : 3);
   const whole = await extension.captureTiles(

@@ -8,6 +8,7 @@ import {
   shortened,
   visibleDialog,
 } from '../../../protocol/calls/dialog-words.ts';
+import type { LookRequest } from '../../../protocol/calls/look.ts';
 import type { Dialog, OpenDialog } from '../../../protocol/model/dialog.ts';
 import type { Download } from '../../../protocol/model/download.ts';
 import type { SiteRules } from '../../../protocol/model/policy.ts';
@@ -92,7 +93,7 @@ function checkedAccept(dialog: OpenDialog, { accept, text }: DialogReply, sites:
 export async function answerDialog(
   reply: DialogReply,
   tabCall: TabCall,
-  { recorder, onSent }: { recorder: Recorder | undefined; onSent: () => void },
+  { recorder, onSent, look }: { recorder: Recorder | undefined; onSent: () => void; look?: LookRequest },
 ): Promise<Acted> {
   const { extension, scope, signal } = tabCall;
   const { dialog, ...page } = await extension.getTab({ tab: scope.tab }, { signal });
@@ -120,7 +121,7 @@ export async function answerDialog(
   const record = recorder && id !== undefined && !recorder.noFrames ? { session: recorder.session, id } : undefined;
   onSent();
   const acted = await extension
-    .answerDialog({ ...scope, dialog: dialog.id, accept, text, record }, { signal })
+    .answerDialog({ ...scope, dialog: dialog.id, accept, text, record, look }, { signal })
     .catch(async (error) => {
       if (id !== undefined && hasCode(error, 'PAGE_CHANGED'))
         await withdrawEvent(id).catch(ignoring('the refusal matters more'));

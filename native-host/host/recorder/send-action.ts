@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { Acted, Action } from '../../../protocol/calls/act.ts';
+import type { LookRequest } from '../../../protocol/calls/look.ts';
 import type { Scope } from '../../../protocol/model/policy.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import type { FilePiece, ReadFilePiece } from '../../../protocol/model/upload.ts';
@@ -13,6 +14,7 @@ interface Sending {
   /** Told before the action can reach the page, and again if it was refused there. */
   onSent: (sent: boolean) => void;
   readFilePiece?: ReadFilePiece;
+  look?: LookRequest;
 }
 
 const underWay = new Map<number, Sending>();
@@ -47,11 +49,11 @@ export async function recordArrivals(
 /** Has the extension perform an action and record it, and then records the pages that it led to. */
 export async function sendAction(action: Action, tabCall: TabCall, sending: Sending): Promise<Acted> {
   const { extension, scope, signal } = tabCall;
-  const { recorder, blackout } = sending;
+  const { recorder, blackout, look } = sending;
   const call = randomInt(2 ** 47);
   underWay.set(call, sending);
   const acted = await extension
-    .act({ ...scope, action, call, blackout, session: recorder?.session }, { signal })
+    .act({ ...scope, action, call, blackout, look, session: recorder?.session }, { signal })
     .finally(() => {
       underWay.delete(call);
       if (recorder) recorder.owesFrames = true;

@@ -8,7 +8,7 @@ import { TabshotError } from '../../../../protocol/rpc/errors.ts';
 import { sleep, unlessAborted } from '../../../../protocol/rpc/waiting.ts';
 import { type PortPeer, portPeer } from '../../../messages/port-peer.ts';
 import { POPUP_SHOTS_PORT, popupShotCalls } from '../../../messages/ui-calls.ts';
-import type { ImageSpec, TabJob } from '../driver.ts';
+import type { DrivenJob, ImageSpec } from '../../tab/driver.ts';
 
 /** Chrome allows two captures a second across all windows. This spacing from the last but one is never refused. */
 const SPACING_MS = 1030;
@@ -41,15 +41,18 @@ export function acceptPopupShots(): void {
 }
 
 /** Only the person's own capture is served, and only while the popup in which they pressed is open. */
-export const popupCanShoot = ({ policy }: TabJob): boolean =>
+export const popupCanShoot = ({ policy }: DrivenJob): boolean =>
   policy.byPerson === true && popup?.peer.closed.aborted === false;
 
 /** A data URL. After one failure the popup is not asked again until the next press. */
-export async function shootInPopup({ tab }: TabJob, { format, quality }: ImageSpec): Promise<string | undefined> {
+export async function shootInPopup(
+  { browserTab }: DrivenJob,
+  { format, quality }: ImageSpec,
+): Promise<string | undefined> {
   const asked = popup;
   if (!asked) return undefined;
   const dataUrl = await caller(popupShotCalls, asked.peer)
-    .shoot({ windowId: tab.windowId, format, quality })
+    .shoot({ windowId: browserTab.windowId, format, quality })
     .catch(ignoring('the picture is taken again, within the quota'));
   if (!dataUrl) asked.disconnect();
   return dataUrl ?? undefined;

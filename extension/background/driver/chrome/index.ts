@@ -1,22 +1,17 @@
 import browser from 'webextension-polyfill';
 import type { BrowserName } from '../../../../protocol/model/identity.ts';
-import { TabshotError } from '../../../../protocol/rpc/errors.ts';
-import { watchClipboardBlocks } from '../devtools-input/clipboard-block.ts';
-import { type Driver, type Tab, tabCrashed } from '../driver.ts';
+import { SIDE_ANSWER_MS } from '../../../messages/page-calls.ts';
+import type { Driver } from '../../tab/driver.ts';
+import { knownTab, tabOf } from '../../tab/tabs.ts';
 import { acceptPopupShots } from './capture-quota.ts';
-import { readConsole } from './console.ts';
-import { detachLeftovers, onBarCancelled, thaw, watchDetaching } from './debugger-session.ts';
-import { beforeLeaving, releaseDialogs, watchDialogs } from './dialogs.ts';
-import { chromeEmulator } from './emulation.ts';
-import { holdTab, releaseTabs } from './held-tabs.ts';
+import { unblockClipboardSoon } from './clipboard-block.ts';
+import type { ChromeDebugger } from './debugger.ts';
+import { hasCrashed } from './job-driver.ts';
 import { keepAlive } from './keep-alive.ts';
-import { openSized, watchFullHeightTabs } from './new-tab.ts';
-import { chromeInput } from './real-input.ts';
-import { watchWindowSizes } from './steady-size.ts';
+import { debuggedTabs, detachLeftover } from './leftovers.ts';
 import { answerStayRequests, stopRequests } from './stop-requests.ts';
-import { ChromeTabDriver } from './tab-driver.ts';
+import { ChromeTabDriver, isDebuggerInAnyTab } from './tab-driver.ts';
 
-const FRAME_ANSWER_MS = 2000;
 const BRANDS: [string, BrowserName][] = [
   ['Microsoft Edge', 'edge'],
   ['Brave', 'brave'],
@@ -26,21 +21,46 @@ const BRANDS: [string, BrowserName][] = [
 
 declare const navigator: { userAgent: string; userAgentData?: { brands: { brand: string }[] } };
 
-/** A tab that was restored with its window and never shown is unloaded too, and has no size. */
-const hasCrashed = (tab: Tab): boolean => tab.status === 'unloaded' && !tab.discarded && tab.width !== 0;
+function debuggerOf(tabId = -1): ChromeDebugger | undefined {
+  const driver = knownTab(tabId)?.driver;
+  return driver instanceof ChromeTabDriver ? driver.debugger : undefined;
+}
+
+function listenToDebugger(onCancel: () => void): void {
+  chrome.debugger.onEvent.addListener(({ tabId, sessionId }, event, params) =>
+    debuggerOf(tabId)?.hearEvent(event, params, sessionId),
+  );
+  chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
+    const byUser = reason === 'canceled_by_user';
+    if (byUser) onCancel();
+    debuggerOf(tabId)?.hearDetached({ byUser });
+  });
+  // When the user resizes a window, its pages follow.
+  chrome.windows.onBoundsChanged.addListener(async ({ id: windowId }) => {
+    for (const { id } of await browser.tabs.query({ windowId })) {
+      const hold = debuggerOf(id)?.needs.hold;
+      if (!hold?.size) continue;
+      hold.size = undefined;
+      debuggerOf(id)?.syncSoon();
+    }
+  });
+}
+
+/** Takes out what a service worker that was stopped has left. Chrome stores the clipboard's settings too. */
+async function tidyAfterLastWorker(): Promise<void> {
+  const detaching = (await debuggedTabs()).map((id) => debuggerOf(tabOf(id).id)?.whileAway(() => detachLeftover(id)));
+  await Promise.allSettled(detaching);
+  unblockClipboardSoon(isDebuggerInAnyTab);
+}
 
 export const chromeDriver: Driver = {
   transparency: true,
   opensUnfocusedWindows: true,
   drawsOnRequest: false,
-  emulator: chromeEmulator,
 
-  start() {
-    watchDetaching();
-    watchDialogs();
-    watchFullHeightTabs();
-    watchWindowSizes();
-    watchClipboardBlocks(detachLeftovers());
+  start(onCancel) {
+    listenToDebugger(onCancel);
+    void tidyAfterLastWorker();
     keepAlive();
     acceptPopupShots();
     answerStayRequests();
@@ -58,42 +78,20 @@ export const chromeDriver: Driver = {
   isUnloaded: (tab) => tab.status === 'unloaded',
   hasCrashed,
 
-  async makeUsable(tab, signal) {
-    if (hasCrashed(tab)) throw tabCrashed();
-    // A tab that was discarded has no size, and gives no pixels by any means, until it is shown again.
-    if (tab.status === 'unloaded' || (tab.width === 0 && !tab.active)) {
-      throw new TabshotError(
-        'TAB_DISCARDED',
-        'The browser unloaded this tab to save memory. Open its URL with tab_open, or ask the user to show it.',
-      );
-    }
-    if (tab.frozen) await thaw(tab.id, signal);
-  },
-
-  canRender: async () => true,
-
-  inputOf: chromeInput,
-  onBarCancelled,
-
   async frameOwner(parent, child) {
     const index = await child.call('frameIndex', null);
     if (index >= 0) return parent.call('frameAt', index);
     const nonce = crypto.randomUUID();
     await parent.call('expectNonce', nonce);
     await child.call('postNonce', nonce);
-    return parent.call('senderOfNonce', nonce, { ms: FRAME_ANSWER_MS });
+    return parent.call('senderOfNonce', nonce, { ms: SIDE_ANSWER_MS });
   },
 
   sameLogins: () => ({}),
-  openTab: openSized,
+  // A tab in front is captured without the debugger, and its user sees its dialogs. Any other is attached to before its
+  // page loads, so that a dialog on load can be answered.
+  startsBlank: ({ active, emulation, policy }) => !active || emulation !== undefined || policy.preferDebugger,
+  createTab: (create) => create(),
   stopRequests,
-  holdTab,
-  beforeLeaving,
-  closeTab: (tabId) => browser.tabs.remove(tabId),
-  readConsole,
-  releaseTabs(mayStay) {
-    releaseDialogs(mayStay);
-    releaseTabs(mayStay);
-  },
-  driveTab: (job) => new ChromeTabDriver(job),
+  driveTab: (tab) => new ChromeTabDriver(tab),
 };

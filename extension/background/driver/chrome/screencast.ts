@@ -1,85 +1,72 @@
-import * as z from 'zod';
+// The frames that Chrome sends as it draws a tab. The tiny ones tell that the tab has changed. At full size they serve
+// as tiles, since a screenshot makes Chrome draw and copy the viewport again, which takes three times as long.
 import type { Point } from '../../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { within } from '../../../../protocol/rpc/waiting.ts';
-import type { ImageSpec } from '../driver.ts';
-import type { DebuggerSession } from './debugger-session.ts';
+import type { ChromeDebugger } from './debugger.ts';
+import type { DebuggerState } from './debugger-state.ts';
+import { type EventOf, SCREENSHOT_MS } from './protocol.ts';
 
-const FRAME_MS = 250;
-/** After this many frames that never came, the rest of the capture does not wait for any. */
-const MAX_MISSES = 2;
+type Frame = EventOf<'Page.screencastFrame'>;
 
-const frameSchema = z.object({
-  data: z.string(),
-  sessionId: z.number(),
-  metadata: z.object({ scrollOffsetX: z.number(), scrollOffsetY: z.number() }),
-});
-type Frame = z.infer<typeof frameSchema>;
-
-/** Without a screencast about half of the screenshots of a hidden tab never come. These frames need no answer. */
-const IDLE_SCREENCAST = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 };
-
-/** Without focus emulation a hidden page gets no animation frames, and so loads and draws nothing. */
-export function startRendering({ send }: DebuggerSession, { hasScreencast = false } = {}): Promise<unknown> {
-  const screencast = hasScreencast ? [] : [send('Page.stopScreencast'), send('Page.startScreencast', IDLE_SCREENCAST)];
-  return Promise.all([send('Emulation.setFocusEmulationEnabled', { enabled: true }), ...screencast]);
-}
-
-export function stopRendering({ send }: DebuggerSession): Promise<unknown> {
-  return Promise.all([send('Page.stopScreencast'), send('Emulation.setFocusEmulationEnabled', { enabled: false })]);
-}
-
-/**
- * The frames that Chrome sends as the page is drawn. A screenshot makes it draw and copy the full viewport
- * again, which takes three times as long. Each frame says where the page was scrolled to, and is known by that.
- */
 export class Screencast {
-  #latest: Frame | undefined;
-  #onFrame = (): void => {};
-  #width = 0;
-  #misses = 0;
+  /** Chrome sends no more than three frames that are not acknowledged, so a tab that nobody looks at costs nothing. */
+  #unacknowledged: Frame[] = [];
+  #lastShot: { state: DebuggerState | undefined; answeredAt: number } | undefined;
+  #tile: Frame | undefined;
+  #onTile = (): void => {};
 
-  constructor(private readonly session: DebuggerSession) {
-    session.on('Page.screencastFrame', (params) => {
-      if (!this.#width) return;
-      this.#latest = frameSchema.parse(params);
-      session
-        .send('Page.screencastFrameAck', { sessionId: this.#latest.sessionId })
-        .catch(ignoring('the screencast has ended'));
-      this.#onFrame();
-    });
+  constructor(
+    private readonly chrome: ChromeDebugger,
+    private readonly until: AbortSignal,
+  ) {
+    chrome.on('Page.screencastFrame', (frame) => this.#hear(frame), until);
   }
 
-  get isRunning(): boolean {
-    return this.#width > 0;
+  #hear(frame: Frame): void {
+    this.#unacknowledged.push(frame);
+    if (![...this.chrome.needs.jobs].some(({ tiles }) => tiles)) return;
+    this.#acknowledge();
+    this.#tile = frame;
+    this.#onTile();
   }
 
-  /** Asks for frames of this width from now on, and forgets those so far. */
-  async expect(width: number, { format, quality }: ImageSpec): Promise<void> {
-    this.#latest = undefined;
-    if (this.#width) return;
-    await this.session.send('Page.stopScreencast');
-    this.#width = width;
-    await this.session.send('Page.startScreencast', {
-      format,
-      quality,
-      maxWidth: width,
-      maxHeight: 100 * width,
-    });
+  #acknowledge(): void {
+    const send = this.chrome.sender(this.until);
+    this.#lastShot = undefined;
+    for (const { sessionId } of this.#unacknowledged.splice(0))
+      send('Page.screencastFrameAck', { sessionId }).catch(ignoring('the screencast has ended'));
   }
 
-  /** A frame drawn at this scroll position, in device-independent pixels, since the last `expect`. */
-  async frameAt({ x, y }: Point): Promise<string | undefined> {
-    if (!this.#width || this.#misses >= MAX_MISSES) return undefined;
+  async aroundShot<T>(screenshot: () => Promise<T>): Promise<T> {
+    const { state } = this.chrome;
+    this.#acknowledge();
+    const image = await screenshot();
+    this.#lastShot = { state, answeredAt: Date.now() };
+    return image;
+  }
+
+  /** A screenshot causes one frame itself. Under emulated metrics the screencast may not show all of the page. */
+  get isAsLastShot(): boolean {
+    const { state, answeredAt = 0 } = this.#lastShot ?? {};
+    if (!state?.screencast || state.metrics || state !== this.chrome.state) return false;
+    const [own, another] = this.#unacknowledged;
+    return own !== undefined && !another && (own.metadata.timestamp ?? Infinity) * 1000 <= answeredAt;
+  }
+
+  forgetTile(): void {
+    this.#tile = undefined;
+  }
+
+  /** A frame drawn at this scroll position, in device-independent pixels, since `forgetTile`. */
+  tileAt({ x, y }: Point): Promise<string | undefined> {
     const found = new Promise<string>((resolve) => {
-      this.#onFrame = () => {
-        const { data, metadata } = this.#latest ?? {};
+      this.#onTile = () => {
+        const { data, metadata } = this.#tile ?? {};
         if (data && metadata && Math.hypot(metadata.scrollOffsetX - x, metadata.scrollOffsetY - y) < 1) resolve(data);
       };
-      this.#onFrame();
+      this.#onTile();
     });
-    const image = await within(FRAME_MS, found);
-    if (!image) this.#misses++;
-    return image;
+    return within(SCREENSHOT_MS, found);
   }
 }

@@ -1,5 +1,5 @@
 // Chrome lets an extension stop a request only by a rule that it has declared beforehand.
-import { BLOCKED_FRAME_URL, type RequestRules, type Senders } from '../request-rules.ts';
+import { BLOCKED_FRAME_URL, type RequestRules, type Senders } from '../../tab/request-rules.ts';
 
 type Declared = Omit<chrome.declarativeNetRequest.Rule, 'id'>;
 

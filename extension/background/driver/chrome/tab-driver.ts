@@ -1,69 +1,173 @@
-import type { Via } from '../../../../protocol/calls/capture.ts';
+// What a Chrome tab needs of the debugger between its jobs, and for how long.
+import browser from 'webextension-polyfill';
+import type { OwnedEmulation } from '../../../../protocol/model/emulation.ts';
+import type { Size } from '../../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
-import { hasCode } from '../../../../protocol/rpc/errors.ts';
-import type { Display } from '../../../messages/page-calls.ts';
-import type { ImageSpec, TabDriver, TabJob } from '../driver.ts';
-import { type DebuggerCapture, debuggerCapture } from './debugger-capture.ts';
-import { setDebuggerNeeded } from './debugger-session.ts';
-import { endLingering, noteSession } from './dialogs.ts';
-import { isEmulated } from './emulation.ts';
-import { heldTab } from './held-tabs.ts';
-import { notePicture } from './steady-size.ts';
-import { captureVisible } from './visible-capture.ts';
+import { type PageDocument, SIDE_ANSWER_MS } from '../../../messages/page-calls.ts';
+import { USER_GESTURE_MS } from '../../tab/agent-work.ts';
+import { type DialogReply, reportDialog } from '../../tab/dialogs.ts';
+import type { DrivenJob, JobDriver, TabDriver } from '../../tab/driver.ts';
+import type { Tab, TabEvent } from '../../tab/tab.ts';
+import { openTabs } from '../../tab/tabs.ts';
+import { blockClipboard, blockClipboardOn, unblockClipboardSoon } from './clipboard-block.ts';
+import { ChromeDebugger } from './debugger.ts';
+import { expectBar, noteDetached } from './debugger-bar.ts';
+import { ChromeJobDriver } from './job-driver.ts';
+import { forgetFullSize, undoFullSizeIfMisfit } from './new-tab.ts';
+import { type EventOf, sendTo } from './protocol.ts';
+import { Screencast } from './screencast.ts';
 
-/** Captures the tab in front directly, and changes to the debugger when the tab is out of sight or needs it. */
+/** How long the debugger stays after the last job in a tab that a session has acted in. */
+const HELD_MS = 30_000;
+/** The same after a load or a dialog, which another dialog may follow. A session that only looks keeps no bar up. */
+const BRIEF_MS = 3000;
+
+export const chromeTabs = (): ChromeTabDriver[] =>
+  openTabs().flatMap(({ driver }) => (driver instanceof ChromeTabDriver ? driver : []));
+
+export const isDebuggerInAnyTab = (): boolean => chromeTabs().some((tab) => tab.debugger.isInTab);
+
 export class ChromeTabDriver implements TabDriver {
-  via: Via;
-  #debugger: Promise<DebuggerCapture> | undefined;
-  readonly #stopKeeping: (() => void) | undefined;
+  readonly debugger: ChromeDebugger;
+  readonly screencast: Screencast;
+  /** Of its latest picture, while its size was its place in the window. */
+  picturedSize: Size | undefined;
+  /** When the debugger last kept a file chooser shut. */
+  stoppedChooserAt = -Infinity;
+  #closeDialog: (() => void) | undefined;
+  #idle: ReturnType<typeof setTimeout> | undefined;
+  #gesture: { begun: Promise<void>; end?: ReturnType<typeof setTimeout> } | undefined;
+  /** The top document, for as long as it is to hear no blur. */
+  #muted: Promise<PageDocument | undefined> | undefined;
 
-  constructor(private readonly job: TabJob) {
-    this.via = job.tab.active && !job.policy.preferDebugger && !isEmulated(job.tab.id) ? 'visible' : 'debugger';
-    noteSession(job.tab.id, job.policy);
-    this.#stopKeeping = heldTab(job.tab.id)?.keep();
-    setDebuggerNeeded(job.tab.id, job.policy.session?.drives === true || isEmulated(job.tab.id));
-  }
-
-  async prepare({ transparent }: { transparent: boolean }): Promise<void> {
-    if (transparent) return (await this.#attached()).makeTransparent();
-    if (this.via === 'visible' && !heldTab(this.job.tab.id)) return;
-    await this.#attached().catch((error) => {
-      // The tab in front only prefers the debugger.
-      if (!this.job.tab.active || !hasCode(error, 'DEBUGGER_UNAVAILABLE')) throw error;
-      this.via = 'visible';
+  constructor(readonly tab: Tab) {
+    this.debugger = new ChromeDebugger(tab, {
+      onArriving: () => {
+        expectBar(chromeTabs().some((other) => other !== this && other.debugger.isInTab));
+        return blockClipboard(tab.id);
+      },
+      beforeRenderingStops: async () => void (await this.#muted),
+      onDetached: (forGood) => this.#noteDetached(forGood),
     });
+    this.screencast = new Screencast(this.debugger, tab.closed);
+    this.debugger.on('Page.javascriptDialogOpening', (dialog) => this.#followDialog(dialog), tab.closed);
+    this.debugger.on('Page.javascriptDialogClosed', () => this.#closeDialog?.(), tab.closed);
+    this.debugger.on('Page.fileChooserOpened', () => (this.stoppedChooserAt = Date.now()), tab.closed);
   }
 
-  async render(): Promise<void> {
-    await (await this.#attached()).render();
+  get isAsLastShot(): boolean {
+    return this.screencast.isAsLastShot;
   }
 
-  async screenshot(spec: ImageSpec, { hidden }: Display): Promise<string | undefined> {
-    notePicture(this.job.tab);
-    await (hidden ? this.render() : this.prepare({ transparent: false }));
-    if (this.via === 'debugger') return (await this.#attached()).screenshot(spec);
-    const image = await captureVisible(this.job, spec);
-    if (!image) await this.render();
-    return image;
+  get emulatedBy(): string | undefined {
+    return this.debugger.needs.emulation?.owner;
   }
 
-  async close(): Promise<void> {
-    this.#stopKeeping?.();
-    setDebuggerNeeded(this.job.tab.id, false);
-    await endLingering(this.job.tab.id);
-    await this.#debugger?.then(({ detach }) => detach(), ignoring('the debugger was never attached'));
+  startJob(job: DrivenJob): JobDriver {
+    clearTimeout(this.#idle);
+    return new ChromeJobDriver(this, job);
   }
 
-  #attached(): Promise<DebuggerCapture> {
-    this.via = 'debugger';
-    setDebuggerNeeded(this.job.tab.id, true);
-    if (!this.#debugger && !heldTab(this.job.tab.id)) {
-      this.job
-        .link()
-        .then((top) => top.call('muteBlur', null))
-        .catch(ignoring('the job finds out for itself that the page cannot be reached'));
+  hear(event: TabEvent): void {
+    if (this.debugger.isInTab) blockClipboardOn(event);
+    if (event.kind === 'commit' && !event.frameId && this.#muted) {
+      this.#unmuteBlur();
+      this.muteBlur();
+    } else if (event.kind === 'updated' && event.change?.status && event.browserTab.active) {
+      undoFullSizeIfMisfit(this.debugger, event.browserTab).catch(ignoring('the tab has closed, or left the web'));
+    } else if (event.kind === 'closed') {
+      forgetFullSize(this.tab.id);
+      this.debugger.giveUp(this.tab.closed.reason);
     }
-    this.#debugger ??= debuggerCapture(this.job.tab.id, this.job.signal);
-    return this.#debugger;
+  }
+
+  async release(isWorking: (session: number | undefined) => boolean): Promise<void> {
+    const { needs } = this.debugger;
+    if (needs.hold && !isWorking(needs.hold.session)) needs.hold = undefined;
+    if (!this.tab.isInUse) needs.dialog = undefined;
+    await this.debugger.sync();
+    if (!this.debugger.state?.rendering && needs.jobs.size === 0) this.#unmuteBlur();
+  }
+
+  async emulate(wanted: OwnedEmulation | undefined): Promise<void> {
+    const { tab } = this;
+    this.debugger.needs.emulation = wanted && { ...wanted, zoom: await browser.tabs.getZoom(tab.id) };
+    // A page that is stuck still gets its own size back.
+    if (!wanted) return this.debugger.sync();
+    await this.debugger.syncWithPage(tab.closed);
+    // Chrome raises this to the scale at which the page's whole width shows. Only there does the page scroll as one piece.
+    if (wanted.settings.mobile)
+      await this.debugger.sender(tab.closed)('Emulation.setPageScaleFactor', { pageScaleFactor: 0.01 });
+  }
+
+  /** Lets go of a tab that gets no further job. */
+  beginIdling(): void {
+    const { needs } = this.debugger;
+    clearTimeout(this.#idle);
+    if (needs.jobs.size > 0 || !(needs.hold || needs.dialog)) return;
+    const letGo = (): void => {
+      needs.hold = undefined;
+      if (needs.dialog === 'may come') needs.dialog = undefined;
+      void this.tab.release();
+    };
+    this.#idle = setTimeout(letGo, needs.hold?.isBrief === false ? HELD_MS : BRIEF_MS);
+  }
+
+  /**
+   * Call it before each real input. The acted document keeps the file chooser shut by itself, and the debugger stops
+   * what that cannot see. This ends with the gesture, so that the user's own click works in a tab that is still held.
+   */
+  beforeInput(): Promise<void> {
+    const { needs } = this.debugger;
+    needs.hasGesture = true;
+    this.#gesture ??= { begun: this.debugger.sync() };
+    clearTimeout(this.#gesture.end);
+    this.#gesture.end = setTimeout(() => {
+      this.#gesture = undefined;
+      needs.hasGesture = false;
+      this.debugger.syncSoon();
+    }, USER_GESTURE_MS + SIDE_ANSWER_MS);
+    return this.#gesture.begun;
+  }
+
+  /** Rendering gives a page the focus and its end takes that back, upon which menus would close. */
+  muteBlur(): void {
+    this.#muted ??= this.tab.documents.open(0, AbortSignal.timeout(SIDE_ANSWER_MS)).then(async (top) => {
+      await top.call('muteBlur', null).catch(ignoring('the page has gone'));
+      return top;
+    }, ignoring('a page that cannot be reached has no menu to keep open'));
+  }
+
+  #unmuteBlur(): void {
+    void this.#muted?.then((top) => top?.close());
+    this.#muted = undefined;
+  }
+
+  #noteDetached(forGood: boolean): void {
+    this.#closeDialog?.();
+    if (!forGood) return;
+    this.#unmuteBlur();
+    noteDetached();
+    unblockClipboardSoon(isDebuggerInAnyTab);
+  }
+
+  #followDialog({ url, type, message, defaultPrompt = '' }: EventOf<'Page.javascriptDialogOpening'>): void {
+    const { needs } = this.debugger;
+    this.#closeDialog?.();
+    // Set before anyone hears of the dialog, as the job that it ends takes its own needs away.
+    needs.dialog = 'open';
+    const close = (): void => {
+      if (this.#closeDialog !== close) return;
+      this.#closeDialog = undefined;
+      closed();
+      needs.dialog &&= 'may come';
+      this.beginIdling();
+    };
+    async function answer({ accept, text = defaultPrompt }: DialogReply): Promise<void> {
+      await send('Page.handleJavaScriptDialog', { accept, promptText: text }).finally(close);
+    }
+    const send = sendTo(this.tab.id);
+    this.#closeDialog = close;
+    const closed = reportDialog(this.tab, { url, type, message, answer });
   }
 }

@@ -1,46 +1,39 @@
 import browser from 'webextension-polyfill';
 import { messageOf } from '../../../../protocol/rpc/errors.ts';
 import { unlessAborted, within } from '../../../../protocol/rpc/waiting.ts';
-import type { ImageSpec, TabJob } from '../driver.ts';
+import type { DrivenJob, ImageSpec } from '../../tab/driver.ts';
+import { tabOf } from '../../tab/tabs.ts';
 import { popupCanShoot, shootInPopup, takeTurn } from './capture-quota.ts';
-
-const GRAB_MS = 3000;
+import { LOST_MS } from './protocol.ts';
 
 /**
  * Chrome's tab in front, or undefined if it is not in front throughout. The browser's call takes a window and shoots
  * whichever tab is in front there.
  */
-export async function captureVisible(job: TabJob, spec: ImageSpec): Promise<string | undefined> {
-  const { tab, signal } = job;
-  const { id, windowId } = tab;
-  // A switch away and back can fit between two checks.
-  let switched = false;
-  const onActivated = (now: { windowId: number }): void => {
-    switched ||= now.windowId === windowId;
-  };
-  const inFront = async (): Promise<boolean> => {
+export async function captureVisible(job: DrivenJob, spec: ImageSpec): Promise<string | undefined> {
+  const { browserTab, pageSignal: signal } = job;
+  const { id, windowId } = browserTab;
+  const inFront = async (shownAt: number): Promise<boolean> => {
     const [now, window] = await Promise.all([browser.tabs.get(id), browser.windows.get(windowId)]);
-    // A minimised window gives its last frame, however old.
-    return !switched && now.active && now.windowId === windowId && window.state !== 'minimized';
+    // A switch away and back can fit between two checks. A minimised window gives its last frame, however old.
+    return tabOf(id).shownAt === shownAt && now.active && now.windowId === windowId && window.state !== 'minimized';
   };
 
-  await (await job.link()).call('waitForPaint', null);
+  await (await job.document()).call('waitForPaint', null);
   const inPopup = popupCanShoot(job);
   if (!inPopup) await takeTurn(signal);
-  browser.tabs.onActivated.addListener(onActivated);
+  const { shownAt } = tabOf(id);
   try {
     const shot = inPopup
       ? shootInPopup(job, spec)
       : browser.tabs.captureVisibleTab(windowId, { format: spec.format, quality: spec.quality });
-    const [before, dataUrl] = await unlessAborted(Promise.all([inFront(), within(GRAB_MS, shot)]), signal);
+    const [before, dataUrl] = await unlessAborted(Promise.all([inFront(shownAt), within(LOST_MS, shot)]), signal);
     // The popup has closed, or the press no longer counts.
     if (inPopup && !dataUrl && !popupCanShoot(job)) return await captureVisible(job, spec);
-    return dataUrl && before && (await inFront()) ? dataUrl.slice(dataUrl.indexOf(',') + 1) : undefined;
+    return dataUrl && before && (await inFront(shownAt)) ? dataUrl.slice(dataUrl.indexOf(',') + 1) : undefined;
   } catch (error) {
     signal.throwIfAborted();
     // Chrome's count of captures outlives a restart of the service worker, and ours does not.
     return messageOf(error).includes('MAX_CAPTURE_VISIBLE_TAB_CALLS') ? captureVisible(job, spec) : undefined;
-  } finally {
-    browser.tabs.onActivated.removeListener(onActivated);
   }
 }

@@ -1,12 +1,10 @@
 import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { within } from '../../../../protocol/rpc/waiting.ts';
+import { SIDE_ANSWER_MS } from '../../../messages/page-calls.ts';
 import type { LoggedEntry } from '../../../messages/page-events/console-log.ts';
-import type { ConsoleJob, PageConsole } from '../driver.ts';
-import { failedRequests } from './failed-requests.ts';
-import { type HookedFrame, hookedFrames } from './page-hooks.ts';
-
-/** A stuck advert must not hold up the reading of the page around it. */
-const ANSWER_MS = 2000;
+import type { ConsoleQuery, PageConsole } from '../../tab/driver.ts';
+import type { FailedRequest } from './failed-requests.ts';
+import type { FirefoxTabDriver, HookedFrame } from './tab-driver.ts';
 
 const RELOAD = 'To hear it from the start, use page_navigate {history: "reload"}.';
 const WARNINGS = {
@@ -14,10 +12,10 @@ const WARNINGS = {
   late: `What this page logged before the session came to it is unknown in Firefox. ${RELOAD}`,
 };
 
-async function readFrame({ tab, frameId, call }: HookedFrame, { mayRead }: ConsoleJob) {
-  const log = await within(ANSWER_MS, call('console', null).catch(ignoring('the frame has gone')));
+async function readFrame({ frameId, call }: HookedFrame, failed: FailedRequest[], { mayRead }: ConsoleQuery) {
+  const log = await within(SIDE_ANSWER_MS, call('console', null).catch(ignoring('the frame has gone')));
   if (!log) return undefined;
-  const requests = failedRequests(tab)
+  const requests = failed
     .filter((request) => request.frameId === frameId && request.at >= log.since && mayRead(request.about))
     // Firefox asks for a script again when its look ahead has failed, and a refused response ends in an error too.
     .filter(({ url, byScript }, index, all) => byScript || all.findIndex((first) => first.url === url) === index);
@@ -28,10 +26,10 @@ async function readFrame({ tab, frameId, call }: HookedFrame, { mayRead }: Conso
   return { ...log, frameId, entries };
 }
 
-export async function readHookedConsole(job: ConsoleJob): Promise<PageConsole> {
-  const { tab, frameIds } = job;
-  const frames = hookedFrames(tab.id).filter(({ frameId }) => frameIds.includes(frameId));
-  const logs = (await Promise.all(frames.map((frame) => readFrame(frame, job)))).flatMap((log) => log ?? []);
+export async function readHookedConsole(driver: FirefoxTabDriver, query: ConsoleQuery): Promise<PageConsole> {
+  const frames = [...driver.frames].filter(({ frameId }) => query.frameIds.includes(frameId));
+  const reading = frames.map((frame) => readFrame(frame, driver.failedRequests.all, query));
+  const logs = (await Promise.all(reading)).flatMap((log) => log ?? []);
   const top = logs.find(({ frameId }) => frameId === 0);
   return {
     entries: logs.flatMap(({ entries }) => entries),

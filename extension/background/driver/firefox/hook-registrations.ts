@@ -7,12 +7,16 @@ export const HOOKS_SCRIPT = '/page-hooks.js';
 /** A response that has not become a document in this time is a download or a redirect. */
 const START_MS = 3000;
 
-const registrations = new Map<string, { id: string; ready: Promise<unknown> }>();
-/** By tab and frame. */
-const waiting = new Map<string, { host: string; timer: ReturnType<typeof setTimeout> }>();
+interface Registration {
+  ids: string[];
+  ready: Promise<unknown>;
+  waiting: Set<object>;
+}
 
-function register(host: string): Promise<unknown> {
-  const id = crypto.randomUUID();
+const registrations = new Map<string, Registration>();
+
+function register(host: string): Registration {
+  const [main, own] = [crypto.randomUUID(), crypto.randomUUID()];
   const where = {
     matches: [`*://${host}/*`],
     allFrames: true,
@@ -21,35 +25,24 @@ function register(host: string): Promise<unknown> {
   };
   const ready = browser.scripting
     .registerContentScripts([
-      { id: `${id}-main`, js: ['/hidden-page-hooks.js'], world: 'MAIN', ...where },
-      { id, js: [HOOKS_SCRIPT], ...where },
+      { id: main, js: ['/hidden-page-hooks.js'], world: 'MAIN', ...where },
+      { id: own, js: [HOOKS_SCRIPT], ...where },
     ])
     .catch(ignoring('the hooks then come after the start'));
-  registrations.set(host, { id, ready });
-  return ready;
+  return { ids: [main, own], ready, waiting: new Set() };
 }
 
-function dropUnneeded(): void {
-  for (const [host, { id, ready }] of registrations) {
-    if ([...waiting.values()].some((frame) => frame.host === host)) continue;
+/** Call `end` once the document has started. `ready` never fails. */
+export function registerHooksFor(host: string): { ready: Promise<unknown>; end: () => void } {
+  const registration = registrations.get(host) ?? register(host);
+  const { ids, ready, waiting } = registration;
+  const end = (): void => {
+    if (!waiting.delete(end) || waiting.size > 0) return;
     registrations.delete(host);
-    ready
-      .then(() => browser.scripting.unregisterContentScripts({ ids: [id, `${id}-main`] }))
-      .catch(ignoring('it was not registered'));
-  }
-}
-
-export async function registerFor(tab: number, frameId: number, host: string): Promise<void> {
-  const key = `${tab} ${frameId}`;
-  clearTimeout(waiting.get(key)?.timer);
-  waiting.set(key, { host, timer: setTimeout(() => endRegistration(tab, frameId), START_MS) });
-  dropUnneeded();
-  await (registrations.get(host)?.ready ?? register(host));
-}
-
-export function endRegistration(tab: number, frameId: number): void {
-  const key = `${tab} ${frameId}`;
-  clearTimeout(waiting.get(key)?.timer);
-  waiting.delete(key);
-  dropUnneeded();
+    ready.then(() => browser.scripting.unregisterContentScripts({ ids })).catch(ignoring('it was not registered'));
+  };
+  registrations.set(host, registration);
+  waiting.add(end);
+  setTimeout(end, START_MS);
+  return { ready, end };
 }

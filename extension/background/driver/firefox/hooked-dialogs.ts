@@ -1,44 +1,42 @@
 // The background's half of content/hooks/dialog-hooks.ts: it holds the request in which a page waits for an answer.
-import browser, { type WebRequest } from 'webextension-polyfill';
+
 import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { sleep } from '../../../../protocol/rpc/waiting.ts';
-import { type HookedDialog, type HookReports, WAIT_PATH } from '../../../messages/page-events/hook-calls.ts';
-import { type DialogReply, reportDialog } from '../open-dialogs.ts';
-import type { HookedFrame } from './page-hooks.ts';
+import type { HookedDialog, HookReports } from '../../../messages/page-events/hook-calls.ts';
+import { type DialogReply, reportDialog } from '../../tab/dialogs.ts';
+import type { Tab } from '../../tab/tab.ts';
+import type { HookedFrame } from './tab-driver.ts';
 
 /** A dialog that Firefox drops, or a request that the page's policy forbids, has ended by then. */
 const CONFIRM_MS = 50;
 
-/** By the dialog's key. The request and the report of a dialog come in either order. */
-const waits = new Map<string, PromiseWithResolvers<void>>();
+/** The requests in which one tab's documents wait, by their dialog's key. A request and its report come in either order. */
+export class WaitingPages {
+  readonly #waits = new Map<string, PromiseWithResolvers<void>>();
 
-function waitOf(key: string): PromiseWithResolvers<void> {
-  const wait = waits.get(key) ?? Promise.withResolvers<void>();
-  waits.set(key, wait);
-  return wait;
-}
-
-async function holdRequest({ url }: { url: string }): Promise<WebRequest.BlockingResponse> {
-  await waitOf(url.slice(url.lastIndexOf('/') + 1)).promise;
-  return { cancel: true };
-}
-
-export function holdWaitingPages(wanted: boolean): void {
-  const { onBeforeRequest } = browser.webRequest;
-  if (wanted) {
-    onBeforeRequest.addListener(holdRequest, { urls: [`*://*${WAIT_PATH}*`], types: ['xmlhttprequest'] }, ['blocking']);
-    return;
+  #waitOf(key: string): PromiseWithResolvers<void> {
+    const wait = this.#waits.get(key) ?? Promise.withResolvers<void>();
+    this.#waits.set(key, wait);
+    return wait;
   }
-  onBeforeRequest.removeListener(holdRequest);
-  for (const { resolve } of waits.values()) resolve();
-  waits.clear();
+
+  hold = (key: string): Promise<void> => this.#waitOf(key).promise;
+
+  release = (key: string): void => this.#waitOf(key).resolve();
+
+  forget = (key: string): void => void this.#waits.delete(key);
+
+  releaseAll(): void {
+    for (const { resolve } of this.#waits.values()) resolve();
+    this.#waits.clear();
+  }
 }
 
 /** Answers the reports of one document, until `ended`. `agentsTime` gives undefined for no limit. */
 export function hearDialogs(
-  { tab, call }: HookedFrame,
-  url: string,
-  ended: AbortSignal,
+  tab: Tab,
+  pages: WaitingPages,
+  { call, url, ended }: { call: HookedFrame['call']; url: string; ended: AbortSignal },
   agentsTime: () => Promise<number | undefined>,
 ): HookReports {
   const closers = new Map<string, () => void>();
@@ -53,20 +51,20 @@ export function hearDialogs(
       await call('setAnswer', { key, ...reply });
       close(key);
     }
-    const leaveToUser = (): void => waitOf(key).resolve();
+    const leaveToUser = (): void => pages.release(key);
     const timer = ms && setTimeout(leaveToUser, ms);
     const closed = reportDialog(tab, { type, message, url, answer, leaveToUser });
     closers.set(key, () => {
       clearTimeout(timer);
       closed();
-      waitOf(key).resolve();
+      pages.release(key);
     });
   }
 
   return {
     async dialogOpened(dialog) {
       const { key, type, message, waits } = dialog;
-      closers.set(key, () => waitOf(key).resolve());
+      closers.set(key, () => pages.release(key));
       const [ms] = await Promise.all([agentsTime(), sleep(CONFIRM_MS)]);
       const shows = waits || (await call('showsDialog', key).catch(ignoring('the page has gone')));
       if (!shows || !closers.has(key)) return;
@@ -76,7 +74,7 @@ export function hearDialogs(
     },
     dialogClosed(key) {
       close(key);
-      waits.delete(key);
+      pages.forget(key);
     },
   };
 }

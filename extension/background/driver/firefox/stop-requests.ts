@@ -1,7 +1,7 @@
 // Firefox asks a listener about each request. Every request of the browser then waits for it, so it listens only while
 // there is a rule.
 import browser, { type WebRequest } from 'webextension-polyfill';
-import { BLOCKED_FRAME_URL, isStopped, NO_RULES, type RequestRules } from '../request-rules.ts';
+import { BLOCKED_FRAME_URL, isStopped, NO_RULES, type RequestRules } from '../../tab/request-rules.ts';
 
 let inForce = NO_RULES;
 

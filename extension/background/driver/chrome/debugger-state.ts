@@ -1,0 +1,125 @@
+// What the debugger must be doing in a tab follows from what is needed of it. debugger.ts makes it so.
+import type { Emulation } from '../../../../protocol/model/emulation.ts';
+import type { Size } from '../../../../protocol/model/geometry.ts';
+import type { TabshotError } from '../../../../protocol/rpc/errors.ts';
+import { ATTACH_TO_FRAMES, type Command, type ParamsOf } from './protocol.ts';
+
+type Metrics = ParamsOf<'Emulation.setDeviceMetricsOverride'>;
+type Screencast = ParamsOf<'Page.startScreencast'>;
+
+/** What one job has asked for. */
+export interface JobNeeds {
+  attached?: boolean;
+  rendering?: boolean;
+  transparent?: boolean;
+  /** The frames that serve as tiles. */
+  tiles?: Screencast;
+  size?: Size;
+  /** Why the job gets the debugger no more. */
+  refusal?: TabshotError;
+}
+
+export interface DebuggerNeeds {
+  jobs: Set<JobNeeds>;
+  /**
+   * A session acts in the tab, or with `isBrief` has only taken it to another page. The tab then renders even when it
+   * is hidden, takes real input, reports its dialogs, and gives pictures sooner and with no quota. Chrome's bar takes
+   * height from the tab in front, which keeps `size` all the same, so that a point from a picture lands where it showed.
+   */
+  hold?: { session: number | undefined; isBrief: boolean; size?: Size };
+  /** `zoom` is the user's own for the site. */
+  emulation?: { owner: string; settings: Emulation; zoom: number };
+  /** Chrome lets a dialog be answered only by a debugger that has been attached since before it opened. */
+  dialog?: 'open' | 'may come';
+  /** Real input lets a page open the system's file chooser for a while. */
+  hasGesture?: boolean;
+}
+
+export interface DebuggerState {
+  /** Without focus emulation a hidden page gets no animation frames, and so loads and draws nothing. */
+  rendering: boolean;
+  screencast?: Screencast;
+  transparent: boolean;
+  metrics?: Metrics;
+  touch: boolean;
+  colorScheme?: string;
+  stopsChoosers: boolean;
+}
+
+export const JUST_ATTACHED: DebuggerState = {
+  rendering: false,
+  transparent: false,
+  touch: false,
+  stopsChoosers: false,
+};
+
+/** Without a screencast about half of the screenshots of a hidden tab never come. Its frames also tell of each change. */
+const TINY_SCREENCAST: Screencast = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 };
+
+function metricsOf({ emulation, hold }: DebuggerNeeds, jobs: JobNeeds[]): Metrics | undefined {
+  const { viewport, scale, mobile = false } = emulation?.settings ?? {};
+  if (!emulation || !(viewport || scale || mobile)) {
+    const size = hold?.size ?? jobs.find((job) => job.size)?.size;
+    return size && { width: size.width, height: size.height, deviceScaleFactor: 0, mobile: false };
+  }
+  // The user's zoom for the site applies on top of the metrics, except on a phone. Zero means the tab's own.
+  const zoom = mobile ? 1 : emulation.zoom;
+  return {
+    width: Math.round((viewport?.width ?? 0) * zoom),
+    height: Math.round((viewport?.height ?? 0) * zoom),
+    deviceScaleFactor: (scale ?? 0) / zoom,
+    mobile,
+  };
+}
+
+/** Undefined when the debugger is not to be attached. */
+export function wantedState(needs: DebuggerNeeds): DebuggerState | undefined {
+  const { hold, emulation, dialog, hasGesture } = needs;
+  const jobs = [...needs.jobs].filter(({ attached, refusal }) => attached && !refusal);
+  if (!hold && !emulation && !dialog && jobs.length === 0) return undefined;
+  const rendering = hold !== undefined || jobs.some((job) => job.rendering);
+  return {
+    rendering,
+    screencast: jobs.find(({ tiles }) => tiles)?.tiles ?? (rendering ? TINY_SCREENCAST : undefined),
+    transparent: jobs.some(({ transparent }) => transparent),
+    metrics: metricsOf(needs, jobs),
+    touch: emulation?.settings.mobile === true,
+    colorScheme: emulation?.settings.colorScheme,
+    stopsChoosers: hold !== undefined && hasGesture === true,
+  };
+}
+
+export const differ = (from: DebuggerState, to: DebuggerState, part: keyof DebuggerState): boolean =>
+  JSON.stringify(from[part]) !== JSON.stringify(to[part]);
+
+/** The settings that each cross-site frame has for itself. */
+export function frameCommands(from: DebuggerState, to: DebuggerState): Command[] {
+  const commands: Command[] = [];
+  if (differ(from, to, 'colorScheme')) {
+    const features = [{ name: 'prefers-color-scheme', value: to.colorScheme ?? '' }];
+    commands.push(['Emulation.setEmulatedMedia', { features }], ['Target.setAutoAttach', ATTACH_TO_FRAMES]);
+  }
+  if (differ(from, to, 'stopsChoosers'))
+    commands.push(['Page.setInterceptFileChooserDialog', { enabled: to.stopsChoosers }]);
+  return commands;
+}
+
+export function tabCommands(from: DebuggerState, to: DebuggerState): Command[] {
+  const commands: Command[] = [];
+  if (differ(from, to, 'metrics')) {
+    // Metrics that leave the size out would keep the size that was emulated before.
+    if (from.metrics && !to.metrics?.width) commands.push(['Emulation.clearDeviceMetricsOverride']);
+    if (to.metrics) commands.push(['Emulation.setDeviceMetricsOverride', to.metrics]);
+  }
+  if (differ(from, to, 'touch')) commands.push(['Emulation.setTouchEmulationEnabled', { enabled: to.touch }]);
+  if (differ(from, to, 'transparent')) {
+    const color = to.transparent ? { r: 0, g: 0, b: 0, a: 0 } : undefined;
+    commands.push(['Emulation.setDefaultBackgroundColorOverride', { color }]);
+  }
+  if (differ(from, to, 'screencast')) {
+    if (from.screencast) commands.push(['Page.stopScreencast']);
+    if (to.screencast) commands.push(['Page.startScreencast', to.screencast]);
+  }
+  if (differ(from, to, 'rendering')) commands.push(['Emulation.setFocusEmulationEnabled', { enabled: to.rendering }]);
+  return [...commands, ...frameCommands(from, to)];
+}

@@ -1,8 +1,0 @@
-/** From a page's script to the background: a link with the `download` attribute was followed. */
-export interface DownloadNotice {
-  downloadOf: string;
-  filename: string;
-}
-
-/** A `data:` URL holds the whole file, and its start is enough to know it again. */
-export const shortUrl = (url: string): string => url.replace(/#.*/s, '').slice(0, 2000);
