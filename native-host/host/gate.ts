@@ -1,9 +1,10 @@
 // Every call of every client passes here. In order, the gate:
 //  1. finds the tool and validates its arguments;
-//  2. applies the user's pause (control.ts) and site rules (policy.ts), and after a fill those of the blackout;
+//  2. applies the user's pause (control.ts), and in a blackout puts what that allows in the tool's place;
 //  3. finds the session's tab and waits for its turn there, so that a stuck tab delays no other;
-//  4. runs the tool with its context (context.ts), under a deadline, and takes the picture for `look`;
-//  5. logs a failure, and in a blackout replaces its message.
+//  4. applies the site rules (policy.ts), and runs the tool with its context (context.ts), under a deadline;
+//  5. logs a failure. In a blackout, which the call itself may have started, it replaces the message.
+import type * as z from 'zod';
 import { releaseMismatch } from '../../protocol/calls/releases.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/model/identity.ts';
 import { parseInput } from '../../protocol/rpc/contract.ts';
@@ -13,15 +14,16 @@ import { withDeadline } from '../../protocol/rpc/waiting.ts';
 import { readConfig } from '../home/config.ts';
 import { log, logFault } from '../home/log.ts';
 import { type CallNote, MAY_HAVE_ACTED } from '../link/client-calls.ts';
-import type { ToolResult } from '../tools/context.ts';
+import type { TabCall, ToolResult } from '../tools/context.ts';
 import { HOST_TOOLS, toolNamed } from '../tools/index.ts';
 import type { BrowserTool, Call, HostTool, TabTool } from '../tools/tool.ts';
+import { type AdmittedCall, inTab, noteTab } from './admitted-call.ts';
+import { toolInBlackout } from './blackout/allowed-tools.ts';
 import { fixedError } from './blackout/fixed-errors.ts';
-import { admitInBlackout, withObservation } from './blackout/rules.ts';
+import { startsBlackout } from './blackout/secrets.ts';
 import type { Browser } from './browser.ts';
-import { type AdmittedCall, blackoutContext, browserContext, noteTab, tabCallOf, tabContext } from './context.ts';
-import { collectWhenIdle } from './idle.ts';
-import { LOOK_REQUEST, withLook } from './look.ts';
+import { browserContext, tabContext } from './context.ts';
+import { collectWhenIdle } from './image/idle.ts';
 import { CallPolicy } from './policy.ts';
 import type { Session } from './session.ts';
 
@@ -49,54 +51,33 @@ async function announceChange(tool: HostTool, { session, note }: AdmittedCall): 
   note({ sent: true });
 }
 
-async function runInBrowser(tool: BrowserTool, admitted: AdmittedCall): Promise<ToolResult> {
-  const { call, browser, policy, signal } = admitted;
-  const input = parseInput(tool.input, call.input ?? {});
-  const { blackout } = browser.secrets;
-  if (input.look && !blackout) admitted.look.request = LOOK_REQUEST;
-  if (blackout) admitInBlackout(tool, call.input, {}, blackout);
-  if (input.url) await policy.admitUrl(input.url, signal);
+async function runInBrowser(
+  tool: BrowserTool,
+  input: z.output<BrowserTool['input']>,
+  admitted: AdmittedCall,
+): Promise<ToolResult> {
+  if (input.url) await admitted.policy.admitUrl(input.url, admitted.signal);
   await announceChange(tool, admitted);
-  const inBlackout = blackout && typeof tool.inBlackout === 'object' ? tool.inBlackout : undefined;
-  const result = await (inBlackout ?? tool).run(input, browserContext(admitted));
-  const tab = 'tab' in result.answer ? result.answer.tab : undefined;
-  if (tool.readOnly || typeof tab !== 'number') return result;
-  const observed = blackout ? await withObservation(result, tabCallOf(admitted, tab), blackout) : result;
-  return input.look ? withLook(observed, admitted, tab) : observed;
+  return tool.run(input, browserContext(admitted));
 }
 
-async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResult> {
-  const { call, browser, session, policy, signal } = admitted;
-  const input = parseInput(tool.input, call.input ?? {});
-  const { blackout } = browser.secrets;
-  if (input.look && !blackout) admitted.look.request = LOOK_REQUEST;
-  if (blackout) admitInBlackout(tool, call.input, input, blackout);
-  const inBlackout = blackout && typeof tool.inBlackout === 'object' ? tool.inBlackout : undefined;
+async function runInTab(tool: TabTool, input: z.output<TabTool['input']>, admitted: AdmittedCall): Promise<ToolResult> {
+  const { browser, session, policy, signal } = admitted;
   const use = tool.leavesSessionTab ? 'leaves the session' : tool.readOnly || tool.onlyScrolls ? 'reads' : 'acts';
   const { tab, undoMove } = await session.tab.enter(input.tab, admitted.callNumber, use);
-  const acts = !tool.readOnly && !tool.leavesSessionTab;
 
   async function work(): Promise<ToolResult> {
     // An action can take a while, and the popup should name its tab meanwhile.
-    if (acts) noteTab(admitted, tab);
+    if (!tool.readOnly && !tool.leavesSessionTab) noteTab(admitted, tab);
     await announceChange(tool, admitted);
-    // A blackout takes no pictures, so nothing else makes a hidden tab render. Showing it disturbs nobody, as the
-    // browser is a private one.
-    if (blackout && acts) await browser.extension.prepareForAction({ tab });
-    const result = await (blackout && inBlackout
-      ? inBlackout.run(input, blackoutContext(admitted, tab, blackout))
-      : tool.run(input, tabContext(admitted, tab)));
+    const { answer, picture } = await tool.run(input, tabContext(inTab(admitted, tab)));
     noteTab(admitted, tab);
-    const named = { ...result, answer: { ...result.answer, tab } };
-    // The call itself may have started the blackout.
-    const now = browser.secrets.blackout;
-    const observed = now && acts ? await withObservation(named, tabCallOf(admitted, tab), now) : named;
-    return input.look ? withLook(observed, admitted, tab) : observed;
+    return { answer: { ...answer, tab }, picture };
   }
 
   async function run(): Promise<ToolResult> {
     if (input.url) await policy.admitUrl(input.url, signal);
-    return inBlackout?.leavesPageAlone ? work() : policy.inTab(tab, tool, signal, work);
+    return tool.ignoresPage ? work() : policy.inTab(tab, tool, signal, work);
   }
 
   // Calls that overlap join the queue in the order they were made. So nothing is awaited first.
@@ -106,6 +87,17 @@ async function runInTab(tool: TabTool, admitted: AdmittedCall): Promise<ToolResu
     if (TAB_REFUSED.some((code) => hasCode(error, code))) undoMove?.();
     throw error;
   }
+}
+
+async function runAdmitted(asked: HostTool, admitted: AdmittedCall): Promise<ToolResult> {
+  const { call, browser, delivery } = admitted;
+  const input: z.output<TabTool['input']> = parseInput(asked.input, call.input ?? {});
+  const { blackout } = browser.secrets;
+  const callIn = (tab: number): TabCall => inTab(admitted, tab);
+  const tool = blackout
+    ? toolInBlackout(asked, { given: call.input, target: input.target }, { blackout, delivery, callIn })
+    : asked;
+  return tool.reach === 'browser' ? runInBrowser(tool, input, admitted) : runInTab(tool, input, admitted);
 }
 
 async function runTool(
@@ -128,15 +120,23 @@ async function runTool(
     // A read-only call from a terminal is not listed as a working session, as it changes nothing that is guarded.
     if (session.controlled && (session.claim || !tool.readOnly)) browser.control.enter(session.controlled, config);
     const run = (signal: AbortSignal): Promise<ToolResult> => {
-      const admitted = { call, callNumber, browser, session, config, policy, signal, note: serving.note, look: {} };
-      return tool.reach === 'browser' ? runInBrowser(tool, admitted) : runInTab(tool, admitted);
+      const delivery = { inline: call.image === 'inline', screenshotDir: config.screenshotDir, signal };
+      return runAdmitted(tool, {
+        call,
+        callNumber,
+        browser,
+        session,
+        config,
+        policy,
+        delivery,
+        signal,
+        note: serving.note,
+      });
     };
-    const kind = tool.startsBlackout ? 'alone' : tool.readOnly ? 'looks' : 'changes';
-    const result = await browser.debugLog.around(tool, config.debug, () =>
-      withDeadline(limit, (signal) => (browser.isPrivate ? secrets.fillLock.pass(kind, signal, run) : run(signal))),
+    const logged = { name: tool.name, startsBlackout: startsBlackout(tool) };
+    return await browser.debugLog.around(logged, config.debug, () =>
+      withDeadline(limit, (signal) => secrets.inTurn(tool, signal, run)),
     );
-    const released = secrets.blackout?.cardCode.takeReleased();
-    return released ? { ...result, answer: { ...result.answer, securityCodeAuthorizationReleased: true } } : result;
   } catch (error) {
     const { code } = failureOf(error);
     if (code === 'INTERNAL') logFault(`${tool.name} failed`, error);

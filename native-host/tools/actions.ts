@@ -1,25 +1,8 @@
 import * as z from 'zod';
-import { type Action, pointSchema } from '../../protocol/calls/act.ts';
+import { pointSchema } from '../../protocol/calls/act.ts';
 import { parseKeystroke, pastes } from '../../protocol/model/keys.ts';
 import { targetSchema } from '../../protocol/model/target.ts';
-import { TabshotError } from '../../protocol/rpc/errors.ts';
-import type { ActionAnswer, TabContext, ToolResult } from './context.ts';
 import { lookArgument, tabArgument, tabTool } from './tool.ts';
-
-const needsTarget = (): TabshotError => new TabshotError('SELECTOR_REFUSED', 'A point is not allowed. Give a target.');
-
-const KEYS_IN_BLACKOUT = ['Enter', 'Tab', 'Escape'];
-
-/** Titles, URLs and warnings can all quote the page, so only the bare facts stay. */
-export function bareFacts({ navigated, opened, closed, dialog, download }: ActionAnswer): ToolResult {
-  // The host has reduced the dialog's message, and left out the file's name.
-  return {
-    answer: { navigated: navigated && true, opened: opened?.map(({ tab }) => ({ tab })), closed, dialog, download },
-  };
-}
-
-export const actInBlackout = async (action: Action, context: TabContext): Promise<ToolResult> =>
-  bareFacts(await context.act(action));
 
 export const pageClick = tabTool({
   name: 'page_click',
@@ -38,19 +21,8 @@ export const pageClick = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
-  run: async ({ target, point = { x: 0, y: 0 }, button, count }, context) => ({
-    answer: await context.act({ kind: 'click', at: target ? { target } : { point }, button, count }),
-  }),
-  inBlackout: {
-    async run({ target, button, count }, context) {
-      if (!target) throw needsTarget();
-      if (button !== 'left' || count !== 1) throw new TabshotError('READ_REFUSED', 'Only a left click is allowed.');
-      return actInBlackout(
-        { kind: 'click', at: { target: await context.resolveTarget(target) }, button, count },
-        context,
-      );
-    },
-  },
+  run: ({ target, point = { x: 0, y: 0 }, button, count, look }, context) =>
+    context.act({ kind: 'click', at: target ? { target } : { point }, button, count }, { look }),
 });
 
 function leavesClipboardAlone(key: string): boolean {
@@ -74,16 +46,7 @@ export const pagePress = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
-  run: async ({ key }, context) => ({ answer: await context.act({ kind: 'press', key }) }),
-  inBlackout: {
-    async run({ key }, context) {
-      const stroke = parseKeystroke(key);
-      const plain = stroke && !stroke.ctrlKey && !stroke.altKey && !stroke.metaKey && !stroke.shiftKey;
-      if (!plain || !KEYS_IN_BLACKOUT.includes(stroke.key))
-        throw new TabshotError('READ_REFUSED', 'This key is not allowed.');
-      return actInBlackout({ kind: 'press', key }, context);
-    },
-  },
+  run: ({ key, look }, context) => context.act({ kind: 'press', key }, { look }),
 });
 
 export const pageScroll = tabTool({
@@ -97,16 +60,6 @@ export const pageScroll = tabTool({
   destroysNothing: true,
   onlyScrolls: true,
   reach: 'page',
-  async run({ target, to = { x: 0, y: 0 } }, context) {
-    return { answer: { position: await context.scroll(target ? { target } : { point: to }) } };
-  },
-  inBlackout: {
-    // The position is not told: it depends on how much room a page gives to a value.
-    async run({ target: given }, context) {
-      if (!given) throw needsTarget();
-      const target = await context.resolveTarget(given);
-      await context.scroll({ target });
-      return { answer: {} };
-    },
-  },
+  run: ({ target, to = { x: 0, y: 0 }, look }, context) =>
+    context.scroll(target ? { target } : { point: to }, { look }),
 });

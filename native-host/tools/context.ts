@@ -29,6 +29,22 @@ export interface PageEvents {
   download?: { filename: string };
 }
 
+/** The result of a navigation or an action. */
+export interface PageResult<Answer extends PageEvents> extends ToolResult<Answer> {
+  /** The answer's dialog before it was redacted and cut. It does not leave the host. */
+  wholeDialog?: Dialog;
+}
+
+export interface LookOption {
+  /** Adds the picture of the viewport to the result. */
+  look?: boolean;
+}
+
+export interface ActOptions extends LookOption {
+  /** The extension takes no frame for the trail, and reads no field's value. */
+  readsNothing?: boolean;
+}
+
 export interface DialogReply {
   accept?: boolean;
   text?: string;
@@ -132,7 +148,10 @@ export interface TabCall {
 export interface Context {
   listTabs: () => Promise<ListedTab[]>;
   /** The new tab becomes the session's. An address that is a download leaves no tab. */
-  openTab: (url: string, background: boolean) => Promise<Arrival & { tab?: number }>;
+  openTab: (
+    url: string,
+    options: LookOption & { background: boolean },
+  ) => Promise<PageResult<Arrival & { tab?: number }>>;
   listTokens: () => Promise<ListedToken[]>;
   recordOutcome: (outcome: TaskOutcome) => Promise<{ receipt: boolean; warnings: string[] }>;
   stopRecording: (tab: number | undefined) => Promise<RecordedTab[]>;
@@ -141,31 +160,19 @@ export interface Context {
 /** For a tool that is about one tab. */
 export interface TabContext extends Context, TabCall {
   snapshot: (order: { target?: Target; part?: number }) => Promise<SnapshotAnswer>;
-  navigate: (to: Destination) => Promise<Arrival>;
+  navigate: (to: Destination, options: LookOption) => Promise<PageResult<Arrival>>;
   /** The files that came with the call. */
   files: UploadFile[];
-  act: (action: Action) => Promise<ActionAnswer>;
-  /** Gives the position that the page is at then. */
-  scroll: (to: TargetOrPoint) => Promise<Point>;
-  answerDialog: (reply: DialogReply) => Promise<ActionAnswer>;
+  act: (action: Action, options: ActOptions) => Promise<PageResult<ActionAnswer>>;
+  scroll: (to: TargetOrPoint, options: LookOption) => Promise<ToolResult<{ position: Point }>>;
+  answerDialog: (reply: DialogReply, options: LookOption) => Promise<PageResult<ActionAnswer>>;
   readConsole: (level: ConsoleLevel) => Promise<ConsoleAnswer>;
   screenshot: (order: ScreenshotOrder) => Promise<ToolResult<ScreenshotAnswer>>;
   emulate: (change: Emulation, reset: boolean) => Promise<EmulationAnswer>;
   observe: () => Promise<Observation>;
-  /** Gives the warnings for the answer. */
-  fillToken: (token: string, target: Target) => Promise<string[]>;
-  handOff: () => Promise<void>;
+  fillToken: (token: string, target: Target, options: LookOption) => Promise<ToolResult<{ warnings: string[] }>>;
+  handOff: () => Promise<ToolResult<{ pending: boolean }>>;
   startRecording: () => Promise<RecordedTab[]>;
-}
-
-/** For a tool about one tab after a secret was filled. Text in a target is then matched against reduced text only. */
-export interface BlackoutContext extends TabContext {
-  /** A target that the extension may look for by itself. */
-  resolveTarget: (target: Target) => Promise<Target>;
-  resolveFill: (target: Target, text: string) => Promise<{ target: Target; text: string }>;
-  count: (target: Target) => Promise<number>;
-  waitFor: (target: Target, visible: boolean, ms: number) => Promise<void>;
-  blackScreenshot: (order: ScreenshotOrder) => Promise<ToolResult<ScreenshotAnswer>>;
 }
 
 /** Without `private`, the emulation is for the tabs that the session opens. Only the CLI asks for that. */

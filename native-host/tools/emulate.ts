@@ -24,6 +24,5 @@ export const pageEmulate = tabTool({
   readOnly: false,
   destroysNothing: true,
   reach: 'page',
-  inBlackout: 'refused',
   run: async ({ tab: _tab, reset, ...change }, context) => ({ answer: await context.emulate(change, reset) }),
 });

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { targetSchema } from '../../protocol/model/target.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
-import { actInBlackout } from './actions.ts';
 import { lookArgument, tabArgument, tabTool } from './tool.ts';
 
 const MAX_FIELDS = 50;
@@ -24,7 +23,7 @@ const input = z
     'give either target and text, or fields',
   );
 
-function fieldsOf({ target, text = '', fields = [] }: z.output<typeof input>) {
+export function fieldsOf({ target, text = '', fields = [] }: z.output<typeof input>) {
   const [first, ...more] = target ? [{ target, text }] : fields;
   if (!first) throw new TabshotError('INVALID_INPUT', 'There is no field to fill.');
   return { ...first, more };
@@ -38,12 +37,5 @@ export const pageFill = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
-  run: async (given, context) => ({ answer: await context.act({ kind: 'fill', ...fieldsOf(given) }) }),
-  inBlackout: {
-    // The gate has refused `fields`.
-    async run(given, context) {
-      const { target, text } = fieldsOf(given);
-      return actInBlackout({ kind: 'fill', ...(await context.resolveFill(target, text)) }, context);
-    },
-  },
+  run: (given, context) => context.act({ kind: 'fill', ...fieldsOf(given) }, { look: given.look }),
 });

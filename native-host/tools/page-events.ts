@@ -1,11 +1,6 @@
 import * as z from 'zod';
 import { consoleLevelSchema } from '../../protocol/calls/page-events.ts';
-import { TabshotError } from '../../protocol/rpc/errors.ts';
-import { bareFacts } from './actions.ts';
 import { lookArgument, tabArgument, tabTool } from './tool.ts';
-
-/** Every address has one of these, but for a bare name on the local network. */
-const MAY_BE_ADDRESS = /[.:/\\。．｡]|localhost/i;
 
 export const pageDialog = tabTool({
   name: 'page_dialog',
@@ -21,15 +16,7 @@ export const pageDialog = tabTool({
   readOnly: false,
   reach: 'tab',
   recordsItself: true,
-  run: async ({ accept, text }, context) => ({ answer: await context.answerDialog({ accept, text }) }),
-  inBlackout: {
-    async run({ accept, text }, context) {
-      // The page under a dialog cannot be asked whether it would pass a filled password on to that address.
-      if (text && MAY_BE_ADDRESS.test(text))
-        throw new TabshotError('ORIGIN_NOT_ALLOWED', 'The text may be an address.');
-      return bareFacts(await context.answerDialog({ accept, text }));
-    },
-  },
+  run: ({ accept, text, look }, context) => context.answerDialog({ accept, text }, { look }),
 });
 
 export const pageConsole = tabTool({
@@ -42,6 +29,5 @@ export const pageConsole = tabTool({
   }),
   readOnly: true,
   reach: 'page',
-  inBlackout: 'refused',
   run: async ({ level }, context) => ({ answer: await context.readConsole(level) }),
 });

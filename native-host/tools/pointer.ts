@@ -18,10 +18,8 @@ export const pageHover = tabTool({
   destroysNothing: true,
   reach: 'page',
   recordsItself: true,
-  run: async ({ target, point = { x: 0, y: 0 } }, context) => ({
-    answer: await context.act({ kind: 'hover', at: target ? { target } : { point } }),
-  }),
-  inBlackout: 'refused',
+  run: ({ target, point = { x: 0, y: 0 }, look }, context) =>
+    context.act({ kind: 'hover', at: target ? { target } : { point } }, { look }),
 });
 
 export const pageDrag = tabTool({
@@ -31,6 +29,5 @@ export const pageDrag = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
-  run: async ({ from, to }, context) => ({ answer: await context.act({ kind: 'drag', from, to }) }),
-  inBlackout: 'refused',
+  run: ({ from, to, look }, context) => context.act({ kind: 'drag', from, to }, { look }),
 });

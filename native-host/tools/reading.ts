@@ -19,7 +19,6 @@ export const pageSnapshot = tabTool({
   }),
   readOnly: true,
   reach: 'page',
-  inBlackout: 'refused',
   async run({ target, part }, context) {
     const { warnings, ...snapshot } = await context.snapshot({ target, part });
     return { answer: { ...snapshot, ...ifAny(warnings) } };
@@ -35,9 +34,6 @@ export const pageCount = tabTool({
   async run({ target }, { extension, scope, signal }) {
     const { count, warnings } = await extension.count({ ...scope, target }, { signal });
     return { answer: { count, ...ifAny(warnings) } };
-  },
-  inBlackout: {
-    run: async ({ target }, context) => ({ answer: { count: await context.count(target) } }),
   },
 });
 
@@ -57,11 +53,5 @@ export const pageWait = tabTool({
     const request = { ...context.scope, target, ms, visible: state === 'visible' };
     const warnings = await context.extension.waitFor(request, { signal: context.signal });
     return { answer: { state, ...ifAny(warnings) } };
-  },
-  inBlackout: {
-    async run({ target, state, timeoutMs }, context) {
-      await context.waitFor(target, state === 'visible', timeoutMs);
-      return { answer: { state } };
-    },
   },
 });

@@ -10,7 +10,6 @@ export const recordStart = tabTool({
   readOnly: false,
   reach: 'tab',
   unqueued: true,
-  inBlackout: 'refused',
   run: async (_input, context) => ({ answer: { tabs: await context.startRecording() } }),
 });
 
@@ -20,6 +19,5 @@ export const recordStop = browserTool({
   input: z.strictObject({ tab: tabId.optional() }),
   readOnly: false,
   reach: 'browser',
-  inBlackout: 'refused',
   run: async ({ tab }, context) => ({ answer: { tabs: await context.stopRecording(tab) } }),
 });

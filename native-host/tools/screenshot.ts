@@ -79,7 +79,7 @@ function sizingOf(input: Input): Sizing {
   };
 }
 
-function orderOf(input: Input): ScreenshotOrder {
+export function orderOf(input: Input): ScreenshotOrder {
   const { quality = DEFAULT_QUALITY, transparent, hide, mask, freeze, ifChanged, save, filename } = input;
   return {
     subject: subjectOf(input),
@@ -120,5 +120,4 @@ export const pageScreenshot = tabTool({
     result.answer.warnings.push(...sizeWarnings(input, result.answer));
     return result;
   },
-  inBlackout: { leavesPageAlone: true, run: (input, context) => context.blackScreenshot(orderOf(input)) },
 });

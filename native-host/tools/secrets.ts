@@ -9,7 +9,6 @@ export const pageObserve = tabTool({
   input: z.strictObject({ tab: tabArgument }),
   readOnly: true,
   reach: 'page',
-  inBlackout: 'same',
   run: async (_input, context) => ({
     answer: await context.observe(),
   }),
@@ -22,7 +21,6 @@ export const vaultList = browserTool({
   input: z.strictObject({}),
   readOnly: true,
   reach: 'browser',
-  inBlackout: 'same',
   run: async (_input, context) => ({ answer: { tokens: await context.listTokens() } }),
 });
 
@@ -38,9 +36,7 @@ export const vaultFill = tabTool({
   }),
   readOnly: false,
   reach: 'page',
-  startsBlackout: true,
-  inBlackout: 'same',
-  run: async ({ token, target }, context) => ({ answer: { warnings: await context.fillToken(token, target) } }),
+  run: ({ token, target, look }, context) => context.fillToken(token, target, { look }),
 });
 
 export const sessionHandoff = tabTool({
@@ -51,12 +47,7 @@ export const sessionHandoff = tabTool({
   readOnly: false,
   destroysNothing: true,
   reach: 'tab',
-  startsBlackout: true,
-  inBlackout: 'same',
-  async run(_input, context) {
-    await context.handOff();
-    return { answer: { pending: true } };
-  },
+  run: (_input, context) => context.handOff(),
 });
 
 export const sessionOutcome = browserTool({
@@ -70,7 +61,5 @@ export const sessionOutcome = browserTool({
   readOnly: false,
   destroysNothing: true,
   reach: 'browser',
-  inBlackout: 'same',
-  duringHandoff: true,
   run: async (outcome, context) => ({ answer: await context.recordOutcome(outcome) }),
 });

@@ -8,7 +8,6 @@ export const browserList = clientTool({
   input: z.strictObject({}),
   readOnly: true,
   reach: 'client',
-  inBlackout: 'same',
   run: async (_input, client) => ({ answer: { browsers: await client.browsers() } }),
 });
 
@@ -46,7 +45,6 @@ export const sessionStart = clientTool({
     .refine((input) => input.private || !input.signedIn, 'signedIn needs private: true'),
   readOnly: false,
   reach: 'client',
-  inBlackout: 'same',
   run: async (input, client, signal) => ({ answer: await client.start(input, signal) }),
 });
 
@@ -56,6 +54,5 @@ export const sessionEnd = clientTool({
   input: z.strictObject({}),
   readOnly: false,
   reach: 'client',
-  inBlackout: 'same',
   run: async (_input, client) => ({ answer: await client.end() }),
 });

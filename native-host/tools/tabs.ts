@@ -8,7 +8,7 @@ const navigateInput = z
   .strictObject({ tab: tabArgument, url: urlArgument.optional(), history: historyStep.optional(), look: lookArgument })
   .refine(({ url, history }) => (url === undefined) !== (history === undefined), 'give either url or history');
 
-const destinationOf = ({ url, history = 'reload' }: z.output<typeof navigateInput>): Destination =>
+export const destinationOf = ({ url, history = 'reload' }: z.output<typeof navigateInput>): Destination =>
   url ? { url } : { history };
 
 const folded = (text: string): string => text.normalize().toLowerCase();
@@ -31,11 +31,6 @@ export const tabList = browserTool({
       [title, url, unescaped(url)].some((text) => folded(text).includes(wanted));
     return { answer: { tabs: (await context.listTabs()).filter(matches) } };
   },
-  inBlackout: {
-    run: async (_input, context) => ({
-      answer: { tabs: (await context.listTabs()).map(({ tab, active, discarded }) => ({ tab, active, discarded })) },
-    }),
-  },
 });
 
 export const tabOpen = browserTool({
@@ -50,13 +45,7 @@ export const tabOpen = browserTool({
   readOnly: false,
   destroysNothing: true,
   reach: 'browser',
-  run: async ({ url, background }, context) => ({ answer: await context.openTab(url, background) }),
-  inBlackout: {
-    async run({ url }, context) {
-      const { tab, dialog, download } = await context.openTab(url, false);
-      return { answer: { tab, dialog, download } };
-    },
-  },
+  run: ({ url, background, look }, context) => context.openTab(url, { background, look }),
 });
 
 export const tabClose = tabTool({
@@ -66,7 +55,6 @@ export const tabClose = tabTool({
   readOnly: false,
   reach: 'tab',
   leavesSessionTab: true,
-  inBlackout: 'same',
   async run(_input, { extension, scope, signal }) {
     await extension.closeTab(scope, { signal });
     return { answer: {} };
@@ -80,11 +68,5 @@ export const pageNavigate = tabTool({
   input: navigateInput,
   readOnly: false,
   reach: 'tab',
-  run: async (input, context) => ({ answer: await context.navigate(destinationOf(input)) }),
-  inBlackout: {
-    async run(input, context) {
-      const { dialog, download } = await context.navigate(destinationOf(input));
-      return { answer: { dialog, download } };
-    },
-  },
+  run: (input, context) => context.navigate(destinationOf(input), { look: input.look }),
 });

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { tabId } from '../../protocol/model/policy.ts';
 import type { Target } from '../../protocol/model/target.ts';
 import type { ReadFilePiece, UploadFile } from '../../protocol/model/upload.ts';
-import type { BlackoutContext, ClientContext, Context, TabContext, ToolResult } from './context.ts';
+import type { ClientContext, Context, TabContext, ToolResult } from './context.ts';
 
 export interface Call {
   name: string;
@@ -14,19 +14,6 @@ export interface Call {
   /** In the host: fetches their bytes from the client. */
   readFilePiece?: ReadFilePiece;
 }
-
-/**
- * What a tool may do once a secret has been filled: nothing; the same as before, because its answer never has text
- * or pixels of a page; or what a handler of its own allows.
- */
-type InBlackout<Input, Ctx> =
-  | 'refused'
-  | 'same'
-  | {
-      /** It never looks at the page, so any target will do. */
-      leavesPageAlone?: true;
-      run(input: Input, context: Ctx): Promise<ToolResult>;
-    };
 
 interface Described<Name extends string, Input extends z.ZodType> {
   name: Name;
@@ -42,10 +29,6 @@ interface Described<Name extends string, Input extends z.ZodType> {
    * any other tool that changes things, the gate does both (`announceChange`).
    */
   recordsItself?: true;
-  /** No other call may be under way while it runs. */
-  startsBlackout?: true;
-  /** It may run while the user has the page, like the tools that only look. */
-  duringHandoff?: true;
 }
 
 /** Chooses a browser or a session, so it runs in the client. */
@@ -55,12 +38,11 @@ export interface ClientTool<
   Answer extends object = object,
 > extends Described<Name, Input> {
   reach: 'client';
-  inBlackout: 'same';
   run(input: z.output<Input>, client: ClientContext, signal?: AbortSignal): Promise<ToolResult<Answer>>;
 }
 
 /** The gate checks a `url` against the user's rules before the tool runs. */
-type TakesUrl = z.ZodType<object & { url?: string | undefined; look?: boolean | undefined }>;
+type TakesUrl = z.ZodType<object & { url?: string | undefined }>;
 
 export interface BrowserTool<
   Name extends string = string,
@@ -68,7 +50,6 @@ export interface BrowserTool<
   Answer extends object = object,
 > extends Described<Name, Input> {
   reach: 'browser';
-  inBlackout: InBlackout<z.output<Input>, Context>;
   run(input: z.output<Input>, context: Context): Promise<ToolResult<Answer>>;
 }
 
@@ -76,7 +57,6 @@ type TakesTab = z.ZodType<{
   tab?: number | 'active' | undefined;
   target?: Target | undefined;
   url?: string | undefined;
-  look?: boolean | undefined;
 }>;
 
 /** Runs in its tab's queue. With `page` it uses the content of the tab and its frames; with `tab`, only the tab. */
@@ -86,13 +66,14 @@ export interface TabTool<
   Answer extends object = object,
 > extends Described<Name, Input> {
   reach: 'tab' | 'page';
-  inBlackout: InBlackout<z.output<Input>, BlackoutContext>;
   /** Naming a tab makes it the session's, unless this is set. */
   leavesSessionTab?: true;
   /** It is a way to read on, so like a read it does not move the session into a tab of the user's. */
   onlyScrolls?: true;
   /** It only watches, so it stays out of the queue: what it waits for may be another call's doing. */
   unqueued?: true;
+  /** It never looks at the page, so the user's site rules have nothing to refuse. */
+  ignoresPage?: true;
   run(input: z.output<Input>, context: TabContext): Promise<ToolResult<Answer>>;
 }
 
@@ -119,5 +100,5 @@ export function tabTool<Name extends string, Input extends TakesTab, Answer exte
 
 export const tabArgument = z.union([tabId, z.literal('active')], 'expected a tab id or "active"').optional();
 
-/** The gate adds the picture. The server's instructions explain it once, for every tool that takes it. */
+/** The tool passes it to its context, which adds the picture. The server's instructions explain it once, for every tool that takes it. */
 export const lookArgument = z.boolean().optional();

@@ -16,10 +16,9 @@ export const pageUpload = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
-  async run({ target, paths }, context) {
+  run({ target, paths, look }, context) {
     const { files } = context;
     if (files.length !== paths.length) throw new TabshotError('INVALID_INPUT', 'The client has not sent the files.');
-    return { answer: await context.act({ kind: 'upload', target, files }) };
+    return context.act({ kind: 'upload', target, files }, { look });
   },
-  inBlackout: 'refused',
 });

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
-import { admitInBlackout } from '../../native-host/host/blackout/rules.ts';
+import { toolInBlackout } from '../../native-host/host/blackout/allowed-tools.ts';
 import { HOST_TOOLS } from '../../native-host/tools/index.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { storeToken } from '../rig/tokens.ts';
@@ -111,14 +111,14 @@ describe('after a fill', () => {
   test('every tool and every argument is refused unless it was checked', async () => {
     const admits = (tool, given) => {
       try {
-        admitInBlackout(tool, given, {}, {});
+        toolInBlackout(tool, { given }, { blackout: {} });
         return true;
       } catch (error) {
         expect(error.code).toBe('READ_REFUSED');
         return false;
       }
     };
-    const later = { name: 'page_later', input: z.strictObject({}), inBlackout: 'same' };
+    const later = { name: 'page_later', input: z.strictObject({}), reach: 'page' };
     const admitted = [...HOST_TOOLS, later]
       .filter((tool) => admits(tool, {}))
       .map((tool) => {
@@ -135,6 +135,37 @@ describe('after a fill', () => {
     for (const args of [{ ...at('p'), padding: 4 }, { hide: ['p'] }, { mask: ['[value^=h]'] }, { freeze: true }])
       expect(await codeOf('page_screenshot', args), JSON.stringify(args)).toBe('READ_REFUSED');
     expect((await agent.call('page_screenshot', { fullPage: true })).redaction).toBe('blackout');
+  });
+
+  test('a dialog is reduced before it is cut, a download has no name, and the extension is told to read nothing', async () => {
+    const dialog = {
+      id: 1,
+      type: 'alert',
+      message: `${'hunter '.repeat(400)}declined`,
+      urls: [ORIGIN],
+      answerable: true,
+    };
+    const download = { filename: 'hunter.pdf', urls: [ORIGIN], state: 'begun' };
+    const { extension, agent } = await privateSession();
+    const { act, navigate, openTab } = extension.answers;
+    for (const [name, usual] of Object.entries({ act, navigate, openTab }))
+      extension.answers[name] = (params) => ({ ...usual(params), dialog, download });
+    await agent.call('vault_fill', PASSWORD);
+    for (const [tool, args] of [
+      ['page_press', { key: 'Tab' }],
+      ['page_navigate', { url: ORIGIN }],
+      ['tab_open', { url: ORIGIN }],
+    ]) {
+      const answer = await agent.call(tool, { ...args, look: true });
+      expect(answer, tool).toMatchObject({
+        dialog: { type: 'alert', message: '… declined' },
+        download: { filename: '…' },
+        observation: { page: 'other' },
+        warnings: ['There is no picture while the dialog is open.'],
+      });
+      expect(JSON.stringify(answer)).not.toContain('hunter');
+    }
+    expect(extension.calls('act').map(({ blackout, look }) => [blackout, look])).toEqual([[true, undefined]]);
   });
 
   test('an action that could pass a secret on is not sent', async () => {

@@ -3,7 +3,7 @@ import type { Intent } from '../../../protocol/calls/secrets.ts';
 import { parseKeystroke } from '../../../protocol/model/keys.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
-import type { ActionAnswer, TabCall } from '../../tools/context.ts';
+import type { ActionAnswer, PageResult, TabCall } from '../../tools/context.ts';
 import type { Blackout } from './blackout.ts';
 
 /** A page may validate, or ask its card frame, before it sends anything. Until then it looks as if nothing was clicked. */
@@ -27,13 +27,13 @@ async function intentOf(action: Action, { extension, scope, signal }: TabCall): 
 export async function sendObserved(
   action: Action,
   call: TabCall & { blackout: Blackout },
-  send: (action: Action) => Promise<ActionAnswer>,
-): Promise<ActionAnswer> {
+  send: () => Promise<PageResult<ActionAnswer>>,
+): Promise<PageResult<ActionAnswer>> {
   const { scope, signal, blackout } = call;
   const intent = await intentOf(action, call);
   if (intent !== 'browse') await catchUp(call, blackout);
   blackout.progressIn(scope.tab).beforeAction(intent);
-  const answer = await send(action);
-  if (action.kind !== 'fill' && !answer.navigated) await sleep(FIRST_REQUEST_MS, signal);
-  return answer;
+  const result = await send();
+  if (action.kind !== 'fill' && !result.answer.navigated) await sleep(FIRST_REQUEST_MS, signal);
+  return result;
 }

@@ -2,17 +2,22 @@ import type { Target } from '../../../protocol/model/target.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { scrubLogWith } from '../../home/log.ts';
-import type { TabCall } from '../../tools/context.ts';
+import type { LookOption, Observation, TabCall, ToolResult } from '../../tools/context.ts';
+import { sessionHandoff, vaultFill } from '../../tools/secrets.ts';
+import type { HostTool } from '../../tools/tool.ts';
 import { tokenToType } from '../../vault/one-time-code.ts';
 import { countSpend, refuseSpent } from '../../vault/spends.ts';
 import { readToken, tokensOrNone } from '../../vault/store.ts';
+import type { Delivery } from '../image/answer.ts';
 import type { Recorder } from '../recorder/recorder.ts';
 import type { SignIns } from '../sign-in/sign-ins.ts';
+import { withObservation } from './answers.ts';
 import { Blackout } from './blackout.ts';
 import { CardCode } from './card-code.ts';
 import { EarlierLabels } from './earlier-labels.ts';
 import { FillLock } from './fill-lock.ts';
 import { refusal } from './fixed-errors.ts';
+import { observe } from './observation.ts';
 import { catchUp } from './observed-action.ts';
 import { resolveTarget } from './targets.ts';
 
@@ -20,6 +25,10 @@ const UNCONFIRMED = {
   unresponsive: 'The page has not answered since the fill: it shows a dialog or is busy. Do not repeat the fill.',
   gone: "The field's page or frame went away as the value was typed, so it may have the value. Look before you fill again.",
 };
+
+type SecretCall = TabCall & { delivery: Delivery };
+
+export const startsBlackout = ({ name }: HostTool): boolean => name === vaultFill.name || name === sessionHandoff.name;
 
 interface Filling {
   recorder: Recorder | undefined;
@@ -29,7 +38,7 @@ interface Filling {
 
 /** The two ways into a blackout, a fill and a handoff, and the blackout that follows. */
 export class Secrets {
-  readonly fillLock = new FillLock();
+  readonly #fillLock = new FillLock();
   readonly signIns: SignIns;
   blackout: Blackout | undefined;
 
@@ -38,11 +47,35 @@ export class Secrets {
     this.signIns = browser.signIns;
   }
 
+  /** Runs a call so that it does not span the start of a blackout. Every call of the gate passes here. */
+  async inTurn(
+    tool: HostTool,
+    signal: AbortSignal,
+    run: (signal: AbortSignal) => Promise<ToolResult>,
+  ): Promise<ToolResult> {
+    if (!this.browser.isPrivate) return run(signal);
+    const result = await this.#fillLock.pass(
+      startsBlackout(tool) ? 'alone' : tool.readOnly ? 'looks' : 'changes',
+      signal,
+      run,
+    );
+    const released = this.blackout?.cardCode.takeReleased();
+    return released ? { ...result, answer: { ...result.answer, securityCodeAuthorizationReleased: true } } : result;
+  }
+
+  observe(call: TabCall): Promise<Observation> {
+    return observe(call, this.blackout);
+  }
+
   /**
-   * Types a token's value into a field, and gives the warnings. The order is: every check, the blackout, the spend, the
+   * Types a token's value into a field. The order is: every check, the blackout, the spend, the
    * records, and only then the value. So whatever happens to the page, the browser or the host, no fill goes unrecorded.
    */
-  async fill(name: string, given: Target, call: TabCall, { recorder, onSent }: Filling): Promise<string[]> {
+  async fill(
+    { token: name, target: given, look }: { token: string; target: Target } & LookOption,
+    call: SecretCall,
+    { recorder, onSent }: Filling,
+  ): Promise<ToolResult<{ warnings: string[] }>> {
     const { extension, scope, signal } = call;
     const { tab } = scope;
     this.#refuseOwnBrowser();
@@ -82,14 +115,15 @@ export class Secrets {
       );
       if (outcome === 'rejected') throw refusal('FILL_REJECTED');
       blackout.cardCode.noteFill(token, tab, (watch) => extension.untilLeft({ tab, origins }, { signal: watch }));
-      return outcome === 'written' ? warnings : [...warnings, UNCONFIRMED[outcome]];
+      if (outcome !== 'written') warnings.push(UNCONFIRMED[outcome]);
+      return await withObservation({ warnings }, { look }, { ...call, blackout });
     } finally {
       if (!mayBeSent) await takeSpendBack().catch(ignoring('a spend that stays counted is on the safe side'));
     }
   }
 
   /** Asks the user to take over. It does not wait for them to hand back. */
-  async handOff(call: TabCall, recorder: Recorder | undefined): Promise<void> {
+  async handOff(call: SecretCall, recorder: Recorder | undefined): Promise<ToolResult<{ pending: boolean }>> {
     const { tab } = call.scope;
     this.#refuseOwnBrowser();
     if (!this.browser.isHeaded) {
@@ -101,10 +135,17 @@ export class Secrets {
     const page = await call.extension.getTab({ tab });
     const blackout = await this.#startBlackout(call, recorder);
     blackout.handoff = 'pending';
-    const end = (handoff: Blackout['handoff']) => (): void => void Object.assign(blackout, { handoff });
-    call.extension.handOff({ tab }).then(end('returned'), end('failed'));
+    call.extension.handOff({ tab }).then(
+      () => {
+        blackout.handoff = 'returned';
+      },
+      () => {
+        blackout.handoff = 'failed';
+      },
+    );
     const details = { actionType: 'handoff' };
     await recorder?.add({ tool: 'session_handoff', tab, page, eventType: 'handoff', details }, 'blackout', []);
+    return withObservation({ pending: true }, {}, { ...call, blackout });
   }
 
   #refuseOwnBrowser(): void {

@@ -1,10 +1,8 @@
 // From a finished picture to page_screenshot's answer: the copy for a model, the saved file, and what they show.
-import type { Size } from '../../../protocol/model/geometry.ts';
 import { savePicture } from '../../home/save-picture.ts';
 import { screenshotFolder } from '../../home/screenshot-folder.ts';
 import type { ToolResult } from '../../tools/context.ts';
 import type { ScreenshotAnswer, ScreenshotOrder } from '../../tools/picture.ts';
-import { encode } from './codec.ts';
 import { fitInline } from './inline.ts';
 import type { Screenshot } from './screenshot.ts';
 
@@ -15,9 +13,6 @@ export interface Delivery {
   screenshotDir: string;
   signal: AbortSignal;
 }
-
-const BLACKOUT_REASON =
-  'A secret was filled in this session, so every screenshot is black. The page has not failed: do not repeat your last action. Use page_observe.';
 
 const rounded = (value: number, digits: number): number => Number(value.toFixed(digits));
 
@@ -60,15 +55,4 @@ export async function screenshotAnswer(
     warnings,
   };
   return { answer, picture: isWanted ? (sent ?? picture) : undefined };
-}
-
-export async function blackAnswer(
-  viewport: Size,
-  order: ScreenshotOrder,
-  delivery: Delivery,
-): Promise<ToolResult<ScreenshotAnswer>> {
-  const black = await encode({ width: 1, height: 1, channels: 3, data: Buffer.alloc(3) }, viewport, 'png', 100);
-  const shot = { picture: black, region: { x: 0, y: 0, ...viewport }, scale: 1, truncated: false, warnings: [] };
-  const { answer, picture } = await screenshotAnswer(shot, { ...order, transparent: false }, delivery);
-  return { answer: { ...answer, redaction: 'blackout', reason: BLACKOUT_REASON }, picture };
 }

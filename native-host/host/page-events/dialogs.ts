@@ -5,10 +5,8 @@ import {
   howToAnswer,
   isOfClosedSite,
   redactedDialog,
-  shortened,
   visibleDialog,
 } from '../../../protocol/calls/dialog-words.ts';
-import type { LookRequest } from '../../../protocol/calls/look.ts';
 import type { Dialog, OpenDialog } from '../../../protocol/model/dialog.ts';
 import type { Download } from '../../../protocol/model/download.ts';
 import type { SiteRules } from '../../../protocol/model/policy.ts';
@@ -17,28 +15,14 @@ import { asksForSecret } from '../../../protocol/redact/names.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { failureOf, hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { storedText } from '../../redact/typed-values.ts';
-import type { DialogReply, PageEvents, TabCall } from '../../tools/context.ts';
+import type { DialogReply, LookOption, PageEvents, TabCall } from '../../tools/context.ts';
 import { withdrawEvent } from '../../trail/erase.ts';
-import type { Blackout } from '../blackout/blackout.ts';
+import { lookRequest } from '../image/look.ts';
 import type { Recorder } from '../recorder/recorder.ts';
 import { recordArrivals } from '../recorder/send-action.ts';
 
 /** A prompt has no field whose type would say that it takes a secret, so its question must. */
 const wantsSecret = (question: string): boolean => asksForSecret(question) || /\b(code|key)\b/i.test(question);
-
-/** What decides how much of a dialog or a download the caller is told. */
-interface Recipient {
-  browser: { isPrivate: boolean; secrets: { blackout: Blackout | undefined } };
-  policy: { forExtension: SiteRules };
-}
-
-function shownDialog(dialog: OpenDialog, { browser, policy }: Recipient): Dialog {
-  const { blackout } = browser.secrets;
-  if (!blackout) return redactedDialog(dialog, policy.forExtension);
-  const { type, message } = visibleDialog(dialog, policy.forExtension);
-  // It is reduced whole, since where it is cut would tell the length of a value in it.
-  return { type, message: shortened(blackout.reduce(message)) };
-}
 
 function downloadWarning({ filename, state, error }: Download, isPrivate: boolean): string | undefined {
   const name = JSON.stringify(filename);
@@ -50,13 +34,12 @@ function downloadWarning({ filename, state, error }: Download, isPrivate: boolea
 
 export function pageEventsOf(
   { dialog, download: named }: Pick<Acted, 'dialog' | 'download'>,
-  recipient: Recipient,
-): PageEvents & { warnings: string[] } {
-  const { isPrivate, secrets } = recipient.browser;
-  const sites = recipient.policy.forExtension;
+  sites: SiteRules,
+  isPrivate: boolean,
+): PageEvents & { wholeDialog?: Dialog; warnings: string[] } {
   const isUnseen = named?.urls.some((url) => isClosedTo(sites, url));
   const unapproved = named?.urls.flatMap((url) => unapprovedHost(url, sites) ?? []).at(-1);
-  const download = named && (isUnseen || secrets.blackout ? { ...named, filename: '…' } : named);
+  const download = named && (isUnseen ? { ...named, filename: '…' } : named);
   // The fields say all, unless the dialog has stopped a navigation or cannot be answered.
   const warnings = [
     dialog?.type === 'beforeunload' ? `${ASKS_TO_LEAVE} ${howToAnswer(dialog)}` : undefined,
@@ -68,7 +51,8 @@ export function pageEventsOf(
   ];
   const hasBegun = download && (download.state !== 'held' || isPrivate);
   return {
-    dialog: dialog && shownDialog(dialog, recipient),
+    dialog: dialog && redactedDialog(dialog, sites),
+    wholeDialog: dialog && visibleDialog(dialog, sites),
     download: hasBegun ? { filename: download.filename } : undefined,
     warnings: warnings.flatMap((warning) => warning ?? []),
   };
@@ -90,10 +74,11 @@ function checkedAccept(dialog: OpenDialog, { accept, text }: DialogReply, sites:
 }
 
 /** Like an action, the answer is stored before it is sent. */
-export async function answerDialog(
+export async function sendDialogReply(
   reply: DialogReply,
+  { look }: LookOption,
   tabCall: TabCall,
-  { recorder, onSent, look }: { recorder: Recorder | undefined; onSent: () => void; look?: LookRequest },
+  { recorder, onSent }: { recorder: Recorder | undefined; onSent: () => void },
 ): Promise<Acted> {
   const { extension, scope, signal } = tabCall;
   const { dialog, ...page } = await extension.getTab({ tab: scope.tab }, { signal });
@@ -121,7 +106,7 @@ export async function answerDialog(
   const record = recorder && id !== undefined && !recorder.noFrames ? { session: recorder.session, id } : undefined;
   onSent();
   const acted = await extension
-    .answerDialog({ ...scope, dialog: dialog.id, accept, text, record, look }, { signal })
+    .answerDialog({ ...scope, dialog: dialog.id, accept, text, record, look: lookRequest(look) }, { signal })
     .catch(async (error) => {
       if (id !== undefined && hasCode(error, 'PAGE_CHANGED'))
         await withdrawEvent(id).catch(ignoring('the refusal matters more'));

@@ -57,7 +57,7 @@ export const storedElement = ({ element }: Control): TrailElement => ({
 export class Recorder {
   /** Set when the session has acted since the last `flush`. */
   owesFrames = false;
-  readonly #lookedAt = new Set<string>();
+  readonly #readPages = new Set<string>();
 
   constructor(
     readonly session: TrailSession,
@@ -118,13 +118,13 @@ export class Recorder {
     return warnings;
   }
 
-  /** Records, with no pixels, that `tool` has read a page. Only the first look at each page counts. */
-  async look(tool: string, tab: number, page: PageName): Promise<string[]> {
+  /** Records, with no pixels, that `tool` has read a page. Only the first read of each page counts. */
+  async firstRead(tool: string, tab: number, page: PageName): Promise<string[]> {
     const key = `${tab} ${page.url}`;
-    if (this.#lookedAt.has(key)) return [];
-    this.#lookedAt.add(key);
+    if (this.#readPages.has(key)) return [];
+    this.#readPages.add(key);
     const warnings = await this.pageRead(tool, tab, page, { tool });
-    if (warnings.length) this.#lookedAt.delete(key);
+    if (warnings.length) this.#readPages.delete(key);
     return warnings;
   }
 

@@ -1,20 +1,18 @@
 import { randomInt } from 'node:crypto';
 import type { Acted, Action } from '../../../protocol/calls/act.ts';
-import type { LookRequest } from '../../../protocol/calls/look.ts';
 import type { Scope } from '../../../protocol/model/policy.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import type { FilePiece, ReadFilePiece } from '../../../protocol/model/upload.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import type { TabCall } from '../../tools/context.ts';
+import type { ActOptions, TabCall } from '../../tools/context.ts';
+import { lookRequest } from '../image/look.ts';
 import type { Recorder } from './recorder.ts';
 
 interface Sending {
   recorder: Recorder | undefined;
-  blackout: boolean;
   /** Told before the action can reach the page, and again if it was refused there. */
   onSent: (sent: boolean) => void;
   readFilePiece?: ReadFilePiece;
-  look?: LookRequest;
 }
 
 const underWay = new Map<number, Sending>();
@@ -47,13 +45,21 @@ export async function recordArrivals(
 }
 
 /** Has the extension perform an action and record it, and then records the pages that it led to. */
-export async function sendAction(action: Action, tabCall: TabCall, sending: Sending): Promise<Acted> {
+export async function sendAction(
+  action: Action,
+  { look, readsNothing = false }: ActOptions,
+  tabCall: TabCall,
+  sending: Sending,
+): Promise<Acted> {
   const { extension, scope, signal } = tabCall;
-  const { recorder, blackout, look } = sending;
+  const { recorder } = sending;
   const call = randomInt(2 ** 47);
   underWay.set(call, sending);
   const acted = await extension
-    .act({ ...scope, action, call, blackout, look, session: recorder?.session }, { signal })
+    .act(
+      { ...scope, action, call, blackout: readsNothing, look: lookRequest(look), session: recorder?.session },
+      { signal },
+    )
     .finally(() => {
       underWay.delete(call);
       if (recorder) recorder.owesFrames = true;

@@ -1,18 +1,18 @@
 // What the host answers the dashboard.
 
-import { trailCalls } from '../../protocol/calls/trail.ts';
-import { routes } from '../../protocol/rpc/contract.ts';
-import type { Routes } from '../../protocol/rpc/peer.ts';
-import { sleep } from '../../protocol/rpc/waiting.ts';
-import { DEFAULT_QUALITY } from '../tools/picture.ts';
-import { read, trailFile } from '../trail/database.ts';
-import { erase } from '../trail/erase.ts';
-import { readFrame } from '../trail/events.ts';
-import { exportSession } from '../trail/export/export.ts';
-import { liveSessionIds } from '../trail/live-sessions.ts';
-import { findSession, listSessions } from '../trail/sessions.ts';
-import { listSteps, stepIndex } from '../trail/steps.ts';
-import { encode, inspect } from './image/codec.ts';
+import { trailCalls } from '../../../protocol/calls/trail.ts';
+import { routes } from '../../../protocol/rpc/contract.ts';
+import type { Routes } from '../../../protocol/rpc/peer.ts';
+import { sleep } from '../../../protocol/rpc/waiting.ts';
+import { DEFAULT_QUALITY } from '../../tools/picture.ts';
+import { read, trailFile } from '../../trail/database.ts';
+import { erase } from '../../trail/erase.ts';
+import { readFrame } from '../../trail/events.ts';
+import { exportSession } from '../../trail/export/export.ts';
+import { liveSessionIds } from '../../trail/live-sessions.ts';
+import { findSession, listSessions } from '../../trail/sessions.ts';
+import { listSteps, stepIndex } from '../../trail/steps.ts';
+import { encode, inspect } from '../image/codec.ts';
 
 const WATCH_INTERVAL_MS = 300;
 const THUMBNAIL_WIDTH = 384;

@@ -1,0 +1,35 @@
+import type { Config } from '../home/config.ts';
+import type { CallNote } from '../link/client-calls.ts';
+import type { TabCall } from '../tools/context.ts';
+import type { Call } from '../tools/tool.ts';
+import type { Browser } from './browser.ts';
+import type { Delivery } from './image/answer.ts';
+import type { CallPolicy } from './policy.ts';
+import type { Session } from './session.ts';
+
+/** A call that the gate has let in. */
+export interface AdmittedCall {
+  call: Call;
+  /** Its place among the session's calls. */
+  callNumber: number;
+  browser: Browser;
+  session: Session;
+  config: Config;
+  policy: CallPolicy;
+  delivery: Delivery;
+  signal: AbortSignal;
+  note: (note: CallNote) => void;
+}
+
+export type CallInTab = AdmittedCall & TabCall;
+
+/** The scope has the policy of this moment, so make a new one after the user was asked about a site. */
+export function inTab(admitted: AdmittedCall, tab: number): CallInTab {
+  const { browser, session, policy } = admitted;
+  const scope = { tab, policy: policy.forExtension, emulation: session.emulations?.of(tab) };
+  return { ...admitted, extension: browser.extension, scope };
+}
+
+export function noteTab({ browser, session }: AdmittedCall, tab: number): void {
+  if (session.controlled) browser.control.noteTab(session.controlled, tab);
+}
