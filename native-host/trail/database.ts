@@ -63,6 +63,8 @@ function transaction<T>(mode: 'DEFERRED' | 'IMMEDIATE', work: (db: Connection) =
 function prepare(connection: Connection): void {
   // With a write-ahead log, NORMAL loses nothing when the process is killed and spares each commit a disk flush.
   connection.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000');
+  // A temporary table has the trail's text, which must reach no other file. Its memory is freed when it is dropped.
+  connection.exec('PRAGMA temp_store = MEMORY; PRAGMA temp.auto_vacuum = FULL');
   if (schemaVersion(connection) > 0) return;
   connection.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL');
   connection.transaction('IMMEDIATE', () => migrate(connection));

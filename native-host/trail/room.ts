@@ -52,7 +52,7 @@ export function emptyJournal(): Promise<void> {
 type Step = (db: Connection, pages: number) => boolean;
 
 /** Repeats `step` until it has nothing to do, in steps that fit the room on the disk. */
-export async function inSteps(step: Step): Promise<void> {
+async function inSteps(step: Step): Promise<void> {
   for (let more = true; more; await sleep(more ? PAUSE_MS : 0)) {
     const littleRoom = diskSpace().free < LITTLE_ROOM_BYTES;
     if (diskSpace().free < RESERVE_BYTES) await releaseReserve();
@@ -91,8 +91,11 @@ export async function removeInSteps(remove: Step): Promise<void> {
 /** Ends work in steps: empties the journal, and puts the reserve back if the work may have taken it. */
 export async function emptyJournalAfter<T>(work: () => Promise<T>): Promise<T> {
   const mayTake = diskSpace().free < LITTLE_ROOM_BYTES;
-  const result = await work();
-  await emptyJournal();
-  if (mayTake) await refillReserve();
-  return result;
+  try {
+    return await work();
+  } finally {
+    // A step that did not fit has filled the disk with its journal.
+    await emptyJournal();
+    if (mayTake) await refillReserve();
+  }
 }

@@ -28,6 +28,16 @@ test('a deleted event leaves no byte behind, and its after record stays as a ste
   expect(await findSession(1)).toMatchObject({ events: 1, frames: 1, steps: { click: 1 } });
 });
 
+test('a step goes with its after record, and the counts and ids go on from where they were', async () => {
+  freshHome();
+  await addEvent(session(1), event('click'));
+  const id = await addEvent(session(1), event('click'), await noise());
+  await addEvent(session(1), event('click', { actionType: 'click_result', actionId: id }), await noise());
+  expect(await erase({ step: id })).toBe(2);
+  expect(await addEvent(session(1), event('click'), await noise())).toBe(id + 2);
+  expect(await findSession(1)).toMatchObject({ events: 2, frames: 1, steps: { click: 2 } });
+});
+
 test('a frame that another session shares stays', async () => {
   freshHome();
   const png = await noise();

@@ -13,14 +13,16 @@ import { CLI, HOST } from '../rig/programs.ts';
 import { smallDisk } from '../rig/small-disk.ts';
 import { event, noise, session } from '../unit/audit-records.ts';
 
-/** A disk of 24 MB with a trail of two sessions, each with three frames of 2 MB. */
-async function diskWithTrail() {
+/** A disk of 24 MB with a trail of two sessions, each with three frames of 2 MB. `wordy` adds as many events of 1 kB and more. */
+async function diskWithTrail(wordy = 0) {
   const home = mkdtempSync(join(tmpdir(), 'tabshot-trail-'));
   vi.stubEnv('TABSHOT_HOME', home);
   onTestFinished(() => rmSync(home, { recursive: true }));
   for (const id of [1, 2, 1, 2, 1, 2]) {
     await addEvent(session(id), event('click', {}, { title: `title-of-${id}` }), await noise(820, 820));
   }
+  for (let n = 0; n < wordy; n++)
+    await addEvent(session(3), event('click', {}, { url: `https://a.example/${'x'.repeat(1000)}` }));
   await emptyJournal();
   const disk = await smallDisk(24);
   writeFileSync(disk.outside('audit.db'), readFileSync(join(home, 'audit.db')));
@@ -76,6 +78,17 @@ test('on a disk with no free byte a killed host comes back, and a session can be
   disk.fill();
   expect(await disk.run(CLI, 'config', 'set', 'audit.maxMegabytes', 3)).toMatchObject({ code: 0, stderr: '' });
   expect((await json(disk, 'audit', 'list')).sessions).toMatchObject([{ id: 2, events: 3, frames: 1 }]);
+});
+
+test('a deletion with no room to write the other events anew says so, and can be repeated', async () => {
+  const disk = await diskWithTrail(2000);
+  await startHost(disk);
+  disk.fill();
+  expect((await json(disk, 'audit', 'delete', '--event', 1)).error.message).toContain('the disk is full');
+  expect((await json(disk, 'audit', 'show', 1)).events).toMatchObject([{ id: 1, frame: null }, { id: 3 }, { id: 5 }]);
+
+  expect(await disk.run(CLI, 'config', 'set', 'audit.maxFrames', 1)).toMatchObject({ code: 0 });
+  expect(await json(disk, 'audit', 'delete', '--event', 1)).toEqual({ deleted: 1 });
 });
 
 test('a host gives room back when the limit is lowered in an editor', async () => {
