@@ -78,15 +78,15 @@ describe.each(BROWSERS)('%s', (name) => {
     expect(site.cookieNames.get('app.site.localhost/deep')).toEqual('chips deep domain host secure session'.split(' '));
   });
 
-  test('a card ends the sign-in for later sessions, and is filled only as often as it may be', async () => {
+  test('a card leaves the sign-in to later sessions, and is filled only as often as it may be', async () => {
     const { agent } = world;
     const { tab } = await agent.call('page_navigate', { url: `${site.origin}/account` });
-    expect((await agent.call('vault_fill', fill('card'))).warnings).toEqual([expect.stringContaining('signed out')]);
+    expect((await agent.call('vault_fill', fill('card'))).warnings).toEqual([]);
     await agent.call('tab_open', { url: `${site.origin}/account` });
     await agent.call('tab_close', { tab });
     expect((await agent.fails('vault_fill', fill('card'))).code).toBe('SPEND_LIMIT');
     await agent.call('session_end');
-    expect((await world.desk.cli(['vault', 'list'])).stdout).toMatch(/0 left\n.*\n.*signed out\n/);
+    expect((await world.desk.cli(['vault', 'list'])).stdout).toMatch(/0 left\n.*\n.*signed in\n/);
   });
 
   test('no file and no answer has the password, the key or the code', async () => {

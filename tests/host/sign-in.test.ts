@@ -177,15 +177,22 @@ describe('a session that starts signed in', () => {
     expect(await browser.end()).toEqual({ signedIn: ['pass'], warnings: [] });
   });
 
-  test.each([
-    ['a card', () => addCard(), 'visa'],
-    ["another account's password", () => addPassword('admin', { staySignedIn: undefined }), 'admin'],
-  ])('is signed out for later sessions before %s is sent', async (_, addOther, other) => {
+  test('stays signed in when a card is filled', async () => {
     await signInOnce();
-    await addOther();
+    await addCard();
+    const before = await sealed();
+    const browser = await privateBrowser({ signedIn: 'pass' });
+    expect((await browser.fill('visa')).warnings).toEqual([]);
+    await browser.end();
+    expect([before === undefined, await sealed()]).toEqual([false, before]);
+  });
+
+  test("is signed out for later sessions before another account's password is sent", async () => {
+    await signInOnce();
+    await addPassword('admin', { staySignedIn: undefined });
     const browser = await privateBrowser({ signedIn: 'pass' });
     browser.extension.answers.writeSecret = async () => ((await sealed()) ? 'gone' : 'written');
-    expect((await browser.fill(other)).warnings).toEqual([expect.stringContaining('signed out')]);
+    expect((await browser.fill('admin')).warnings).toEqual([expect.stringContaining('signed out')]);
     await browser.end();
     expect(await sealed()).toBeUndefined();
   });

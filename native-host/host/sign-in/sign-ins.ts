@@ -81,9 +81,8 @@ export class SignIns {
     this.#filled.push(token);
     if (token.staySignedIn && !this.#attempts.has(token.name)) await this.#beginAttempt(token);
     const restored = this.#restored;
-    if (!restored || !(isCard(token) || (isOtherPassword(token, restored.token) && shareOrigin(token, restored.token))))
-      return [];
-    // The sealed cookies name the same session on the server, which is about to hold the card or another account.
+    if (!restored || !isOtherPassword(token, restored.token) || !shareOrigin(token, restored.token)) return [];
+    // The sealed cookies name the same session on the server, which is about to hold another account.
     await changeSignIn(restored.signIn.id, () => undefined);
     this.#restored = undefined;
     return [`${restored.token.name} is signed out for later sessions, so that none can see what this fill leads to.`];
