@@ -1,5 +1,5 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
-import { withoutCardNumbers } from '../redact/scrubber.ts';
+import { type FilledValues, withoutCardNumbers } from '../redact/filled-values.ts';
 import { logPath } from './paths.ts';
 
 const MAX_LOG_BYTES = 256 * 1024;
@@ -7,11 +7,11 @@ const MAX_LOG_BYTES = 256 * 1024;
 /** Whether this process runs with the variable that turns the debug log on. */
 export const isDebugSet = process.env.TABSHOT_DEBUG === '1';
 
-let scrub = (line: string): string => line;
+let secrets: FilledValues | undefined;
 
-/** From a fill on, lines pass through the scrubber as well. */
-export function scrubLogWith(scrubber: (line: string) => string): void {
-  scrub = scrubber;
+/** From a fill on, a line that happens to hold a filled value is left out. */
+export function keepOutOfLog(values: FilledValues): void {
+  secrets = values;
 }
 
 /**
@@ -19,10 +19,11 @@ export function scrubLogWith(scrubber: (line: string) => string): void {
  * message can quote a page.
  */
 export function log(line: string): void {
+  if (secrets?.areIn(line)) return;
   const path = logPath();
   try {
     if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES) renameSync(path, `${path}.1`);
-    appendFileSync(path, `${new Date().toISOString()} [${process.pid}] ${withoutCardNumbers(scrub(line))}\n`, {
+    appendFileSync(path, `${new Date().toISOString()} [${process.pid}] ${withoutCardNumbers(line)}\n`, {
       mode: 0o600,
     });
   } catch {

@@ -1,8 +1,8 @@
 // Finds filled values in a cookie. Sites wrap what they put there in layers: JSON, compressed, in base64, URL-encoded.
 import { createHash } from 'node:crypto';
 import { constants, inflateRawSync, unzipSync } from 'node:zlib';
+import { FilledValues } from './filled-values.ts';
 import { fold, layersOf } from './readings.ts';
-import { Scrubber } from './scrubber.ts';
 
 const MAX_DEPTH = 3;
 /** Past this much decoded text, a cookie counts as holding a value, since it cannot be shown not to. */
@@ -42,7 +42,7 @@ function* decodings(text: string): Generator<string> {
   const depths = new Map([[text, 0]]);
   // A map's iterator also visits what is added meanwhile.
   for (const [outer, depth] of depths) {
-    const unescaped = new Set([withoutOldEscapes(outer), ...[...layersOf(outer)].map((layer) => layer.text)]);
+    const unescaped = new Set([withoutOldEscapes(outer), ...layersOf(outer)]);
     yield* unescaped;
     if (depth === MAX_DEPTH) continue;
     for (const bytes of [...unescaped].flatMap(bytesIn).flatMap((some) => [some, ...inflated(some)])) {
@@ -61,12 +61,12 @@ const wordsOf = (text: string): string =>
 
 /** Gives a test of whether a text holds one of the values, in any common encoding or as its plain hash. */
 export function valueFinder(values: string[]): (text: string) => boolean {
-  const scrubber = new Scrubber();
+  const spellings = new FilledValues();
   const shortValues: string[] = [];
   for (const value of values) {
     if (value.replace(/[\s/-]/g, '').length < LEAST_DISTINCT_LENGTH) shortValues.push(` ${wordsOf(value)} `);
-    else for (const spelling of [value, [...value].reverse().join('')]) scrubber.add(spelling);
-    for (const hash of ['md5', 'sha1', 'sha256']) scrubber.add(createHash(hash).update(value).digest('hex'));
+    else for (const spelling of [value, [...value].reverse().join('')]) spellings.add(spelling);
+    for (const hash of ['md5', 'sha1', 'sha256']) spellings.add(createHash(hash).update(value).digest('hex'));
   }
   const hasShortValue = (text: string): boolean =>
     /^[ -~]*$/.test(text) && shortValues.some((words) => ` ${wordsOf(text)} `.includes(words));
@@ -74,7 +74,7 @@ export function valueFinder(values: string[]): (text: string) => boolean {
     let length = 0;
     for (const decoded of decodings(text)) {
       length += decoded.length;
-      if (length > MAX_DECODED_CHARS || hasShortValue(decoded) || scrubber.scrub(decoded) !== decoded) return true;
+      if (length > MAX_DECODED_CHARS || hasShortValue(decoded) || spellings.areIn(decoded)) return true;
     }
     return false;
   };

@@ -3,7 +3,7 @@
 // held back until the field is left, and is then hidden in all values or in none.
 import type { TypedValue } from '../../protocol/calls/recording.ts';
 import { GAP, redactTyped } from '../../protocol/redact/redactor.ts';
-import { withoutCardNumbers } from './scrubber.ts';
+import { withoutCardNumbers } from './filled-values.ts';
 
 /** Keys mix signs in ways that words do not. */
 const MAY_BECOME_KEY = /\w[A-Z_]|[a-z]\d|\d[a-z]/;

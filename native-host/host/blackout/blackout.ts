@@ -1,6 +1,6 @@
 import type { Size } from '../../../protocol/model/geometry.ts';
+import { FilledValues } from '../../redact/filled-values.ts';
 import { hasAmount, hiddenAfter, isParticle } from '../../redact/hidden-words.ts';
-import { Scrubber } from '../../redact/scrubber.ts';
 import { type Hides, isVocabularyText, reduceText } from '../../redact/vocabulary.ts';
 import type { Observation } from '../../tools/context.ts';
 import type { Token, TokenFacts } from '../../vault/token.ts';
@@ -20,8 +20,8 @@ interface Fill {
 /** The state of a private browser from its first fill or handoff on. Nothing ends it but the browser's end. */
 export class Blackout {
   readonly cardCode = new CardCode();
-  /** For the log only. What a scrubber took out of an answer would tell an agent which of its guesses is right. */
-  readonly scrubber = new Scrubber();
+  /** For the log only. An answer that left out a value would tell an agent which of its guesses is right. */
+  readonly values = new FilledValues();
   handoff: 'pending' | 'returned' | 'failed' | undefined;
   /** Hears of each observation, and gives its `next`. */
   onObservation: ((observation: Observation) => string | undefined) | undefined;
@@ -64,7 +64,7 @@ export class Blackout {
 
   /** Call it before the token's value is sent. `pageNames` are the ids and classes that its page has then. */
   beforeFill(token: Token, pageNames: string[]): void {
-    this.scrubber.add(token.value);
+    this.values.add(token.value);
     this.addListedOrigins([token]);
     const earlierNames = new Set([...(this.#fills.at(-1)?.earlierNames ?? []), ...pageNames]);
     this.#fills.push({ token, hides: hiddenAfter(token).hides, earlierNames });

@@ -7,14 +7,14 @@ const ALL = 1024;
 
 /**
  * Sees to it that no call spans the start of a blackout. A fill runs alone: calls that change things finish first,
- * and calls that only look are stopped, and run again afterwards under whatever rules hold by then.
+ * and calls that only read are stopped, and run again afterwards under whatever rules hold by then.
  */
 export class FillLock {
   readonly #semaphore = new Semaphore(ALL);
-  readonly #looks = new Set<AbortController>();
+  readonly #reads = new Set<AbortController>();
 
   async pass<T>(
-    kind: 'alone' | 'changes' | 'looks',
+    kind: 'alone' | 'changes' | 'reads',
     signal: AbortSignal,
     work: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
@@ -28,14 +28,14 @@ export class FillLock {
       },
       kind === 'alone' ? ALL : 1,
     );
-    if (kind === 'looks') this.#looks.add(interrupt);
-    if (kind === 'alone') for (const look of this.#looks) look.abort(INTERRUPTED);
+    if (kind === 'reads') this.#reads.add(interrupt);
+    if (kind === 'alone') for (const read of this.#reads) read.abort(INTERRUPTED);
     try {
       return await unlessAborted(turn, signal);
     } catch (error) {
       if (error !== INTERRUPTED) throw error;
     } finally {
-      this.#looks.delete(interrupt);
+      this.#reads.delete(interrupt);
     }
     return this.pass(kind, signal, work);
   }

@@ -1,7 +1,7 @@
 import type { Target } from '../../../protocol/model/target.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { scrubLogWith } from '../../home/log.ts';
+import { keepOutOfLog } from '../../home/log.ts';
 import type { LookOption, Observation, TabCall, ToolResult } from '../../tools/context.ts';
 import { sessionHandoff, vaultFill } from '../../tools/secrets.ts';
 import type { HostTool } from '../../tools/tool.ts';
@@ -55,7 +55,7 @@ export class Secrets {
   ): Promise<ToolResult> {
     if (!this.browser.isPrivate) return run(signal);
     const result = await this.#fillLock.pass(
-      startsBlackout(tool) ? 'alone' : tool.readOnly ? 'looks' : 'changes',
+      startsBlackout(tool) ? 'alone' : tool.readOnly ? 'reads' : 'changes',
       signal,
       run,
     );
@@ -169,7 +169,7 @@ export class Secrets {
     blackout.addListedOrigins(tokens);
     blackout.onObservation = (observation) => this.signIns.noteObservation(observation);
     this.blackout = blackout;
-    scrubLogWith((line) => blackout.scrubber.scrub(line));
+    keepOutOfLog(blackout.values);
     await recorder?.flush();
     return blackout;
   }

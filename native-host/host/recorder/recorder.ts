@@ -4,7 +4,7 @@ import type { FrameMissing, TrailElement, TrailSession } from '../../../protocol
 import { redactPage } from '../../../protocol/redact/redactor.ts';
 import { failureOf } from '../../../protocol/rpc/errors.ts';
 import { log } from '../../home/log.ts';
-import { withoutCardNumbers } from '../../redact/scrubber.ts';
+import { withoutCardNumbers } from '../../redact/filled-values.ts';
 import { storedText } from '../../redact/typed-values.ts';
 import { addEvent, type Frame, type NewEvent } from '../../trail/store.ts';
 
