@@ -2,7 +2,7 @@ import type { Extension } from '../../protocol/calls/extension.ts';
 import type { BrowserState, Greeting } from '../../protocol/calls/host.ts';
 import type { Keeper } from '../link/client-calls.ts';
 import { Secrets } from './blackout/secrets.ts';
-import { Control } from './control.ts';
+import { UserControl } from './control.ts';
 import { DebugLog } from './debug-log.ts';
 import { SignIns } from './sign-in/sign-ins.ts';
 import { TabQueues } from './tab-queues.ts';
@@ -13,7 +13,7 @@ export class Browser {
   readonly secrets: Secrets;
   readonly debugLog: DebugLog;
   readonly queues = new TabQueues();
-  readonly control: Control;
+  readonly control: UserControl;
   state: BrowserState;
   /** The process that runs a private browser. It connects before any client can. */
   keeper: Keeper | undefined;
@@ -29,7 +29,7 @@ export class Browser {
       signIns: new SignIns(this),
     });
     this.debugLog = new DebugLog(extension, () => this.secrets.blackout !== undefined);
-    this.control = new Control(extension);
+    this.control = new UserControl(extension);
     this.state = greeting.state;
   }
 }

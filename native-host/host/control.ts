@@ -46,7 +46,7 @@ export function siteRulesOf({ questions }: Pick<Controlled, 'questions'>, lists:
   };
 }
 
-export class Control {
+export class UserControl {
   readonly #working = new Set<Controlled>();
   readonly #reading = new Mutex();
   #lists: SiteLists = { siteAccess: 'ask', allowedHosts: [], blockedHosts: [] };

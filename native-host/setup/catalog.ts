@@ -4,7 +4,7 @@ export type Family = 'chrome' | 'firefox';
 
 export const familyOf = (browser: BrowserName): Family => (browser === 'firefox' ? 'firefox' : 'chrome');
 
-interface Entry {
+interface BrowserPlaces {
   title: string;
   extensionsPage: string;
   /** `folders` are under ~/.config, the stable channel's first. Firefox's is under the home folder. */
@@ -16,7 +16,7 @@ interface Entry {
 }
 
 /** Where each browser is installed, and where it looks for native hosts. */
-export const CATALOG: Record<BrowserName, Entry> = {
+export const CATALOG: Record<BrowserName, BrowserPlaces> = {
   chrome: {
     title: 'Chrome',
     extensionsPage: 'chrome://extensions',

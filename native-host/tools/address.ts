@@ -10,7 +10,7 @@ const LOCAL_HOST = /^[^.]+$|^[\d.]+$|\.(localhost|local|test|internal|lan|home\.
 export const PAGE_EXTENSION = /\.(x?html?|svg|pdf)$/i;
 
 /** Takes an address as people type one: "example.com" is https, and "localhost:3000" is http. */
-export function withScheme(typed: string): string {
+function withScheme(typed: string): string {
   const address = typed.trim();
   const url = SCHEME.test(address) || !STARTS_WITH_HOST.test(address) ? null : URL.parse(`https://${address}`);
   if (!url || PAGE_EXTENSION.test(url.hostname)) return address;

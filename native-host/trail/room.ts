@@ -10,7 +10,7 @@ import { inTurn, write } from './database.ts';
 export const PAGE_BYTES = 4096;
 export const STEP_PAGES = 1000;
 const SMALLEST_STEP_PAGES = 8;
-/** A list of free pages up to this long is quick to search. Only version 0.1.0 left longer ones. */
+/** A list of free pages up to this long is quick to search. Deleting much text leaves a longer one, as did version 0.1.0. */
 const SHORT_FREE_LIST = 20_000;
 /** With less room than this, a step that overwrites a large frame might not fit into the journal. */
 const LITTLE_ROOM_BYTES = 64 * MEGABYTE;

@@ -84,7 +84,11 @@ function enter(db: Connection, session: TrailSession, at: number, blackout: bool
   const { id, browser, source } = session;
   const agent = session.agent.replaceAll('\0', ' ');
   db.run('INSERT OR IGNORE INTO sessions VALUES (:id, :agent, :browser, :private, :source, 0, :at)', {
-    ...{ id, agent, browser, source, at },
+    id,
+    agent,
+    browser,
+    source,
+    at,
     private: Number(session.private),
   });
   listIfLive(db, id);
@@ -116,7 +120,11 @@ export async function addEvent(session: TrailSession, event: NewEvent, frame?: F
           AND NOT EXISTS (SELECT 1 FROM events WHERE pairedTo = :before)),
         :frameMissing, :dueSince, :words, :content)`,
       {
-        ...{ session: session.id, at, type, site: siteOf(content), ...stored(type, content) },
+        session: session.id,
+        at,
+        type,
+        site: siteOf(content),
+        ...stored(type, content),
         before: content.eventDetails.actionId ?? null,
         frameMissing: kept === 'due' ? NEVER_CAME : typeof kept === 'string' ? kept : null,
         dueSince: kept === 'due' ? Date.now() : null,
@@ -127,57 +135,43 @@ export async function addEvent(session: TrailSession, event: NewEvent, frame?: F
   });
 }
 
-const contentRow = z.object({ content: z.string() });
+const openRow = z.object({ type: eventTypeSchema, content: z.string(), dueSince: z.number().nullable() });
 
-/** The event's content, unless it was deleted or its session has been blacked out since. */
-function openContent(db: Connection, id: number): Content | undefined {
-  const [row] = db.rows(
-    contentRow,
-    'SELECT content FROM events JOIN sessions ON sessions.id = sessionId WHERE events.id = :id AND NOT blackout',
-    { id },
-  );
-  return row && contentSchema.parse(JSON.parse(row.content));
+/** The event, unless it was deleted or its session has been blacked out since. */
+function openEvent(db: Connection, id: number): z.infer<typeof openRow> | undefined {
+  const sql = `SELECT type, content, dueSince FROM events JOIN sessions ON sessions.id = sessionId
+    WHERE events.id = :id AND NOT blackout`;
+  return db.rows(openRow, sql, { id })[0];
 }
 
-const typeRow = z.object({ type: eventTypeSchema });
-
-function rewrite(db: Connection, id: number, content: Content): void {
-  const [row] = db.rows(typeRow, 'SELECT type FROM events WHERE id = :id', { id });
-  if (!row) return;
-  db.run(
-    `UPDATE events SET site = :site, words = :words, content = :content, dueSince = iif(dueSince, :now, NULL)
-      WHERE id = :id`,
-    { id, site: siteOf(content), now: Date.now(), ...stored(row.type, content) },
-  );
-}
-
-/**
- * Settles the frame of an event that was added with "due". `page` is where the tab was by then, if it has moved on.
- * Nothing happens when the event was deleted or blacked out meanwhile.
- */
-export function attachFrame(id: number, frame: Frame, page?: { url: string; title: string }): Promise<void> {
+/** Settles the frame of an event that was added with "due". */
+export function attachFrame(id: number, frame: Frame): Promise<void> {
   return writeWith(frame, (db, kept) => {
-    const content = openContent(db, id);
-    if (!content || !db.number('SELECT dueSince FROM events WHERE id = :id', { id })) return;
-    if (page) rewrite(db, id, bounded({ ...content, url: page.url, title: page.title }));
+    if (!openEvent(db, id)?.dueSince) return;
     if (Buffer.isBuffer(kept)) keepFrame(db, id, kept);
     else db.run('UPDATE events SET frameMissing = :kept, dueSince = NULL WHERE id = :id', { id, kept });
-  });
-}
-
-/** Replaces a typing event's sequence. Its last value becomes `inputValue`. */
-export function updateInputValues(id: number, inputValues: string[]): Promise<void> {
-  const typed = { inputValues: [...inputValues], inputValue: inputValues.at(-1) ?? null };
-  return writeWith(undefined, (db) => {
-    const content = openContent(db, id);
-    if (content) rewrite(db, id, bounded({ ...content, eventDetails: { ...content.eventDetails, ...typed } }));
   });
 }
 
 /** Corrects details of an event, such as the element that an action turned out to hit. */
 export function amendEvent(id: number, details: Partial<Content['eventDetails']>): Promise<void> {
   return writeWith(undefined, (db) => {
-    const content = openContent(db, id);
-    if (content) rewrite(db, id, bounded({ ...content, eventDetails: { ...content.eventDetails, ...details } }));
+    const event = openEvent(db, id);
+    if (!event) return;
+    const before = contentSchema.parse(JSON.parse(event.content));
+    const after = bounded({ ...before, eventDetails: { ...before.eventDetails, ...details } });
+    db.run(
+      'UPDATE events SET words = :words, content = :content, dueSince = iif(dueSince, :now, NULL) WHERE id = :id',
+      {
+        id,
+        now: Date.now(),
+        ...stored(event.type, after),
+      },
+    );
   });
+}
+
+/** Replaces a typing event's sequence. Its last value becomes `inputValue`. */
+export function updateInputValues(id: number, inputValues: string[]): Promise<void> {
+  return amendEvent(id, { inputValues: [...inputValues], inputValue: inputValues.at(-1) ?? null });
 }

@@ -61,7 +61,14 @@ export function isSameAccount(one: Token, other: Token): boolean {
 export function factsOf(token: Token): TokenFacts {
   const { name, kind, origins, frameOrigins, card, pages, maxSpends, staySignedIn } = token;
   return {
-    ...{ name, kind, origins, frameOrigins, card, pages, maxSpends, staySignedIn },
+    name,
+    kind,
+    origins,
+    frameOrigins,
+    card,
+    pages,
+    maxSpends,
+    staySignedIn,
     spendsLeft: spendsLeft(token),
     signedIn: staySignedIn && isSignedIn(token),
   };

@@ -45,10 +45,8 @@ test('typing is stored at once and gets its values and its frame later', async (
   expect(await eventsOf(1)).toMatchObject([
     { frameDue: true, eventDetails: { inputValue: 'ab', inputValues: ['a', 'ab'] } },
   ]);
-  await attachFrame(id, await noise(), { url: 'https://next.example/', title: 'Next' });
-  expect(await eventsOf(1)).toMatchObject([
-    { frameDue: false, frameMissing: undefined, frame: { width: 40 }, title: 'Next' },
-  ]);
+  await attachFrame(id, await noise());
+  expect(await eventsOf(1)).toMatchObject([{ frameDue: false, frameMissing: undefined, frame: { width: 40 } }]);
 });
 
 test('a frame that fails, or never comes, is missing with a reason', async () => {

@@ -68,7 +68,7 @@ function parseDelay(text: string): number {
 }
 
 /** An empty value is most often a shell variable that was not set. */
-export function notEmpty(text: string): string {
+function notEmpty(text: string): string {
   if (!text.trim()) throw new InvalidArgumentError('It is empty.');
   return text;
 }
@@ -158,7 +158,16 @@ export function screenshotInput(flags: Flags): object {
     throw new TabshotError('INVALID_INPUT', '--padding needs --selector.');
   }
   const input = {
-    ...{ tab, part, padding, clip, hide, mask, freeze, quality, transparent, filename },
+    tab,
+    part,
+    padding,
+    clip,
+    hide,
+    mask,
+    freeze,
+    quality,
+    transparent,
+    filename,
     fullPage: fullPage || part !== undefined,
     target: flags.selector === undefined ? undefined : { selector: flags.selector },
     format: asked ?? named ?? formatNamedBy(filename ?? ''),

@@ -48,10 +48,10 @@ export class CaptureTab {
   }
 
   /** Nobody is there to answer the page's dialogs, so they are dismissed, as Chrome does for any tab behind. */
-  async pastDialogs<T extends { warnings: string[] }>(look: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  async pastDialogs<T extends { warnings: string[] }>(read: () => Promise<T>, signal: AbortSignal): Promise<T> {
     for (let dismissed = 0; ; dismissed++) {
       try {
-        const seen = await look();
+        const seen = await read();
         return dismissed
           ? { ...seen, warnings: ['The page opened a dialog, which was dismissed.', ...seen.warnings] }
           : seen;

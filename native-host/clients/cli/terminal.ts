@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { printableJson } from '../../../protocol/words/printable-json.ts';
 import { forThisUser } from '../../setup/user-command.ts';
 
 /** Text from a page, a file or an error, with nothing left that a terminal would act on. */
@@ -17,9 +18,7 @@ export function tell(line: string): void {
 }
 
 export function printJson(value: unknown): void {
-  // JSON.stringify escapes only the controls below the space.
-  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  process.stdout.write(`${JSON.stringify(value).replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, escaped)}\n`);
+  process.stdout.write(`${printableJson(value)}\n`);
 }
 
 /** Rows in aligned columns. */

@@ -101,8 +101,8 @@ export class Secrets {
       signal.throwIfAborted();
       const warnings = await this.signIns.beforeFill(token);
       for (const eventType of kind === 'cc-number' ? (['token_fill', 'spend'] as const) : (['token_fill'] as const)) {
-        const entry = { tool: 'vault_fill', tab, control, eventType, page: { url: origin, title: '' } };
-        await recorder?.add({ ...entry, details: { actionType: eventType, tokenKind: kind } }, 'blackout', warnings);
+        const record = { tool: 'vault_fill', tab, control, eventType, page: { url: origin, title: '' } };
+        await recorder?.add({ ...record, details: { actionType: eventType, tokenKind: kind } }, 'blackout', warnings);
       }
       onSent();
       mayBeSent = true;

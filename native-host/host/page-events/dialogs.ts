@@ -13,7 +13,7 @@ import type { SiteRules } from '../../../protocol/model/policy.ts';
 import { isClosedTo, unapprovedHost } from '../../../protocol/model/sites.ts';
 import { asksForSecret } from '../../../protocol/redact/names.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
-import { failureOf, hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { storedText } from '../../redact/typed-values.ts';
 import type { DialogReply, LookOption, PageEvents, TabCall } from '../../tools/context.ts';
 import { withdrawEvent } from '../../trail/erase.ts';
@@ -98,11 +98,11 @@ export async function sendDialogReply(
   };
   const warnings: string[] = [];
   await recorder?.flush();
-  const id = await recorder
-    ?.store({ tool: 'page_dialog', tab: scope.tab, page, eventType: 'dialog', details }, recorder.noFrames ?? 'due')
-    .catch(
-      (error) => void warnings.push(`This was done, but the audit trail did not get it. ${failureOf(error).message}`),
-    );
+  const id = await recorder?.add(
+    { tool: 'page_dialog', tab: scope.tab, page, eventType: 'dialog', details },
+    recorder.noFrames ?? 'due',
+    warnings,
+  );
   const record = recorder && id !== undefined && !recorder.noFrames ? { session: recorder.session, id } : undefined;
   onSent();
   const acted = await extension

@@ -12,7 +12,7 @@ import { addEvent, type Frame, type NewEvent } from '../../trail/store.ts';
 const MAX_SESSIONS = 200;
 
 /** A record as its maker knows it. The recorder takes out what must not be kept. */
-export interface Entry {
+export interface NewRecord {
   tool: string;
   tab: number;
   page: PageName;
@@ -80,8 +80,8 @@ export class Recorder {
   }
 
   /** Stores a record and gives its id. */
-  store(entry: Entry, frame: Frame | 'due' | undefined): Promise<number> {
-    const { tool, tab: tabId, page, eventType, details, control, at } = entry;
+  store(record: NewRecord, frame: Frame | 'due' | undefined): Promise<number> {
+    const { tool, tab: tabId, page, eventType, details, control, at } = record;
     const names = secretNamesOf(this.session.id);
     if (control?.sensitive && control.element.name) names.add(control.element.name);
     // The store keeps of a blacked-out record only what may be known.
@@ -102,8 +102,8 @@ export class Recorder {
   }
 
   /** The same, but if the store is unusable, `warnings` gets to know and nothing fails. */
-  add(entry: Entry, frame: Frame | undefined, warnings: string[]): Promise<number | undefined> {
-    return this.store(entry, frame).catch((error) => {
+  add(record: NewRecord, frame: Frame | 'due' | undefined, warnings: string[]): Promise<number | undefined> {
+    return this.store(record, frame).catch((error) => {
       const warning = `This was done, but the audit trail did not get it. ${failureOf(error).message}`;
       if (!warnings.includes(warning)) warnings.push(warning);
       return undefined;
@@ -113,8 +113,14 @@ export class Recorder {
   /** Records that a tab has come to a page. Gives the warnings for the answer. */
   async pageRead(tool: string, tab: number, page: PageName, details?: { tool: string }): Promise<string[]> {
     const warnings: string[] = [];
-    const entry: Entry = { tool, tab, page, eventType: 'page_read', details: { actionType: 'page_read', ...details } };
-    await this.add(entry, undefined, warnings);
+    const record: NewRecord = {
+      tool,
+      tab,
+      page,
+      eventType: 'page_read',
+      details: { actionType: 'page_read', ...details },
+    };
+    await this.add(record, undefined, warnings);
     return warnings;
   }
 

@@ -8,7 +8,7 @@ import { storedText, storedValues } from '../../redact/typed-values.ts';
 import { withdrawEvent } from '../../trail/erase.ts';
 import { setLiveSessions } from '../../trail/live-sessions.ts';
 import { amendEvent, attachFrame, updateInputValues } from '../../trail/store.ts';
-import { type Entry, type Recorder, storedElement, storedRow } from './recorder.ts';
+import { type NewRecord, type Recorder, storedElement, storedRow } from './recorder.ts';
 import { markSent, readFilePiece } from './send-action.ts';
 
 interface RecordingParts {
@@ -17,7 +17,7 @@ interface RecordingParts {
   rules: () => Promise<{ enabled: boolean; policy: { blockedHosts: string[] } }>;
 }
 
-function detailsOf(event: RecordedEvent, { source }: RecordedSession): Entry['details'] {
+function detailsOf(event: RecordedEvent, { source }: RecordedSession): NewRecord['details'] {
   const { eventType, coordinates, actionId, key, checked } = event;
   if (eventType === 'page_read') return { actionType: eventType };
   const tool = event.scripted ? 'script' : undefined;
@@ -45,8 +45,8 @@ export function recordingRoutes({ recorderOf, rules }: RecordingParts): Routes {
       if (!enabled || (isBlocked && actionId === undefined)) return null;
       // A click that led to a blocked site keeps its pair, and no name of that site.
       const page = isBlocked ? { url: '', title: '' } : event.page;
-      const entry = { tool, tab, at, page, eventType, control, details: detailsOf(event, session) };
-      return recorderOf(session).store(entry, eventType === 'page_read' ? undefined : 'due');
+      const record = { tool, tab, at, page, eventType, control, details: detailsOf(event, session) };
+      return recorderOf(session).store(record, eventType === 'page_read' ? undefined : 'due');
     },
 
     async addDialog({ session, dialog: { type, message }, unanswered, ...where }) {

@@ -2,18 +2,13 @@ import { setImmediate } from 'node:timers/promises';
 import type { ExportFormat } from '../../../protocol/calls/trail.ts';
 import type { ExportedEvent } from '../../../protocol/model/trail.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
+import { printableJson } from '../../../protocol/words/printable-json.ts';
 import { read } from '../database.ts';
 import { dataUrlPieces, FRAME_DUE_MS, readFrame, sessionEvents } from '../events.ts';
 import { requireSession } from '../sessions.ts';
 import { report } from './report.ts';
 
 const CHUNK_CHARS = 32 * 1024;
-
-/** JSON that is also safe to print: JSON.stringify escapes only the controls below the space. */
-function jsonLine(value: unknown): string {
-  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escaped);
-}
 
 async function* json(session: number): AsyncGenerator<string> {
   let separator = '\n';
@@ -22,7 +17,7 @@ async function* json(session: number): AsyncGenerator<string> {
     const png = frame && (await readFrame(frame.id));
     // The frame can go between the reading of its event and its own.
     const record: Omit<ExportedEvent, 'dataUrl'> = frame && !png ? { ...event, frameMissing: 'evicted' } : event;
-    yield `${separator}${jsonLine(record).slice(0, -1)},"dataUrl":${png ? '"' : 'null}'}`;
+    yield `${separator}${printableJson(record).slice(0, -1)},"dataUrl":${png ? '"' : 'null}'}`;
     if (png) {
       yield* dataUrlPieces(png);
       yield '"}';
