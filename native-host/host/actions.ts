@@ -106,12 +106,7 @@ async function outcomeOf(acted: Acted, { look }: LookOption, call: CallInTab): P
 }
 
 export async function act(action: Action, options: ActOptions, call: CallInTab): Promise<PageResult<ActionAnswer>> {
-  const acted = await sendAction(action, options, call, {
-    recorder: call.policy.recorder,
-    onSent: (sent) => call.note({ sent }),
-    readFilePiece: call.call.readFilePiece,
-  });
-  return outcomeOf(acted, options, call);
+  return outcomeOf(await sendAction(action, options, call), options, call);
 }
 
 export async function answerDialog(
@@ -119,8 +114,7 @@ export async function answerDialog(
   options: LookOption,
   call: CallInTab,
 ): Promise<PageResult<ActionAnswer>> {
-  const sending = { recorder: call.policy.recorder, onSent: () => call.note({ sent: true }) };
-  return outcomeOf(await sendDialogReply(reply, options, call, sending), options, call);
+  return outcomeOf(await sendDialogReply(reply, options, call), options, call);
 }
 
 export async function scroll(

@@ -1,10 +1,10 @@
 import type { Config } from '../home/config.ts';
 import type { CallNote } from '../link/client-calls.ts';
-import type { TabCall } from '../tools/context.ts';
 import type { Call } from '../tools/tool.ts';
 import type { Browser } from './browser.ts';
 import type { Delivery } from './image/answer.ts';
 import type { CallPolicy } from './policy.ts';
+import type { SendingCall } from './recorder/send-action.ts';
 import type { Session } from './session.ts';
 
 /** A call that the gate has let in. */
@@ -21,13 +21,20 @@ export interface AdmittedCall {
   note: (note: CallNote) => void;
 }
 
-export type CallInTab = AdmittedCall & TabCall;
+export type CallInTab = AdmittedCall & SendingCall;
 
 /** The scope has the policy of this moment, so make a new one after the user was asked about a site. */
 export function inTab(admitted: AdmittedCall, tab: number): CallInTab {
-  const { browser, session, policy } = admitted;
+  const { call, browser, session, policy, note } = admitted;
   const scope = { tab, policy: policy.forExtension, emulation: session.emulations?.of(tab) };
-  return { ...admitted, extension: browser.extension, scope };
+  return {
+    ...admitted,
+    extension: browser.extension,
+    scope,
+    recorder: policy.recorder,
+    onSent: (sent) => note({ sent }),
+    readFilePiece: call.readFilePiece,
+  };
 }
 
 export function noteTab({ browser, session }: AdmittedCall, tab: number): void {

@@ -26,7 +26,7 @@ export function browserContext(admitted: AdmittedCall): Context {
     },
     openTab: (url, options) => openTab(url, options, admitted),
     listTokens: async () => (await listTokens()).map(({ name, ...facts }) => ({ token: name, ...facts })),
-    recordOutcome: (outcome) => recordOutcome(policy.recorder, outcome, inTab(admitted, session.tab.id ?? 0)),
+    recordOutcome: (outcome) => recordOutcome(outcome, inTab(admitted, session.tab.id ?? 0)),
     stopRecording: (tab) => extension.stopRecording({ tab }, { signal }),
   };
 }
@@ -34,7 +34,6 @@ export function browserContext(admitted: AdmittedCall): Context {
 export function tabContext(call: CallInTab): TabContext {
   const { browser, session, extension, scope, signal } = call;
   const { name, files = [] } = call.call;
-  const { recorder } = call.policy;
   return {
     ...browserContext(call),
     extension,
@@ -57,9 +56,8 @@ export function tabContext(call: CallInTab): TabContext {
       return session.emulations.change(call, change, reset);
     },
     observe: () => browser.secrets.observe(call),
-    fillToken: (token, target, { look }) =>
-      browser.secrets.fill({ token, target, look }, call, { recorder, onSent: () => call.note({ sent: true }) }),
-    handOff: () => browser.secrets.handOff(call, recorder),
+    fillToken: (token, target, options) => browser.secrets.fill(token, target, options, call),
+    handOff: () => browser.secrets.handOff(call),
     async startRecording() {
       if (browser.isPrivate) throw new TabshotError('INVALID_INPUT', 'No tab of a private browser can be watched.');
       await extension.setWatchRules(watchRulesOf(call.config));

@@ -100,5 +100,5 @@ export function tabTool<Name extends string, Input extends TakesTab, Answer exte
 
 export const tabArgument = z.union([tabId, z.literal('active')], 'expected a tab id or "active"').optional();
 
-/** The tool passes it to its context, which adds the picture. The server's instructions explain it once, for every tool that takes it. */
+/** The tool's context adds the picture. The server's instructions explain it once, for every tool that takes it. */
 export const lookArgument = z.boolean().optional();

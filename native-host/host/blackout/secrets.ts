@@ -9,7 +9,7 @@ import { tokenToType } from '../../vault/one-time-code.ts';
 import { countSpend, refuseSpent } from '../../vault/spends.ts';
 import { readToken, tokensOrNone } from '../../vault/store.ts';
 import type { Delivery } from '../image/answer.ts';
-import type { Recorder } from '../recorder/recorder.ts';
+import type { SendingCall } from '../recorder/send-action.ts';
 import type { SignIns } from '../sign-in/sign-ins.ts';
 import { withObservation } from './answers.ts';
 import { Blackout } from './blackout.ts';
@@ -26,15 +26,9 @@ const UNCONFIRMED = {
   gone: "The field's page or frame went away as the value was typed, so it may have the value. Look before you fill again.",
 };
 
-type SecretCall = TabCall & { delivery: Delivery };
+type SecretCall = SendingCall & { delivery: Delivery };
 
 export const startsBlackout = ({ name }: HostTool): boolean => name === vaultFill.name || name === sessionHandoff.name;
-
-interface Filling {
-  recorder: Recorder | undefined;
-  /** Told before the value can reach the page, so that the caller does not repeat a fill whose answer is lost. */
-  onSent: () => void;
-}
 
 /** The two ways into a blackout, a fill and a handoff, and the blackout that follows. */
 export class Secrets {
@@ -72,11 +66,12 @@ export class Secrets {
    * records, and only then the value. So whatever happens to the page, the browser or the host, no fill goes unrecorded.
    */
   async fill(
-    { token: name, target: given, look }: { token: string; target: Target } & LookOption,
+    name: string,
+    given: Target,
+    options: LookOption,
     call: SecretCall,
-    { recorder, onSent }: Filling,
   ): Promise<ToolResult<{ warnings: string[] }>> {
-    const { extension, scope, signal } = call;
+    const { extension, scope, signal, recorder } = call;
     const { tab } = scope;
     this.#refuseOwnBrowser();
     const stored = await readToken(name);
@@ -89,7 +84,7 @@ export class Secrets {
     const token = await tokenToType(stored, signal);
 
     if (this.blackout) await catchUp(call, this.blackout);
-    const blackout = await this.#startBlackout(call, recorder);
+    const blackout = await this.#startBlackout(call);
     blackout.beforeFill(token, pageNames);
     blackout.progressIn(tab).beforeFill(control.purpose ?? kind);
     await extension.prepareForAction({ tab });
@@ -104,7 +99,7 @@ export class Secrets {
         const record = { tool: 'vault_fill', tab, control, eventType, page: { url: origin, title: '' } };
         await recorder?.add({ ...record, details: { actionType: eventType, tokenKind: kind } }, 'blackout', warnings);
       }
-      onSent();
+      call.onSent(true);
       mayBeSent = true;
       const onUnsent = (): void => {
         mayBeSent = false;
@@ -116,14 +111,14 @@ export class Secrets {
       if (outcome === 'rejected') throw refusal('FILL_REJECTED');
       blackout.cardCode.noteFill(token, tab, (watch) => extension.untilLeft({ tab, origins }, { signal: watch }));
       if (outcome !== 'written') warnings.push(UNCONFIRMED[outcome]);
-      return await withObservation({ warnings }, { look }, { ...call, blackout });
+      return await withObservation({ warnings }, options, { ...call, blackout });
     } finally {
       if (!mayBeSent) await takeSpendBack().catch(ignoring('a spend that stays counted is on the safe side'));
     }
   }
 
   /** Asks the user to take over. It does not wait for them to hand back. */
-  async handOff(call: SecretCall, recorder: Recorder | undefined): Promise<ToolResult<{ pending: boolean }>> {
+  async handOff(call: SecretCall): Promise<ToolResult<{ pending: boolean }>> {
     const { tab } = call.scope;
     this.#refuseOwnBrowser();
     if (!this.browser.isHeaded) {
@@ -133,7 +128,7 @@ export class Secrets {
       );
     }
     const page = await call.extension.getTab({ tab });
-    const blackout = await this.#startBlackout(call, recorder);
+    const blackout = await this.#startBlackout(call);
     blackout.handoff = 'pending';
     call.extension.handOff({ tab }).then(
       () => {
@@ -144,7 +139,7 @@ export class Secrets {
       },
     );
     const details = { actionType: 'handoff' };
-    await recorder?.add({ tool: 'session_handoff', tab, page, eventType: 'handoff', details }, 'blackout', []);
+    await call.recorder?.add({ tool: 'session_handoff', tab, page, eventType: 'handoff', details }, 'blackout', []);
     return withObservation({ pending: true }, {}, { ...call, blackout });
   }
 
@@ -156,7 +151,7 @@ export class Secrets {
     );
   }
 
-  async #startBlackout({ extension, scope, signal }: TabCall, recorder: Recorder | undefined): Promise<Blackout> {
+  async #startBlackout({ extension, scope, signal, recorder }: SendingCall): Promise<Blackout> {
     if (this.blackout) return this.blackout;
     const [viewport, tokens, observed] = await Promise.all([
       extension.viewportOf({ tab: scope.tab }),

@@ -15,11 +15,10 @@ import { asksForSecret } from '../../../protocol/redact/names.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { storedText } from '../../redact/typed-values.ts';
-import type { DialogReply, LookOption, PageEvents, TabCall } from '../../tools/context.ts';
+import type { DialogReply, LookOption, PageEvents } from '../../tools/context.ts';
 import { withdrawEvent } from '../../trail/erase.ts';
 import { lookRequest } from '../image/look.ts';
-import type { Recorder } from '../recorder/recorder.ts';
-import { recordArrivals } from '../recorder/send-action.ts';
+import { recordArrivals, type SendingCall } from '../recorder/send-action.ts';
 
 /** A prompt has no field whose type would say that it takes a secret, so its question must. */
 const wantsSecret = (question: string): boolean => asksForSecret(question) || /\b(code|key)\b/i.test(question);
@@ -74,13 +73,8 @@ function checkedAccept(dialog: OpenDialog, { accept, text }: DialogReply, sites:
 }
 
 /** Like an action, the answer is stored before it is sent. */
-export async function sendDialogReply(
-  reply: DialogReply,
-  { look }: LookOption,
-  tabCall: TabCall,
-  { recorder, onSent }: { recorder: Recorder | undefined; onSent: () => void },
-): Promise<Acted> {
-  const { extension, scope, signal } = tabCall;
+export async function sendDialogReply(reply: DialogReply, { look }: LookOption, call: SendingCall): Promise<Acted> {
+  const { extension, scope, signal, recorder } = call;
   const { dialog, ...page } = await extension.getTab({ tab: scope.tab }, { signal });
   if (!dialog) {
     throw new TabshotError(
@@ -104,7 +98,7 @@ export async function sendDialogReply(
     warnings,
   );
   const record = recorder && id !== undefined && !recorder.noFrames ? { session: recorder.session, id } : undefined;
-  onSent();
+  call.onSent(true);
   const acted = await extension
     .answerDialog({ ...scope, dialog: dialog.id, accept, text, record, look: lookRequest(look) }, { signal })
     .catch(async (error) => {
@@ -112,6 +106,6 @@ export async function sendDialogReply(
         await withdrawEvent(id).catch(ignoring('the refusal matters more'));
       throw error;
     });
-  const unrecorded = await recordArrivals('page_dialog', acted, scope, recorder);
-  return { ...acted, warnings: [...new Set([...acted.warnings, ...warnings, ...unrecorded])] };
+  const unrecorded = await recordArrivals('page_dialog', acted, call);
+  return { ...acted, warnings: [...acted.warnings, ...warnings, ...unrecorded] };
 }

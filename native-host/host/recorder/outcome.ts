@@ -5,7 +5,7 @@ import type { TabCall, TaskOutcome } from '../../tools/context.ts';
 import { DEFAULT_QUALITY, MAX_SIDE } from '../../tools/picture.ts';
 import type { Frame } from '../../trail/store.ts';
 import { takeScreenshot } from '../image/screenshot.ts';
-import type { Recorder } from './recorder.ts';
+import type { SendingCall } from './send-action.ts';
 
 const RECEIPT_SIDES = [1024, 512];
 const MAX_RECEIPT_BYTES = 800_000;
@@ -26,10 +26,10 @@ async function takeReceipt(call: TabCall): Promise<Frame> {
 
 /** Stores how a session ended, with a receipt where one may be had. */
 export async function recordOutcome(
-  recorder: Recorder | undefined,
   outcome: TaskOutcome,
-  call: TabCall,
+  call: SendingCall,
 ): Promise<{ receipt: boolean; warnings: string[] }> {
+  const { recorder } = call;
   if (!recorder) return { receipt: false, warnings: ['The audit trail is off, so nothing was recorded.'] };
   const { tab, policy } = call.scope;
   const warnings: string[] = [];

@@ -1,6 +1,5 @@
 import { randomInt } from 'node:crypto';
 import type { Acted, Action } from '../../../protocol/calls/act.ts';
-import type { Scope } from '../../../protocol/model/policy.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import type { FilePiece, ReadFilePiece } from '../../../protocol/model/upload.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
@@ -8,14 +7,15 @@ import type { ActOptions, TabCall } from '../../tools/context.ts';
 import { lookRequest } from '../image/look.ts';
 import type { Recorder } from './recorder.ts';
 
-interface Sending {
+/** A call that sends something to a page. */
+export interface SendingCall extends TabCall {
   recorder: Recorder | undefined;
   /** Told before the action can reach the page, and again if it was refused there. */
   onSent: (sent: boolean) => void;
   readFilePiece?: ReadFilePiece;
 }
 
-const underWay = new Map<number, Sending>();
+const underWay = new Map<number, SendingCall>();
 
 const callEnded = (): TabshotError => new TabshotError('CANCELLED', 'The call has ended.');
 
@@ -31,12 +31,7 @@ export function readFilePiece({ call, ...piece }: FilePiece & { call: number }):
 }
 
 /** Records the pages that `tool` has led to. Gives the warnings for the answer. */
-export async function recordArrivals(
-  tool: string,
-  acted: Acted,
-  scope: Scope,
-  recorder: Recorder | undefined,
-): Promise<string[]> {
+export async function recordArrivals(tool: string, acted: Acted, { scope, recorder }: SendingCall): Promise<string[]> {
   const arrivals = [...(acted.navigated && acted.page ? [{ ...acted.page, tab: scope.tab }] : []), ...acted.opened];
   const warnings: string[] = [];
   for (const page of arrivals.filter(({ url }) => !isOnSite(url, scope.policy.blockedHosts)))
@@ -45,14 +40,9 @@ export async function recordArrivals(
 }
 
 /** Has the extension perform an action and record it, and then records the pages that it led to. */
-export async function sendAction(
-  action: Action,
-  { look, readsNothing = false }: ActOptions,
-  tabCall: TabCall,
-  sending: Sending,
-): Promise<Acted> {
-  const { extension, scope, signal } = tabCall;
-  const { recorder } = sending;
+export async function sendAction(action: Action, options: ActOptions, sending: SendingCall): Promise<Acted> {
+  const { extension, scope, signal, recorder } = sending;
+  const { look, readsNothing = false } = options;
   const call = randomInt(2 ** 47);
   underWay.set(call, sending);
   const acted = await extension
@@ -64,10 +54,7 @@ export async function sendAction(
       underWay.delete(call);
       if (recorder) recorder.owesFrames = true;
     });
-  const warnings = new Set([
-    ...acted.warnings,
-    ...(await recordArrivals(`page_${action.kind}`, acted, scope, recorder)),
-  ]);
+  const unrecorded = await recordArrivals(`page_${action.kind}`, acted, sending);
   if (acted.failure) throw new TabshotError(acted.failure.code, acted.failure.message);
-  return { ...acted, warnings: [...warnings] };
+  return { ...acted, warnings: [...acted.warnings, ...unrecorded] };
 }
