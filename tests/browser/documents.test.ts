@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { BROWSERS } from '../rig/desktop.ts';
 import { decode } from '../rig/pixels.ts';
 import { useBrowser } from '../rig/suite.ts';
+import { leftoverCases } from './leftover-cases.ts';
 
 const ROWS = Array.from({ length: 120 }, (_, index) => `row ${index + 1}`);
 const GREEN = [0, 255, 0];
@@ -19,6 +20,8 @@ const JSON_FILE = file('application/json', JSON.stringify(ROWS, null, 1));
 describe.each(BROWSERS)('%s', (name) => {
   const world = useBrowser(name, { size: [800, 720] });
   const call = (...args) => world.agent.call(...args);
+
+  leftoverCases(world, name);
 
   async function expectWholeText(what) {
     expect((await call('page_snapshot')).tree, what).toMatch(/row 1\b.*row 120/s);
