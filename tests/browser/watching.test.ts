@@ -8,6 +8,8 @@ const GREEN = [0, 255, 0];
 const RED = [255, 0, 0];
 const BUTTON = `<!doctype html><body style="margin:0"><button id="b" onclick="this.style.background = '#0f0'"
   style="display:block;width:200px;height:100px;border:0;background:#f00" aria-label="Go"></button>`;
+const COUNTER = BUTTON.replace("'#0f0'", "'rgb(0,0,' + (this.value = +this.value + 50) + ')'");
+const afterClicks = (count) => (count ? [0, 0, 50 * count] : RED);
 const kinds = (events) => events.map(({ eventDetails }) => eventDetails.actionType);
 const withoutPageReads = (events) => events.filter(({ eventType }) => eventType !== 'page_read');
 async function colourAt({ dataUrl, frameMissing, eventDetails: { coordinates } }) {
@@ -16,7 +18,7 @@ async function colourAt({ dataUrl, frameMissing, eventDetails: { coordinates } }
 }
 
 describe.each(BROWSERS)('watching in %s', (name) => {
-  const world = useBrowser(name, { size: [700, 600], oneProcess: true });
+  const world = useBrowser(name, { size: [700, 600], oneProcess: true, startsInFront: true });
   const json = async (...args) => JSON.parse((await world.desk.cli([...args, '--json'])).stdout);
   const trail = async (id) => JSON.parse((await world.desk.cli(['audit', 'export', `${id}`, '-o', '-'])).stdout);
   /** The trail once it has so many records of a kind. */
@@ -52,9 +54,33 @@ describe.each(BROWSERS)('watching in %s', (name) => {
     }, tabId);
   afterEach(() => world.desk.configure());
 
+  // The first two tests come before any use of Chrome's debugger. Its bar resizes the page as it comes and as it goes,
+  // seconds later, which rightly outdates the frame that is kept for the next click.
+  test('a click on a page at rest has its frames, a quicker one true frames or none, and the session is live until the stop', async () => {
+    const { page, session } = await record(COUNTER);
+    const isLive = async () => (await json('audit', 'show', `${session}`)).session.live;
+    for (const x of [20, 60, 100]) await page.mouse.click(x, 20);
+    await until('the last after frame', async () => withoutPageReads(await trail(session))[5]?.dataUrl);
+    await page.mouse.click(140, 20);
+    expect(await isLive()).toBe(true);
+    const events = withoutPageReads(await stop(session));
+    const colours = await Promise.all(events.map(colourAt));
+    expect(colours).toHaveLength(8);
+    expect([colours[0], ...colours.slice(5)]).toEqual([0, 3, 3, 4].map(afterClicks));
+
+    // Between quick clicks a frame may be late or missing, for the reasons that docs/watching.md gives.
+    for (const clicks of [1, 2]) {
+      const [after, before] = colours.slice(2 * clicks - 1);
+      const mayShow = events[2 * clicks - 1].eventDetails.lateFrame ? [clicks, 2, 3] : [clicks];
+      expect([...mayShow.map(afterClicks), 'BUSY', 'TIMEOUT']).toContainEqual(after);
+      expect([afterClicks(clicks), 'overtaken']).toContainEqual(before);
+    }
+    await until('the end of the session', async () => !(await isLive()));
+  });
+
   test('clicks, typing and keys of another client are recorded once, without secrets, and only until the stop', async () => {
     await badge('', 'AI');
-    const other = await world.open(BUTTON);
+    const other = await world.open(BUTTON, { inFront: true });
     const { tab, page, session } =
       await record(`${BUTTON}<label id="l"><input type="checkbox">Tick</label><input id="q">
       <p><input id="x" type="password"></p><input id="own">`);
@@ -101,25 +127,6 @@ describe.each(BROWSERS)('watching in %s', (name) => {
       chrome.scripting.executeScript({ target: { tabId }, func: () => void chrome.runtime.sendMessage('last') });
     await inPopup(func, tab);
     expect(await until('a message', () => inPopup('window.heard'))).toBe('last');
-  });
-
-  test('of quick clicks each has a true before frame or none, and the session is live until the stop', async () => {
-    const counter = BUTTON.replace("'#0f0'", "'rgb(0,0,' + (this.value = +this.value + 50) + ')'");
-    const { page, session } = await record(counter);
-    for (const x of [20, 60, 100]) await page.mouse.click(x, 20);
-    const isLive = async () => (await json('audit', 'show', `${session}`)).session.live;
-    expect(await isLive()).toBe(true);
-    const events = withoutPageReads(await stop(session));
-    const colours = await Promise.all(events.map(colourAt));
-    expect(colours).toHaveLength(6);
-
-    for (const click of [0, 1, 2]) {
-      const [before, after] = colours.slice(2 * click);
-      if (Array.isArray(before)) expect(before).toEqual(click ? [0, 0, 50 * click] : RED);
-      if (Array.isArray(after) && !events[2 * click + 1].eventDetails.lateFrame)
-        expect(after).toEqual([0, 0, 50 * (click + 1)]);
-    }
-    await until('the end of the session', async () => !(await isLive()));
   });
 
   test('it follows a link, a late frame of another site and a new tab, past the death of host and background', async () => {
