@@ -2,7 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { BROWSERS, usePage } from '../rig/in-page.ts';
 
 describe.each(BROWSERS)('%s', (name) => {
-  const { open } = usePage(name, { changes: 'content/watch/page-changes.ts', words: 'content/read/describe.ts' });
+  const { open } = usePage(name, {
+    changes: 'content/watch/page-changes.ts',
+    words: 'content/read/describe.ts',
+    input: 'content/watch/input-actions.ts',
+  });
 
   test('elements that read alike are told apart by their rows, and others have no row', async () => {
     const page = await open(`<!doctype html>
@@ -13,6 +17,24 @@ describe.each(BROWSERS)('%s', (name) => {
       ...['Invoice 1', 'Invoice 2', 'Ada', 'Bo'],
       ...[null, null],
     ]);
+  });
+
+  test("the browser's own click after a label's or a key is no action, and the next click on that control is", async () => {
+    const page = await open('<!doctype html><label><input type=checkbox> <b>Tick</b></label>');
+    await page.evaluate(() => {
+      window.heard = [];
+      for (const type of ['pointerdown', 'click', 'keydown'])
+        addEventListener(type, (event) => {
+          const action = input.inputActionOf(event, event.target);
+          if (action && action.kind !== 'press') heard.push(`${action.kind} ${event.target.localName}`);
+        });
+    });
+    await page.click('b');
+    await page.$eval('input', (box) => box.click());
+    await page.click('b');
+    await page.click('input');
+    await page.keyboard.press(' ');
+    expect(await page.evaluate('heard')).toEqual(['click b', 'click input', 'click b', 'click input', 'key input']);
   });
 
   test('new content and a scroll outdate a frame at once, and a clock that ticks does not', async () => {

@@ -24,8 +24,6 @@ import { WatchedFrames } from './watched-frames.ts';
 /** How long a click may still turn out to be the first half of a double click. */
 const DOUBLE_MS = 500;
 const DOUBLE_PX = 5;
-/** How long the frame that was taken at a press serves the click that follows. */
-const PRESS_MS = 2000;
 /** How long a page that has come is given to show its title. */
 const TITLE_MS = 2000;
 /** An edit this soon after a key is that key's own effect. */
@@ -50,7 +48,7 @@ export class WatchedTab {
     () => !this.#life.signal.aborted && !this.#cutShort && !(this.#typedByKey && this.#recorder.typing?.openRecord),
   );
   readonly #recorder: TabRecorder;
-  /** `isKept` says that the frame is from before the press. */
+  /** The press that the next real click ends. `isKept` says that the frame is from before the press. */
   #press: { at: number; frame: Promise<TrailFrame>; isKept: boolean } | undefined;
   /** Counts clicks, keys and edits, so that a frame knows when one has overtaken it. */
   #actions = 0;
@@ -100,7 +98,11 @@ export class WatchedTab {
       return;
     }
     if (observed.kind !== 'input' || at - this.#keyAt > KEY_EFFECT_MS) this.#actions++;
-    if (observed.kind === 'key') this.#keyAt = at;
+    if (observed.kind === 'key') {
+      this.#keyAt = at;
+      // A key can open a context menu too, and the last press may have been a drag's.
+      this.#press = undefined;
+    }
     const key = observed.kind === 'key' ? observed.key : undefined;
     const event = { at, page, origin, scripted, eventType: observed.kind, control: observed.control, key };
     if (!this.#recorder.typesOn(event) && !this.recording.admits(scripted ? 'script' : 'input')) return;
@@ -216,9 +218,9 @@ export class WatchedTab {
   }
 
   async #frameBefore(click: Click, frameId: number): Promise<TrailFrame> {
-    const press = this.#press && click.at - this.#press.at < PRESS_MS ? this.#press : undefined;
+    const press = this.#press;
+    if (!press || click.scripted) return this.#befores.before(click, frameId) ?? OVERTAKEN;
     this.#press = undefined;
-    if (!press) return this.#befores.before(click, frameId) ?? OVERTAKEN;
     const frame = await press.frame;
     // A menu that opens at the press is in a frame that was taken after the press.
     return press.isKept || !('png' in frame) || click.changedAt < press.at ? frame : OVERTAKEN;

@@ -8,22 +8,21 @@ import { controlOf } from '../read/describe.ts';
 import { noteMaskedFields } from '../sensitive/sensitive-fields.ts';
 
 const MAX_VALUE = 10_000;
-/** The browser's own click for a label or a key comes within this. */
-const ECHO_MS = 500;
 const EDITING_KEYS = ['Backspace', 'Delete', 'Dead', 'Process', 'Unidentified'];
 
 const lastValues = new WeakMap<Element, string>();
+/** The latest click or key, unless the pointer has been pressed since. */
 let last: { event: Event; element: Element } | undefined;
 
-/** Whether a click only follows from the one before, or from a key. */
-function isEcho(event: MouseEvent, element: Element): boolean {
-  if (event.type !== 'click' || !last || event.timeStamp - last.event.timeStamp > ECHO_MS) return false;
+/** Whether this is the one click that the browser itself sends after a key, or after a click on a label. */
+function isEcho(event: Event, element: Element): boolean {
+  if (event.type !== 'click' || !(event instanceof MouseEvent) || !last || last.event.defaultPrevented) return false;
   if (last.event.type === 'keydown') return event.isTrusted && event.detail === 0;
   return last.element !== element && last.element.closest('label')?.control === element;
 }
 
 function pointerAction(event: MouseEvent, element: Element): InputAction | undefined {
-  if (isEcho(event, element) || !(event.isTrusted || isVisible(element))) return undefined;
+  if (!event.isTrusted && !isVisible(element)) return undefined;
   const { x, y, width, height } = element.getBoundingClientRect();
   // `element.click()` names no point.
   const aimed = event.clientX !== 0 || event.clientY !== 0;
@@ -67,6 +66,11 @@ export const isNested = (event: Event): boolean =>
 
 export function inputActionOf(event: Event, target: Element): InputAction | undefined {
   if (event.type === 'input' || event.type === 'change') return editAction(event, focusedIn(target));
+  if (event.type === 'pointerdown') last = undefined;
+  if (isEcho(event, target)) {
+    last = { event, element: target };
+    return undefined;
+  }
   const action =
     event instanceof MouseEvent
       ? pointerAction(event, target)
