@@ -17,6 +17,8 @@ export class Extent {
   readonly #rounding: number;
   #content: Size;
   #refills = 0;
+  /** Where the latest stop ended, if it missed the content's end only by rounding. The content may yet grow past it. */
+  #end = FAR;
 
   constructor({ width, height }: Size, dpr: number) {
     this.#content = { width, height };
@@ -25,7 +27,7 @@ export class Extent {
 
   get size(): Size {
     const { width, height } = this.#content;
-    return { width: Math.min(width, right(this.reach)), height: Math.min(height, bottom(this.reach)) };
+    return { width: Math.min(width, right(this.reach)), height: Math.min(height, bottom(this.reach), this.#end) };
   }
 
   /** Whether a tile that shows this reaches `end`. */
@@ -41,8 +43,9 @@ export class Extent {
     // Fractional sizes round differently from stop to stop.
     const settled = !untouched && box.height === height + 1;
     this.#content = { width: untouched ? box.width : width, height: settled ? height : box.height };
+    this.#end = FAR;
     const short = this.size.height - bottom(shown);
-    if (short > 0 && short <= this.#rounding && bottom(box) > bottom(window)) this.endAt(bottom(shown));
+    if (short > 0 && short <= this.#rounding && bottom(box) > bottom(window)) this.#end = bottom(shown);
   }
 
   /** Whether the content has become wider than the tiles so far have it. */

@@ -36,7 +36,7 @@ import type { Pane } from './pane-tree.ts';
 import { type PicturePlan, shareOf } from './picture-plan.ts';
 import type { CaptureParts, TileGrabber } from './tile-grabber.ts';
 import { movedSeam, retakeFrom, Sweep } from './tile-plan.ts';
-import { inDevicePixels, type TileView } from './tile-view.ts';
+import { type TileView, tileViewOf } from './tile-view.ts';
 import { WARNINGS } from './warnings.ts';
 
 /** Tries at one tile while the page, or the user, keeps moving it. */
@@ -93,7 +93,7 @@ export class TileLoop {
   async run(atStart?: Report): Promise<void> {
     const { frames, settler, dpr, request } = this.capture;
     const sweep = this.#sweep;
-    let opening = atStart && sweep.continues(inDevicePixels(atStart.view, dpr).shown) ? atStart : undefined;
+    let opening = atStart && sweep.continues(tileViewOf(atStart.view, dpr).shown) ? atStart : undefined;
     if (sweep.area.y > 0 && request.subject.kind !== 'element') {
       // Positions count as they are at the start, also when a header shrinks on the way down to this part.
       if (!atStart) await frames.home().then(() => settler.settle());
@@ -127,7 +127,7 @@ export class TileLoop {
     for (let attempt = 1; ; attempt++) {
       let report = attempt === 1 && opening ? opening : await this.#goToWanted();
       if (await this.#hold(report)) report = { ...(await settler.settle()), changedInView: true };
-      const before = inDevicePixels(report.view, dpr);
+      const before = tileViewOf(report.view, dpr);
       if (isEmpty(sweep.wanted)) return;
       if (!sweep.continues(before.shown)) {
         this.#slack = 2;
@@ -140,7 +140,7 @@ export class TileLoop {
       const footers = isLast ? await frames.showFooters() : undefined;
       const still = !report.changedInView && !report.view.drawn && footers === undefined;
       const grabbed = await grabber.grab(this.#spec(), report.view, still);
-      const after = inDevicePixels(grabbed.report.view, dpr);
+      const after = tileViewOf(grabbed.report.view, dpr);
       const slip = slipOf(before, after);
       const stood = slip === 0 && sameWindow(before, after) && !(isLast && after.box.height !== before.box.height);
       // A script can answer a scroll so late that it moves something during the shot.
@@ -183,7 +183,7 @@ export class TileLoop {
     const { dpr } = this.capture;
     const sweep = this.#sweep;
     const report = await this.#scrollAndSettle();
-    const { box, window } = inDevicePixels(report.view, dpr);
+    const { box, window } = tileViewOf(report.view, dpr);
     const from = sweep.wanted.y;
     if (sweep.midRow || !this.#firstTile) return report;
     const inPane = (boxes: Rect[]): Rect[] => boxes.map((rect) => moved(snapped(rect, dpr), -box.x, -box.y));
@@ -215,12 +215,14 @@ export class TileLoop {
     const want = between(wanted.x - slack, wanted.y - slack, right(wanted) + slack, bottom(wanted));
     const untouched = !this.#firstTile;
     const first = untouched && (wanted.y <= Math.max(0, extent.reach.y) || request.subject.kind === 'element');
-    const aiming = frames.aim({ want: scaled(want, 1 / dpr), fit: this.#fit, fromRight, first });
+    // Within a row the page is not scrolled up or down, as a second aim at the row's end can round to a pixel above it.
+    const fit = sweep.midRow ? 'center' : this.#fit;
+    const aiming = frames.aim({ want: scaled(want, 1 / dpr), fit, fromRight, first });
     if (!frames.keepsOrder) await aiming;
     grabber.scrolled(this.#spec(), aiming);
     const [aimed, report] = await Promise.all([aiming.finally(() => this.#sendQueued()), settler.settle()]);
-    this.#arrived = sweep.continues(inDevicePixels(aimed, dpr).shown);
-    const view = inDevicePixels(report.view, dpr);
+    this.#arrived = sweep.continues(tileViewOf(aimed, dpr).shown);
+    const view = tileViewOf(report.view, dpr);
     extent.follow(view, untouched);
     if (this.#fit === 'end' && extent.hasWidened(view)) extent.cuts.add(WARNINGS.widened);
     sweep.area = this.#area();

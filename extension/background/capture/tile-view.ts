@@ -17,7 +17,7 @@ function inward(rect: Rect, dpr: number): Rect {
   return between(up(rect.x), up(rect.y), down(right(rect)), down(bottom(rect)));
 }
 
-export function inDevicePixels(view: View, dpr: number): TileView {
+export function tileViewOf(view: View, dpr: number): TileView {
   const box = snapped(view.box, dpr);
   const window = inward(view.window, dpr);
   return { box, window, shown: moved(intersect(box, window), -box.x, -box.y) };
