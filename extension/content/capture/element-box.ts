@@ -32,6 +32,9 @@ export function grown(box: Rect, by: Sides): Rect {
   return between(box.x - by.left, box.y - by.top, right(box) + by.right, bottom(box) + by.bottom);
 }
 
+export const padded = (box: Rect, by: number): Rect =>
+  between(box.x - by, box.y - by, right(box) + by, bottom(box) + by);
+
 /** A rectangle that moves with the element. One with `display: contents` has no box, so its content stands in. */
 function anchorOf(element: Element): Rect {
   if (getComputedStyle(element).display !== 'contents') return boxOf(element);

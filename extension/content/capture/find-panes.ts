@@ -17,6 +17,7 @@ import { refOf } from '../dom/refs.ts';
 import {
   boxOf,
   clippersOf,
+  contentBoxOf,
   contentRect,
   elementScroller,
   innerBoxOf,
@@ -25,25 +26,26 @@ import {
   viewportRect,
   viewportSource,
 } from '../dom/scrollers.ts';
-import { ancestorsOf, holds, parentOf } from '../dom/tree.ts';
+import { ancestorsOf, holds, isDrawn, parentOf } from '../dom/tree.ts';
 import { alphaOf, boxWithShadow, childBoxes, hasBackground, paintedIn } from '../layout/painted.ts';
 import { type Pane, panesIn } from '../layout/panes.ts';
 import { isInFlow } from '../layout/scroll-boxes.ts';
 import type { Survey } from '../settle/survey.ts';
-import { contentBoxOf, type Subject } from './subject.ts';
+import { padded } from './element-box.ts';
+import type { Subject } from './subject.ts';
 
 /** A pane in viewport coordinates. */
-type Found = Omit<PaneSearch['panes'][number], 'overScrollbars'> & { element: Element };
+type MeasuredPane = Omit<PaneSearch['panes'][number], 'overScrollbars'> & { element: Element };
 
 const isOpaque = (element: Element): boolean => alphaOf(getComputedStyle(element).backgroundColor) === 1;
 
-function asElement(element: Element, layer: Found['layer']): Found {
+function asElement(element: Element, layer: MeasuredPane['layer']): MeasuredPane {
   const hole = boxOf(element);
   const subject: SubjectSpec = { kind: 'element', ref: refOf(element), whole: layer === 'over', padding: 0 };
   return { element, subject, hole, outline: hole, seam: { x: right(hole), y: bottom(hole) }, margin: 0, layer };
 }
 
-function asPanel({ element, kind, shown }: Pane, sideways: boolean): Found {
+function asPanel({ element, kind, shown }: Pane, sideways: boolean): MeasuredPane {
   const ref = refOf(element);
   const seam = { x: right(shown), y: bottom(shown) };
   if (kind === 'frame') {
@@ -70,12 +72,12 @@ function cardIn(layer: Element): Element {
 }
 
 /** A dialog or a sidebar. What it has below its scroll box, such as buttons, must move down with that box's end. */
-function asOverlay(pane: Pane, holder: Element, page: Rect): Found {
+function asOverlay(pane: Pane, holder: Element, page: Rect): MeasuredPane {
   const { element, shown } = pane;
   const fills = (box: Element): boolean => shareOfViewport(boxOf(box)) > 0.9 && !isOpaque(box);
   const isFixed = getComputedStyle(holder).position === 'fixed';
   const seam = { x: right(page), y: bottom(isFixed ? page : boxOf(parentOf(holder) ?? holder)) };
-  const over = (found: Found, end = viewportRect().height): Found => {
+  const over = (found: MeasuredPane, end = viewportRect().height): MeasuredPane => {
     const margin = isFixed ? Math.max(0, end - bottom(found.outline)) : 0;
     return { ...found, seam, margin, layer: 'over' };
   };
@@ -101,7 +103,7 @@ function clearOf(spans: [number, number][], start: number, end: number): number 
 }
 
 /** Moves each pane's seam back until it cuts through no text, picture or button around the panes. */
-function withClearSeams(panes: Found[], root: Element): Found[] {
+function withClearSeams(panes: MeasuredPane[], root: Element): MeasuredPane[] {
   const elements = new Set(panes.map(({ element }) => element));
   if (!panes.some(({ layer }) => layer === 'flow')) return panes;
   const around = elements.has(root) ? [] : paintedIn(root, (element) => !elements.has(element));
@@ -129,22 +131,19 @@ function withClearSeams(panes: Found[], root: Element): Found[] {
 }
 
 /** Toasts and bars that lie low across a pane's edge. Each side of the edge would take its half to another place. */
-function acrossEdges(panes: Found[], root: Element, survey: Survey): Found[] {
+function acrossEdges(panes: MeasuredPane[], root: Element, survey: Survey): MeasuredPane[] {
   const flow = panes.filter(({ layer }) => layer === 'flow');
   const across = [...(flow.length ? survey.floating : [])].filter((element) => {
     const box = boxOf(element);
-    const crosses = ({ outline }: Found): boolean =>
+    const crosses = ({ outline }: MeasuredPane): boolean =>
       Math.min(intersect(box, outline).width, intersect(box, outline).height) > 2 &&
       box.y > outline.y + outline.height / 2 &&
-      !contains(
-        moved({ ...outline, width: outline.width + 2, height: flow.length > 1 ? outline.height + 2 : 1e7 }, -1, -1),
-        box,
-      );
+      !contains(padded({ ...outline, height: flow.length > 1 ? outline.height : 1e7 }, 1), box);
     return (
       flow.some(crosses) &&
       contains(viewportRect(), box) &&
       holds(root, element) &&
-      element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
+      isDrawn(element) &&
       !panes.some(
         (pane) =>
           holds(element, pane.element) ||
@@ -159,7 +158,10 @@ function acrossEdges(panes: Found[], root: Element, survey: Survey): Found[] {
 }
 
 /** The parts of floating buttons and toasts that lie on a pane's scrollbars, where the pane's own tiles end. */
-function overScrollbars({ element, hole, outline, layer }: Found, floating: Element[]): PanePlace['overScrollbars'] {
+function overScrollbars(
+  { element, hole, outline, layer }: MeasuredPane,
+  floating: Element[],
+): PanePlace['overScrollbars'] {
   const bars = [
     between(outline.x, hole.y, hole.x, bottom(hole)),
     between(right(hole), hole.y, right(outline), bottom(hole)),
@@ -169,7 +171,7 @@ function overScrollbars({ element, hole, outline, layer }: Found, floating: Elem
     bars.some((bar) => overlaps(bar, boxWithShadow(other))) &&
     area(boxOf(other)) < area(hole) / 4 &&
     !clippersOf(other).boxes.includes(element) &&
-    other.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+    isDrawn(other);
   return (layer === 'flow' ? floating.filter(liesOver) : []).flatMap((other) => {
     const atEnd = boxOf(other).y > hole.y + hole.height / 2;
     return bars.map((bar) => ({ box: intersect(bar, boxWithShadow(other)), atEnd })).filter(({ box }) => !isEmpty(box));

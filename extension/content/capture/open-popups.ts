@@ -14,12 +14,12 @@ import { focused } from '../dom/focused.ts';
 import { isLeftOutOfTile, Overrides } from '../dom/overrides.ts';
 import { elementOf } from '../dom/refs.ts';
 import { boxOf, shareOfViewport, viewportRect } from '../dom/scrollers.ts';
-import { ancestorsOf, holds, parentOf, queryAll } from '../dom/tree.ts';
+import { ancestorsOf, holds, isDrawn, parentOf, queryAll } from '../dom/tree.ts';
 import { HOVERED } from '../input/hover-styles.ts';
 import { boxWithShadow, childBoxes, paintedIn } from '../layout/painted.ts';
 import { scrollBoxesIn } from '../layout/scroll-boxes.ts';
 import { Survey } from '../settle/survey.ts';
-import { grown, sidesBy } from './element-box.ts';
+import { padded } from './element-box.ts';
 import { UNSEEN } from './pin-kinds.ts';
 
 const MENU = '[role="menu"], [role="listbox"], [role="tooltip"], :popover-open';
@@ -39,16 +39,13 @@ interface Popup {
   place?: Pick<PopupPlace, 'subject' | 'to'>;
 }
 
-const shows = (element: Element): boolean =>
-  element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-
 const isInHiddenPin = (element: Element): boolean => [element, ...ancestorsOf(element)].some(isLeftOutOfTile);
 
 const hasClosed = (element: Element): boolean =>
   !element.checkVisibility({ visibilityProperty: true, opacityProperty: !isInHiddenPin(element) });
 
 const hasRole = (element: Element, selector: string): boolean =>
-  element.matches(selector) || [...element.querySelectorAll(selector)].some(shows);
+  element.matches(selector) || [...element.querySelectorAll(selector)].some(isDrawn);
 
 const hasPosition = (element: Element, position: RegExp): boolean => position.test(getComputedStyle(element).position);
 
@@ -64,11 +61,7 @@ function isBeside(popup: Element, opener: Element): boolean {
   const isRow = [opener, ...ancestorsOf(opener)].some(
     (outer) => parentOf(outer) === parentOf(popup) && hasPosition(outer, /absolute/),
   );
-  const near = grown(
-    own,
-    sidesBy(() => GAP),
-  );
-  return overlaps(box, near) && !contains(own, box) && !isRow && !holds(popup, opener);
+  return overlaps(box, padded(own, GAP)) && !contains(own, box) && !isRow && !holds(popup, opener);
 }
 
 /** For a menu that names no button: what lies at its upper edge, under any backdrop. */
@@ -93,7 +86,7 @@ function reachOf(popup: Element, anchor: Element, pins: Element[]): Rect {
 
 function findPopups(): Popup[] {
   const viewport = viewportRect();
-  const isInView = (element: Element): boolean => shows(element) && overlaps(boxOf(element), viewport);
+  const isInView = (element: Element): boolean => isDrawn(element) && overlaps(boxOf(element), viewport);
   const focus = focused();
   const expanded = queryAll('[aria-expanded="true"]').filter(isInView);
   const hovered = document.querySelector(HOVERED) ? queryAll(HOVERED).slice(-1) : [];

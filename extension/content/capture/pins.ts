@@ -1,7 +1,7 @@
 import { area, intersect, isEmpty, overlaps, type Rect } from '../../../protocol/model/geometry.ts';
 import type { Overrides } from '../dom/overrides.ts';
 import { boxOf, clippersOf, inTopLayer, type Scroller, shareOfViewport } from '../dom/scrollers.ts';
-import { ancestorsOf, holds } from '../dom/tree.ts';
+import { ancestorsOf, holds, rootOf } from '../dom/tree.ts';
 import { alphaOf, boxWithShadow } from '../layout/painted.ts';
 import type { Survey } from '../settle/survey.ts';
 import { emptyColumn, isColumn, type Pin, pinBox, pinsIn, UNSEEN } from './pin-kinds.ts';
@@ -110,11 +110,7 @@ export class Pins {
     const undo = this.overrides.set(element, UNSEEN, { pseudo });
     if (pseudo || this.#isPage || !inTopLayer(element)) return undo;
     // No backdrop lies over a picture of an element. A ::backdrop takes no animation, so it gets a rule.
-    const root = element.getRootNode();
-    const undoBackdrop = this.overrides.addRule(
-      root instanceof ShadowRoot ? root : document,
-      '::backdrop{opacity:0!important}',
-    );
+    const undoBackdrop = this.overrides.addRule(rootOf(element), '::backdrop{opacity:0!important}');
     return () => {
       undo();
       undoBackdrop();
@@ -193,12 +189,11 @@ export class Pins {
   /** Whether content that scrolls is painted over the element. */
   #isUnderContent(element: Element, window: Rect, pinned: Set<Element>): boolean {
     const shared = intersect(boxOf(element), window);
-    const root = element.getRootNode();
-    if (!area(shared) || !(root instanceof Document || root instanceof ShadowRoot)) return false;
+    if (!area(shared)) return false;
     const undo = this.overrides.set(element, { 'pointer-events': 'auto', 'clip-path': 'none' });
     const stacks = [0.1, 0.5, 0.9].flatMap((across) =>
       [0.1, 0.5, 0.9].map((down) =>
-        root.elementsFromPoint(shared.x + shared.width * across, shared.y + shared.height * down),
+        rootOf(element).elementsFromPoint(shared.x + shared.width * across, shared.y + shared.height * down),
       ),
     );
     undo();

@@ -14,7 +14,7 @@ import { changesWhilePinned } from './pinned-sections.ts';
 import { Pins } from './pins.ts';
 import { ScriptEffects, type Stop } from './script-effects.ts';
 import { ScrollBackgrounds } from './scroll-backgrounds.ts';
-import { ScrollEffects } from './scroll-effects.ts';
+import { holdScrollAnimations } from './scroll-effects.ts';
 import { announceScroll, ScrollPositions } from './scroll-positions.ts';
 import { ScrollStyles } from './scroll-styles.ts';
 import { Subject } from './subject.ts';
@@ -39,7 +39,6 @@ export class PreparedDocument {
   readonly #activity = new ActivityWatcher(this.#survey);
   readonly #positions = new ScrollPositions();
   readonly #backgrounds = new ScrollBackgrounds(this.#survey, this.#overrides);
-  readonly #effects = new ScrollEffects(this.#survey, this.#overrides);
   readonly #styles: ScrollStyles;
   readonly #pictured: Element;
   /** Toasts that are panes of their own, and so hidden from the others. Each has its undo while it is hidden. */
@@ -151,7 +150,7 @@ export class PreparedDocument {
         true,
       );
     // In a tab that has not rendered yet, an animation starts only with the first frame.
-    const held = this.#effects.holdAnimations(subject.scrollers);
+    const held = holdScrollAnimations(subject.scrollers, this.#survey, this.#overrides);
     const drifted = drift.check();
     const finished = this.#activity.finishAnimations(window);
     const inView = (element: Element): boolean => overlaps(boxOf(element), window) && !pins.isHidden(element);

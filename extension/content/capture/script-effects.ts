@@ -1,11 +1,11 @@
 // A script can draw an element differently at each scroll position: parallax, a box that follows the window, a card that
-// shows only while it is in view. In one picture each element must have one look. So:
+// shows only while it is in view. In one picture each element must have one appearance. So:
 //
-// 1. `mark` notes the looks in each tile.
+// 1. `mark` notes the appearances in each tile.
 // 2. At the next stop, `hints` tells the tile loop what has changed. The loop moves the seam up to above a block that has
 //    appeared or has another colour, so that one tile has all of it (background/capture/tile-plan.ts).
-// 3. `hold` gives what still reaches across the seam the look that the tile above has. A box that follows the window
-//    thus stays behind where it was pictured, and nothing needs to be hidden.
+// 3. `hold` gives what still reaches across the seam the appearance that the tile above has. A box that follows the
+//    window thus stays behind where it was pictured, and nothing needs to be hidden.
 //    One at the window's bottom is taken again with each seam instead, and so ends up in the last tile.
 import { bottom, moved, overlaps, type Rect, right } from '../../../protocol/model/geometry.ts';
 import type { Report } from '../../messages/capture-calls.ts';
@@ -13,7 +13,7 @@ import type { Overrides, Styles } from '../dom/overrides.ts';
 import { boxOf, clippersOf } from '../dom/scrollers.ts';
 import { anyShadowRoot, holds, walk } from '../dom/tree.ts';
 import type { Survey } from '../settle/survey.ts';
-import { differenceOf, entranceStyles, type Look, lookOf, visibilityOf } from './looks.ts';
+import { type Appearance, appearanceOf, differenceOf, entranceStyles, visibilityOf } from './appearance.ts';
 
 /** More elements than this without content, side by side or in one wrapper, are the rows of a list. */
 const MAX_LAYERS = 3;
@@ -33,12 +33,12 @@ export interface Stop {
 export class ScriptEffects {
   /** What the page has changed since the last tile. */
   readonly changed = new Set<Element>();
-  readonly #looks = new Map<Element, Look>();
+  readonly #appearances = new Map<Element, Appearance>();
   /** What the page has changed at any stop, and so may change again. */
   readonly #reacting = new Set<Element>();
   readonly #held = new WeakSet<Element>();
-  /** The looks in the last shot. They count once the capture goes on, as the shot may yet be dropped. */
-  #shot: { want: Rect; looks: Map<Element, Look> } | undefined;
+  /** The appearances in the last shot. They count once the capture goes on, as the shot may yet be dropped. */
+  #shot: { want: Rect; appearances: Map<Element, Appearance> } | undefined;
   #hasMarked = false;
 
   constructor(
@@ -62,7 +62,7 @@ export class ScriptEffects {
   /** Notes what is in the window before the first scroll and is no part of the subject, in case it comes along. */
   markSurroundings(box: Rect, window: Rect): void {
     const outside = this.#elementsIn(window).filter((element) => this.#isOutside(element));
-    for (const [element, look] of this.#looksOf(outside, box)) this.#looks.set(element, look);
+    for (const [element, appearance] of this.#appearancesOf(outside, box)) this.#appearances.set(element, appearance);
   }
 
   /** Call it before each scroll. */
@@ -72,14 +72,14 @@ export class ScriptEffects {
     this.#shot = undefined;
     this.#hasMarked = true;
     this.changed.clear();
-    for (const [element, { box }] of this.#looks) {
+    for (const [element, { box }] of this.#appearances) {
       const isRetaken = box.y >= shot.want.y && right(box) > shot.want.x && !this.#isOutside(element);
-      if (isRetaken || !element.isConnected) this.#looks.delete(element);
+      if (isRetaken || !element.isConnected) this.#appearances.delete(element);
     }
-    for (const [element, look] of shot.looks) this.#looks.set(element, look);
+    for (const [element, appearance] of shot.appearances) this.#appearances.set(element, appearance);
   }
 
-  /** Notes the looks in the shot just taken. */
+  /** Notes the appearances in the shot just taken. */
   mark({ box, window, want }: Stop): void {
     // Reading all of a tile is slow. It is needed only for the first, before the page has shown what it changes.
     const all = this.#hasMarked || bottom(box) <= bottom(window) ? [] : this.#elementsIn(window);
@@ -91,15 +91,15 @@ export class ScriptEffects {
     // What is in the next screen can move up into this one.
     const near = { ...window, height: window.height * 2 };
     const reacting = [...this.#reacting].filter((element) => overlaps(boxOf(element), near));
-    this.#shot = { want, looks: this.#looksOf([...all, ...atSeam, ...unhit, ...reacting], box) };
+    this.#shot = { want, appearances: this.#appearancesOf([...all, ...atSeam, ...unhit, ...reacting], box) };
   }
 
   /** Sorts what has changed at this stop by how badly the last tile needs to be taken again for it. */
   hints(changed: Element[], { box, window, want }: Stop): Pick<Report, 'changed' | 'waiting'> {
     const hints: Pick<Report, 'changed' | 'waiting'> = { changed: [], waiting: [] };
     for (const element of changed.filter((one) => !this.#held.has(one))) {
-      const before = this.#looks.get(element);
-      const change = before ? kindOfChange(before, lookOf(element, box)) : 'other';
+      const before = this.#appearances.get(element);
+      const change = before ? kindOfChange(before, appearanceOf(element, box)) : 'other';
       const place = boxOf(element);
       // At a tile's edge, a move may be an entrance that had yet to slide in.
       if (before && change === 'holdable')
@@ -114,14 +114,14 @@ export class ScriptEffects {
   hold({ box, window, want }: Stop): { held: boolean; mismatched: boolean } {
     const result = { held: false, mismatched: false };
     const seam = want.y;
-    for (const [element, before] of this.#looks) {
+    for (const [element, before] of this.#appearances) {
       const place = moved(boxOf(element), -box.x, -box.y);
       const isAbove = before.box.y < seam;
       const isAcross = isAbove && bottom(before.box) > seam + 1;
       const isOutside = this.#isOutside(element);
       const hasCrossed = isAbove ? bottom(place) > seam + 1 : place.y < seam - 1;
       if (!(isAcross || hasCrossed || isOutside) || !element.checkVisibility() || this.isHidden(element)) continue;
-      const now = lookOf(element, box);
+      const now = appearanceOf(element, box);
       const { placement, fading, background, isRecoloured } = differenceOf(before, now);
       if (hasAny(placement) && !this.#isLayer(element, before, now, window)) continue;
       if (visibilityOf(before) < UNSEEN_BELOW) {
@@ -158,14 +158,14 @@ export class ScriptEffects {
     return !holds(this.subject, element) && !holds(element, this.subject);
   }
 
-  #looksOf(elements: Element[], box: Rect): Map<Element, Look> {
+  #appearancesOf(elements: Element[], box: Rect): Map<Element, Appearance> {
     const isPin = (element: Element): boolean =>
       getComputedStyle(element).position === 'fixed' || this.isHidden(element);
-    return new Map([...new Set(elements)].flatMap((one) => (isPin(one) ? [] : [[one, lookOf(one, box)]])));
+    return new Map([...new Set(elements)].flatMap((one) => (isPin(one) ? [] : [[one, appearanceOf(one, box)]])));
   }
 
   /** Whether an element that has moved is the same thing in another place, and not the page's way to scroll. */
-  #isLayer(element: Element, before: Look, now: Look, window: Rect): boolean {
+  #isLayer(element: Element, before: Appearance, now: Appearance, window: Rect): boolean {
     if (before.content !== now.content || element.matches('canvas, :has(canvas)')) return false;
     // A smooth-scroll library's wrapper that has not arrived yet.
     if (now.box.height > window.height && !clippersOf(element).inDocument) return false;
@@ -176,7 +176,7 @@ export class ScriptEffects {
 }
 
 /** `holdable` for an element that has only moved or faded, and `torn` for one that no seam should cut. */
-function kindOfChange(before: Look, now: Look): 'holdable' | 'torn' | 'other' {
+function kindOfChange(before: Appearance, now: Appearance): 'holdable' | 'torn' | 'other' {
   const { placement, fading, background, hasAppeared, isRecoloured } = differenceOf(before, now);
   if (hasAppeared || isRecoloured) return 'torn';
   return hasAny({ ...placement, ...fading, ...background }) && before.content === now.content ? 'holdable' : 'other';

@@ -31,29 +31,20 @@ function progressInSight(timeline: ScrollTimeline, target: Element, scroller: Sc
   return (100 * (position - start)) / Math.max(1, end - start);
 }
 
-/** Holds still the CSS animations that follow the scroll position, which would not line up from tile to tile. */
-export class ScrollEffects {
-  readonly #seen = new WeakSet<Animation>();
-
-  constructor(
-    private readonly survey: Survey,
-    private readonly overrides: Overrides,
-  ) {}
-
-  /** Stops each animation that these scrollers drive where the reader would see it best. Says whether there were any. */
-  holdAnimations(scrollers: Scroller[]): boolean {
-    let held = false;
-    for (const animation of [...this.survey.roots].flatMap((root) => root.getAnimations())) {
-      const { timeline, effect } = animation;
-      if (this.#seen.has(animation) || !followsScrolling(timeline) || !/block|y/.test(timeline.axis)) continue;
-      const source = timeline.source === document.scrollingElement ? document.documentElement : timeline.source;
-      const scroller = scrollers.find(({ element }) => element === source);
-      if (!scroller || !(effect instanceof KeyframeEffect) || !effect.target || animation.startTime === null) continue;
-      const elapsed = progressInSight(timeline, effect.target, scroller) - percent(animation.startTime);
-      this.overrides.holdAt(effect, elapsed / percent(effect.getComputedTiming().endTime));
-      this.#seen.add(animation);
-      held = true;
-    }
-    return held;
+/**
+ * CSS animations that follow the scroll position would not line up from tile to tile. This stops each one that these
+ * scrollers drive where the reader would see it best, and says whether there were any. One that is held has no target.
+ */
+export function holdScrollAnimations(scrollers: Scroller[], survey: Survey, overrides: Overrides): boolean {
+  let held = false;
+  for (const { timeline, effect, startTime } of [...survey.roots].flatMap((root) => root.getAnimations())) {
+    if (!followsScrolling(timeline) || !/block|y/.test(timeline.axis)) continue;
+    const source = timeline.source === document.scrollingElement ? document.documentElement : timeline.source;
+    const scroller = scrollers.find(({ element }) => element === source);
+    if (!scroller || !(effect instanceof KeyframeEffect) || !effect.target || startTime === null) continue;
+    const elapsed = progressInSight(timeline, effect.target, scroller) - percent(startTime);
+    overrides.holdAt(effect, elapsed / percent(effect.getComputedTiming().endTime));
+    held = true;
   }
+  return held;
 }

@@ -1,5 +1,6 @@
 import type { Overrides, Styles } from '../dom/overrides.ts';
 import { boxOf, clippersOf, type Scroller, shareOfViewport, viewportRect, viewportSource } from '../dom/scrollers.ts';
+import { rootOf } from '../dom/tree.ts';
 import { railOf } from '../layout/scroll-boxes.ts';
 import type { Survey } from '../settle/survey.ts';
 
@@ -132,12 +133,8 @@ export class ScrollStyles {
       undos[boxes.indexOf(box)]?.();
       this.overrides.set(box, { 'scrollbar-color': 'auto' });
     }
-    for (const root of new Set(styled.map((box) => box.getRootNode()))) {
-      this.overrides.addRule(
-        root instanceof ShadowRoot ? root : document,
-        '::-webkit-scrollbar-thumb{visibility:hidden!important}',
-      );
-    }
+    for (const root of new Set(styled.map(rootOf)))
+      this.overrides.addRule(root, '::-webkit-scrollbar-thumb{visibility:hidden!important}');
     return boxes.length;
   }
 }

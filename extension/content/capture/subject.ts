@@ -3,29 +3,22 @@ import type { Aim, Fit, SubjectSpec } from '../../messages/capture-calls.ts';
 import { elementOf } from '../dom/refs.ts';
 import {
   clippersOf,
+  contentBoxOf,
   contentRect,
   documentScroller,
   elementScroller,
-  innerBoxOf,
   isLocked,
   type Scroller,
   viewportRect,
   viewportSource,
-  zoomOf,
 } from '../dom/scrollers.ts';
 import { holds } from '../dom/tree.ts';
 import { clippedKind, TRIFLE } from '../layout/scroll-boxes.ts';
 import { coveredEdges } from './covered-edges.ts';
-import { ElementBox, grown, marginsOf, type Sides, sidesBy } from './element-box.ts';
+import { ElementBox, grown, marginsOf, padded, type Sides, sidesBy } from './element-box.ts';
 
 /** In CSS pixels. Browsers round the size of content, so a scroller can stop this short of its end. */
 const ROUNDING = 1.5;
-
-export function contentBoxOf(element: Element): Rect {
-  const style = getComputedStyle(element);
-  const padding = sidesBy((side) => -Number.parseFloat(style.getPropertyValue(`padding-${side}`)) * zoomOf(element));
-  return grown(innerBoxOf(element), padding);
-}
 
 /** How far to scroll along one axis so that as much as can be of `want` shows, from its start. */
 function distance(want: [number, number], window: [number, number], fit: Fit | 'start', fromEnd: boolean): number {
@@ -129,17 +122,7 @@ export class Subject {
     const passed: Scroller[] = [];
     for (const scroller of this.scrollers) {
       const box = this.box();
-      const rest = passed.reduce(
-        (shown, inner) =>
-          intersect(
-            shown,
-            grown(
-              inner.window(),
-              sidesBy(() => padding),
-            ),
-          ),
-        moved(want, box.x, box.y),
-      );
+      const rest = passed.map((inner) => padded(inner.window(), padding)).reduce(intersect, moved(want, box.x, box.y));
       const edges = this.#edgesOf(scroller);
       const window = grown(
         scroller.window(),

@@ -35,7 +35,7 @@ export function clipboardEvent(type: 'copy' | 'paste', data: Record<string, stri
   const init = { clipboardData: new DataTransfer(), bubbles: true, cancelable: true, composed: true };
   const event = new ClipboardEvent(type, init);
   // Firefox gives the event a store of its own, and keeps from the page what an extension's script has put there.
-  const store = ((event as { wrappedJSObject?: ClipboardEvent }).wrappedJSObject ?? event).clipboardData;
+  const store = pageViewOf(event).clipboardData;
   for (const [format, text] of Object.entries(data)) store?.setData(format, text);
   return event;
 }

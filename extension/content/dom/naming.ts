@@ -74,6 +74,9 @@ export function wordingOf(root: Element, limit: number = MAX_NAME): string {
   return collapsed(text).slice(0, limit);
 }
 
+/** For comparing words whatever their case and spacing. */
+export const folded = (text: string): string => collapsed(text).toLowerCase();
+
 export type Namer = (element: Element) => string;
 
 /** Gives a field's labels during one call. It indexes them once, because each `labels` list costs a search of the page. */

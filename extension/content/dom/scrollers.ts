@@ -1,4 +1,14 @@
-import { area, intersect, overlaps, type Point, type Rect, type Size } from '../../../protocol/model/geometry.ts';
+import {
+  area,
+  between,
+  bottom,
+  intersect,
+  overlaps,
+  type Point,
+  type Rect,
+  right,
+  type Size,
+} from '../../../protocol/model/geometry.ts';
 import { ancestorsOf } from './tree.ts';
 
 /** The viewport, or an element that cuts off what overflows it. Positions count from the top left of the content. */
@@ -36,6 +46,19 @@ export function innerBoxOf(element: Element): Rect {
     width: box.width - (element.offsetWidth - element.clientWidth) * zoom,
     height: box.height - (element.offsetHeight - element.clientHeight) * zoom,
   };
+}
+
+/** Inside the padding too, which is where a frame shows its document. */
+export function contentBoxOf(element: Element): Rect {
+  const [box, style] = [innerBoxOf(element), getComputedStyle(element)];
+  const padding = (side: string): number =>
+    Number.parseFloat(style.getPropertyValue(`padding-${side}`)) * zoomOf(element);
+  return between(
+    box.x + padding('left'),
+    box.y + padding('top'),
+    right(box) - padding('right'),
+    bottom(box) - padding('bottom'),
+  );
 }
 
 /** Firefox calls the overflow of a text area visible, though it scrolls. */

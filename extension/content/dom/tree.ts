@@ -17,6 +17,12 @@ export function shadowRootOfAnyHost(element: Element): ShadowRoot | null {
   return isRareHost ? closedShadowRootOf(element) : anyShadowRoot(element);
 }
 
+/** The shadow root that the element is in, or else the document. */
+export function rootOf(element: Element): Document | ShadowRoot {
+  const root = element.getRootNode();
+  return root instanceof ShadowRoot ? root : document;
+}
+
 export function parentOf(element: Element): Element | null {
   const parent = element.assignedSlot ?? element.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
@@ -57,6 +63,10 @@ export function openRootsIn(root: Document | ShadowRoot): ShadowRoot[] {
   return roots;
 }
 
+/** The open shadow roots at any depth. */
+export const allOpenRoots = (root: Document | ShadowRoot = document): ShadowRoot[] =>
+  openRootsIn(root).flatMap((inner) => [inner, ...allOpenRoots(inner)]);
+
 /**
  * The elements that match, through open shadow roots, in the order of `walk`. The browser's own search counts an
  * element's siblings once for `:nth-child`, where `matches` would count them again for each.
@@ -79,6 +89,10 @@ export function isFrame(element: Element): element is FrameElement {
     element instanceof HTMLIFrameElement || element instanceof HTMLFrameElement || element instanceof HTMLObjectElement
   );
 }
+
+/** Is laid out, and neither `visibility: hidden` nor wholly transparent. */
+export const isDrawn = (element: Element): boolean =>
+  element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
 
 /** Has a box with an area and is not `visibility: hidden`. Opacity does not count: much content fades in on sight. */
 export function isVisible(element: Element): boolean {

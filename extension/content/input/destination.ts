@@ -1,7 +1,8 @@
 // Where a click or a key would send the tab by the page's markup alone. The user is asked about that site first.
-import { ancestorsOf, shadowRootOfAnyHost } from '../dom/tree.ts';
+import { focusedIn } from '../dom/focused.ts';
+import { ancestorsOf, rootOf } from '../dom/tree.ts';
 
-export type Submitter = HTMLButtonElement | HTMLInputElement;
+type Submitter = HTMLButtonElement | HTMLInputElement;
 
 const submits = (element: unknown): element is Submitter =>
   (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) &&
@@ -9,9 +10,7 @@ const submits = (element: unknown): element is Submitter =>
 
 /** The button that Enter in one of the form's fields presses. */
 export function defaultButtonOf(form: HTMLFormElement): Submitter | undefined {
-  const root = form.getRootNode();
-  const controls = root instanceof Document || root instanceof ShadowRoot ? root.querySelectorAll('button, input') : [];
-  return [...controls].filter(submits).find((one) => one.form === form);
+  return [...rootOf(form).querySelectorAll('button, input')].filter(submits).find((one) => one.form === form);
 }
 
 /** One of `action`, `method`, `target` and `enctype`. A form's own properties can be shadowed by its fields' names. */
@@ -38,10 +37,9 @@ export function destinationOfClick(hit: Element): string | undefined {
 
 /** The same for a key that is pressed while `host`, or something in its shadow root, has the focus. */
 export function destinationOfKey(host: Element, key: string): string | undefined {
-  const inner = shadowRootOfAnyHost(host)?.activeElement;
-  if (inner) return destinationOfKey(inner, key);
-  if (submits(host) ? key === 'Enter' || key === ' ' : key === 'Enter' && host.matches(':any-link'))
-    return destinationOfClick(host);
-  const isField = host instanceof HTMLInputElement && !['button', 'reset', 'file'].includes(host.type);
-  return key === 'Enter' && isField && host.form ? actionOf(host.form, defaultButtonOf(host.form)) : undefined;
+  const element = focusedIn(host);
+  if (submits(element) ? key === 'Enter' || key === ' ' : key === 'Enter' && element.matches(':any-link'))
+    return destinationOfClick(element);
+  const isField = element instanceof HTMLInputElement && !['button', 'reset', 'file'].includes(element.type);
+  return key === 'Enter' && isField && element.form ? actionOf(element.form, defaultButtonOf(element.form)) : undefined;
 }

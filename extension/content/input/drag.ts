@@ -11,7 +11,7 @@ import { elementOf } from '../dom/refs.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 import { controlOf } from '../read/describe.ts';
 import { AimedElement } from './aim.ts';
-import { approach, focusOnPress, moveOnto, send } from './pointer.ts';
+import { approach, eventPlace, focusOnPress, moveOnto, send } from './pointer.ts';
 import { elementAt, middleOf, spotToDrop } from './reach.ts';
 
 const HELD = { buttons: 1, pressure: 0.5 };
@@ -21,11 +21,10 @@ const SLIDER = "Made-up events cannot move the browser's own slider. Set it with
 
 const isDraggable = (box: Element): boolean => box instanceof HTMLElement && box.draggable;
 
-function sendDrag(element: Element, type: string, { x, y }: Point, dataTransfer: DataTransfer): boolean {
+function sendDrag(element: Element, type: string, point: Point, dataTransfer: DataTransfer): boolean {
   const cancelable = type !== 'dragleave' && type !== 'dragend';
-  const place = { clientX: x, clientY: y, screenX: screenX + x, screenY: screenY + y };
-  const init = { bubbles: true, composed: true, cancelable, view: document.defaultView, dataTransfer };
-  return element.dispatchEvent(new DragEvent(type, { ...init, ...place }));
+  const init = { bubbles: true, composed: true, cancelable, dataTransfer, ...eventPlace(point) };
+  return element.dispatchEvent(new DragEvent(type, init));
 }
 
 function transferOf(items: Dragged): DataTransfer {

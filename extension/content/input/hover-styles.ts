@@ -4,7 +4,7 @@
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { pageViewOf } from '../dom/browser-quirks.ts';
 import { Overrides } from '../dom/overrides.ts';
-import { ancestorsOf } from '../dom/tree.ts';
+import { ancestorsOf, rootOf } from '../dom/tree.ts';
 
 const MARK = 'data-tabshot-hover';
 /** Matches under a real pointer and a made-up one. */
@@ -56,14 +56,12 @@ function widen(holder: CSSStyleSheet | CSSGroupingRule, overrides: Overrides): C
 }
 
 function widenAround(element: Element, overrides: Overrides): [Root, CSSStyleSheet][] {
-  const roots = new Set([element, ...ancestorsOf(element)].flatMap((box) => [box.getRootNode(), box.shadowRoot]));
-  return [...roots]
-    .filter((root) => root instanceof Document || root instanceof ShadowRoot)
-    .flatMap((root) =>
-      [...root.styleSheets, ...pageViewOf(root).adoptedStyleSheets]
-        .flatMap((sheet) => widen(sheet, overrides))
-        .map((sheet): [Root, CSSStyleSheet] => [root, sheet]),
-    );
+  const roots = new Set([element, ...ancestorsOf(element)].flatMap((box) => [rootOf(box), box.shadowRoot ?? document]));
+  return [...roots].flatMap((root) =>
+    [...root.styleSheets, ...pageViewOf(root).adoptedStyleSheets]
+      .flatMap((sheet) => widen(sheet, overrides))
+      .map((sheet): [Root, CSSStyleSheet] => [root, sheet]),
+  );
 }
 
 /** The rules with `:hover`, inside the conditions that are around them. */

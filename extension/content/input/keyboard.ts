@@ -4,7 +4,7 @@ import { type Keystroke, MODIFIERS, plainKeystroke, typesCharacter } from '../..
 import type { TabStep } from '../../messages/input-calls.ts';
 import { isEditable, isInput, isInputButton, takesText, textBoxOf } from '../dom/fields.ts';
 import { focused } from '../dom/focused.ts';
-import { ancestorsOf } from '../dom/tree.ts';
+import { ancestorsOf, rootOf } from '../dom/tree.ts';
 import { moveWith } from './arrows.ts';
 import { defaultButtonOf } from './destination.ts';
 import { commitEdit } from './focus.ts';
@@ -19,9 +19,8 @@ function activate(element: Element): void {
 
 /** HTML's implicit submission: through the default button, or without one if the form has a single text field. */
 function submitFrom({ form }: HTMLInputElement): void {
-  const root = form?.getRootNode();
-  if (!form || !(root instanceof Document || root instanceof ShadowRoot)) return;
-  const controls = [...root.querySelectorAll('input')].filter((one) => one.form === form);
+  if (!form) return;
+  const controls = [...rootOf(form).querySelectorAll('input')].filter((one) => one.form === form);
   const button = defaultButtonOf(form);
   if (button) button.click();
   else if (controls.filter(textBoxOf).length <= 1) HTMLFormElement.prototype.requestSubmit.call(form);

@@ -1,6 +1,6 @@
 // Links and forms that ask for a new tab. The browser would block it as a pop-up, or put it in front of the user.
 import type { Opening, Posting } from '../../messages/input-calls.ts';
-import { ancestorsOf, isFrame, walk } from '../dom/tree.ts';
+import { ancestorsOf, isFrame, queryAll } from '../dom/tree.ts';
 import { formSetting } from './destination.ts';
 
 function asksForTab(stated: string | null): boolean {
@@ -8,12 +8,7 @@ function asksForTab(stated: string | null): boolean {
   if (target.toLowerCase() === '_blank') return true;
   // From inside a frame, a name may be that of a frame which this document cannot see.
   if (!target || target.startsWith('_') || target === window.name || window.parent !== window.self) return false;
-  let named = false;
-  walk(document.documentElement, (element) => {
-    named ||= isFrame(element) && element.name === target;
-    return !named;
-  });
-  return !named;
+  return !queryAll('[name]').some((element) => isFrame(element) && element.name === target);
 }
 
 /** Whether the new tab is meant to know the page that opened it, which only the browser can arrange. */

@@ -15,12 +15,21 @@ import { placeCaret, selectAll } from './typing.ts';
 
 let hovered: WeakRef<Element> | undefined;
 
-export function send(element: Element, type: string, { x, y }: Point, extra: PointerEventInit = {}): boolean {
+/** The fields that put a mouse event at a point of the viewport. */
+export function eventPlace({ x, y }: Point): MouseEventInit {
+  return { view: document.defaultView, clientX: x, clientY: y, screenX: screenX + x, screenY: screenY + y };
+}
+
+export function send(element: Element, type: string, point: Point, extra: PointerEventInit = {}): boolean {
   const travels = !/enter|leave/.test(type);
   const init = {
-    ...{ bubbles: travels, cancelable: travels, composed: travels, view: document.defaultView },
-    ...{ clientX: x, clientY: y, screenX: screenX + x, screenY: screenY + y },
-    ...{ pointerId: MOUSE_POINTER_ID, pointerType: 'mouse', isPrimary: true },
+    bubbles: travels,
+    cancelable: travels,
+    composed: travels,
+    ...eventPlace(point),
+    pointerId: MOUSE_POINTER_ID,
+    pointerType: 'mouse',
+    isPrimary: true,
     ...extra,
   };
   return element.dispatchEvent(/^(mouse|dbl)/.test(type) ? new MouseEvent(type, init) : new PointerEvent(type, init));

@@ -2,6 +2,7 @@
 
 import { intersect, isEmpty, type Point, type Rect } from '../../../protocol/model/geometry.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { contentBoxOf, zoomOf } from '../dom/scrollers.ts';
 import { holds, isFrame, isVisible, shadowRootOfAnyHost } from '../dom/tree.ts';
 import { mention } from '../read/describe.ts';
 import { noteAction } from '../settle/last-rest.ts';
@@ -91,23 +92,14 @@ export function scrollToMiddle(element: Element): void {
   noteAction();
 }
 
-/** Where a frame's viewport starts in this document's, and how much it is scaled. */
-function placeOf(frame: Element): Point & { scale: number } {
-  const box = frame.getBoundingClientRect();
-  const scale = frame instanceof HTMLElement && frame.offsetWidth ? box.width / frame.offsetWidth : 1;
-  const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  const x = box.x + (frame.clientLeft + Number.parseFloat(paddingLeft)) * scale;
-  return { x, y: box.y + (frame.clientTop + Number.parseFloat(paddingTop)) * scale, scale };
-}
-
 export function intoFrame(frame: Element, point: Point): Point {
-  const { x, y, scale } = placeOf(frame);
+  const [{ x, y }, scale] = [contentBoxOf(frame), zoomOf(frame)];
   return { x: (point.x - x) / scale, y: (point.y - y) / scale };
 }
 
 /** A point of a frame's viewport as a point of this one's. Throws when it is covered or out of sight here. */
 export function outOfFrame(frame: Element, inner: Point): Point {
-  const { x, y, scale } = placeOf(frame);
+  const [{ x, y }, scale] = [contentBoxOf(frame), zoomOf(frame)];
   const point = { x: x + inner.x * scale, y: y + inner.y * scale };
   if (elementAt(point) !== frame) throw outOfReach(frame, point);
   return point;

@@ -3,7 +3,7 @@ import { isEditable, isInput, textBoxOf } from '../dom/fields.ts';
 import { focused, isFocusable } from '../dom/focused.ts';
 import { isRendered, shownChildren } from '../dom/naming.ts';
 import { refOf } from '../dom/refs.ts';
-import { ancestorsOf, isFrame } from '../dom/tree.ts';
+import { ancestorsOf, isFrame, rootOf } from '../dom/tree.ts';
 import { moveFocus } from './focus.ts';
 
 function tabIndexOf(element: Element): number {
@@ -12,9 +12,10 @@ function tabIndexOf(element: Element): number {
 }
 
 export function radiosWith(radio: HTMLInputElement): HTMLInputElement[] {
-  const root = radio.getRootNode();
-  if (!radio.name || !(root instanceof Document || root instanceof ShadowRoot)) return [radio];
-  const named = root.querySelectorAll<HTMLInputElement>(`input[type="radio"][name="${CSS.escape(radio.name)}"]`);
+  if (!radio.name) return [radio];
+  const named = rootOf(radio).querySelectorAll<HTMLInputElement>(
+    `input[type="radio"][name="${CSS.escape(radio.name)}"]`,
+  );
   return [...named].filter(({ form, disabled }) => form === radio.form && !disabled);
 }
 

@@ -1,7 +1,7 @@
 // The boxes that hold more than they show.
 import { bottom, intersect, type Point, type Rect } from '../../../protocol/model/geometry.ts';
 import { boxOf, clipOf, clippersOf, innerBoxOf, overflowOf, viewportRect, viewportSource } from '../dom/scrollers.ts';
-import { anyShadowRoot, holds, isFrame, walk } from '../dom/tree.ts';
+import { anyShadowRoot, holds, isDrawn, isFrame, walk } from '../dom/tree.ts';
 import { childBoxes, paintedIn } from './painted.ts';
 
 /** In CSS pixels. Overflow that rounding or a stray margin can explain. */
@@ -92,7 +92,7 @@ export function scrollBoxesIn(root: Element): ScrollBox[] {
     root,
     (element) => {
       const box = element === document.documentElement || element === source ? undefined : examine(element);
-      if (box && element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) {
+      if (box && isDrawn(element)) {
         const clippers = clippersOf(element).boxes.filter((outer) => outer !== root && holds(root, outer));
         const shown = clippers.reduce((rest, outer) => intersect(rest, clipOf(outer)), innerBoxOf(element));
         found.push({ element, shown, ...box });

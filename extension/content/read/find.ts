@@ -1,15 +1,13 @@
 import type { Target } from '../../../protocol/model/target.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Found } from '../../messages/read-calls.ts';
-import { collapsed, type Namer, namer, roleOf, wordingOf } from '../dom/naming.ts';
+import { folded, type Namer, namer, roleOf, wordingOf } from '../dom/naming.ts';
 import { lookUp, refOf } from '../dom/refs.ts';
 import { isFrame, parentOf, queryAll } from '../dom/tree.ts';
 import { showsSomething } from '../layout/painted.ts';
 import { refuseValueProbe } from '../sensitive/value-probe.ts';
 import { elementsShowing, elementsShowingOnly, type TextMatch } from './page-text.ts';
 import { standIns } from './styled-inputs.ts';
-
-const folded = (text: string): string => collapsed(text).toLowerCase();
 
 export function matching(selector: string): Element[] {
   refuseValueProbe(selector);

@@ -4,12 +4,12 @@ import { type Line, PART_CHARS, READ_AHEAD_CHARS, sizeOfLine } from '../../../pr
 import { GAP } from '../../../protocol/redact/redactor.ts';
 import { replaceCards } from '../../../protocol/redact/shapes.ts';
 import { holdsValue, isInValue } from '../dom/fields.ts';
-import { breaksLine, collapsed, isRendered, namer, shownChildren, wordingOf } from '../dom/naming.ts';
+import { breaksLine, folded, isRendered, namer, shownChildren, wordingOf } from '../dom/naming.ts';
 import { refOf } from '../dom/refs.ts';
 import { holds, isFrame, isVisible, queryAll } from '../dom/tree.ts';
 import { mirrorOf } from '../sensitive/mirror.ts';
 import { cardWidgets, isTextOnly } from '../sensitive/printed-secrets.ts';
-import { type Entry, entryOf, type Readers, textOf } from './entry.ts';
+import { type ElementLine, elementLineOf, type Readers, textOf } from './element-line.ts';
 import { refsToShow } from './identity.ts';
 import { standIns } from './styled-inputs.ts';
 import { keepsSpaces, lineOfText, TextRun } from './text-run.ts';
@@ -29,7 +29,7 @@ interface Draft extends Line {
 }
 
 /** Where a node is: how deep its line goes, and the style of its text if that is to be read. */
-interface Place {
+interface NodePlace {
   depth: number;
   style?: CSSStyleDeclaration;
   /** Its text is a field's label or value. */
@@ -43,13 +43,11 @@ interface Ending {
   element: Element;
   depth: number;
   endsLine: boolean;
-  opened?: { entry: Entry; at: number };
+  opened?: { entry: ElementLine; at: number };
 }
 
-const folded = (text: string): string => collapsed(text).toLowerCase();
-
 /** Decides between an element's name and its content, and gives the name and the lines that remain. */
-function saidOnce({ role, name, isNamedByContent }: Entry, inner: Draft[]): { name: string; inner: Draft[] } {
+function saidOnce({ role, name, isNamedByContent }: ElementLine, inner: Draft[]): { name: string; inner: Draft[] } {
   const [first] = inner;
   if (!name) {
     const isOneText = isNamedByContent && role !== 'row' && inner.length === 1 && first?.name === undefined;
@@ -90,7 +88,7 @@ class Outliner {
     const deadline = performance.now() + READ_AHEAD_MS;
     const neededChars = Math.max(PART_CHARS, maxChars - READ_AHEAD_CHARS);
     let isCut = false;
-    const stack: ({ node: Node; place: Place } | Ending)[] = [{ node: this.root, place: { depth: 0 } }];
+    const stack: ({ node: Node; place: NodePlace } | Ending)[] = [{ node: this.root, place: { depth: 0 } }];
     for (let next = stack.pop(); next; next = stack.pop()) {
       if (!('node' in next)) this.#close(next);
       else if (isCut || this.size > maxChars) continue;
@@ -106,7 +104,7 @@ class Outliner {
     if (isCut) this.lines.push({ depth: 0, text: '', isCut });
   }
 
-  #open(element: Element, place: Place): { ending?: Ending; inside?: Place } {
+  #open(element: Element, place: NodePlace): { ending?: Ending; inside?: NodePlace } {
     if (this.cards.some((card) => holds(card, element))) {
       this.#endText(place.depth, true);
       this.#add({ depth: place.depth, text: lineOfText(GAP), words: GAP });
@@ -115,7 +113,7 @@ class Outliner {
     const style = getComputedStyle(element);
     const isShown = style.visibility === 'visible';
     const isIcon = place.isInControl && element.getAttribute('aria-hidden') === 'true';
-    const entry = isShown && !isIcon ? entryOf(element, style, this.#readers) : undefined;
+    const entry = isShown && !isIcon ? elementLineOf(element, style, this.#readers) : undefined;
     const endsLine = breaksLine(element, style) && !(keepsSpaces(style) && style.display.startsWith('inline-'));
     const depth = entry ? Math.min(place.depth + 1, MAX_DEPTH) : place.depth;
     if (entry || endsLine) this.#endText(place.depth, endsLine);

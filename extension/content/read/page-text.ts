@@ -1,10 +1,10 @@
 import { breaksLine, isRendered, shownChildren } from '../dom/naming.ts';
-import { openRootsIn, parentOf } from '../dom/tree.ts';
+import { allOpenRoots, parentOf } from '../dom/tree.ts';
 import { cardWidgets, isTextOnly } from '../sensitive/printed-secrets.ts';
 
 export type TextMatch = 'whole' | 'part';
 
-interface Span {
+interface TextSpan {
   element: Element;
   start: number;
   end: number;
@@ -21,10 +21,10 @@ const hidesItsText = (element: Element, cards: Element[]): boolean =>
   (element instanceof HTMLSelectElement && !element.matches('[size], [multiple]'));
 
 /** The visible text in lower case, and the stretch of it that each element holds, in order of their starts. */
-function readText(root: Element, cards: Element[], maxLength = Infinity): { text: string; spans: Span[] } {
+function readText(root: Element, cards: Element[], maxLength = Infinity): { text: string; spans: TextSpan[] } {
   const pieces: string[] = [];
-  const spans: Span[] = [];
-  const open: Span[] = [];
+  const spans: TextSpan[] = [];
+  const open: TextSpan[] = [];
   let length = 0;
   const add = (raw: string): void => {
     const spaced = raw.replace(/\s+/g, ' ').toLowerCase();
@@ -73,9 +73,7 @@ export function elementsShowing(wanted: string): Map<Element, TextMatch> {
 /** The elements that show other text than their `textContent`: shadow hosts, slots, and what is around them. */
 function composedElements(): Set<Element> {
   const composed = new Set<Element>();
-  const roots = openRootsIn(document);
-  for (const root of roots) {
-    for (const inner of openRootsIn(root)) roots.push(inner);
+  for (const root of allOpenRoots()) {
     for (const start of [root.host, ...root.querySelectorAll('slot')]) {
       for (let at: Element | null = start; at && !composed.has(at); at = parentOf(at)) composed.add(at);
     }

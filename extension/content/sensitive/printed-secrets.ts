@@ -2,7 +2,7 @@
 import { KEY, KEY_HINT, replaceCards, USER_AND_PASSWORD } from '../../../protocol/redact/shapes.ts';
 import { CONTROLS } from '../dom/fields.ts';
 import { isRendered, namer } from '../dom/naming.ts';
-import { ancestorsOf, queryAll } from '../dom/tree.ts';
+import { allOpenRoots, ancestorsOf, queryAll } from '../dom/tree.ts';
 import { holdsCardNumber, isSensitive } from './sensitive-fields.ts';
 import { typedInRemovedFields } from './sensitive-values.ts';
 
@@ -72,14 +72,12 @@ function widgetAround(number: Element, entries: string[]): Element {
 
 export const isTextOnly = (box: Element): boolean => !box.matches(INTERACTIVE) && !box.querySelector(INTERACTIVE);
 
-const openRoots = (): ParentNode[] => [document, ...queryAll('*').flatMap(({ shadowRoot }) => shadowRoot ?? [])];
-
 /** The boxes that draw a card, on a page with a filled card field. Without such a field it gives undefined. */
 export function cardWidgets(isSecret?: (field: Element) => boolean): Element[] | undefined {
   const nameOf = namer();
   const entries = cardEntries(isSecret ?? ((field) => isSensitive(field, nameOf)));
   if (entries.length === 0) return undefined;
-  return openRoots()
+  return [document, ...allOpenRoots()]
     .flatMap((root) => smallestShowing(root, NUMBER_SLOT, (text) => showsCardNumber(text, entries)))
     .map((number) => widgetAround(number, entries));
 }

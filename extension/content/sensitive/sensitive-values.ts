@@ -1,7 +1,7 @@
 // What sensitive fields hold or have held, so that the background can keep it out of the page's console.
 import { textBoxOf } from '../dom/fields.ts';
 import { namer } from '../dom/naming.ts';
-import { walk } from '../dom/tree.ts';
+import { queryAll } from '../dom/tree.ts';
 import { firstBoxOf, holdsCardNumber, isSensitive } from './sensitive-fields.ts';
 
 const MAX_FIELDS = 50;
@@ -23,8 +23,7 @@ export const typedInRemovedFields = (): [Element, string][] => [...typed].filter
 
 export function sensitiveValues(): string[] {
   const nameOf = namer();
-  const fields = new Set(typed.keys());
-  walk(document.documentElement, (element) => void (textBoxOf(element)?.value && fields.add(element)));
+  const fields = new Set([...typed.keys(), ...queryAll('input, textarea').filter((field) => textBoxOf(field)?.value)]);
   const values: string[] = [];
   const groups = new Map<Element, string>();
   for (const field of fields) {

@@ -9,7 +9,7 @@ const FADING = ['opacity', 'visibility', 'filter', 'clip-path'];
 const BACKGROUND = ['background-position'];
 const PROPERTIES = [...PLACEMENT, ...FADING, ...BACKGROUND, 'background-color'];
 
-export interface Look {
+export interface Appearance {
   /** From the subject's corner. */
   box: Rect;
   styles: Styles;
@@ -28,7 +28,7 @@ export interface Difference {
   isRecoloured: boolean;
 }
 
-export function lookOf(element: Element, corner: Point): Look {
+export function appearanceOf(element: Element, corner: Point): Appearance {
   const style = getComputedStyle(element);
   return {
     box: moved(boxOf(element), -corner.x, -corner.y),
@@ -38,14 +38,14 @@ export function lookOf(element: Element, corner: Point): Look {
 }
 
 /** From 0 for an element that cannot be seen, to 1. */
-export const visibilityOf = ({ styles }: Look): number =>
+export const visibilityOf = ({ styles }: Appearance): number =>
   styles.visibility === 'visible' ? Number(styles.opacity) : 0;
 
 /** All that an entrance may change. */
-export const entranceStyles = ({ styles }: Look): Styles =>
+export const entranceStyles = ({ styles }: Appearance): Styles =>
   Object.fromEntries(Object.entries(styles).filter(([name]) => [...TRANSFORMS, ...FADING].includes(name)));
 
-export function differenceOf(before: Look, now: Look): Difference {
+export function differenceOf(before: Appearance, now: Appearance): Difference {
   const earlier = (properties: string[]): Styles =>
     Object.fromEntries(
       Object.entries(before.styles).filter(([name, value]) => properties.includes(name) && value !== now.styles[name]),

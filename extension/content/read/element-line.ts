@@ -19,7 +19,7 @@ const WORDED = /^(button|link|heading|checkbox|radio|switch|tab|option|menuitem\
 /** Roles whose content is data, and makes no name. */
 const HOLDS_DATA = /^(row|cell|gridcell|clickable)$/;
 
-export interface Entry {
+export interface ElementLine {
   role: string;
   name: string;
   /** Whether the name is only the words in the element, which the lines below it may say better. */
@@ -91,7 +91,7 @@ function takesInput(element: Element, { cursor }: CSSStyleDeclaration): boolean 
 }
 
 /** Undefined for an element that has no line. A label that stands in for its input has the input's line. */
-export function entryOf(element: Element, style: CSSStyleDeclaration, readers: Readers): Entry | undefined {
+export function elementLineOf(element: Element, style: CSSStyleDeclaration, readers: Readers): ElementLine | undefined {
   const { nameOf, refToShow, standInFor } = readers;
   if (standInFor(element)) return undefined;
   const control = element instanceof HTMLLabelElement && !element.hasAttribute('role') && element.control;
@@ -116,4 +116,5 @@ export function entryOf(element: Element, style: CSSStyleDeclaration, readers: R
   return { role: role.slice(0, 40), name, isNamedByContent, acts, rest, url: addressOf(element) };
 }
 
-export const textOf = ({ role, name, rest }: Entry): string => `${role}${name && ` ${JSON.stringify(name)}`}${rest}`;
+export const textOf = ({ role, name, rest }: ElementLine): string =>
+  `${role}${name && ` ${JSON.stringify(name)}`}${rest}`;
