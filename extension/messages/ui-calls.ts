@@ -1,11 +1,5 @@
-import browser from 'webextension-polyfill';
 import * as z from 'zod';
 import { controlStateSchema, questionSchema, siteAnswerSchema } from '../../protocol/calls/control.ts';
-import { caller } from '../../protocol/rpc/contract.ts';
-import { TabshotError } from '../../protocol/rpc/errors.ts';
-import type { Peer } from '../../protocol/rpc/peer.ts';
-import { sleep } from '../../protocol/rpc/waiting.ts';
-import { portPeer } from './port-peer.ts';
 
 export const UI_PORT = 'ui';
 /** The page that asks the user about a site. */
@@ -87,30 +81,3 @@ export const popupShotCalls = {
     result: z.string().nullable(),
   },
 };
-
-/** A line from an extension page to the background, which opens again after the background restarted. */
-export function connectUi(): Pick<Peer, 'call'> {
-  const lost = (): TabshotError => new TabshotError('NO_BROWSER', 'The extension restarted. Try again.');
-  let peer: Peer | undefined;
-  return {
-    call(name, params, options) {
-      if (!peer || peer.closed.aborted) peer = portPeer(browser.runtime.connect({ name: UI_PORT }), lost).peer;
-      return peer.call(name, params, options);
-    },
-  };
-}
-
-/** Calls `onStatus` with each status until the signal aborts, across restarts of the background. */
-export async function followStatus(
-  ui: Pick<Peer, 'call'>,
-  onStatus: (status: Status) => void,
-  signal: AbortSignal,
-  params: { showsCapture?: boolean } = {},
-): Promise<void> {
-  while (!signal.aborted) {
-    await caller(uiCalls, ui)
-      .watchStatus(params, { signal, onNote: onStatus })
-      // The background script has stopped, and the next call starts it again.
-      .catch(() => sleep(300));
-  }
-}

@@ -17,10 +17,28 @@ export function useCommand(): string | undefined {
   return command;
 }
 
-export const wordsFor = (error: unknown): string => failureForPerson(failureOf(error));
+/** Why the user's last request failed. `attempt` clears that, and shows the failure of the request that it is given. */
+export function useFault(): { fault: string | undefined; attempt: (request: Promise<unknown>) => Promise<unknown> } {
+  const [fault, setFault] = useState<string>();
+  function attempt(request: Promise<unknown>): Promise<unknown> {
+    setFault(undefined);
+    return request.catch((error) => setFault(failureForPerson(failureOf(error))));
+  }
+  return { fault, attempt };
+}
 
 /** A message, with what it has in backticks as code. */
 export function Message({ text }: { text: string }): VNode {
   const parts = withCommand(text, useCommand() ?? 'tabshot').split('`');
   return <>{parts.map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</>;
+}
+
+/** A failure in the popup, if there is one. */
+export function Fault({ text }: { text: string | undefined }): VNode | null {
+  if (!text) return null;
+  return (
+    <p class="notice bad">
+      <Message text={text} />
+    </p>
+  );
 }

@@ -1,8 +1,8 @@
 import { savedPictureCalls } from '../../protocol/calls/saved-picture.ts';
 import { caller } from '../../protocol/rpc/contract.ts';
-import { connectUi } from '../messages/ui-calls.ts';
+import { backgroundPort } from './background-port.ts';
 
-const host = caller(savedPictureCalls, connectUi());
+const host = caller(savedPictureCalls, backgroundPort);
 
 /** A capture that the person has saved. An extension cannot read files, so the host sends it. */
 export async function savedPicture(path: string, as: 'preview' | 'file' | 'png'): Promise<Blob> {

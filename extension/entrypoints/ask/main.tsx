@@ -2,7 +2,6 @@ import '../../../protocol/rpc/zod-config.ts';
 import '../../ui/theme.css';
 import '../../ui/ask/ask.css';
 import { render } from 'preact';
-import { connectUi } from '../../messages/ui-calls.ts';
 import { Ask } from '../../ui/ask/ask.tsx';
 
-render(<Ask ui={connectUi()} />, document.body);
+render(<Ask />, document.body);

@@ -2,7 +2,6 @@ import '../../../protocol/rpc/zod-config.ts';
 import '../../ui/theme.css';
 import '../../ui/popup/popup.css';
 import { render } from 'preact';
-import { connectUi } from '../../messages/ui-calls.ts';
 import { Popup } from '../../ui/popup/popup.tsx';
 
-render(<Popup ui={connectUi()} />, document.body);
+render(<Popup />, document.body);

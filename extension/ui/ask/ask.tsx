@@ -2,30 +2,22 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { type ListedSite, type SiteAnswer, userCalls } from '../../../protocol/calls/control.ts';
 import { caller } from '../../../protocol/rpc/contract.ts';
-import type { Peer } from '../../../protocol/rpc/peer.ts';
-import { followStatus, uiCalls, type WaitingQuestion } from '../../messages/ui-calls.ts';
-import { Message, wordsFor } from '../messages.tsx';
+import type { WaitingQuestion } from '../../messages/ui-calls.ts';
+import { background, backgroundPort, followStatus } from '../background-port.ts';
+import { Message, useFault } from '../messages.tsx';
 import { useStrayInputGuard } from './use-stray-input-guard.ts';
 
-interface Props {
-  ui: Pick<Peer, 'call'>;
-}
-
-function Question({ ui, question }: Props & { question: WaitingQuestion }): JSX.Element {
+function Question({ question }: { question: WaitingQuestion }): JSX.Element {
   const { id, agent, host, parent } = question;
   const isGuarded = useStrayInputGuard();
   const [site, setSite] = useState(host);
   const [isSaving, setSaving] = useState(false);
-  const [fault, setFault] = useState<string>();
+  const { fault, attempt } = useFault();
 
-  const answer = (given: SiteAnswer): Promise<void> => caller(uiCalls, ui).answerQuestion({ id, answer: given });
+  const answer = (given: SiteAnswer): Promise<void> => background.answerQuestion({ id, answer: given });
   function save(list: ListedSite['list']): void {
     setSaving(true);
-    setFault(undefined);
-    caller(userCalls, ui)
-      .addSite({ list, site })
-      .catch((error) => setFault(wordsFor(error)))
-      .finally(() => setSaving(false));
+    void attempt(caller(userCalls, backgroundPort).addSite({ list, site })).finally(() => setSaving(false));
   }
 
   return (
@@ -76,12 +68,8 @@ function Question({ ui, question }: Props & { question: WaitingQuestion }): JSX.
 }
 
 /** Shows the first of the questions that wait. Each starts afresh, so nothing meant for one answers the next. */
-export function Ask({ ui }: Props): JSX.Element | undefined {
+export function Ask(): JSX.Element | undefined {
   const [question, setQuestion] = useState<WaitingQuestion>();
-  useEffect(() => {
-    const shown = new AbortController();
-    void followStatus(ui, ({ questions }) => setQuestion(questions[0]), shown.signal);
-    return () => shown.abort();
-  }, [ui]);
-  return question && <Question key={question.id} ui={ui} question={question} />;
+  useEffect(() => void followStatus(({ questions }) => setQuestion(questions[0])), []);
+  return question && <Question key={question.id} question={question} />;
 }

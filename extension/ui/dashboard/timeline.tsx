@@ -10,7 +10,7 @@ import { StepIcon, StepWords } from './step-words.tsx';
 
 const SPARE_ROWS = 6;
 
-function Entry({ step, startedAt }: { step: Step; startedAt: string }): VNode {
+function StepSummary({ step, startedAt }: { step: Step; startedAt: string }): VNode {
   const { event } = step;
   const { blackout } = event.eventDetails;
   const lacksFrame = !blackout && sidesOf(step).some((side) => !side.event.frame && !side.event.frameDue);
@@ -88,7 +88,7 @@ export function Timeline({ session, filter, selected, onSelect }: Props): VNode 
                 list.current?.focus({ preventScroll: true });
               }}
             >
-              {step && <Entry step={step} startedAt={session.startedAt} />}
+              {step && <StepSummary step={step} startedAt={session.startedAt} />}
             </button>
           );
         })}

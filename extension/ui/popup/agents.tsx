@@ -1,12 +1,11 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { userCalls } from '../../../protocol/calls/control.ts';
 import { caller } from '../../../protocol/rpc/contract.ts';
-import type { Peer } from '../../../protocol/rpc/peer.ts';
 import { counted } from '../../../protocol/words/amounts.ts';
-import { type Status, uiCalls } from '../../messages/ui-calls.ts';
-import { Message, wordsFor } from '../messages.tsx';
+import type { Status } from '../../messages/ui-calls.ts';
+import { background, backgroundPort } from '../background-port.ts';
+import { Fault, useFault } from '../messages.tsx';
 
 async function show(tab: number): Promise<void> {
   const { windowId } = await browser.tabs.update(tab, { active: true });
@@ -68,13 +67,9 @@ function accessWords({ paused, asks }: Status): string {
 }
 
 /** The user's control: the pause, the sessions at work, and the sites that are always allowed or blocked. */
-export function Agents({ ui, status }: { ui: Pick<Peer, 'call'>; status: Status }): JSX.Element {
-  const host = caller(userCalls, ui);
-  const [fault, setFault] = useState<string>();
-  function attempt(change: Promise<void>): void {
-    setFault(undefined);
-    change.catch((error) => setFault(wordsFor(error)));
-  }
+export function Agents({ status }: { status: Status }): JSX.Element {
+  const host = caller(userCalls, backgroundPort);
+  const { fault, attempt } = useFault();
   return (
     <section aria-label="Agents">
       <label class="row">
@@ -90,15 +85,11 @@ export function Agents({ ui, status }: { ui: Pick<Peer, 'call'>; status: Status 
           role="switch"
           checked={status.paused}
           aria-checked={status.paused}
-          onChange={({ currentTarget }) => attempt(caller(uiCalls, ui).setPaused(currentTarget.checked))}
+          onChange={({ currentTarget }) => attempt(background.setPaused(currentTarget.checked))}
         />
       </label>
       <div role="status">
-        {fault && (
-          <p class="notice bad">
-            <Message text={fault} />
-          </p>
-        )}
+        <Fault text={fault} />
       </div>
       <ul class="sessions" aria-label="Sessions">
         {status.sessions.map((one) => (

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser, { type Commands } from 'webextension-polyfill';
 import { CAPTURE_KINDS, type CaptureKind, type LastCapture } from '../../messages/ui-calls.ts';
-import { Message } from '../messages.tsx';
+import { Fault } from '../messages.tsx';
 import { Saved } from './saved.tsx';
 
 const CHOICES: Record<CaptureKind, { label: string; icon: string }> = {
@@ -14,12 +14,7 @@ const CHOICES: Record<CaptureKind, { label: string; icon: string }> = {
 function Outcome({ capture }: { capture: LastCapture }): JSX.Element {
   if (capture.state === 'picking') return <p class="notice">Click an element in the page, or press Esc there.</p>;
   if (capture.state === 'running') return <progress aria-label="Capturing" value={capture.progress} />;
-  if (capture.state === 'failed')
-    return (
-      <p class="notice bad">
-        <Message text={capture.message} />
-      </p>
-    );
+  if (capture.state === 'failed') return <Fault text={capture.message} />;
   return <Saved key={capture.savedTo} path={capture.savedTo} warnings={capture.warnings} />;
 }
 

@@ -2,9 +2,8 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { NO_CONTROL } from '../../../protocol/calls/control.ts';
-import { caller } from '../../../protocol/rpc/contract.ts';
-import type { Peer } from '../../../protocol/rpc/peer.ts';
-import { type CaptureKind, followStatus, type Status, uiCalls } from '../../messages/ui-calls.ts';
+import type { CaptureKind, Status } from '../../messages/ui-calls.ts';
+import { background, followStatus } from '../background-port.ts';
 import { Agents } from './agents.tsx';
 import { Capture } from './capture.tsx';
 import { offerShots } from './offer-shots.ts';
@@ -14,7 +13,7 @@ import { WaitingQuestions } from './waiting-questions.tsx';
 
 const LINK_WORDS = { connecting: 'Connecting…', connected: 'Connected', lost: 'Not connected' };
 
-export function Popup({ ui }: { ui: Pick<Peer, 'call'> }): JSX.Element {
+export function Popup(): JSX.Element {
   const [status, setStatus] = useState<Status>({
     ...NO_CONTROL,
     sessions: [],
@@ -23,16 +22,12 @@ export function Popup({ ui }: { ui: Pick<Peer, 'call'> }): JSX.Element {
     allSites: true,
     watched: [],
   });
-  useEffect(() => {
-    const shown = new AbortController();
-    void followStatus(ui, setStatus, shown.signal, { showsCapture: true });
-    return () => shown.abort();
-  }, [ui]);
+  useEffect(() => void followStatus(setStatus, { showsCapture: true }), []);
 
   async function start(kind: CaptureKind): Promise<void> {
     setWantsPick(kind === 'element');
     if (kind !== 'element') offerShots();
-    await caller(uiCalls, ui).startCapture({ kind });
+    await background.startCapture({ kind });
   }
 
   // The page needs the mouse and the keyboard for picking. When it cannot be picked in, the popup stays to say why.
@@ -54,10 +49,10 @@ export function Popup({ ui }: { ui: Pick<Peer, 'call'> }): JSX.Element {
         </span>
       </header>
       <Problems status={status} />
-      <WaitingQuestions ui={ui} questions={status.questions} />
+      <WaitingQuestions questions={status.questions} />
       <Capture ready={status.link.state === 'connected'} capture={status.capture} onStart={start} />
-      <Recording ui={ui} status={status} />
-      <Agents ui={ui} status={status} />
+      <Recording status={status} />
+      <Agents status={status} />
       <section aria-label="Trail">
         <button type="button" class="row" onClick={openDashboard}>
           <svg viewBox="0 0 24 24" aria-hidden="true">

@@ -1,10 +1,9 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { caller } from '../../../protocol/rpc/contract.ts';
-import type { Peer } from '../../../protocol/rpc/peer.ts';
-import { type Status, uiCalls, type Watched } from '../../messages/ui-calls.ts';
-import { Message, wordsFor } from '../messages.tsx';
+import type { Status, Watched } from '../../messages/ui-calls.ts';
+import { background } from '../background-port.ts';
+import { Fault, useFault } from '../messages.tsx';
 
 function stateOf({ blocked, outOfReach }: Watched, inFront: boolean): string {
   if (blocked) return 'Not recorded on this blocked site';
@@ -18,22 +17,16 @@ function noteOn(watched: Watched, inFront: boolean): string {
   return [state, byGroup && 'marked group', leftOut > 0 && 'some events left out'].filter(Boolean).join(' · ');
 }
 
-export function Recording({ ui, status }: { ui: Pick<Peer, 'call'>; status: Status }): JSX.Element {
+export function Recording({ status }: { status: Status }): JSX.Element {
   const { link, watched } = status;
   const [front, setFront] = useState<number>();
-  const [refusal, setRefusal] = useState<string>();
+  const { fault: refusal, attempt } = useFault();
   useEffect(
     () => void browser.tabs.query({ active: true, lastFocusedWindow: true }).then(([tab]) => setFront(tab?.id)),
     [watched],
   );
 
-  async function record(on: boolean, tab?: number): Promise<void> {
-    setRefusal(undefined);
-    await caller(uiCalls, ui)
-      .record({ on, tab })
-      .catch((error) => setRefusal(wordsFor(error)));
-  }
-
+  const record = (on: boolean, tab?: number): void => void attempt(background.record({ on, tab }));
   const fault = refusal ?? watched.find((one) => one.fault)?.fault;
   return (
     <section aria-label="Recording">
@@ -68,11 +61,7 @@ export function Recording({ ui, status }: { ui: Pick<Peer, 'call'>; status: Stat
         ))}
       </ul>
       <div role="status">
-        {fault && (
-          <p class="notice bad">
-            <Message text={fault} />
-          </p>
-        )}
+        <Fault text={fault} />
       </div>
     </section>
   );

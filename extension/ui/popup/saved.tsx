@@ -2,17 +2,16 @@ import './saved.css';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { Message, wordsFor } from '../messages.tsx';
+import { Fault, useFault } from '../messages.tsx';
 import { savedPicture } from '../saved-picture.ts';
 
 /** The latest capture: its picture, where it is, and what can be done with it. */
 export function Saved({ path, warnings }: { path: string; warnings: string[] }): JSX.Element {
   const [preview, setPreview] = useState<string>();
   const [copied, setCopied] = useState<'picture' | 'path'>();
-  const [problem, setProblem] = useState<string>();
-  const fail = (error: unknown): void => setProblem(wordsFor(error));
+  const { fault, attempt } = useFault();
   useEffect(
-    () => void savedPicture(path, 'preview').then((blob) => setPreview(URL.createObjectURL(blob)), fail),
+    () => void attempt(savedPicture(path, 'preview').then((blob) => setPreview(URL.createObjectURL(blob)))),
     [path],
   );
 
@@ -22,13 +21,12 @@ export function Saved({ path, warnings }: { path: string; warnings: string[] }):
   }
 
   function copy(what: 'picture' | 'path'): void {
-    setProblem(undefined);
     // The item takes a promise, as the click's right to the clipboard would not last until a large picture has come.
     const copying =
       what === 'path'
         ? navigator.clipboard.writeText(path)
         : navigator.clipboard.write([new ClipboardItem({ 'image/png': savedPicture(path, 'png') })]);
-    copying.then(() => setCopied(what), fail);
+    void attempt(copying.then(() => setCopied(what)));
   }
 
   return (
@@ -48,11 +46,7 @@ export function Saved({ path, warnings }: { path: string; warnings: string[] }):
           {copied === 'path' ? 'Path copied' : 'Copy path'}
         </button>
       </div>
-      {problem && (
-        <p class="notice bad">
-          <Message text={problem} />
-        </p>
-      )}
+      <Fault text={fault} />
       {warnings.map((warning) => (
         <p key={warning} class="notice warn">
           {warning}

@@ -1,19 +1,14 @@
 import type { JSX } from 'preact';
-import { caller } from '../../../protocol/rpc/contract.ts';
-import type { Peer } from '../../../protocol/rpc/peer.ts';
 import { counted } from '../../../protocol/words/amounts.ts';
-import { uiCalls, type WaitingQuestion } from '../../messages/ui-calls.ts';
-
-interface Props {
-  ui: Pick<Peer, 'call'>;
-  questions: WaitingQuestion[];
-}
+import type { WaitingQuestion } from '../../messages/ui-calls.ts';
+import { background } from '../background-port.ts';
 
 /** Leads to the question about a site, which opens behind whatever the user is doing. */
-export function WaitingQuestions({ ui, questions: [first, ...later] }: Props): JSX.Element | null {
+export function WaitingQuestions({ questions }: { questions: WaitingQuestion[] }): JSX.Element | null {
+  const [first, ...later] = questions;
   if (!first) return null;
   async function show(): Promise<void> {
-    await caller(uiCalls, ui).showQuestion({});
+    await background.showQuestion({});
     window.close();
   }
   return (

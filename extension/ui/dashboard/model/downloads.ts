@@ -3,13 +3,13 @@ import type { StoredEvent } from '../../../../protocol/model/trail.ts';
 import { loadFrame } from './frames.ts';
 import { trail } from './host.ts';
 
-/** Long enough for the browser to ask where to save. */
-const KEEP_BLOB_MS = 10 * 60_000;
+/** The address of the latest download. The browser has taken hold of a blob by the time that another is offered. */
+let href: string | undefined;
 
 function offer(name: string, blob: Blob): void {
-  const href = URL.createObjectURL(blob);
+  if (href) URL.revokeObjectURL(href);
+  href = URL.createObjectURL(blob);
   Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
 }
 
 export async function downloadFrame({ id, sessionId, frame }: StoredEvent): Promise<void> {

@@ -5,10 +5,10 @@ import { trailCalls } from '../../../../protocol/calls/trail.ts';
 import { caller } from '../../../../protocol/rpc/contract.ts';
 import { messageOf, TabshotError } from '../../../../protocol/rpc/errors.ts';
 import { sleep, withDeadline } from '../../../../protocol/rpc/waiting.ts';
-import { connectUi, followStatus, type Status } from '../../../messages/ui-calls.ts';
+import type { Status } from '../../../messages/ui-calls.ts';
+import { backgroundPort, followStatus } from '../../background-port.ts';
 
-const ui = connectUi();
-export const trail = caller(trailCalls, ui);
+export const trail = caller(trailCalls, backgroundPort);
 
 /** Rises whenever the trail may have changed. */
 export const Revision = createContext(0);
@@ -16,13 +16,8 @@ export const Revision = createContext(0);
 export function useHost(): { link: Status['link']; revision: number } {
   const [link, setLink] = useState<Status['link']>({ state: 'connecting' });
   const [revision, setRevision] = useState(0);
-  useEffect(() => {
-    const life = new AbortController();
-    // Each new attempt to connect would otherwise flash the loading state over the advice.
-    const onStatus = ({ link: now }: Status): void => setLink((was) => (now.state === 'connecting' ? was : now));
-    void followStatus(ui, onStatus, life.signal);
-    return () => life.abort();
-  }, []);
+  // Each new attempt to connect would otherwise flash the loading state over the advice.
+  useEffect(() => void followStatus(({ link: now }) => setLink((was) => (now.state === 'connecting' ? was : now))), []);
   useEffect(() => {
     if (link.state !== 'connected') return;
     const life = new AbortController();

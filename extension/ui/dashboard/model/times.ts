@@ -1,5 +1,3 @@
-const DAY_MS = 24 * 3600_000;
-
 const MINUTES = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 const SECONDS = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' });
@@ -10,7 +8,10 @@ export const exactTime = (timestamp: string): string => SECONDS.format(new Date(
 export function dayOf(timestamp: string): string {
   const day = DAY.format(new Date(timestamp));
   if (day === DAY.format()) return 'Today';
-  return day === DAY.format(Date.now() - DAY_MS) ? 'Yesterday' : day;
+  // A day on which the clocks change has 23 or 25 hours.
+  const yesterday = new Date();
+  yesterday.setDate(yesterday.getDate() - 1);
+  return day === DAY.format(yesterday) ? 'Yesterday' : day;
 }
 
 /** Such as 1:07, or 2:01:07. */
