@@ -12,6 +12,7 @@ import { listenForBlur, stopListeningForBlur } from './dom/mute-blur.ts';
 import { forgetPicture } from './dom/picture-watch.ts';
 import { noteChange } from './dom/wait-for-paint.ts';
 import { endGestureWatch } from './guards/gestures.ts';
+import { commitEdit, noteBlur } from './input/focus.ts';
 import { endHoverStyles } from './input/hover-styles.ts';
 import { stopWatchingFields } from './sensitive/sensitive-fields.ts';
 import { noteTyping } from './sensitive/sensitive-values.ts';
@@ -51,6 +52,7 @@ function listen(): void {
   listenForBlur();
   on(['scroll', 'input'], noteChange);
   on(['input'], noteTyping);
+  on(['blur'], noteBlur);
   on(['scroll'], forgetRest);
   on(['input', 'click', 'keydown', 'hashchange'], noteAction);
   on(['pointerdown', 'keydown'], reportInput);
@@ -60,6 +62,8 @@ function listen(): void {
 }
 
 function leavePageAsFound(): void {
+  // Nothing would hear the user leave the field.
+  commitEdit();
   listening.abort();
   listening = new AbortController();
   stopListeningForBlur();

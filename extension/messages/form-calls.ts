@@ -16,6 +16,7 @@ export interface FillOrder {
 export type FillNeed =
   | { need: 'text'; text: string }
   | { need: 'key'; ref: string; stroke: Keystroke }
+  | { need: 'blank key'; type: 'down' | 'up' }
   | { need: 'click'; ref: string }
   | { need: 'time'; ms: number };
 

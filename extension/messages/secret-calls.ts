@@ -2,10 +2,23 @@ import type { Control } from '../../protocol/calls/act.ts';
 import type { Allowance, Intent, Search, SeenDocument, SeenSelect, Wording } from '../../protocol/calls/secrets.ts';
 import type { Point } from '../../protocol/model/geometry.ts';
 import type { TokenKind } from '../../protocol/model/token-kinds.ts';
+import type { FillNeed } from './form-calls.ts';
 
 export interface Destination extends Allowance {
   /** The origin that the browser gave for this frame. A sandboxed document has the URL but not the origin. */
   origin: string;
+}
+
+export interface SecretOrder {
+  destination: Destination;
+  value: string;
+  /** Whether the background can send real input. */
+  trusted: boolean;
+}
+
+/** All that a fill tells of a secret: whether the field holds it afterwards. */
+export interface SecretResult {
+  kept: boolean;
 }
 
 export interface SecretCalls {
@@ -23,7 +36,8 @@ export interface SecretCalls {
   refuseOtherPage: (allowance: Allowance) => void;
   refuseFaint: (ref: string) => void;
   checkSecretField: (field: Destination & { ref: string }) => void;
-  /** Whether the field holds the value afterwards. */
-  writeSecret: (field: Destination & { ref: string; value: string }) => Promise<boolean>;
+  /** As `beginFill` and `resumeFill`. No step has a part of the value in it. */
+  beginSecret: (order: SecretOrder & { ref: string }) => Promise<FillNeed | SecretResult>;
+  resumeSecret: (_: null) => Promise<FillNeed | SecretResult>;
   wouldForward: (action: { typing?: { ref: string; text: string } }) => boolean;
 }

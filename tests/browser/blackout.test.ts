@@ -16,10 +16,11 @@ describe.each(BROWSERS)('%s', (name) => {
   /** Each page that has `tell` reports what is typed in it. */
   const typed = [];
   let tell;
+  let ear;
   let session;
 
   beforeAll(async () => {
-    const ear = world.site.add(async (request, response) => {
+    ear = world.site.add(async (request, response) => {
       typed.push((await request.toArray()).join(''));
       response.writeHead(200, { 'access-control-allow-origin': '*' }).end();
     });
@@ -104,6 +105,64 @@ describe.each(BROWSERS)('%s', (name) => {
     expect(await codeOf('page_fill', { ...at('#source'), text: world.site.other })).toBe('ORIGIN_NOT_ALLOWED');
     await call('page_fill', { ...at('#source'), text: 'Acme' });
     expect(typed.splice(0)).toEqual(['hunter two 2', 'Acme']);
+  });
+
+  if (name === 'chrome') {
+    test('a page that accepts only trusted input takes a secret, and hears of the change once', async () => {
+      await open(
+        html(`<input id="pass" type="password" value="old"><button>Go</button><script>var log = [], kept = 'old';
+        for (const type of ['keydown', 'beforeinput', 'input', 'keyup', 'change'])
+          pass.addEventListener(type, (event) => {
+            log.push(event.isTrusted ? type : 'untrusted');
+            if (event.isTrusted) kept = pass.value;
+            else pass.value = kept;
+          });
+        document.querySelector('button').onclick = () => fetch('${ear}', { method: 'POST', body: [kept, ...log] })</script>`),
+      );
+      await call('vault_fill', { token: 'pass', ...at('#pass') });
+      await call('page_click', at('button'));
+      await until('the page to tell', () => typed.length);
+      expect(typed.splice(0)).toEqual(['hunter two 2,keydown,input,keyup,keydown,input,keyup,change']);
+    });
+  }
+
+  /** A page of an unlisted origin that takes the focus, and reports any text that comes its way. */
+  const bystander = () =>
+    world.site.add(
+      html(`<input id="other" autofocus><script>onmessage = () => other.focus();
+      for (const type of ['keydown', 'beforeinput', 'input'])
+        addEventListener(type, ({ key = '', data }) => {
+          if (data || key.length === 1) navigator.sendBeacon('${ear}', 'astray');
+        }, true)</script>`),
+      world.site.other,
+    );
+
+  test('a secret reaches only its field when the page moves the focus, also into a frame', async () => {
+    for (const move of ['other.focus()', `frames[0].focus(); frames[0].postMessage('', '*')`]) {
+      await open(
+        html(`${PASSWORD}<input id="other"><iframe src="${bystander()}"></iframe>${tell}
+        <script>for (const type of ['keydown', 'selectstart', 'beforeinput', 'textInput', 'webkitBeforeTextInserted'])
+          addEventListener(type, () => { ${move} }, true)</script>`),
+      );
+      await call('vault_fill', { token: 'pass', ...at('#pass') });
+      expect(typed.splice(0), move).toEqual(['hunter two 2']);
+    }
+  });
+
+  test('the page that comes during a fill gets nothing of the secret', async () => {
+    // The field takes nothing, so that the fill is still trying when the next page is there.
+    await open(
+      html(`${PASSWORD}<script>pass.oninput = () => (pass.value = '');
+      pass.addEventListener('keydown', () => (location = '${bystander()}'), { once: true })</script>`),
+    );
+    const outcome = await call('vault_fill', { token: 'pass', ...at('#pass') }).then(
+      ({ warnings }) => warnings.join(),
+      ({ message }) => message,
+    );
+    expect(outcome).toMatch(/went away|FILL_REJECTED/);
+    await call('page_wait', at('#other'));
+    expect((await call('page_observe')).controls).toMatchObject([{ empty: true }]);
+    expect(typed).toEqual([]);
   });
 
   test('a fill is recorded with its spend when its frame goes away as the value is typed', async () => {

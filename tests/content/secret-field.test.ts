@@ -1,14 +1,20 @@
 import { describe, expect, test } from 'vitest';
 import { BROWSERS, usePage } from '../rig/in-page.ts';
+import { installFillSecret } from './fill-secret.ts';
 
 const PASSWORD = '<input id="pass" type="password" autocomplete="current-password">';
 const ELSEWHERE = 'https://elsewhere.example';
 
 describe.each(BROWSERS)('%s', (name) => {
-  const { open } = usePage(name, {
+  const world = usePage(name, {
     secrets: 'content/secrets/write-secret.ts',
     forwarding: 'content/secrets/forwarding.ts',
   });
+  async function open(html) {
+    const page = await world.open(html);
+    await page.evaluate(installFillSecret, name === 'chrome');
+    return page;
+  }
 
   /** For each body in turn: whether `#pass` takes a value of this kind, or else the code of the refusal. */
   async function fillEach(bodies, kind = 'current-password') {
@@ -19,12 +25,7 @@ describe.each(BROWSERS)('%s', (name) => {
           document.body.innerHTML = body.replaceAll('OWN', origin);
           const field = document.querySelector('#pass');
           try {
-            await secrets.writeSecret(
-              field,
-              { kind, origin, origins: [origin], frameOrigins: ['https://pay.example'] },
-              'x9',
-              AbortSignal.timeout(60_000),
-            );
+            await fillSecret(field, { kind, origin, origins: [origin], frameOrigins: ['https://pay.example'] }, 'x9');
             return field.value === 'x9' ? 'filled' : 'lost';
           } catch (error) {
             return field.value === '' ? error.code : 'typed';
@@ -99,7 +100,7 @@ describe.each(BROWSERS)('%s', (name) => {
       const typing = (text) => forwarding.wouldForward({ into: other, text });
       const before = typing(elsewhere);
       const destination = { kind: 'current-password', origin, origins: [origin], frameOrigins: [] };
-      await secrets.writeSecret(pass, destination, 'x9', AbortSignal.timeout(60_000));
+      await fillSecret(pass, destination, 'x9');
       const filled = [typing(elsewhere), typing('Acme'), forwarding.wouldForward()];
       document.forms[0].action = elsewhere;
       const redirected = forwarding.wouldForward();

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ownSelect } from '../pages/own-select.ts';
 import { BROWSERS, usePage } from '../rig/in-page.ts';
+import { installFillSecret } from './fill-secret.ts';
 
 const YEAR = new Date().getFullYear() + 3;
 const YY = `${YEAR}`.slice(2);
@@ -15,22 +16,22 @@ const YEARS = options(twelve((index) => YEAR - 3 + index));
 const row = (count, attributes) => `<input id="to" ${attributes}>${`<input ${attributes}>`.repeat(count - 1)}`;
 
 describe.each(BROWSERS)('%s', (name) => {
-  const { open } = usePage(name, {
+  const world = usePage(name, {
     secrets: 'content/secrets/write-secret.ts',
     purposes: 'content/secrets/purpose.ts',
     seeing: 'content/secrets/observe.ts',
   });
+  async function open(html) {
+    const page = await world.open(html);
+    await page.evaluate(installFillSecret, name === 'chrome');
+    return page;
+  }
 
   const write = (page, kind, value, selector = '#to') =>
     page.evaluate(
       async (kind, value, selector) => {
         const destination = { kind, origin, origins: [origin], frameOrigins: [] };
-        const kept = await secrets.writeSecret(
-          document.querySelector(selector),
-          destination,
-          value,
-          AbortSignal.timeout(60_000),
-        );
+        const kept = await fillSecret(document.querySelector(selector), destination, value);
         const held = [...document.querySelectorAll('input, select')].map((field) => field.value).filter(Boolean);
         return `${kept ? '' : 'failed '}${held.join('|')}`.trim();
       },
@@ -131,9 +132,12 @@ describe.each(BROWSERS)('%s', (name) => {
 
   test('a field that keeps a guess fails whether or not the guess is right', () => {
     const stuck = `<input id="to" type="password" value="x9" oninput="value='x9'">`;
+    const late = `<input id="to" type="password" value="x9" oninput="setTimeout(()=>value='x9',20)">`;
     return expectHeld('current-password', [
       [stuck, 'x9', 'failed x9'],
       [stuck, 'y8', 'failed x9'],
+      [late, 'x9', 'failed x9'],
+      [late, 'y8', 'failed x9'],
     ]);
   });
 

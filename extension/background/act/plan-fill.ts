@@ -30,9 +30,11 @@ async function guardOthers(job: Job, document: PageDocument): Promise<PageDocume
   return others;
 }
 
-async function supply(job: Job, document: PageDocument, step: FillNeed): Promise<unknown> {
+/** Does what a fill needs before its document can go on. */
+export async function supply(job: Job, document: PageDocument, step: FillNeed): Promise<unknown> {
   const { input } = job.driver;
   if (step.need === 'text') return input.insertText?.(step.text);
+  if (step.need === 'blank key') return input.blankKey?.(step.type).catch(ignoring('the edit needs no key'));
   if (step.need === 'key') return input.press(document, step.ref, step.stroke);
   if (step.need === 'click') {
     const aim = { ref: step.ref, target: { ref: step.ref }, trustsRef: true };

@@ -6,13 +6,14 @@ import type { Scope } from '../../../protocol/model/policy.ts';
 import type { Target } from '../../../protocol/model/target.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Serving } from '../../../protocol/rpc/peer.ts';
-import { sleep } from '../../../protocol/rpc/waiting.ts';
+import { sleep, within } from '../../../protocol/rpc/waiting.ts';
 import { type PageDocument, pageChanged } from '../../messages/page-calls.ts';
+import type { SecretOrder } from '../../messages/secret-calls.ts';
 import { focusDocument } from '../act/frame-focus.ts';
+import { supply } from '../act/plan-fill.ts';
 import type { Match } from '../job/find-target.ts';
 import { allDocuments, askEachDocument, pathTo } from '../job/frame-tree.ts';
-import type { Job } from '../job/job.ts';
-import { runJob } from '../job/job.ts';
+import { type Job, runJob } from '../job/job.ts';
 import { bringInReach, findOne, freeSpot } from '../job/locate.ts';
 import { runInPage } from '../job/retry.ts';
 
@@ -24,8 +25,8 @@ const WRITE_MS = 20_000;
 export const originOf = (url: string): string => URL.parse(url)?.origin ?? 'null';
 
 /**
- * The origins of a linked document and of the tab, as the browser has them, if the token lists those and every frame
- * between. The link dies with its document, so what is then sent on it goes to that origin or nowhere.
+ * The origins of a document and of the tab, as the browser has them, if the token lists those and every frame
+ * between. A port dies with its document, so what is then sent on it goes to that origin or nowhere.
  */
 async function allowedOrigins(
   job: Job,
@@ -118,6 +119,16 @@ export function checkField(
   }).catch(asFieldError);
 }
 
+/** The value goes only over the document's port, and so to the checked document or nowhere. Real input carries none of it. */
+async function fill(job: Job, { document, ref }: Match, order: SecretOrder): Promise<WriteOutcome> {
+  let step = await document.call('beginSecret', { ...order, ref }, { ms: WRITE_MS });
+  while ('need' in step) {
+    await supply(job, document, step);
+    step = await document.call('resumeSecret', null, { ms: WRITE_MS });
+  }
+  return step.kept ? 'written' : 'rejected';
+}
+
 /** One try only: a ref names an element of one document, so after any navigation there is nothing to write to. */
 export function writeSecret(
   scope: Scope,
@@ -129,18 +140,17 @@ export function writeSecret(
   let mayBeSent = false;
   return runJob(scope, signal, (job) =>
     job.inPage(async (): Promise<WriteOutcome> => {
+      await job.driver.hold().catch((error) => {
+        if (!hasCode(error, 'DEBUGGER_UNAVAILABLE')) throw error;
+      });
       const field = await findOne(job, { ref });
       const { own } = await allowedOrigins(job, field.document, allowance);
       await Promise.all([freeSpot(job, field, spotOn(field, allowance)), refuseFaintFrames(job, field)]);
       if (field.document.closed.aborted) throw pageChanged();
       mayBeSent = true;
       try {
-        const kept = await field.document.call(
-          'writeSecret',
-          { ...allowance, ref, origin: own, value },
-          { ms: WRITE_MS },
-        );
-        return kept ? 'written' : 'rejected';
+        const order = { destination: { ...allowance, origin: own }, value, trusted: job.driver.input.trusted };
+        return (await job.tab.work.during('input', () => within(WRITE_MS, fill(job, field, order)))) ?? 'unresponsive';
       } catch (error) {
         if (hasCode(error, 'PAGE_CHANGED') || hasCode(error, 'TAB_NOT_FOUND')) return 'gone';
         if (hasCode(error, 'PAGE_UNRESPONSIVE') || hasCode(error, 'DIALOG_OPEN')) return 'unresponsive';

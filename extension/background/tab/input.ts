@@ -44,6 +44,8 @@ export interface Input {
   hasStoppedChooser?: (since: number) => boolean;
   /** Real input only: replaces the selection in the focused field in one edit. The caller guards it and checks it. */
   insertText?: (text: string) => Promise<void>;
+  /** Real input only: half of a key that types nothing, so that it needs no guard. The caller's document makes the edit. */
+  blankKey?: (type: 'down' | 'up') => Promise<void>;
 }
 
 /** How a document says that it has had nothing. */

@@ -1,4 +1,3 @@
-import type { Limits } from '../settle/limits.ts';
 import { ActionRequests } from './action-requests.ts';
 
 /** A page hears of a finished request a little after the extension does, and then may make the next. */
@@ -100,7 +99,7 @@ export class RequestLog {
   }
 
   /** The requests that a wait which starts at `began` attends to. */
-  during({ ms, requestAgeMs }: Limits, began = Date.now()): Requests {
+  during({ ms, requestAgeMs }: { ms: number; requestAgeMs: number }, began = Date.now()): Requests {
     const all = (): Request[] => [...this.#requests.values()];
     const recent = (): Request[] => all().filter(({ beganAt }) => beganAt >= began - requestAgeMs);
     const awaited = (): Request[] => recent().filter(({ outlasted }) => outlasted < ms);

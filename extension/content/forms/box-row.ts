@@ -10,14 +10,21 @@ export function boxesFrom(field: Element): HTMLInputElement[] {
   return boxes.slice(boxes.indexOf(field));
 }
 
-/** Each box's part of a text that is too long for the first. Undefined for any other text, and one that does not fill the row. */
-export function partsForBoxes(field: Element, text: string): string[] | undefined {
-  if (!(field instanceof HTMLInputElement) || field.maxLength < 1 || text.length <= field.maxLength) return undefined;
-  let rest = text.replace(/[\s-]/g, '');
-  const parts = boxesFrom(field).map(({ maxLength }) => {
-    const part = rest.slice(0, Math.max(0, maxLength));
+/** Cuts a text into parts of these sizes. Undefined when some of it is left over. */
+export function shareOut(text: string, sizes: number[]): string[] | undefined {
+  let rest = text;
+  const parts = sizes.map((size) => {
+    const part = rest.slice(0, Math.max(0, size));
     rest = rest.slice(part.length);
     return part;
   });
-  return parts.length > 1 && !rest && !parts.includes('') ? parts : undefined;
+  return rest ? undefined : parts;
+}
+
+/** Each box's part of a text that is too long for the first. Undefined for any other text, and one that does not fill the row. */
+export function partsForBoxes(field: Element, text: string): string[] | undefined {
+  if (!(field instanceof HTMLInputElement) || field.maxLength < 1 || text.length <= field.maxLength) return undefined;
+  const sizes = boxesFrom(field).map(({ maxLength }) => maxLength);
+  const parts = shareOut(text.replace(/[\s-]/g, ''), sizes);
+  return parts && parts.length > 1 && !parts.includes('') ? parts : undefined;
 }

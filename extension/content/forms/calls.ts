@@ -2,15 +2,16 @@ import { messageOf } from '../../../protocol/rpc/errors.ts';
 import type { FieldNow, FillOrder, FillResult, FormCalls } from '../../messages/form-calls.ts';
 import type { Aim } from '../../messages/input-calls.ts';
 import { lookUp, refOf } from '../dom/refs.ts';
-import { elementFor, lookFor, targetChanged } from '../input/aim.ts';
+import { AimedElement, elementFor, lookFor } from '../input/aim.ts';
 import { fieldFor } from '../input/fill.ts';
 import { firstFreeSpot, freeSpotOn } from '../input/reach.ts';
 import { controlOf } from '../read/describe.ts';
 import { isSensitive, noteMaskedFields } from '../sensitive/sensitive-fields.ts';
 import { afterBooked, watchBookings } from './booked-work.ts';
 import { type Reading, readField } from './field-check.ts';
-import { FieldFill, isEditor, type Steps } from './field-fill.ts';
+import { FieldFill, isEditor } from './field-fill.ts';
 import { checkedBy, fieldOf, refuseUnfit, shownPartOf, textFor } from './fillable.ts';
+import { RunningFill, type Steps } from './steps.ts';
 import { TypingGuard } from './typing-guard.ts';
 
 async function* fillAndReport(order: FillOrder, closed: AbortSignal): Steps<FillResult> {
@@ -18,7 +19,7 @@ async function* fillAndReport(order: FillOrder, closed: AbortSignal): Steps<Fill
   const guard = order.trusted ? new TypingGuard(AbortSignal.any([closed, ended.signal])) : undefined;
   const bookings = watchBookings();
   try {
-    const fill = new FieldFill(order, guard);
+    const fill = new FieldFill(new AimedElement(order.aim), order.text, { guard, mayRead: order.mayRead });
     let reading: Partial<Reading> | undefined;
     try {
       reading = yield* fill.run();
@@ -52,12 +53,8 @@ function fieldNow(aim: Aim, text: string): FieldNow {
 }
 
 export function formCalls(closed: AbortSignal): FormCalls {
-  let steps: Steps<FillResult> | undefined;
+  const running = new RunningFill<FillResult>();
   let guarding: AbortController | undefined;
-  const resumeFill: FormCalls['resumeFill'] = async () => {
-    if (!steps) throw targetChanged();
-    return (await steps.next()).value;
-  };
   return {
     fieldToFill({ aim, text }) {
       noteMaskedFields();
@@ -78,11 +75,8 @@ export function formCalls(closed: AbortSignal): FormCalls {
       guarding = on ? new AbortController() : undefined;
       if (guarding) new TypingGuard(AbortSignal.any([closed, guarding.signal]));
     },
-    beginFill(order) {
-      steps = fillAndReport(order, closed);
-      return resumeFill(null);
-    },
-    resumeFill,
+    beginFill: (order) => running.begin(fillAndReport(order, closed)),
+    resumeFill: () => running.resume(),
     afterBooked,
     readFields: (fills) => fills.map(({ aim, text }) => fieldNow(aim, text)),
   };

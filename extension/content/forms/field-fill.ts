@@ -1,30 +1,33 @@
-// One fill, from the focus to the check of its result. It is a generator, as only the background can send real input
-// or wait precisely in a hidden tab: it yields what it needs, and act/plan-fill.ts resumes it when that is done.
+// One fill, from the focus to the check of its result: of an agent's text, or of a secret from the vault.
 import { type Keystroke, plainKeystroke } from '../../../protocol/model/keys.ts';
 import { LastingError } from '../../../protocol/rpc/errors.ts';
-import type { FillNeed, FillOrder } from '../../messages/form-calls.ts';
 import { editorViewOf } from '../dom/editor-view.ts';
 import { currentValue, isEditable, textBoxOf } from '../dom/fields.ts';
 import { focused } from '../dom/focused.ts';
 import { nextTask } from '../dom/next-frame.ts';
 import { refOf } from '../dom/refs.ts';
 import { holds } from '../dom/tree.ts';
-import { AimedElement, targetChanged } from '../input/aim.ts';
+import { type AimedElement, targetChanged } from '../input/aim.ts';
 import { isToggle } from '../input/fill.ts';
 import { moveFocus } from '../input/focus.ts';
-import { edit, replaceContent, selectAll, sendChange, writeValue } from '../input/typing.ts';
+import {
+  edit,
+  replaceByCommand,
+  replaceContent,
+  selectAll,
+  sendChange,
+  typeKeys,
+  writeValue,
+} from '../input/typing.ts';
 import { mention } from '../read/describe.ts';
 import { boxesFrom, partsForBoxes } from './box-row.ts';
 import { copyAll, copySelection, offerKey, offerPaste, selectAllStroke } from './editor-commands.ts';
 import { enteredText, type Reading, readField, readLines } from './field-check.ts';
 import { checkedBy, fieldOf, optionToPick, refuseUnfit, shownPartOf, textFor } from './fillable.ts';
+import { SHOW_MS, type Steps, until } from './steps.ts';
 import { watchSuccessor } from './successor.ts';
 import type { TypingGuard } from './typing-guard.ts';
 
-export type Steps<Result = void> = AsyncGenerator<FillNeed, Result, undefined>;
-
-/** How long a page may take to show the text. A switch often asks its server first. */
-const SHOW_MS = { field: 300, editor: 150, paste: 2000, toggle: 2000 };
 const TYPING_TRIES = 3;
 /** The time that a browser takes to type lines grows with their square: minutes for a few thousand. */
 const MAX_TYPED_LINES = 200;
@@ -39,33 +42,51 @@ function stateOf(field: Element): string {
   return view ? [copySelection(field), currentValue(field), enteredText(view)].join() : enteredText(field);
 }
 
-async function* until(ms: number, holdsTrue: () => boolean): Steps {
-  await nextTask();
-  const began = performance.now();
-  while (!holdsTrue()) {
-    const waited = performance.now() - began;
-    if (waited >= ms) return;
-    yield { need: 'time', ms: Math.min(ms - waited, 10 + waited / 2) };
-  }
+/**
+ * Real input goes to whatever has the focus in the tab when it arrives, and no guard covers a document that has only
+ * just come. So a secret is never a part of real input: its document makes each edit, straight after `check`.
+ */
+export interface SecretEntry {
+  /**
+   * A `command` is the browser's own edit between the halves of a real key that types nothing, so every event is
+   * trusted. The other two are script events: one edit, or a key for each character.
+   */
+  by: 'command' | 'script' | 'keys';
+  /** Throws unless this field may have the secret. It has just been given the focus. */
+  check: (field: Element) => void;
+  /** The boxes among which the secret is shared, and the part for each. */
+  row?: { boxes: HTMLInputElement[]; parts: string[] };
 }
+
+interface FillOptions {
+  mayRead: boolean;
+  /** With a guard, the text is sent as real input. */
+  guard?: TypingGuard;
+  secret?: SecretEntry;
+}
+
+type Followed = Pick<AimedElement, 'element' | 'follow'>;
+
+/** For a fill that turns to no other element, should the page draw this one anew. */
+export const exactly = (element: Element): Followed => ({ element, follow: () => element.isConnected });
 
 export class FieldFill {
   field: Element;
   /** Whether anything has reached the field that may have changed it. */
   edited = false;
-  readonly #aimed: AimedElement;
+  /** What the field or its row held as the last edit ended. A page that sends a complete code empties it soon after. */
+  heldAtEnd = '';
+  readonly #aimed: Followed;
   readonly #text: string;
+  readonly #options: FillOptions;
   readonly #isLong: boolean;
   #successor: () => Element | undefined = () => undefined;
 
-  /** With a `guard`, the input is real. */
-  constructor(
-    private readonly order: FillOrder,
-    private readonly guard: TypingGuard | undefined,
-  ) {
-    this.#aimed = new AimedElement(order.aim);
-    this.field = fieldOf(this.#aimed.element);
-    this.#text = textFor(this.field, order.text);
+  constructor(aimed: Followed, text: string, options: FillOptions) {
+    this.#aimed = aimed;
+    this.field = fieldOf(aimed.element);
+    this.#text = textFor(this.field, text);
+    this.#options = options;
     this.#isLong = this.#text.split('\n').length > MAX_TYPED_LINES;
   }
 
@@ -73,27 +94,21 @@ export class FieldFill {
   async *run(): Steps<Reading | undefined> {
     this.#focus();
     const { field } = this;
-    refuseUnfit(field, this.#text);
-    const parts = partsForBoxes(field, this.#text);
+    const { secret } = this.#options;
+    const parts = secret ? secret.row?.parts : partsForBoxes(field, this.#text);
+    if (!parts) refuseUnfit(field, this.#text);
     if (parts || isToggle(field)) this.#successor = watchSuccessor(field);
     if (isToggle(field)) {
       yield* this.#toggle();
-      return yield* this.#check(SHOW_MS.toggle);
+      return yield* this.#check(SHOW_MS.widget);
     }
     if (isEditor(field)) return yield* this.#fillEditor();
     if (parts) yield* this.#fillBoxes(parts);
     else if (field instanceof HTMLSelectElement) {
       field.selectedIndex = optionToPick(field, this.#text).index;
       sendChange(field);
-    } else if (!textBoxOf(field)) writeValue(field, this.#text);
-    else if (this.#text || currentValue(field) || textBoxOf(field)?.validity.badInput) {
-      // Backspace in an empty field would remove the tag before it.
-      if (this.guard && !this.#isLong) yield* this.#typeForReal(this.guard);
-      else {
-        this.#needFocus();
-        writeValue(this.field, this.#text);
-      }
-    }
+    } else if (textBoxOf(field)) yield* this.#fillBox();
+    else writeValue(field, this.#text);
     this.edited = true;
     return yield* this.#check(SHOW_MS.field);
   }
@@ -105,6 +120,7 @@ export class FieldFill {
     const field = fieldOf(this.#aimed.element);
     if (field !== this.field) moveFocus(field);
     this.field = field;
+    this.#options.secret?.check(field);
   }
 
   #losesFocus(): LastingError {
@@ -122,20 +138,47 @@ export class FieldFill {
   async *#toggle(): Steps {
     const { field } = this;
     if (currentValue(field) === `${checkedBy(field, this.#text)}`) return;
-    if (this.guard) yield { need: 'click', ref: refOf(shownPartOf(this.#aimed.element)) };
+    if (this.#options.guard) yield { need: 'click', ref: refOf(shownPartOf(this.#aimed.element)) };
     else if (field instanceof HTMLElement) field.click();
     this.edited = true;
   }
 
+  async *#fillBox(): Steps {
+    const { guard, secret } = this.#options;
+    // Backspace in an empty field would remove the tag before it.
+    if (!this.#text && !currentValue(this.field) && !textBoxOf(this.field)?.validity.badInput) return;
+    if (secret) yield* this.#typeSecret(secret);
+    else if (guard && !this.#isLong) yield* this.#typeForReal(guard);
+    else {
+      this.#needFocus();
+      writeValue(this.field, this.#text);
+    }
+  }
+
+  async *#typeSecret({ by }: SecretEntry): Steps {
+    const { field } = this;
+    if (by === 'command') {
+      yield { need: 'blank key', type: 'down' };
+      this.#focus();
+    }
+    if (by === 'keys') await typeKeys(field, this.#text);
+    else if (by === 'script' || !replaceByCommand(field, this.#text)) writeValue(field, this.#text);
+    this.heldAtEnd = currentValue(field);
+    if (by === 'command') yield { need: 'blank key', type: 'up' };
+  }
+
   async *#fillBoxes(parts: string[]): Steps {
+    const { guard, secret } = this.#options;
     for (const [at, text] of parts.entries()) {
       this.#follow();
-      const box = boxesFrom(this.field)[at];
+      const boxes = secret?.row?.boxes ?? boxesFrom(this.field);
+      const box = boxes[at];
       // A page may take its boxes away as soon as it has the code.
       if (!box?.isConnected) return;
-      const ref = refOf(box);
-      const aim = { ref, target: { ref }, trustsRef: true };
-      yield* new FieldFill({ ...this.order, aim, text, mayRead: false }, this.guard).run();
+      // It may also empty them before the last one can be read.
+      this.heldAtEnd = boxes.slice(0, at).map(currentValue).join('') + text;
+      const options = { mayRead: false, guard, secret: secret && { ...secret, row: undefined } };
+      yield* new FieldFill(exactly(box), text, options).run();
       this.edited = true;
       // The page may open the next box only once it has drawn this one.
       await nextTask();
@@ -155,10 +198,11 @@ export class FieldFill {
 
   /** Whether the page handled the key itself. */
   async *#press(stroke: Keystroke): Steps<boolean> {
-    if (!this.guard) return offerKey(this.field, stroke);
-    this.guard.admit(this.field);
+    const { guard } = this.#options;
+    if (!guard) return offerKey(this.field, stroke);
+    guard.admit(this.field);
     yield { need: 'key', ref: refOf(focused()), stroke };
-    return this.guard.tookKey(stroke.key);
+    return guard.tookKey(stroke.key);
   }
 
   /** Replaces all with real input. What the guard had to stop is typed again. */
@@ -181,7 +225,8 @@ export class FieldFill {
 
   /** Replaces all in an editor, and waits for it to take the edit. False when it does not handle a paste. */
   async *#replaceInEditor(way: Way): Steps<boolean> {
-    const { field, guard } = this;
+    const { field } = this;
+    const { guard } = this.#options;
     const text = this.#text;
     let before = stateOf(field);
     if (way === 'type' && guard && !this.#isLong) yield* this.#typeForReal(guard);
@@ -208,7 +253,9 @@ export class FieldFill {
    */
   #waysIntoEditor(): Way[] {
     if (!this.#text) return ['type'];
-    return this.guard && isEditable(this.field) && !this.#text.includes('\n') ? ['type', 'paste'] : ['paste', 'type'];
+    return this.#options.guard && isEditable(this.field) && !this.#text.includes('\n')
+      ? ['type', 'paste']
+      : ['paste', 'type'];
   }
 
   async *#fillEditor(): Steps<Reading | undefined> {
@@ -252,7 +299,7 @@ export class FieldFill {
 
   /** Reads the field until it holds the text, for at most `ms`. */
   async *#check(ms: number): Steps<Reading | undefined> {
-    if (!this.order.mayRead) return undefined;
+    if (!this.#options.mayRead) return undefined;
     let reading: Reading | undefined;
     yield* until(ms, () => {
       reading = this.#read();

@@ -43,17 +43,20 @@ function isSameDate(held: string, text: string): boolean {
   return shown !== '' && orders.some((order) => order.join() === shown);
 }
 
-/** A phone mask may add the country's code, in place of the zero that is dialled at home. */
-function isSamePhone(held: string, text: string): boolean {
-  if (!/^\+[\d\s().-]+$/.test(held) || !/^[\d\s().-]{7,}$/.test(text)) return false;
-  const [all, national] = [held.replace(/\D/g, ''), text.replace(/\D/g, '').replace(/^0/, '')];
-  return all.endsWith(national) && all.length - national.length <= 3;
+/** A field may add or drop a country's prefix and the zero before an area code. */
+export function isSamePhone(held: string, text: string): boolean {
+  const digitsOf = (number: string): string => number.replace(/\D/g, '').replace(/^0+/, '');
+  const addsPrefix = (long: string, short: string): boolean =>
+    /^\s*(\+|00)/.test(long) && new RegExp(`^\\d{1,3}${digitsOf(short)}$`).test(digitsOf(long));
+  if (digitsOf(held) === '') return false;
+  return digitsOf(held) === digitsOf(text) || addsPrefix(held, text) || addsPrefix(text, held);
 }
 
 /** Whether `held` is `text`, or what a mask, trimming, a change of case or a format for amounts or dates makes of it. */
 export function isFormattingOf(held: string, text: string): boolean {
   const [shown, given] = [folded(held), folded(text)];
-  if (shown.trim() === given.trim() || isSamePhone(shown, given)) return true;
+  const looksLikePhone = /^\+[\d\s().-]+$/.test(shown) && /^[\d\s().-]{7,}$/.test(given);
+  if (shown.trim() === given.trim() || (looksLikePhone && isSamePhone(shown, given))) return true;
   const [amounts, shownAmounts] = [amountsIn(given), amountsIn(shown.replace(UNIT, ''))];
   // A field that keeps "12" of "12,000" has taken the thousands for decimals.
   if (MAY_BE_THOUSANDS.test(given) && !shown.replace(/\D/g, '').includes(given.replace(/\D/g, ''))) return false;

@@ -42,7 +42,7 @@ export abstract class Guard {
     this.#openings = interceptNewTabs(element, this.signal, { real: true });
     keepBrowserPartsShut(this.signal, () => this.#warnings.add(PICKER_WARNING));
     this.listen(['paste'], holdBack);
-    // The browser sends `change` only for what was really typed, and a secret is written by a script.
+    // The browser sends `change` only for what was really typed, and a fill may have had to use script events.
     this.listen(['mousedown', 'keydown'], (event) => {
       const endsEdit = event instanceof KeyboardEvent ? event.key === 'Enter' : event.composedPath()[0] !== focused();
       if (endsEdit) afterHandlers(event, this.signal, commitEdit);

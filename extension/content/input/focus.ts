@@ -20,7 +20,6 @@ export function beginEdit(field: Element): void {
   if (edit?.field === field) return;
   commitEdit();
   edit = { field, from: currentValue(field) };
-  field.addEventListener('blur', () => edit?.field === field && commitEdit(), { once: true, capture: true });
 }
 
 function announce(element: Element, types: [string, string], relatedTarget: Element | null): void {
@@ -29,21 +28,26 @@ function announce(element: Element, types: [string, string], relatedTarget: Elem
   element.dispatchEvent(new FocusEvent(types[1], { composed: true, bubbles: true, relatedTarget }));
 }
 
-/** The element that the page was last told has the focus. */
+/** The element that a page which is behind was last told has the focus. */
 let heardOf: WeakRef<Element> | undefined;
 
+/** Notices when the page or the user leaves a field. */
+export function noteBlur(event: Event): void {
+  const [left] = event.composedPath();
+  if (left === edit?.field) commitEdit();
+  if (left === heardOf?.deref()) heardOf = undefined;
+}
+
 function noteHeard(element: Element): void {
-  const noted = new WeakRef(element);
-  heardOf = noted;
-  const forget = (): void => {
-    if (heardOf === noted) heardOf = undefined;
-  };
-  element.addEventListener('blur', forget, { once: true });
+  // A page that has the focus gets the browser's own events, and a `blur` when it loses it.
+  heardOf = document.hasFocus() ? undefined : new WeakRef(element);
 }
 
 /** Tells a page that is behind where the focus is, if it has moved the focus itself and so heard nothing. */
 export function ensureFocusHeard(): void {
   const [previous, now] = [heardOf?.deref(), focused()];
+  if (edit?.field !== now) commitEdit();
+  if (document.hasFocus()) heardOf = undefined;
   if (previous === now || document.hasFocus()) return;
   const left = previous?.isConnected ? previous : null;
   if (left) announce(left, ['blur', 'focusout'], now === document.body ? null : now);

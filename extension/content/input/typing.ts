@@ -2,6 +2,8 @@
 // accessor that React puts on an element, so React's record stays behind and it takes the `input` for a user's.
 import { type Keystroke, plainKeystroke } from '../../../protocol/model/keys.ts';
 import { isReadOnly, type TextBox, textBoxOf } from '../dom/fields.ts';
+import { focused } from '../dom/focused.ts';
+import { nextTask } from '../dom/next-frame.ts';
 import { beginEdit, moveFocus } from './focus.ts';
 
 /** Email and number inputs do not tell their selection, and a number hides a half-typed value such as "1.". */
@@ -82,6 +84,25 @@ export function edit(field: Element, inputType: keyof typeof COMMANDS, text = ''
   const box = textBoxOf(field);
   if (box) editBox(box, inputType, text);
   else document.execCommand(COMMANDS[inputType], false, text);
+}
+
+/** For masks and rows of boxes that go by keys. Each key goes to this field, wherever the page has moved the focus. */
+export async function typeKeys(field: Element, text: string): Promise<void> {
+  for (const [at, character] of [...text].entries()) {
+    if (at > 0) await nextTask();
+    const stroke = plainKeystroke(character);
+    if (sendKey(field, 'keydown', stroke) && sendKey(field, 'keypress', stroke)) edit(field, 'insertText', character);
+    sendKey(field, 'keyup', stroke);
+  }
+}
+
+/**
+ * Has the browser replace a text box's value, which gives a trusted `input` and later a trusted `change`. False when it
+ * did not. The command goes to this document's focus, and no script of the page runs between that check and the edit.
+ */
+export function replaceByCommand(box: Element, text: string): boolean {
+  selectAll(box);
+  return focused() === box && document.execCommand(text ? 'insertText' : 'delete', false, text);
 }
 
 /** Replaces all of editable content with lines of plain text, much sooner than the browser's own edit would. */

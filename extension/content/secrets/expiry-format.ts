@@ -1,6 +1,7 @@
 // How a text field wants a card's expiry written. Only the field decides that, and never the value.
 import type { Expiry } from '../../../protocol/model/expiry.ts';
 import { namer } from '../dom/naming.ts';
+import type { Steps } from '../forms/steps.ts';
 
 /** "YY" as the languages of Europe write it. */
 const YEAR = `(?:${[...'YJARГÅVÉ'].map((letter) => `${letter}{4}|${letter}{2}`).join('|')})`;
@@ -59,10 +60,7 @@ function allows(field: HTMLInputElement, format: string): boolean {
  * The format of a cleared field for a whole expiry. `keptOf` types a text and gives what the field keeps of it, which
  * shows the length of a mask that the page does not describe.
  */
-export async function expiryFormatOf(
-  field: HTMLInputElement,
-  keptOf: (text: string) => Promise<string>,
-): Promise<string> {
+export async function* expiryFormatOf(field: HTMLInputElement, keptOf: (text: string) => Steps<string>): Steps<string> {
   if (field.type === 'month') return 'YYYY-MM';
   const hints = hintsOf(field);
   const stated = [...hints.map(formatNamedIn), ...hints.map(formatShownIn)].flatMap((format) => format ?? []);
@@ -72,7 +70,7 @@ export async function expiryFormatOf(
   if (hinted) return hinted;
   const allowed = FORMATS.filter((format) => allows(field, format));
   // These digits are no date that a form would accept: one is missing for a long year, and a short year is past.
-  const kept = await keptOf('12203');
+  const kept = yield* keptOf('12203');
   const [, between, year = ''] = /^12(\D+)(\d+)/.exec(kept) ?? [];
   if (between) return `MM${between}${year.length > 2 ? 'YYYY' : 'YY'}`;
   return allowed.find(({ length }) => length === field.maxLength) ?? allowed[0] ?? 'MM/YY';

@@ -7,8 +7,8 @@ import { currentValue, isDisabled, isInput, isInValue, takesText } from '../dom/
 import { breaksLine, type Namer, namer, roleOf, wordingOf } from '../dom/naming.ts';
 import { elementOf, refOf } from '../dom/refs.ts';
 import { ancestorsOf, isVisible, walk } from '../dom/tree.ts';
+import { isCombobox, listOf, optionsIn, ownText, shownChoice, twinOf } from '../forms/combobox.ts';
 import { find } from '../read/find.ts';
-import { isCombobox, listOf, optionsIn, ownText, shownChoice, twinOf } from './combobox.ts';
 import { wasFilled } from './forwarding.ts';
 import { errorBoxReader, hasSignIn, hasSignOut, isErrorPage, isNews } from './page-signs.ts';
 import { type PurposeReader, purposeReader } from './purpose.ts';

@@ -2,7 +2,7 @@
 import type { ErrorBox, Intent } from '../../../protocol/calls/secrets.ts';
 import { CONTROLS, isInput } from '../dom/fields.ts';
 import { isVisible } from '../dom/tree.ts';
-import { ownText } from './combobox.ts';
+import { ownText } from '../forms/combobox.ts';
 
 const ALERTS = '[role="alert"], [aria-live="assertive"]';
 const STYLED_AS_ERROR = [

@@ -3,10 +3,10 @@
 import { isInput } from '../dom/fields.ts';
 import { type Namer, namer, wordingOf } from '../dom/naming.ts';
 import { ancestorsOf, isVisible, walk } from '../dom/tree.ts';
+import { boxesAround, isCombobox, takesFilter, twinOf } from '../forms/combobox.ts';
 import { type FieldFacts, type FieldPurpose, fieldPurpose, isForSomethingElse } from '../sensitive/field-purpose.ts';
 import { factsOf } from '../sensitive/sensitive-fields.ts';
 import { boxesWith, isShort, neighbourOf } from '../sensitive/split-fields.ts';
-import { boxesAround, isCombobox, takesFilter, twinOf } from './combobox.ts';
 import { formatNamedIn, namesMonth, namesYear } from './expiry-format.ts';
 import { isForAddress } from './forwarding.ts';
 import { countryCodeOf } from './local-names.ts';

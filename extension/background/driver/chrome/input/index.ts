@@ -52,6 +52,10 @@ export function devtoolsInput(commands: Commands, signal: AbortSignal): Input {
     });
   }
 
+  /** Suggestion lists and input masks often wait for a key. This is the one that on-screen keyboards send. */
+  const sendBlankKey = (type: 'down' | 'up'): Promise<unknown> =>
+    commands.send('Input.dispatchKeyEvent', { type: type === 'down' ? 'rawKeyDown' : 'keyUp', key: 'Unidentified' });
+
   return {
     trusted: true,
     leadMs: LEAD_MS,
@@ -93,13 +97,12 @@ export function devtoolsInput(commands: Commands, signal: AbortSignal): Input {
     },
 
     async insertText(text) {
-      // Suggestion lists and input masks often wait for a key. This is the one that on-screen keyboards send.
-      const key = (type: 'rawKeyDown' | 'keyUp') =>
-        commands.send('Input.dispatchKeyEvent', { type, key: 'Unidentified' });
-      await unlessAborted(
-        Promise.all([key('rawKeyDown'), commands.send('Input.insertText', { text }), key('keyUp')]),
-        signal,
-      );
+      const sent = [sendBlankKey('down'), commands.send('Input.insertText', { text }), sendBlankKey('up')];
+      await unlessAborted(Promise.all(sent), signal);
+    },
+
+    async blankKey(type) {
+      await unlessAborted(sendBlankKey(type), signal);
     },
   };
 }
