@@ -40,11 +40,11 @@ test('what a page asks for by itself is not pending', () => {
   expect([pendingAfter(0), log.action.madeRequests]).toEqual([false, false]);
 });
 
-test('a page that an action asked for is pending until it comes', () => {
+test("what the next page asks for is not the action's", () => {
   log.action.begin();
-  log.action.setLeaving(true);
+  log.began('beacon', 'POST', 'https://shop.example/metrics');
   expect(pendingAfter(9000)).toBe(true);
-  log.action.arrived();
+  log.pageCame(Date.now());
   log.began('image', 'GET', 'https://shop.example/logo');
   expect(pendingAfter(0)).toBe(false);
 });

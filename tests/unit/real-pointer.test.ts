@@ -10,7 +10,7 @@ const LEFT_CLICK = { button: 'left', count: 1 };
 function tabWithFrame(screenshotsNeeded) {
   const tab = { screenshots: 0, heard: [], astray: [] };
   const commands = {
-    onDragIntercepted: (listener) => listener({ data: {} }),
+    on: (_dragIntercepted, listener) => listener({ data: {} }),
     async send(method, { type }) {
       if (method === 'Page.captureScreenshot') tab.screenshots++;
       else if (type) tab[tab.screenshots >= screenshotsNeeded ? 'heard' : 'astray'].push(type);

@@ -257,7 +257,7 @@ describe('requests', () => {
     const page = tab();
     void page.request('/slow', 60_000);
     await vi.advanceTimersByTimeAsync(10);
-    page.log.forgetBefore(Date.now());
+    page.log.pageCame(Date.now());
     expect(await page.wait()).toBe(FRAME_MS);
   });
 });

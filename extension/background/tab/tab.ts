@@ -141,11 +141,9 @@ export class Tab {
 
   /** Resolves at the tab's next event, or after a short pause. */
   async nextEvent(): Promise<void> {
-    const event = Promise.withResolvers<void>();
-    const wake = (): void => event.resolve();
-    this.#listeners.add(wake);
-    await within(POLL_MS, event.promise);
-    this.#listeners.delete(wake);
+    const waiting = new AbortController();
+    await within(POLL_MS, new Promise((wake) => this.listen(wake, waiting.signal)));
+    waiting.abort();
   }
 
   /** The first truthy result of `check`, which runs after each of the tab's events. Undefined once `ms` have passed. */
