@@ -19,13 +19,12 @@ const PROGRAMS: string[][] = [
   ],
   [
     ...MESSAGES,
-    'extension/both-worlds',
     ...under(
       'extension/content',
       'dom hooks layout sensitive read picker adjust settle input guards forms capture secrets watch .',
     ),
   ],
-  [...MESSAGES, 'extension/both-worlds', 'extension/main-world'],
+  [...MESSAGES, 'extension/main-world'],
   [...MESSAGES, ...under('extension/ui', '. popup ask dashboard/model dashboard')],
   [...PROTOCOL, 'native-host/tools'],
   [

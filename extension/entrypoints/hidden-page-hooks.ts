@@ -3,14 +3,14 @@
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
 import { hookFrames } from '../main-world/frame-hooks.ts';
 import { hookScrolls } from '../main-world/scroll-hooks.ts';
-import { RUN_ALL_FRAMES, UNHOOK_HIDDEN_PAGE } from '../messages/timer-hook-events.ts';
+import { UNHOOK_HIDDEN_PAGE } from '../messages/timer-hook-events.ts';
 
 export default defineUnlistedScript({
   include: ['firefox'],
   globalName: false,
   main() {
     const life = new AbortController();
-    hookFrames(life.signal, RUN_ALL_FRAMES);
+    hookFrames(life.signal);
     hookScrolls(life.signal);
     document.addEventListener(UNHOOK_HIDDEN_PAGE, () => life.abort(), { signal: life.signal });
   },

@@ -1,13 +1,17 @@
+import { RUN_FRAMES } from '../messages/timer-hook-events.ts';
 import { hook, plainNumber } from './hook.ts';
 
-/** Gives a hidden page an animation frame at each `trigger` event, and cancels the event to say that it was heard. */
-export function hookFrames(signal: AbortSignal, trigger: string): void {
+/**
+ * Gives the page an animation frame at each `RUN_FRAMES` event, and cancels the event to say that it was heard. It must
+ * come before the page's scripts: one that kept `cancelAnimationFrame` would have its cancelled callbacks run.
+ */
+export function hookFrames(signal: AbortSignal): void {
   const { cancelAnimationFrame } = window;
   const waiting = new Map<unknown, FrameRequestCallback>();
 
   hook(signal, window, 'requestAnimationFrame', (call, args) => {
     const [callback] = args;
-    if (typeof callback !== 'function' || !document.hidden) return call(args);
+    if (typeof callback !== 'function') return call(args);
     const run = (time: number): void => {
       waiting.delete(id);
       callback(time);
@@ -35,5 +39,5 @@ export function hookFrames(signal: AbortSignal, trigger: string): void {
       }
     }
   }
-  document.addEventListener(trigger, runFrames, { signal });
+  document.addEventListener(RUN_FRAMES, runFrames, { signal });
 }

@@ -1,15 +1,94 @@
-import { hurryTimers } from '../both-worlds/hurry-timers.ts';
-import { HOOK_NEWS, type HookNews, RUN_FRAMES, UNHOOK } from '../messages/timer-hook-events.ts';
-import { hookFrames } from './frame-hooks.ts';
+import {
+  ANSWER_MS,
+  ASK_TIMERS,
+  SENT,
+  TIMER_LIST,
+  type Timer,
+  type TimerList,
+  UNHOOK,
+} from '../messages/timer-hook-events.ts';
 import { hook, plainNumber } from './hook.ts';
 import { hookScrolls } from './scroll-hooks.ts';
 
 /** The hooks outlive no call, even when the content script could not tell them to go. */
 const ABANDONED_MS = 60_000;
+/** A longer chain of timers is a loop, however short their delays. */
+const MAX_LINKS = 10;
+
+/** Only its source can tell that a timer is going to send the visitor on. */
+const LEAVES = /\blocation(\.href)?\s*=[^=]|\blocation\.(assign|replace)\(/;
+
+const sourceOf = (callback: unknown): string =>
+  typeof callback === 'function'
+    ? Function.prototype.toString.call(callback)
+    : typeof callback === 'string'
+      ? callback
+      : '';
+
+/** Timers of which each was set by the one before. `ms` is the sum of their delays. */
+interface Chain {
+  began: number;
+  links: number;
+  ms: number;
+}
+
+/** The chain of the timer whose callback is running. */
+let running: Chain | undefined;
+
+function nextLink(delay: number): Chain {
+  const { began, links, ms } = running ?? { began: performance.now(), links: 0, ms: 0 };
+  return { began, links: links + 1, ms: ms + delay };
+}
+
+const startOf = ({ began, links, ms }: Chain): number | undefined =>
+  links <= MAX_LINKS && ms < ANSWER_MS ? began : undefined;
+
+/** Keeps a list of the page's timers, and answers each `question` event with it. The browser alone runs them. */
+export function listTimers(signal: AbortSignal, question: string): void {
+  const timers = new Map<unknown, Timer>();
+  let seen = 0;
+
+  for (const name of ['setTimeout', 'setInterval']) {
+    hook(signal, window, name, (call, [callback, ...rest]) => {
+      const delay = plainNumber(rest[0]);
+      const kind = name === 'setInterval' ? { every: delay } : { leaves: LEAVES.test(sourceOf(callback)) };
+      let chain = nextLink(delay);
+      const note = (): void =>
+        void timers.set(id, { ...kind, due: performance.now() + delay, chainBegan: startOf(chain) });
+      function run(this: unknown, ...args: unknown[]): void {
+        running = chain;
+        chain = nextLink(delay);
+        if (kind.every === undefined) timers.delete(id);
+        else note();
+        try {
+          if (typeof callback === 'function') Reflect.apply(callback, this, args);
+        } finally {
+          running = undefined;
+        }
+      }
+      const id = call([typeof callback === 'function' ? run : callback, ...rest]);
+      note();
+      seen++;
+      return id;
+    });
+  }
+  for (const name of ['clearTimeout', 'clearInterval']) {
+    hook(signal, window, name, (call, args) => {
+      timers.delete(plainNumber(args[0]));
+      return call(args);
+    });
+  }
+
+  function answer(): void {
+    const list: TimerList = { seen, timers: [...timers.values()] };
+    document.dispatchEvent(new CustomEvent(TIMER_LIST, { detail: JSON.stringify(list) }));
+  }
+  document.addEventListener(question, answer, { signal });
+}
 
 /**
- * Tells the content script of the timers and animation frames that the page books, and of what it sends for. Nothing
- * else shows that a scroll has set off a debounced loader. Every call goes on to the browser, which alone runs timers.
+ * For the length of a wait, tells the content script of the page's timers, of what it sends for, and of its smooth
+ * scrolls. Nothing else shows that a scroll has set off a debounced loader.
  */
 export function installTimerHooks(): void {
   // Hooks on top of hooks could not both be taken out.
@@ -18,40 +97,8 @@ export function installTimerHooks(): void {
   // A timer would not do, as it would count as one of the page's.
   const signal = AbortSignal.any([life.signal, AbortSignal.timeout(ABANDONED_MS)]);
 
-  function tell(news: HookNews, ...job: unknown[]): void {
-    if (!signal.aborted) document.dispatchEvent(new CustomEvent(HOOK_NEWS, { detail: [news, ...job].join(' ') }));
-  }
-
-  function hookQueue(queue: 'timer' | 'frame', book: string, cancel: string): void {
-    const hurry = (): void => void (queue === 'timer' && !signal.aborted && hurryTimers());
-    hook(signal, window, book, (call, [callback, ...rest]) => {
-      if (typeof callback !== 'function') return call([callback, ...rest]);
-      function run(this: unknown, ...args: unknown[]): void {
-        hurry();
-        tell('running', queue, id);
-        try {
-          if (typeof callback === 'function') Reflect.apply(callback, this, args);
-        } finally {
-          tell('done');
-        }
-      }
-      hurry();
-      const id = call([run, ...rest]);
-      tell('booked', queue, id, queue === 'timer' ? plainNumber(rest[0]) : 0);
-      return id;
-    });
-    hook(signal, window, cancel, (call, args) => {
-      tell('cancelled', queue, plainNumber(args[0]));
-      hurry();
-      return call(args);
-    });
-  }
-
-  // These lie under the hooks below, so they must go last. A dependent signal aborts after its source.
-  hookFrames(AbortSignal.any([signal]), RUN_FRAMES);
+  listTimers(signal, ASK_TIMERS);
   hookScrolls(signal);
-  hookQueue('timer', 'setTimeout', 'clearTimeout');
-  hookQueue('frame', 'requestAnimationFrame', 'cancelAnimationFrame');
   for (const [holder, name] of [
     [window, 'fetch'],
     [XMLHttpRequest.prototype, 'send'],
@@ -59,7 +106,7 @@ export function installTimerHooks(): void {
     [Worker.prototype, 'postMessage'],
   ] as const) {
     hook(signal, holder, name, (call, args) => {
-      tell('sent');
+      document.dispatchEvent(new CustomEvent(SENT, { detail: startOf(nextLink(0)) }));
       return call(args);
     });
   }

@@ -1,24 +1,41 @@
-// How the timer hooks, which run among the page's own scripts, and the content script talk: by events on the document.
+// How the hooks, which run among the page's own scripts, and the content script talk: by events on the document.
 
-/** From the hooks. Its `detail` is a `HookNews`, then the job's queue, id and delay, with spaces between. */
-export const HOOK_NEWS = 'tabshot:timers';
-/** `sent` is for a request, or a message to a socket or a worker. */
-export type HookNews = 'booked' | 'cancelled' | 'running' | 'done' | 'sent';
+/** For this long after a load or an action, a page that looks still may have its answer yet to give. */
+export const RECENT_MS = 5000;
+/** A timer, or a chain of them, whose delays add up to this is no answer to anything. It is a loop, or times a toast. */
+export const ANSWER_MS = 1500;
+
+/** One of the page's timers that has yet to run. Times are those of `performance.now()`. */
+export interface Timer {
+  due: number;
+  /** When the first timer was set of the chain that has led to this one. Missing if that is too long. */
+  chainBegan?: number;
+  /** The period of an interval. */
+  every?: number;
+  /** Whether it is going to send the visitor on to another page. */
+  leaves?: boolean;
+}
+
+export interface TimerList {
+  /** How many timers the hooks have seen being set. */
+  seen: number;
+  timers: Timer[];
+}
+
+/** To the timer hooks, which answer at once with `TIMER_LIST`. */
+export const ASK_TIMERS = 'tabshot:ask-timers';
+/** The same to those that came before the page's scripts, which then go. */
+export const ASK_LOAD_TIMERS = 'tabshot:ask-load-timers';
+/** Its `detail` is a `TimerList` as JSON. */
+export const TIMER_LIST = 'tabshot:timer-list';
+/** From the hooks: the page has sent a request, or a message to a socket or a worker. Its `detail` is a `chainBegan`. */
+export const SENT = 'tabshot:sent';
 /** From the hooks: a script has asked for a smooth scroll. */
 export const SCROLL_ASKED = 'tabshot:scroll-asked';
-
-/** To the hooks: give the page an animation frame. */
-export const RUN_FRAMES = 'tabshot:run-frames';
-/** The same to entrypoints/hidden-page-hooks.ts, and its order to go. */
-export const RUN_ALL_FRAMES = 'tabshot:run-all-frames';
-export const UNHOOK_HIDDEN_PAGE = 'tabshot:unhook-hidden-page';
 /** To the hooks: put the browser's functions back. */
 export const UNHOOK = 'tabshot:unhook';
 
-/** To the hooks that came before the page's scripts: answer, and go. Its `detail` is the longest wait, in ms. */
-export const ASK_LOAD_TIMERS = 'tabshot:ask-load-timers';
-/**
- * Their answer, with spaces between: how many timers the page has booked; how long to wait for them, or -1 for not at
- * all; and the time until one leaves the page, which may be Infinity.
- */
-export const LOAD_TIMERS = 'tabshot:load-timers';
+/** To entrypoints/hidden-page-hooks.ts: give the page an animation frame. */
+export const RUN_FRAMES = 'tabshot:run-frames';
+/** To the same: put the browser's functions back. */
+export const UNHOOK_HIDDEN_PAGE = 'tabshot:unhook-hidden-page';

@@ -1,3 +1,4 @@
+import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CANVAS, GROW, late, SPINNER } from '../pages/late.ts';
 import { html, LIME, PINK, rgb, stack, tones } from '../pages/stripes.ts';
@@ -133,6 +134,35 @@ describe.each(BROWSERS)('%s', (name) => {
     await world.open(html(`${stack(tones(11))}${CANVAS}${stack(tones(9))}<script>${script}</script>`));
     const { image, warnings } = await shoot({ fullPage: true });
     expect([image.at(500, 1110), image.at(500, 1290), warnings]).toEqual([LIME, LIME, []]);
+  });
+
+  test('a tile waits for a chart that pauses on sight, in a page whose frames never stop', async () => {
+    const script = `${GROW};let seenAt=Infinity;new IntersectionObserver(([seen],o)=>{if(seen.isIntersecting){o.disconnect();seenAt=Date.now()}}).observe(chart);
+      (function tick(){if(Date.now()-seenAt>300){seenAt=Infinity;grow()}frame(tick)})()`;
+    await world.open(html(`${stack(tones(11))}${CANVAS}${stack(tones(9))}<script>${script}</script>`));
+    const { image, warnings } = await shoot({ fullPage: true });
+    expect([image.at(500, 1110), image.at(500, 1290), warnings]).toEqual([LIME, LIME, []]);
+  });
+
+  test('a look that comes while an interval grows a bar waits for its end', async () => {
+    const script = `let width=0;const ticks=setInterval(()=>{bar.style.width=(width+=17)+'px';if(width>500)clearInterval(ticks)},90)`;
+    const bar = `<div id="bar" style="height:200px;width:0;background:${rgb(LIME)}"></div>`;
+    const driven = await (await world.open(html(`${bar}<script>${script}</script>`), { inFront: true })).page();
+    await until('the first steps', () => driven.evaluate('width>100'));
+    const { image, warnings } = await shoot();
+    expect([image.at(500, 100), warnings]).toEqual([LIME, []]);
+  });
+
+  test('a tile waits for a large image that is decoded off the main thread', async () => {
+    const [r, g, b] = LIME;
+    const large = await sharp({ create: { width: 6000, height: 6000, channels: 3, background: { r, g, b } } })
+      .png()
+      .toBuffer();
+    const source = world.site.add(slowly(0, 'image/png', large));
+    const picture = `<img decoding="async" src="${source}" style="display:block;width:600px;height:600px">`;
+    await world.open(html(`${stack(tones(90))}${picture}`));
+    const { image, warnings } = await shoot({ fullPage: true });
+    expect([image.at(500, 9010), image.at(500, 9590), warnings]).toEqual([LIME, LIME, []]);
   });
 
   test('a tile in a tab behind waits for a busy box that an interval fills', async () => {

@@ -80,6 +80,11 @@ export const lazy = {
     ),
     columns: expected,
   },
+  'a loader that waits for an idle moment': {
+    changes: true,
+    html: around(slot, onSight(`requestIdleCallback(()=>{${paint}},{timeout:200})`)),
+    columns: expected,
+  },
   'content that a worker makes on sight': {
     changes: true,
     html: (site) =>

@@ -1,9 +1,10 @@
-// The one wait for a page to come to rest. It guesses no duration, but watches:
+// The one wait for a page to come to rest. It watches:
 //
 //   the tab's requests          requests.ts, from the browser, which hears them before any call is made
 //   what is in view             content/settle/page-activity.ts: markup, animations, images, fonts, signs of being
 //                               busy, and the pixels of canvases
-//   timers that a scroll set    content/settle/scheduled-work.ts, told by the hooks in main-world/
+//   what the page has booked    content/settle/scheduled-work.ts: the timers and animation frames with which it answers
+//                               a load, an action or a scroll
 //
 // `settle()` lets the page render a frame, asks all three what is pending, and goes round until nothing is. At the limit
 // it gives up on what is left, which becomes a warning. Each source remembers what has outlasted a wait, so a long poll

@@ -5,9 +5,6 @@ import type { Job } from '../job/job.ts';
 import { rendered } from '../job/locate.ts';
 import { TARGET_MOVING, TARGET_TRANSPARENT } from './warnings.ts';
 
-/** A target that has moved may be moved in steps, so it must then hold still for longer. */
-const STILL_MS = 300;
-
 /**
  * Waits until a screenshot's target can be seen and has stopped moving, or until `deadline`, and gives the warnings.
  * A target that is not there is TARGET_NOT_FOUND at once, for the caller to try again.
@@ -17,13 +14,12 @@ export async function settleTarget(job: Job, target: Target, deadline: number): 
   const match = matches[target.nth ?? 0];
   if (!match) throw notFound(target, matches.length);
   if (match.isFrame) await askAboutFrame(job, { document: match.document, owner: match.ref });
-  let movedAt = -Infinity;
   for (let { place } = await match.document.call('readTarget', match.ref); ; ) {
-    await Promise.all([job.renderIfHidden(), rendered(match.document).then(() => job.tab.nextEvent())]);
+    await job.renderIfHidden();
+    await rendered(match.document).then(() => job.tab.nextEvent());
     const now = await match.document.call('readTarget', match.ref);
-    if (now.place !== place) movedAt = Date.now();
+    const moving = now.place !== place;
     place = now.place;
-    const moving = Date.now() - movedAt < STILL_MS;
     const warnings = [...(moving ? [TARGET_MOVING] : []), ...(now.transparent ? [TARGET_TRANSPARENT] : [])];
     if (warnings.length === 0 || Date.now() > deadline) return warnings;
   }

@@ -1,5 +1,5 @@
-import { hurryTimers, keepHurrying } from '../../both-worlds/hurry-timers.ts';
 import { SLOWS_HIDDEN_PAGES } from './browser-quirks.ts';
+import { hurryTimers } from './hurry-timers.ts';
 
 /** Longer than the pause between two polls of a wait. */
 const NEXT_POLL_MS = 200;
@@ -15,29 +15,16 @@ export class CallbackQueue {
   constructor(
     private readonly request: (callback: () => void, ms: number) => number,
     private readonly cancel: (id: number) => void,
-    /** Begins a wait for a callback. The result ends it. */
-    private readonly beginWait?: (ms: number) => () => void,
   ) {}
 
   book(callback: () => void, ms = 0): number {
-    const endWait = this.beginWait?.(ms);
     this.#own++;
-    return this.request(() => {
-      endWait?.();
-      callback();
-    }, ms);
+    return this.request(callback, ms);
   }
 
   /** Resolves when a callback booked now has run. */
   wait(ms = 0): Promise<void> {
     return new Promise((resolve) => this.book(resolve, ms));
-  }
-
-  /** Gives a function that says whether a callback booked now has run. */
-  pause(ms = 0): () => boolean {
-    let over = false;
-    this.book(() => (over = true), ms);
-    return () => over;
   }
 
   /** How many callbacks the page has booked since it began. */
@@ -51,11 +38,10 @@ export class CallbackQueue {
 export const QUEUES = {
   timer: new CallbackQueue(
     (callback, ms) => {
-      hurryTimers();
+      hurryTimers(ms);
       return window.setTimeout(callback, ms);
     },
     (id) => window.clearTimeout(id),
-    keepHurrying,
   ),
   frame: new CallbackQueue(
     (callback) => window.requestAnimationFrame(callback),
@@ -69,5 +55,5 @@ export const QUEUES = {
 
 /** For each poll of a wait whose end may hang on the page's timers. They run on time until the next poll. */
 export function keepTimersOnTime(): void {
-  if (SLOWS_HIDDEN_PAGES && document.hidden && QUEUES.timer.count() > 0) QUEUES.timer.pause(NEXT_POLL_MS);
+  if (SLOWS_HIDDEN_PAGES && document.hidden && QUEUES.timer.count() > 0) hurryTimers(NEXT_POLL_MS);
 }

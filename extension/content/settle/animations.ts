@@ -1,7 +1,6 @@
+import { PICTURE_WAIT_MS } from '../../messages/settle-calls.ts';
 import { OVERRIDE_ID } from '../dom/overrides.ts';
 
-/** An animation that takes longer is part of the page's life, such as a countdown, and no wait would see its end. */
-const LONGEST_MS = 5000;
 /** Up to this long, even an animation that takes something away is a transition to the page as it is meant to be. */
 const TRANSITION_MS = 750;
 
@@ -43,6 +42,7 @@ export function isDelayedByScript({ animation, effect }: RunningAnimation): bool
 /** Whether the finished page is the one at this animation's end. */
 export function leadsToRest(running: RunningAnimation): boolean {
   const ms = Number(running.effect.getComputedTiming().endTime);
-  if (running.animation.timeline !== document.timeline || !(ms <= LONGEST_MS)) return false;
+  // One whose end no wait would see is part of the page's life, such as a countdown.
+  if (running.animation.timeline !== document.timeline || !(ms <= PICTURE_WAIT_MS)) return false;
   return ms <= TRANSITION_MS || !endsMessage(running);
 }

@@ -5,7 +5,7 @@ import { SLOWS_HIDDEN_PAGES } from '../dom/browser-quirks.ts';
 import { boxOf, isDue } from '../dom/scrollers.ts';
 import { animationsIn, leadsToRest } from './animations.ts';
 import { busySigns, shows } from './busy-signs.ts';
-import { asksForFrames } from './canvases.ts';
+import { asksForFrames } from './frames.ts';
 
 /** The elements, or fonts, that each kind of wait is for. */
 export type Awaited = Map<Pending, object[]>;

@@ -13,16 +13,17 @@ import { boxOf, isDue, viewportRect } from '../dom/scrollers.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 import { awaitedIn, noteOutlasted, sortAwaited } from './awaited.ts';
 import { shows } from './busy-signs.ts';
-import { beginCatchUp, mayBeBehind } from './catch-up.ts';
-import { readDeparture, watchSettingOff } from './departure.ts';
-import { askForLoadTimers, isDisturbed, noteRest, wasOnlyMoved } from './last-rest.ts';
+import { readDeparture } from './departure.ts';
+import { markFrame, runFrames } from './frames.ts';
+import { askForLoadTimers, isDisturbed, mayBeBehind, noteRest, wasOnlyMoved } from './last-rest.ts';
 import { watchLeaving } from './leaving.ts';
 import { ActivityWatcher } from './page-activity.ts';
 import { readPageState } from './page-state.ts';
-import { runFrames, unhookTimers } from './scheduled-work.ts';
+import { unhookTimers } from './scheduled-work.ts';
 import { Survey } from './survey.ts';
 
 export async function afterNextFrame(): Promise<void> {
+  markFrame();
   await nextFrame();
   // What the page does in its animation frame should be part of the report that follows.
   if (runFrames()) await nextTask();
@@ -46,7 +47,9 @@ function checkRest(limitMs: number): RestCheck {
   const disturbed = isDisturbed();
   if (disturbed) endlessKinds.clear();
   for (const kind of endlessKinds) noteOutlasted(awaited.get(kind) ?? [], limitMs);
-  return { ...sortAwaited(awaited, limitMs), hidden: document.hidden, disturbed, onlyMoved: wasOnlyMoved() };
+  const { pending, unfinished } = sortAwaited(awaited, limitMs);
+  if (mayBeBehind()) pending.push('changes');
+  return { pending, unfinished, hidden: document.hidden, disturbed, onlyMoved: wasOnlyMoved() };
 }
 
 const framesInView = (): Element[] =>
@@ -56,23 +59,17 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
   let isLeaving: (() => boolean) | undefined;
   let watcher: ActivityWatcher | undefined;
   let refresh: RefreshHeader | undefined;
-  /** What a look waits for and an action does not. */
-  let look: { isCatchingUp: () => boolean; hasSetOff: () => boolean } | undefined;
+  let isLook = false;
   const stop = (): void => {
     watcher?.stop();
     watcher = undefined;
-    look = undefined;
+    isLook = false;
   };
-  /** Adds that the page is behind, or on its way to another. */
-  const withDelays = <Report extends Pick<RestCheck, 'pending' | 'unfinished'>>(
-    report: Report,
-    isBehind: boolean,
-  ): Report => {
+  /** Adds that the page is on its way to another. */
+  const withDeparture = <Report extends Pick<RestCheck, 'pending' | 'unfinished'>>(report: Report): Report => {
     const { pending, unfinished } = readDeparture(refresh);
-    if (look?.hasSetOff()) pending.push('leaving');
     // A timer that is about to leave the page must not be held back.
     if (pending.length > 0) keepTimersOnTime();
-    if (isBehind) pending.push('changes');
     return { ...report, pending: [...report.pending, ...pending], unfinished: [...report.unfinished, ...unfinished] };
   };
   const watch = (limitMs: number): ActivityWatcher =>
@@ -89,13 +86,14 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
       // The hooks may be installed next, before there is a watcher to take them out.
       closed.addEventListener('abort', unhookTimers);
       askForLoadTimers();
-      return withDelays(checkRest(limitMs), mayBeBehind());
+      return withDeparture(checkRest(limitMs));
     },
     beginLook({ limitMs, hooked }) {
       stop();
+      isLook = true;
       const activity = watch(limitMs);
-      look = { isCatchingUp: beginCatchUp(), hasSetOff: watchSettingOff(closed) };
       if (hooked) activity.listenToLook(isDisturbed());
+      activity.catchUp();
       return framesInView().map(refOf);
     },
     beginAction(limitMs) {
@@ -112,7 +110,7 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
       const changed = activity.takeChanges().filter((element) => overlaps(boxOf(element), window));
       const awaited = activity.pending(window, changed, { isEnd: false, loading });
       const report = { ...awaited, changedInView: changed.length > 0, hidden: document.hidden, leaving: isLeaving?.() };
-      return look ? withDelays(report, look.isCatchingUp()) : report;
+      return isLook ? withDeparture(report) : report;
     },
     giveUpOn(kinds) {
       watcher?.giveUp(kinds);

@@ -1,24 +1,11 @@
 import { QUEUES } from '../dom/callback-queues.ts';
+import { asksForFrames, PAUSE_MS } from './frames.ts';
 
 /** A canvas is compared at this size, at which a bar that grows by a pixel still changes a shade. */
 const SAMPLE_SIDE = 192;
-/** While a page asks for animation frames, a canvas must hold still this long: a chart may pause before it grows. */
-const STILL_MS = 600;
 
 /** What each canvas last showed, and since when. */
 const samples = new WeakMap<HTMLCanvasElement, { digest: number; since: number }>();
-/** How many animation frames the page had asked for when it was last known to wait for none. */
-let framesWhenIdle = 0;
-
-/** Whether the page may be waiting for an animation frame. Only a later call can know that it has stopped asking. */
-export function asksForFrames(): boolean {
-  const frames = QUEUES.frame.count();
-  if (frames === framesWhenIdle) return false;
-  QUEUES.frame.book(() => {
-    if (QUEUES.frame.count() === frames) framesWhenIdle = frames;
-  });
-  return true;
-}
 
 /** Undefined for a canvas that cannot be read, as it holds a picture from another site. */
 function digestOf(canvas: HTMLCanvasElement): number | undefined {
@@ -41,10 +28,6 @@ export class Canvases {
   readonly #changed = new Set<HTMLCanvasElement>();
   #inView: HTMLCanvasElement[] = [];
   #booked = false;
-  /** When the browser last gave the page an animation frame during this watch. */
-  #frameAt = -Infinity;
-  /** When the page last asked for no frames during this watch. A pause before a chart grows begins only after that. */
-  #idleAt = -Infinity;
 
   takeChanged(): HTMLCanvasElement[] {
     // A hidden Firefox page gets too few frames to be read only in them.
@@ -60,20 +43,13 @@ export class Canvases {
     if (inView.length === 0) return [];
     if (!this.#booked) QUEUES.frame.book(() => this.#onFrame());
     this.#booked = true;
-    if (!asksForFrames()) {
-      this.#idleAt = performance.now();
-      return [];
-    }
-    return inView.filter((canvas) => {
-      const since = Math.max(samples.get(canvas)?.since ?? Infinity, this.#idleAt);
-      return this.#frameAt <= since || performance.now() - since < STILL_MS;
-    });
+    if (!asksForFrames()) return [];
+    return inView.filter((canvas) => performance.now() - (samples.get(canvas)?.since ?? Infinity) < PAUSE_MS);
   }
 
   /** It runs after the page's own callbacks, when even a WebGL canvas still has what was drawn. */
   #onFrame(): void {
     this.#booked = false;
-    this.#frameAt = performance.now();
     this.#sample();
   }
 

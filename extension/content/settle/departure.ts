@@ -1,7 +1,6 @@
 // A page that is about to send its visitor on: by a meta refresh, a Refresh header, or a timer from its load.
 import type { PageActivity, RefreshHeader } from '../../messages/settle-calls.ts';
 import { leavingTimerDue, loadedAt } from './last-rest.ts';
-import { REQUEST_EVENT_LAG_MS } from './scheduled-work.ts';
 
 /** A page that stays no longer than this is not meant to be read, so a look waits for the next. */
 const PASSING_MS = 1000;
@@ -34,11 +33,4 @@ export function readDeparture(header?: RefreshHeader): Pick<PageActivity, 'pendi
     pending: ms <= PASSING_MS ? ['leaving'] : [],
     unfinished: ms <= LASTING_MS ? ['leaving'] : [],
   };
-}
-
-/** Gives a function that says whether the page has only just set off, so that the background may not have heard of it. */
-export function watchSettingOff(signal: AbortSignal): () => boolean {
-  let at = -Infinity;
-  addEventListener('beforeunload', () => (at = performance.now()), { signal });
-  return () => performance.now() < at + REQUEST_EVENT_LAG_MS;
 }

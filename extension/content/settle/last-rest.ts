@@ -1,14 +1,8 @@
 // Whether the page has been at rest since it was last loaded, scrolled or acted on.
-import { ASK_LOAD_TIMERS, LOAD_TIMERS } from '../../messages/timer-hook-events.ts';
+import { ASK_LOAD_TIMERS, RECENT_MS, type TimerList } from '../../messages/timer-hook-events.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
-import { noteCaughtUp } from './catch-up.ts';
-
-/** For this long after a load or an action, a page that looks still may have its answer yet to give. */
-const RECENT_MS = 5000;
-/** A timer that a load or an action set off is given this long, as a search box's debounce needs. */
-const CAUSED_TIMER_MS = 350;
-/** And it is given this long when the look comes later. */
-const LATE_TIMER_MS = 60;
+import { isSlowed, mayBePausing } from './frames.ts';
+import { askForTimers, PROMPT_MS, STEP_MS } from './timers.ts';
 
 /** A load or an action, with the number of timers that the page had booked before it. */
 interface Cause {
@@ -20,10 +14,12 @@ interface Cause {
 let restedAt: string | undefined;
 /** Its address then. Undefined for a page that has never been at rest. */
 let restedUrl: string | undefined;
+/** How many timers it had booked then. */
+let timersAtRest = 0;
 /** The last action since then. */
 let action: Cause | undefined;
-/** What main-world/load-timers.ts has said: of so many timers, none is worth waiting for after `dueBy`. */
-let known: { timers: number; dueBy: number | undefined; leavesAt: number } | undefined;
+/** What main-world/load-timers.ts has said. */
+let fromLoad: TimerList = { seen: 0, timers: [] };
 
 const standing = (): string => `${scrollX} ${scrollY} ${innerWidth} ${innerHeight} ${location.href}`;
 
@@ -42,7 +38,7 @@ export function noteRest(): void {
   restedAt = standing();
   restedUrl = location.href;
   action = undefined;
-  noteCaughtUp();
+  timersAtRest = QUEUES.timer.count();
 }
 
 /** When the page's load ended, or now if it has not. */
@@ -54,7 +50,8 @@ export function loadedAt(): number {
 const load = (): Cause | undefined => (restedUrl === undefined ? { at: loadedAt(), timers: 0 } : undefined);
 
 /** When a timer from the page's load is going to leave the page. */
-export const leavingTimerDue = (): number => known?.leavesAt ?? Infinity;
+export const leavingTimerDue = (): number =>
+  Math.min(...fromLoad.timers.filter(({ leaves }) => leaves).map(({ due }) => due));
 
 /** The load or action that the page may still be answering. */
 function recentCause(): Cause | undefined {
@@ -62,31 +59,29 @@ function recentCause(): Cause | undefined {
   return cause && performance.now() - cause.at < RECENT_MS ? cause : undefined;
 }
 
-const timeLeftFor = ({ at }: Cause): number => Math.max(LATE_TIMER_MS, at + CAUSED_TIMER_MS - performance.now());
-
 /** Call it before the timer hooks go in, as they take the place of those that answer this. */
 export function askForLoadTimers(): void {
-  const cause = recentCause();
-  if (!cause) return;
-  const hear = (event: Event): void => {
-    const [timers = 0, ms = 0, leavesIn = Infinity] =
-      event instanceof CustomEvent ? `${event.detail}`.split(' ').map(Number) : [];
-    known = { timers, dueBy: ms < 0 ? undefined : performance.now() + ms, leavesAt: performance.now() + leavesIn };
-  };
-  document.addEventListener(LOAD_TIMERS, hear);
-  document.dispatchEvent(new CustomEvent(ASK_LOAD_TIMERS, { detail: timeLeftFor(cause) }));
-  document.removeEventListener(LOAD_TIMERS, hear);
+  fromLoad = askForTimers(ASK_LOAD_TIMERS) ?? fromLoad;
 }
 
-/** How long to wait for the timers that a recent load or action has booked, or undefined if there are none. */
-export function causedTimersWait(): number | undefined {
+/** Until when to wait for the timers that a recent load or action has booked, or undefined if there are none. */
+export function causedTimersDue(): number | undefined {
   const cause = recentCause();
-  const timers = QUEUES.timer.count();
-  if (!cause || timers === cause.timers) return undefined;
-  const left = timeLeftFor(cause);
-  if (known?.timers !== timers) return left;
-  return known.dueBy && Math.min(left, Math.max(0, known.dueBy - performance.now()));
+  const booked = QUEUES.timer.count();
+  if (!cause || booked === cause.timers) return undefined;
+  const latest = Math.max(cause.at + PROMPT_MS, performance.now() + STEP_MS);
+  if (fromLoad.seen !== booked) return latest;
+  const dues = fromLoad.timers
+    .map(({ due, every = Infinity }) => (every <= PROMPT_MS ? latest : due))
+    .filter((due) => due <= latest);
+  return dues.length > 0 ? Math.max(...dues) : undefined;
 }
+
+/** A slowed page may have heard of an edit, and have booked a timer for it that is overdue by now. */
+export const mayHaveOverdueTimers = (): boolean => isSlowed() && QUEUES.timer.count() !== timersAtRest;
+
+/** Whether a slowed page must catch up before it is looked at. */
+export const mayBeBehind = (): boolean => mayHaveOverdueTimers() || (isSlowed() && mayBePausing());
 
 /** A hidden page answers only once it is made to render: then its observers fire and its entrances play. */
 export const isDisturbed = (): boolean => restedAt !== standing() && (document.hidden || recentCause() !== undefined);

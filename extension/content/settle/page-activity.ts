@@ -1,38 +1,25 @@
 import { overlaps, type Rect } from '../../../protocol/model/geometry.ts';
 import { type PageActivity, type Pending, PICTURE_WAIT_MS } from '../../messages/settle-calls.ts';
 import { DRAWS_UNDECODED_IMAGES } from '../dom/browser-quirks.ts';
-import { keepTimersOnTime, QUEUES } from '../dom/callback-queues.ts';
+import { keepTimersOnTime } from '../dom/callback-queues.ts';
 import { boxOf, isDue, shareOfViewport } from '../dom/scrollers.ts';
 import { animationsIn, isDelayedByScript, leadsToRest } from './animations.ts';
 import { type Awaited, awaitedIn, hasOutlasted, noteOutlasted, sortAwaited } from './awaited.ts';
-import { busySigns } from './busy-signs.ts';
 import { Canvases } from './canvases.ts';
 import { isCaretBlink } from './carets.ts';
-import { causedTimersWait } from './last-rest.ts';
-import { hasRoomForContent, Placeholders } from './placeholders.ts';
-import { REQUEST_EVENT_LAG_MS, ScheduledWork } from './scheduled-work.ts';
+import { causedTimersDue, mayHaveOverdueTimers } from './last-rest.ts';
+import { Placeholders } from './placeholders.ts';
+import { ScheduledWork } from './scheduled-work.ts';
 import { SmoothScrolls } from './smooth-scrolls.ts';
+import { Steps } from './steps.ts';
 import type { Survey } from './survey.ts';
 
-/** The longest timer that is waited for after a scroll. In a look it is shorter, as a toast may be timed by one. */
-const SCROLL_TIMER_MS = 1500;
-const LOOK_TIMER_MS = 1000;
-/** An element that changes again and again is being animated, and has stopped when it has not changed for this long. */
-const STILL_MS = 120;
-/** A hidden Firefox tab moves an animation on once a second. */
-const SLOWEST_STEP_MS = 1200;
 /** Pages reveal things only some way inside the viewport. What is lower than this share of it gets a second look. */
 const INNER_SHARE = 0.7;
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
 const PLACEMENT = /(^|;)\s*(top|bottom|left|right|inset|margin-top|transform|translate)\s*:[^;]*/g;
 
 const apartFromPlacement = (style: string | null): string => (style ?? '').replace(PLACEMENT, '').replace(/[\s;]/g, '');
-
-/** Scrollbar libraries mark their box as scrolling for a while, and fade a thin bar. */
-function mayBeContent(element: Element): boolean {
-  const { width, height } = boxOf(element);
-  return width > 20 && height > 12 && element.scrollHeight < element.clientHeight + innerHeight / 2;
-}
 
 /** Watches what a page does in view, for a look, an action, or stop by stop for a capture in tiles. */
 export class ActivityWatcher {
@@ -42,8 +29,7 @@ export class ActivityWatcher {
   readonly #restyled = new WeakSet<Element>();
   /** Roots of the parts of the page that the survey must see again. */
   readonly #stale = new Set<Element>();
-  /** For each element that has changed in view at this stop: in how many reports, and when last. */
-  readonly #steps = new Map<Element, { count: number; at: number }>();
+  readonly #steps = new Steps();
   readonly #scheduled = new ScheduledWork();
   readonly #canvases = new Canvases();
   readonly #scrolls = new SmoothScrolls();
@@ -52,10 +38,6 @@ export class ActivityWatcher {
   #placeholders: Placeholders | undefined;
   #awaited: Awaited = new Map();
   #unloaded: HTMLImageElement[] = [];
-  #newBackgroundAt = -Infinity;
-  /** How many changes of one element show an animation. Right after a load or an action, the first may be one's. */
-  #stepsOfAnimation = 3;
-  #nextStepIsOverdue = (): boolean => true;
 
   /** What has outlasted a wait of `limitMs` is not waited for. */
   constructor(
@@ -76,18 +58,23 @@ export class ActivityWatcher {
   listen(): void {
     this.#steps.clear();
     this.#placeholders ??= new Placeholders(this.survey);
-    this.#scheduled.listen(SCROLL_TIMER_MS);
+    this.#scheduled.listen();
   }
 
-  /** Call it at the start of a look. To a hidden page, being rendered is like a scroll. */
+  /** Call it at the start of a look or an action. To a hidden page, being rendered is like a scroll. */
   listenToLook(disturbed: boolean): void {
     if (disturbed && document.hidden) this.listen();
-    else this.#scheduled.listen(LOOK_TIMER_MS);
+    else this.#scheduled.listen();
     this.#scrolls.watch(this.#life.signal);
-    const wait = causedTimersWait();
-    if (wait === undefined) return;
-    this.#stepsOfAnimation = 1;
-    this.#scheduled.awaitEarlierTimers(wait);
+    const due = causedTimersDue();
+    if (due === undefined) return;
+    this.#steps.expectAnimation();
+    this.#scheduled.awaitEarlierTimers(due);
+  }
+
+  /** Lets a slowed page run the timers that are overdue. */
+  catchUp(): void {
+    if (mayHaveOverdueTimers()) this.#scheduled.awaitEarlierTimers(performance.now());
   }
 
   /** The elements that changed since the last call. */
@@ -99,7 +86,7 @@ export class ActivityWatcher {
     this.#touched.clear();
     const known = this.survey.backgrounds.size;
     for (const root of this.#stale) if (root.isConnected) this.survey.add(root);
-    if (this.survey.backgrounds.size > known) this.#newBackgroundAt = performance.now();
+    if (this.survey.backgrounds.size > known) this.#scheduled.noteRequest();
     this.#stale.clear();
     this.#observeRoots();
     return touched.filter((element) => !hasOutlasted(element, this.limitMs));
@@ -136,62 +123,35 @@ export class ActivityWatcher {
     const canvases = [...drawn]
       .filter((element) => element instanceof HTMLCanvasElement)
       .filter((canvas) => isDue(canvas, window));
-    const isEndless = (canvas: Element): boolean => hasOutlasted(canvas, this.limitMs);
+    const isEndless = (element: Element): boolean => hasOutlasted(element, this.limitMs);
     awaited.set('canvas', [
       ...canvases.filter(isEndless),
       ...this.#canvases.pending(canvases.filter((one) => !isEndless(one))),
     ]);
-    for (const element of this.#animated(changed, STILL_MS)) {
+    this.#steps.note(changed);
+    for (const element of this.#steps.animated().filter((one) => !isEndless(one))) {
       const kind = this.#kindOfChange(element);
       awaited.set(kind, [...(awaited.get(kind) ?? []), element]);
     }
     awaited.get('animations')?.push(...this.#scrolls.moving());
     this.#awaited = awaited;
     const { pending, unfinished } = sortAwaited(awaited, this.limitMs);
-    if (pending.includes('spinner')) keepTimersOnTime();
 
-    if (changed.some(mayBeContent)) this.#scheduled.noteContent();
-    let room: boolean | undefined;
-    const hasRoom = (): boolean => (room ??= isEnd || hasRoomForContent(window));
     const inner = isEnd ? window : { ...window, height: window.height * INNER_SHARE };
     if (
-      this.#scheduled.isPending({ loading, changed: changed.length > 0, hasRoom }) ||
-      !this.#nextStepIsOverdue() ||
-      performance.now() < this.#newBackgroundAt + REQUEST_EVENT_LAG_MS ||
+      this.#scheduled.isPending({ loading, changed: changed.length > 0 }) ||
       (pending.length === 0 && changed.length === 0 && this.#placeholders?.pending(window, inner))
     )
       pending.push('timers');
     if (this.#placeholders?.missedImage && document.hidden) unfinished.push('timers');
-    // An animation that is slowed is still named as one, for the warning if it outlasts the wait.
-    if (pending.includes('timers') && document.hidden)
-      pending.push(...this.#animated([], SLOWEST_STEP_MS).map((element) => this.#kindOfChange(element)));
-    return { pending: [...new Set(pending)], unfinished };
+    if (pending.length > 0) keepTimersOnTime();
+    return { pending, unfinished };
   }
 
   /** Stops waiting for what is pending now, of these kinds or of all. */
   giveUp(kinds?: Pending[]): void {
     for (const [kind, things] of this.#awaited) if (kinds?.includes(kind) ?? true) noteOutlasted(things, this.limitMs);
-    // A page with one endless spinner in view has more of them further down.
-    if (this.#awaited.get('spinner')?.length && (kinds?.includes('spinner') ?? true))
-      noteOutlasted(busySigns(this.survey.roots, animationsIn(this.survey.roots)), this.limitMs);
-    const restless = this.#animated([], SLOWEST_STEP_MS).filter((one) => (this.#steps.get(one)?.count ?? 0) > 2);
-    noteOutlasted(
-      restless.filter((one) => kinds?.includes(this.#kindOfChange(one)) ?? true),
-      this.limitMs,
-    );
     this.#scheduled.giveUp();
-    this.#nextStepIsOverdue = () => true;
-  }
-
-  /** Counts a step for each of `changed`, and gives the elements that a script has animated in the last `ms`. */
-  #animated(changed: Element[], ms: number): Element[] {
-    const at = performance.now();
-    for (const element of changed) this.#steps.set(element, { count: (this.#steps.get(element)?.count ?? 0) + 1, at });
-    const animated = [...this.#steps].filter(([, step]) => step.count >= this.#stepsOfAnimation && at - step.at < ms);
-    // The page's next step may hang on a timer that the browser holds back, as it does this one.
-    if (animated.some(([, step]) => changed.length > 0 && step.at === at) && QUEUES.timer.count() > 0)
-      this.#nextStepIsOverdue = QUEUES.timer.pause(STILL_MS);
-    return animated.map(([element]) => element).filter((element) => !hasOutlasted(element, this.limitMs));
   }
 
   #kindOfChange(element: Element): Pending {

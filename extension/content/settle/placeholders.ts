@@ -3,15 +3,8 @@ import { QUEUES } from '../dom/callback-queues.ts';
 import { boxOf, isDue } from '../dom/scrollers.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 import { isTransparent, type Survey } from './survey.ts';
+import { PROMPT_MS, timersHaveRun } from './timers.ts';
 
-/** Old loaders look at the scroll position four times a second or more. */
-const POLL_MS = 300;
-/** Image loaders pass their work through up to three timers in a row. */
-const IMAGE_STEPS = 3;
-/** A hidden Firefox tab runs a timer after a second, and a frame without scripts never. */
-const LONGEST_STEP_MS = 1100;
-/** After this many waits in vain, what the page hides is taken to be meant so. */
-const MAX_MISSES = 3;
 const LAZY_SOURCE = /^data-(.*src|original|echo)$/;
 
 const meantSources = ({ attributes }: Element): Attr[] =>
@@ -38,35 +31,9 @@ export function isPlaceholder(element: Element): boolean {
   return ![...ancestorsOf(element)].some((ancestor) => isUnseen(getComputedStyle(ancestor)));
 }
 
-/** Whether `window` has a box with next to nothing in it, which a lazy loader may be about to fill. */
-export function hasRoomForContent({ x, y, width, height }: Rect): boolean {
-  const shares = Array.from({ length: 8 }, (_, index) => (index + 0.5) / 8);
-  const hits = shares.flatMap((down) =>
-    shares.map((across) => document.elementFromPoint(x + across * width, y + down * height)),
-  );
-  return [...new Set(hits)].some(
-    (hit) =>
-      hit instanceof HTMLElement &&
-      !hit.matches('img, video, canvas, iframe, input, textarea, :has(img, svg)') &&
-      boxOf(hit).height >= 60 &&
-      (hit.textContent ?? '').trim().length < 40,
-  );
-}
-
 function isHalfIn(element: Element, area: Rect): boolean {
   const box = boxOf(element);
   return intersect(box, area).height >= Math.min(box.height, area.height) / 2;
-}
-
-/** Tells when `POLL_MS` have passed in a row of timers, which the browser holds back as long as it does the page's. */
-function pause(steps: number): () => boolean {
-  const deadline = performance.now() + steps * LONGEST_STEP_MS;
-  let left = steps;
-  const step = (): void => {
-    if (--left > 0) QUEUES.timer.book(step, POLL_MS / steps);
-  };
-  QUEUES.timer.book(step, POLL_MS / steps);
-  return () => left === 0 || performance.now() > deadline;
 }
 
 /**
@@ -77,8 +44,7 @@ export class Placeholders {
   /** Whether an image never got the source that its markup names. What else stays unseen may be meant so. */
   missedImage = false;
   readonly #tried = new WeakSet<Element>();
-  #misses = 0;
-  #wait: { elements: Element[]; isOver: () => boolean } | undefined;
+  #wait: { elements: Element[]; until: number } | undefined;
 
   constructor(private readonly survey: Survey) {}
 
@@ -86,19 +52,18 @@ export class Placeholders {
   pending(window: Rect, inner: Rect): boolean {
     const wait = this.#wait;
     if (wait?.elements.every((element) => isPlaceholder(element) && isDue(element, window))) {
-      if (!wait.isOver()) return true;
+      if (!timersHaveRun(wait.until)) return true;
       for (const element of wait.elements) this.#tried.add(element);
-      this.#misses++;
       this.missedImage ||= wait.elements.some((one) => one.localName === 'img' && meantSources(one).length > 0);
     }
     this.#wait = undefined;
     // A page that has never booked a timer has no loader that polls.
-    if (this.#misses >= MAX_MISSES || QUEUES.timer.count() === 0) return false;
+    if (QUEUES.timer.count() === 0) return false;
     const among = (elements: Iterable<Element>, area: Rect): Element[] =>
       [...elements].filter((element) => !this.#tried.has(element) && isDue(element, area) && isPlaceholder(element));
     const images = among([...this.survey.images].filter(lacksSource), window);
     const elements = [...images, ...among(this.survey.unseen, inner).filter((element) => isHalfIn(element, inner))];
-    if (elements.length > 0) this.#wait = { elements, isOver: pause(images.length > 0 ? IMAGE_STEPS : 1) };
+    if (elements.length > 0) this.#wait = { elements, until: performance.now() + PROMPT_MS };
     return elements.length > 0;
   }
 }

@@ -1,171 +1,120 @@
-import { HOOK_NEWS, RUN_ALL_FRAMES, RUN_FRAMES, UNHOOK } from '../../messages/timer-hook-events.ts';
+import { ANSWER_MS, ASK_TIMERS, SENT, type Timer, UNHOOK } from '../../messages/timer-hook-events.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
+import { framesHaveRun, mayBePausing, runFrames } from './frames.ts';
+import { askForTimers, PROMPT_MS, timersHaveRun } from './timers.ts';
 
-/** A chain of callbacks is followed until its links add up to this. A longer one is a loop, and no answer. */
-const CHAIN_MS = 1800;
-const TIMER_LINK_MS = 200;
-const FRAME_LINK_MS = 60;
-/** At the first stop, a loop that was running already looks like an answer, so it is followed only three frames. */
-const FIRST_FRAME_LINK_MS = 600;
-/** Debounced loaders wait less than this. */
-const SHORT_TIMER_MS = 600;
-/** The delay of a timer that was booked past the hooks is unknown. Debounced loaders mostly stay under this. */
-const UNHOOKED_MS = 300;
 /** On a busy machine the background hears of a request some frames after the page has made it, and within this. */
-export const REQUEST_EVENT_LAG_MS = 200;
-
-const NAMES = ['timer', 'frame', 'idle'] as const;
-
-interface Job {
-  queue: (typeof NAMES)[number];
-  delay: number;
-  due: number;
-  /** The length of the chain from the scroll to this job. Infinite for a job that is no answer to anything. */
-  chain: number;
-  /** Whether a callback of ours has been booked right behind it. */
-  marked?: boolean;
-}
-
-const kindOf = ({ queue, delay }: Job): string => `${queue} ${delay}`;
-
-/**
- * A page that kept `cancelAnimationFrame` in a variable cancels frames unseen by hooks that came later. So those give
- * it frames only after the browser has run one that they saw, and never once one has failed to run.
- */
-const frames = { oneRan: false, oneVanished: false };
-
-/** Gives a hidden Firefox page the animation frame that it would get only once a second. False if it cannot. */
-export function runFrames(): boolean {
-  const isHeard = (name: string): boolean => !document.dispatchEvent(new Event(name, { cancelable: true }));
-  return document.hidden && (isHeard(RUN_ALL_FRAMES) || (frames.oneRan && !frames.oneVanished && isHeard(RUN_FRAMES)));
-}
+const REQUEST_EVENT_LAG_MS = 200;
 
 export function unhookTimers(): void {
   document.dispatchEvent(new Event(UNHOOK));
 }
 
 /**
- * The timers and animation frames that a page books in answer to a scroll, a first rendering or a response. Most are
- * told by the hooks in main-world/. Libraries that kept the browser's functions book past those, which shows in the ids.
+ * What a page books in answer to a scroll, an action, a first rendering or a response. An answer is whatever it books
+ * while this listens, with the timers that those set in turn. The hooks in main-world/ list the timers. A library that
+ * kept the browser's `setTimeout` books past the hooks, which shows in the ids.
  */
 export class ScheduledWork {
   readonly #life = new AbortController();
-  readonly #jobs = new Map<string, Job>();
-  /** For each queue, how many of the page's bookings are known. */
-  readonly #known = { timer: 0, frame: 0, idle: 0 };
-  /** For each kind of job that has been waited for, what came of it. */
-  readonly #outcomes = new Map<string, 'cancelled' | 'nothing' | 'content'>();
-  /** The kinds of job that have ended at this stop, and whether any ran. */
-  readonly #ended = new Map<string, boolean>();
-  #running: Job | undefined;
-  #listening = false;
-  #longestMs = 0;
-  #stops = 0;
+  /** When it listened last. `to` is Infinity while it does. */
+  #span: { from: number; to: number } | undefined;
+  #mayBeHooked = false;
+  /** How many timers the page had booked past the hooks at the last report. */
+  #unseen = 0;
+  #unseenDue = -Infinity;
+  #earlierDue = -Infinity;
+  #awaitedFrame = 0;
+  /** How many idle callbacks the page had booked at the last report, and whether those of an answer have yet to run. */
+  #idle = { booked: 0, isAwaited: false };
   #sentAt = -Infinity;
-  #earlierTimersRan = (): boolean => true;
 
   constructor() {
+    const { signal } = this.#life;
     const hear = (event: Event): void => {
-      if (event instanceof CustomEvent && typeof event.detail === 'string') this.#hear(event.detail.split(' '));
+      if (
+        event instanceof CustomEvent &&
+        this.#isAnswer({ chainBegan: Number(event.detail ?? -1), due: performance.now() })
+      )
+        this.noteRequest();
     };
-    document.addEventListener(HOOK_NEWS, hear, { signal: this.#life.signal });
+    document.addEventListener(SENT, hear, { signal });
+    addEventListener('beforeunload', () => this.noteRequest(), { signal });
   }
 
   stop(): void {
     this.#life.abort();
-    if (this.#stops > 0) unhookTimers();
+    if (this.#mayBeHooked) unhookTimers();
   }
 
-  /** What the page books from now until the next report is its answer, apart from timers longer than `longestMs`. */
-  listen(longestMs: number): void {
-    for (const [kind, ran] of this.#ended) {
-      if (ran ? this.#outcomes.get(kind) !== 'content' : !this.#outcomes.has(kind))
-        this.#outcomes.set(kind, ran ? 'nothing' : 'cancelled');
-    }
-    this.#ended.clear();
-    this.#listening = true;
-    this.#longestMs = longestMs;
-    this.#stops++;
-    for (const name of NAMES) this.#known[name] = QUEUES[name].count();
+  /** Listens until the next report, and for as long as requests or earlier timers are then waited for. */
+  listen(): void {
+    this.#mayBeHooked = true;
+    this.#span = { from: performance.now(), to: Infinity };
+    this.#unseen = QUEUES.timer.count() - (askForTimers(ASK_TIMERS)?.seen ?? 0);
+    this.#idle.booked = QUEUES.idle.count();
   }
 
-  /** Waits for the timers that were booked before the hooks came and are due within `ms`, and for what they book. */
-  awaitEarlierTimers(ms: number): void {
-    this.#earlierTimersRan = QUEUES.timer.pause(ms);
+  /** Waits for the timers that were booked before it listened and are due by this time, and for what they book. */
+  awaitEarlierTimers(due: number): void {
+    this.#earlierDue = Math.max(this.#earlierDue, due);
+    if (this.#span) this.#span.from = 0;
   }
 
-  /** Content has come into view, so the timers that have just run are worth waiting for. */
-  noteContent(): void {
-    for (const [kind, ran] of this.#ended) if (ran) this.#outcomes.set(kind, 'content');
+  /** Waits until the background can have heard of a request that the page has just made. */
+  noteRequest(): void {
+    this.#sentAt = performance.now();
   }
 
   giveUp(): void {
-    this.#jobs.clear();
-    this.#earlierTimersRan = () => true;
+    this.#span = undefined;
+    this.#unseenDue = this.#earlierDue = -Infinity;
+    this.#awaitedFrame = 0;
+    this.#idle.isAwaited = false;
   }
 
-  /** `loading` keeps it listening. `changed` says that something in view has changed, and its next step counts. */
-  isPending({ loading, changed, hasRoom }: { loading: boolean; changed: boolean; hasRoom: () => boolean }): boolean {
-    if (this.#stops === 0) return false;
-    for (const queue of NAMES) {
-      const count = QUEUES[queue].count();
-      if (count > this.#known[queue] && (this.#listening || (changed && queue === 'frame'))) {
-        const delay = queue === 'frame' ? 0 : UNHOOKED_MS;
-        this.#jobs.set(`unhooked ${queue}`, { queue, delay, due: performance.now() + delay, chain: 0 });
-      }
-      this.#known[queue] = count;
-    }
-    const earlier = !this.#earlierTimersRan();
-    this.#listening = loading || earlier;
-    const awaited = [...this.#jobs].filter(([, job]) => job.chain <= CHAIN_MS && this.#isPromising(job, hasRoom));
-    for (const [key, job] of awaited) this.#mark(key, job);
-    // Frames that are run here still count as pending, as the next report has yet to see what they did.
+  /** `changed` says that something in view has changed, and the next frame may bring its next step. */
+  isPending({ loading, changed }: { loading: boolean; changed: boolean }): boolean {
+    const awaitsEarlier = !timersHaveRun(this.#earlierDue);
+    const isPausing = mayBePausing();
+    const listens = this.#span?.to === Infinity;
+    const awaitsAnswer =
+      this.#span !== undefined &&
+      [this.#awaitsTimers(listens), this.#awaitsFrame(listens || changed), this.#awaitsIdle(listens)].includes(true);
+    if (this.#span) this.#span.to = loading || awaitsEarlier ? Infinity : Math.min(this.#span.to, performance.now());
+    // A frame that is run here still counts as pending, as the next report has yet to see what it did.
     runFrames();
-    return earlier || awaited.length > 0 || performance.now() < this.#sentAt + REQUEST_EVENT_LAG_MS;
+    return awaitsEarlier || isPausing || awaitsAnswer || performance.now() < this.#sentAt + REQUEST_EVENT_LAG_MS;
   }
 
-  /** A kind of timer that brought nothing at an earlier stop is waited for again only if it can be a lazy loader's. */
-  #isPromising(job: Job, hasRoom: () => boolean): boolean {
-    const outcome = this.#outcomes.get(kindOf(job));
-    if (outcome !== 'nothing') return outcome !== 'cancelled';
-    return job.queue === 'frame' || (job.delay <= SHORT_TIMER_MS && hasRoom());
+  #awaitsTimers(listens: boolean): boolean {
+    const { seen = 0, timers = [] } = askForTimers(ASK_TIMERS) ?? {};
+    const unseen = QUEUES.timer.count() - seen;
+    if (listens && unseen > this.#unseen) this.#unseenDue = performance.now() + PROMPT_MS;
+    this.#unseen = unseen;
+    const dues = timers.filter((timer) => this.#isAnswer(timer)).map(({ due }) => due);
+    return !timersHaveRun(Math.max(this.#unseenDue, ...dues));
   }
 
-  /** When a callback right behind a job has run, so has the job, unless it was cancelled past the hooks. */
-  #mark(key: string, job: Job): void {
-    if (job.marked) return;
-    job.marked = true;
-    const hooked = !key.startsWith('unhooked');
-    const end = (): void => {
-      if (this.#jobs.get(key) !== job || this.#life.signal.aborted) return;
-      if (hooked && job.queue === 'frame') frames.oneVanished = true;
-      this.#end(key, job, !hooked);
-    };
-    QUEUES[job.queue].book(end, Math.max(0, job.due - performance.now()) + 2);
+  #awaitsFrame(listens: boolean): boolean {
+    if (listens) this.#awaitedFrame = QUEUES.frame.count();
+    return !framesHaveRun(this.#awaitedFrame);
   }
 
-  #end(key: string, job: Job, ran: boolean): void {
-    this.#jobs.delete(key);
-    if (job.chain <= CHAIN_MS) this.#ended.set(kindOf(job), ran || this.#ended.get(kindOf(job)) === true);
-  }
-
-  #hear([news, queue, id, ms]: string[]): void {
-    const key = `${queue} ${id}`;
-    const chain = this.#running?.chain ?? (this.#listening ? 0 : Infinity);
-    if (news === 'sent' && chain <= CHAIN_MS) this.#sentAt = performance.now();
-    else if (news === 'cancelled') this.#jobs.delete(key);
-    else if (news === 'done') this.#running = undefined;
-    else if (news === 'running') {
-      const job = this.#jobs.get(key);
-      if (job) this.#end(key, job, true);
-      if (job?.marked && job.queue === 'frame') frames.oneRan = true;
-      this.#running = job;
-    } else if (news === 'booked' && (queue === 'timer' || queue === 'frame')) {
-      const delay = Number(ms);
-      const frameLink = this.#stops > 1 ? FRAME_LINK_MS : FIRST_FRAME_LINK_MS;
-      const link = queue === 'frame' ? frameLink : delay > this.#longestMs ? Infinity : Math.max(delay, TIMER_LINK_MS);
-      this.#known[queue]++;
-      this.#jobs.set(key, { queue, delay, due: performance.now() + delay, chain: chain + link });
+  #awaitsIdle(listens: boolean): boolean {
+    const booked = QUEUES.idle.count();
+    if (listens && booked > this.#idle.booked) {
+      const idle = { booked, isAwaited: true };
+      QUEUES.idle.book(() => (idle.isAwaited = false), PROMPT_MS);
+      this.#idle = idle;
     }
+    this.#idle.booked = booked;
+    return this.#idle.isAwaited;
+  }
+
+  #isAnswer({ chainBegan = -1, due }: Timer): boolean {
+    if (!this.#span) return false;
+    const { from, to } = this.#span;
+    return from <= chainBegan && chainBegan <= to && due < performance.now() + ANSWER_MS;
   }
 }

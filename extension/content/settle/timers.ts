@@ -1,0 +1,59 @@
+// What can be known of a page's timers. A hidden page's run late, so a wait for them ends by a timer, not by the clock.
+import { TIMER_LIST, type Timer, type TimerList } from '../../messages/timer-hook-events.ts';
+import { QUEUES } from '../dom/callback-queues.ts';
+
+/** What a timer is given when its delay is unknown. Debounced searches and loaders that poll stay under this. */
+export const PROMPT_MS = 350;
+/** An animation that timers drive takes its next step within this. */
+export const STEP_MS = 120;
+
+/** Every timer that was due by this time has run, or was cancelled. */
+let ranUntil = -Infinity;
+const awaited = new Set<number>();
+
+/** Whether the page's timers that are due by `time` have run. */
+export function timersHaveRun(time: number): boolean {
+  if (time <= ranUntil) return true;
+  if (awaited.has(time)) return false;
+  // In a frame without scripts, not even a timer of ours would run.
+  if (QUEUES.timer.count() <= 0) return time <= performance.now();
+  const afterThem = (): void => {
+    awaited.delete(time);
+    ranUntil = Math.max(ranUntil, time);
+  };
+  awaited.add(time);
+  QUEUES.timer.book(afterThem, Math.max(0, time - performance.now()) + 2);
+  return false;
+}
+
+function parseTimer(told: unknown): Timer {
+  const { due, chainBegan, every, leaves } = Object(told);
+  return {
+    due: Number(due),
+    chainBegan: Number(chainBegan),
+    every: Number(every ?? Infinity),
+    leaves: leaves === true,
+  };
+}
+
+/** Any script of the page can answer in the hooks' place. */
+function parseList(json: string): TimerList | undefined {
+  try {
+    const { seen, timers } = JSON.parse(json);
+    return { seen: Number(seen), timers: Array.from(timers, parseTimer) };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined where no hooks answer. */
+export function askForTimers(question: string): TimerList | undefined {
+  let list: TimerList | undefined;
+  const hear = (event: Event): void => {
+    if (event instanceof CustomEvent) list = parseList(event.detail);
+  };
+  document.addEventListener(TIMER_LIST, hear);
+  document.dispatchEvent(new Event(question));
+  document.removeEventListener(TIMER_LIST, hear);
+  return list;
+}
