@@ -1,4 +1,5 @@
 import type { PageCalls } from '../messages/page-calls.ts';
+import { actionCalls } from './action-calls.ts';
 import { adjustCalls } from './adjust/calls.ts';
 import { captureCalls } from './capture/calls.ts';
 import { displayCalls } from './dom/calls.ts';
@@ -14,12 +15,14 @@ import { settleCalls } from './settle/calls.ts';
 
 /** Answers the calls of one job. `closed` aborts when the job ends or its port closes. */
 export function pageCalls(closed: AbortSignal): PageCalls {
+  const { watchAction, ...settling } = settleCalls(closed);
   return {
     ...frameOwnerCalls(closed),
     ...displayCalls(closed),
     ...readCalls,
     ...adjustCalls(closed),
-    ...settleCalls(closed),
+    ...settling,
+    ...actionCalls({ watchAction, endLook: settling.endLook }, closed),
     ...captureCalls(closed),
     ...inputCalls,
     ...dragCalls(closed),

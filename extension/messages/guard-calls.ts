@@ -31,7 +31,4 @@ export interface GuardCalls {
   spotToDrag: (aim: Aim) => Point;
   /** How far a page that is zoomed by pinching, as on a phone, is panned. */
   visualOffset: (_: null) => Point;
-  /** Begins a report. False means that the document needs main-world/gesture-hooks.ts first. */
-  watchGestures: (options: { blackout: boolean }) => boolean;
-  reportGestures: (_: null) => GestureReport;
 }

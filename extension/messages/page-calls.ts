@@ -1,5 +1,6 @@
 import type { Rendering } from '../../protocol/calls/emulation.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
+import type { ActionCalls } from './action-calls.ts';
 import type { AdjustCalls } from './adjust-calls.ts';
 import type { CaptureCalls } from './capture-calls.ts';
 import type { FormCalls } from './form-calls.ts';
@@ -16,8 +17,8 @@ export const PAGE_ANSWER_MS = 6000;
 export const WHOLE_PAGE_MS = 9000;
 /** The same for a document that must not hold up a call: a frame such as an advert, or a page that is being left. */
 export const SIDE_ANSWER_MS = 2000;
-/** A hidden tab in Firefox gets an animation frame, or a timer's turn, once a second. This waits for one. */
-export const HIDDEN_FRAME_MS = 1300;
+/** The longest wait for one animation frame. A hidden Firefox tab gets one a second, and a minimised window none. */
+export const FRAME_WAIT_MS = 1500;
 
 export interface Display {
   hidden: boolean;
@@ -58,6 +59,7 @@ export type PageCalls = FrameOwnerCalls &
   ReadCalls &
   AdjustCalls &
   SettleCalls &
+  ActionCalls &
   CaptureCalls &
   InputCalls &
   DragCalls &

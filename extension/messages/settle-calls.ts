@@ -68,12 +68,10 @@ export interface SettleCalls {
   checkRest: (limitMs: number) => RestCheck;
   /** Starts a look's watch, before the page is made to render. Gives the refs of the frames in view. */
   beginLook: (options: { limitMs: number; hooked: boolean }) => string[];
-  /** The same just before an action is sent, with the hooks in place. */
-  beginAction: (limitMs: number) => { hasFrames: boolean; hidden: boolean };
   /** Starts to watch by itself, if no look has. */
   reportActivity: (options: ReportOptions & { limitMs: number }) => Promise<PageActivity>;
   /** For each poll of a wait for a target. It matters only in a hidden Firefox tab. */
-  keepTimersOnTime: (_: null) => void;
+  letPageGoOn: (_: null) => void;
   giveUpOn: (kinds: Pending[]) => void;
   endLook: (rested: boolean) => void;
   /** `place` changes when the element moves. `transparent` is only for one in view, as others may show on sight. */

@@ -132,20 +132,27 @@ export class CallPolicy {
 
   /** Runs a tool's work in a tab, once the caller may use the tab and whatever the work turns out to need. */
   async inTab<T>(tab: number, tool: TabTool, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-    // The extension refuses a page that needs asking, so a plain look saves the round trip and is tried first.
-    const triedFirst = tool.readOnly && tool.reach === 'page' && this.forExtension.blockedHosts.length === 0;
-    const admitted = triedFirst ? undefined : await this.#admitTab(tab, tool, signal);
+    let admitted = this.#isTriedFirst(tab, tool) ? undefined : await this.#admitTab(tab, tool, signal);
     for (let tries = 1; ; tries++) {
       try {
         return await work();
       } catch (error) {
         const mayAsk = error instanceof NeedsSite || (tool.readOnly && hasCode(error, 'APPROVAL_PENDING'));
         if (!mayAsk || tries === MAX_TRIES) throw error;
+        admitted ??= await this.#admitTab(tab, tool, signal);
         if (error instanceof NeedsSite) await this.admitUrl(error.origin, signal);
         const now = await this.#admitTab(tab, tool, signal);
         if (!tool.readOnly && now !== admitted) throw movedWhileAsked();
       }
     }
+  }
+
+  /** The extension refuses a page that needs asking before it does anything, so most calls save the round trip. */
+  #isTriedFirst(tab: number, tool: TabTool): boolean {
+    if (tool.reach !== 'page') return false;
+    if (tool.readOnly) return this.forExtension.blockedHosts.length === 0;
+    // A session's first action in a tab has the popup name that tab, so it must be admitted by then.
+    return tool.isOneAction === true && this.session.controlled?.tabs.has(tab) === true;
   }
 
   /** Checks a tab by its own address, and gives that. The extension checks its frames whenever it uses them. */
@@ -161,6 +168,6 @@ export class CallPolicy {
     // The user's yes was for an action on this site, and can take long.
     const now = await this.browser.extension.getTab({ tab }, { signal });
     if (hostOf(now.url) !== hostOf(url)) throw movedWhileAsked();
-    return url;
+    return now.url;
   }
 }

@@ -21,6 +21,7 @@ export const pageClick = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
+  isOneAction: true,
   run: ({ target, point = { x: 0, y: 0 }, button, count, look }, context) =>
     context.act({ kind: 'click', at: target ? { target } : { point }, button, count }, { look }),
 });
@@ -46,6 +47,7 @@ export const pagePress = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
+  isOneAction: true,
   run: ({ key, look }, context) => context.act({ kind: 'press', key }, { look }),
 });
 

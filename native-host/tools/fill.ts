@@ -37,5 +37,6 @@ export const pageFill = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
+  isOneAction: true,
   run: (given, context) => context.act({ kind: 'fill', ...fieldsOf(given) }, { look: given.look }),
 });

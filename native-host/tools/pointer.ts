@@ -18,6 +18,7 @@ export const pageHover = tabTool({
   destroysNothing: true,
   reach: 'page',
   recordsItself: true,
+  isOneAction: true,
   run: ({ target, point = { x: 0, y: 0 }, look }, context) =>
     context.act({ kind: 'hover', at: target ? { target } : { point } }, { look }),
 });
@@ -29,5 +30,6 @@ export const pageDrag = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
+  isOneAction: true,
   run: ({ from, to, look }, context) => context.act({ kind: 'drag', from, to }, { look }),
 });

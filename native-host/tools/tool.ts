@@ -66,6 +66,8 @@ export interface TabTool<
   Answer extends object = object,
 > extends Described<Name, Input> {
   reach: 'tab' | 'page';
+  /** It asks the extension for nothing but one action, which checks the tab's site by itself. */
+  isOneAction?: boolean;
   /** Naming a tab makes it the session's, unless this is set. */
   leavesSessionTab?: true;
   /** It is a way to read on, so like a read it does not move the session into a tab of the user's. */

@@ -16,6 +16,7 @@ export const pageUpload = tabTool({
   readOnly: false,
   reach: 'page',
   recordsItself: true,
+  isOneAction: true,
   run({ target, paths, look }, context) {
     const { files } = context;
     if (files.length !== paths.length) throw new TabshotError('INVALID_INPUT', 'The client has not sent the files.');

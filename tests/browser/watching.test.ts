@@ -118,10 +118,7 @@ describe.each(BROWSERS)('watching in %s', (name) => {
     expect(await watchers(other.tab)).toEqual([false]);
 
     await badge('', 'AI');
-    // The script that tells a user's input from an agent's is still there, and is not the watcher.
-    await inPopup(
-      `chrome.runtime.onMessage.addListener((sent) => void (sent[0] === 'user-input' || (window.heard ??= sent)))`,
-    );
+    await inPopup('chrome.runtime.onMessage.addListener((sent) => void (window.heard ??= sent))');
     await page.click('#b');
     const func = (tabId) =>
       chrome.scripting.executeScript({ target: { tabId }, func: () => void chrome.runtime.sendMessage('last') });

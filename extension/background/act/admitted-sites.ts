@@ -1,5 +1,7 @@
 // An action can take seconds, as it waits for its target or fills many fields. It may follow the tab to another page of
 // the site that it was meant for, and never to another site: that one could well have an element that matches.
+import type { Scope } from '../../../protocol/model/policy.ts';
+import { askAbout, refuseSites } from '../../../protocol/model/sites.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { LastingError } from '../../../protocol/rpc/errors.ts';
 import type { PageDocument } from '../../messages/page-calls.ts';
@@ -17,10 +19,12 @@ export class AdmittedSites {
 
   private constructor(private readonly tab: number) {}
 
-  /** Call it as the action begins. */
-  static async of(tab: number): Promise<AdmittedSites> {
+  /** Call it as the action begins. It ends the call if the tab is on a site that is blocked, or that needs a yes. */
+  static async of({ tab, policy }: Scope): Promise<AdmittedSites> {
     const sites = new AdmittedSites(tab);
-    await sites.#note().catch(ignoring('the job says what has become of the tab'));
+    const [top] = (await sites.#note().catch(ignoring('the job says what has become of the tab'))) ?? [];
+    refuseSites([top?.url ?? ''], policy.blockedHosts);
+    askAbout(top?.url, policy);
     return sites;
   }
 

@@ -11,7 +11,7 @@ import { loadOutcome } from '../navigation/load-outcome.ts';
 import { newTabsOf } from '../navigation/new-tabs.ts';
 import { tabCrashed } from '../tab/browser-tab.ts';
 import { infoIfOpen } from '../tab-info.ts';
-import { gesturesIn, gestureWarnings, NO_GESTURES } from './gestures.ts';
+import { gestureWarnings } from './gestures.ts';
 import type { SentAction } from './sender.ts';
 
 const WARNINGS = {
@@ -33,13 +33,12 @@ export async function afterAction(job: Job, sent: SentAction, looksNext: boolean
   const { plan, record, effects, outcome, since, sentAt } = sent;
   const warnings = [...sent.warnings];
   const effect = 'effect' in outcome ? outcome.effect : {};
-  let gestures = NO_GESTURES;
   let noFrame: TrailFrame | undefined;
   try {
     if ('error' in outcome) throw outcome.error;
     if (record?.needsAfterFrame ?? plan.event.eventType !== 'input') {
       await timed('settle after the action', effects.settle(sentAt));
-      [gestures] = await Promise.all([gesturesIn(plan.document), effects.arrival(sentAt, looksNext)]);
+      await effects.arrival(sentAt, looksNext);
     }
   } catch (error) {
     noFrame = missing(error);
@@ -47,6 +46,7 @@ export async function afterAction(job: Job, sent: SentAction, looksNext: boolean
     else if (!hasCode(error, 'TAB_NOT_FOUND') && !hasCode(error, 'DIALOG_OPEN'))
       warnings.push(`The action may not have taken effect. ${failureOf(error).message}`);
   }
+  const { gestures } = effects;
   const asked = { since, openings: effect.openings ?? [], popUps: gestures.popUps };
   const tabs = job.signal.aborted ? undefined : await newTabsOf(job, asked);
   warnings.push(...(effect.warnings ?? []), ...gestureWarnings(job, gestures, since), ...(tabs?.warnings ?? []));

@@ -23,7 +23,7 @@ async function answerDialog(job: Job, request: DialogAnswer, host: Pick<Peer, 'c
   const { tab, browserTab: before, signal } = job;
   const { dialog } = tab;
   if (dialog?.id !== request.dialog || !dialog.answer) throw alreadyClosed();
-  const effects = new ActionEffects(job, undefined);
+  const effects = new ActionEffects(job);
   const since = Date.now();
   job.ended.addEventListener('abort', tab.work.begin('effects'));
   await dialog.answer({ accept, text }).catch(() => Promise.reject(alreadyClosed()));

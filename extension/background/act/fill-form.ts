@@ -8,7 +8,7 @@ import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { type Failure, failureOf, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
 import type { FieldNow } from '../../messages/form-calls.ts';
-import { HIDDEN_FRAME_MS } from '../../messages/page-calls.ts';
+import { FRAME_WAIT_MS } from '../../messages/page-calls.ts';
 import type { Job } from '../job/job.ts';
 import type { Of } from './plan.ts';
 import { type FillPlan, planFill } from './plan-fill.ts';
@@ -87,7 +87,7 @@ class FormFill {
       const document = await job.document(frameId);
       if (booked.timer || booked.frame) {
         await job.renderIfHidden().catch(ignoring('the fields are read as they stand'));
-        await within(HIDDEN_FRAME_MS, document.call('afterBooked', booked));
+        await within(FRAME_WAIT_MS, document.call('afterBooked', booked));
       }
       const fields = await document.call(
         'readFields',

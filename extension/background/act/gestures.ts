@@ -1,7 +1,5 @@
 // What a page tries that needs a user's gesture: content/guards/gestures.ts watches, and this puts it into words.
-import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { GestureReport, RefusedGesture } from '../../messages/guard-calls.ts';
-import type { PageDocument } from '../../messages/page-calls.ts';
 import type { Job } from '../job/job.ts';
 
 const WORDS: Record<RefusedGesture, string> = {
@@ -13,20 +11,6 @@ const WORDS: Record<RefusedGesture, string> = {
   'file-chooser':
     'The page asked for a file chooser, which was not opened. To choose files, call page_upload with the same target.',
 };
-
-export const NO_GESTURES: GestureReport = { popUps: [], refused: [], invalidFields: [] };
-
-/** Call it before an action is sent to the document. */
-export async function watchGestures(job: Job, document: PageDocument, blackout: boolean): Promise<void> {
-  if (await document.call('watchGestures', { blackout })) return;
-  await job.tab.documents
-    .inject(document.frameId, '/gesture-hooks.js', 'MAIN')
-    .catch(ignoring('a sandboxed frame has no scripts'));
-}
-
-export async function gesturesIn(document: PageDocument): Promise<GestureReport> {
-  return (await document.call('reportGestures', null).catch(ignoring('the document has gone'))) ?? NO_GESTURES;
-}
 
 export function gestureWarnings(
   { driver: { input } }: Job,

@@ -13,7 +13,7 @@ import { ActionSender } from './sender.ts';
 
 export async function perform(request: ActRequest, signal: AbortSignal, host: Pick<Peer, 'call'>): Promise<Acted> {
   const { action, look } = request;
-  const sites = await AdmittedSites.of(request.tab);
+  const sites = await AdmittedSites.of(request);
   return withRecorder(request, host, (recorder) =>
     runJob(request, signal, (job) =>
       withLoadTimers(job.tab, async (takeOverTimers) => {

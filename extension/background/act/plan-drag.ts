@@ -6,7 +6,7 @@ import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { type ErrorCode, type Failure, failureOf, hasCode, LastingError } from '../../../protocol/rpc/errors.ts';
 import { withDeadline, within } from '../../../protocol/rpc/waiting.ts';
 import type { Effect } from '../../messages/input-calls.ts';
-import { HIDDEN_FRAME_MS, type PageDocument, unresponsive } from '../../messages/page-calls.ts';
+import { FRAME_WAIT_MS, type PageDocument, unresponsive } from '../../messages/page-calls.ts';
 import type { Match } from '../job/find-target.ts';
 import type { Job } from '../job/job.ts';
 import { freeSpot, scrollTo } from '../job/locate.ts';
@@ -55,7 +55,7 @@ async function carry(job: Job, drag: Drag, start: Place, destination: Match, sig
   };
   const documents = [...new Set([start.document, destination.document])];
   const letPageReact = (): Promise<unknown> =>
-    within(2 * HIDDEN_FRAME_MS, Promise.all(documents.map((document) => document.call('letPageReact', null))));
+    within(2 * FRAME_WAIT_MS, Promise.all(documents.map((document) => document.call('letPageReact', null))));
   const middleIn = async (document: PageDocument): Promise<Point> =>
     document === destination.document ? document.call('middleOf', destination.ref) : start.point;
 
@@ -87,7 +87,7 @@ function whyCalledOff(error: unknown): Failure {
 /** A page that is stuck gets the release when it goes on. */
 async function callOff(drag: Drag | undefined, failure: Failure): Promise<Effect> {
   const releasing = drag?.release({ drops: false }).catch(ignoring('the first fault is the one to tell'));
-  if (releasing && failure.code !== 'PAGE_UNRESPONSIVE') await within(2 * HIDDEN_FRAME_MS, releasing);
+  if (releasing && failure.code !== 'PAGE_UNRESPONSIVE') await within(2 * FRAME_WAIT_MS, releasing);
   return { ...drag?.effect, failure };
 }
 

@@ -27,7 +27,6 @@ import type { TabRecorder } from '../trail/tab-recorder.ts';
 import { ActionRecord } from './action-record.ts';
 import type { AdmittedSites } from './admitted-sites.ts';
 import { focusDocument } from './frame-focus.ts';
-import { watchGestures } from './gestures.ts';
 import type { Plan } from './plan.ts';
 
 /** A handler that has not returned in this time has opened a dialog, or is stuck. */
@@ -125,10 +124,9 @@ export class ActionSender {
     const isPointer = ['click', 'hover', 'drag'].includes(this.request.action.kind);
     // Unless the page must scroll, one frame serves the last action and this one, or all the fields of a form.
     const inReach =
-      findSpot && (isPointer || this.#first)
-        ? await freeSpot(job, plan, async () => plan.spot ?? findSpot()).catch(ignoring('it is brought in reach below'))
-        : undefined;
-    if (!inReach) await record?.takeOwedFrames();
+      findSpot &&
+      (await freeSpot(job, plan, async () => plan.spot ?? findSpot()).catch(ignoring('it is brought in reach below')));
+    if (!inReach || !(isPointer || this.#first)) await record?.takeOwedFrames();
     else if (this.#first) record?.shareFrame();
     const spot = inReach ?? (findSpot && (await bringInReach(job, plan, findSpot)));
     if (job.policy.allowedHosts) askAbout(await plan.destination?.(spot?.local), job.policy);
@@ -139,12 +137,12 @@ export class ActionSender {
   async #getReady(plan: Plan, record: ActionRecord | undefined, spot: Spot | undefined): Promise<ActionEffects> {
     const { job } = this;
     const { document } = plan;
-    const effects = this.#first?.effects ?? new ActionEffects(job, document);
+    const effects = this.#first?.effects ?? new ActionEffects(job);
+    const watched = { blackout: this.request.blackout, isTyping: plan.event.eventType === 'input' };
     const ready = Promise.all([
       record?.store(spot),
       this.#markSent(true),
-      plan.event.eventType !== 'input' && timed('watch the page', effects.watch()),
-      plan.isInSameDocument || watchGestures(job, document, this.request.blackout),
+      plan.isInSameDocument || timed('watch the page', effects.watch(document, watched)),
       this.#first ?? keepUserInFront(job.tab, job.browserTab, job.ended),
     ]);
     await unlessAborted(ready, job.signal);

@@ -133,7 +133,7 @@ export class Job {
     this.#documents.clear();
   }
 
-  /** A page that the job has made render stays so, and one that was in front may have been left since. */
+  /** The page is asked each time, as the user may have left its tab since the job began. */
   async renderIfHidden(): Promise<void> {
     const { hidden } = await (await this.document()).call('display', null, { ms: SIDE_ANSWER_MS });
     if (hidden) await this.driver.render();

@@ -14,7 +14,7 @@ const PASSING: ErrorCode[] = ['TARGET_NOT_FOUND', 'TARGET_NOT_ACTIONABLE', 'PAGE
 async function letPageGoOn(job: Job): Promise<void> {
   const top = await job.currentDocument();
   if (top.atStart.hidden && (await job.driver.canRender())) await job.driver.render();
-  await top.call('keepTimersOnTime', null);
+  await top.call('letPageGoOn', null);
 }
 
 /** Tries `attempt` on the tab's page, whichever that is by then, until it works or `ms` have passed. */

@@ -1,7 +1,8 @@
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode } from '../../../protocol/rpc/errors.ts';
-import type { PageDocument } from '../../messages/page-calls.ts';
-import { SIDE_ANSWER_MS, WHOLE_PAGE_MS } from '../../messages/page-calls.ts';
+import type { ActionOrder, ActivityAtStart } from '../../messages/action-calls.ts';
+import type { GestureReport } from '../../messages/guard-calls.ts';
+import { type PageDocument, SIDE_ANSWER_MS, WHOLE_PAGE_MS } from '../../messages/page-calls.ts';
 import type { PageActivity, Pending, ReportOptions } from '../../messages/settle-calls.ts';
 import type { Job } from '../job/job.ts';
 import { getBrowserTab } from '../tab/browser-tab.ts';
@@ -13,26 +14,25 @@ import { Settler } from './settle.ts';
 /** How long after the action a page that is on its way is waited for, so that the answer can name it. */
 const ARRIVAL_MS = 5000;
 
-/** The top document as it was when the watch began. */
-interface Watched {
-  top: PageDocument;
-  hasFrames: boolean;
-  hidden: boolean;
-}
-
 /** What a tab does after an action. Make it before the action is sent. */
 export class ActionEffects {
   /** Set by `settle`: a request that began with the action has outlasted the wait. */
   isUnanswered = false;
+  /** Set by `settle`. */
+  gestures: GestureReport = { popUps: [], refused: [], invalidFields: [] };
   readonly #began = Date.now();
-  #watched: Watched | undefined;
+  /** The document that gets the action, if that is known. */
+  #acted: PageDocument | undefined;
+  readonly #begun = new Set<PageDocument>();
+  /** Of the top document. */
+  #watched: ActivityAtStart | undefined;
   #renders = false;
 
-  /** `acted` is the document that gets the action, if it is still there. */
   constructor(
     private readonly job: Job,
-    private readonly acted: PageDocument | undefined,
+    acted?: PageDocument,
   ) {
+    this.#acted = acted;
     const { action } = job.tab.requests;
     action.begin();
     job.ended.addEventListener('abort', () => action.answered());
@@ -42,15 +42,31 @@ export class ActionEffects {
     return this.job.tab.navigation.since(this.#began);
   }
 
-  /** Call it just before sending. It learns which timers the action sets, so that one that sets none answers at once. */
-  async watch(): Promise<void> {
-    const { job } = this;
-    const beginning = (await this.#documents()).map(async (top) => {
-      await hookTimers(job, top);
-      return { top, ...(await top.call('beginAction', ACTION.ms, { ms: WHOLE_PAGE_MS })) };
+  /**
+   * Call it just before events are sent to `acted`. It learns which timers they set, so that an action that sets none
+   * answers at once. Typing is not waited for, so of that it learns only what the page does with the gesture.
+   */
+  async watch(acted: PageDocument, { blackout, isTyping }: { blackout: boolean; isTyping: boolean }): Promise<void> {
+    this.#acted = acted;
+    const gestures = { blackout };
+    if (isTyping) return void (await this.#begin(acted, { gestures }));
+    const beginning = (await this.#documents()).map(async (document) => {
+      await hookTimers(this.job, document);
+      return this.#begin(document, { limitMs: ACTION.ms, gestures: document === acted ? gestures : undefined });
     });
     [this.#watched] = await Promise.all(beginning);
     this.#renders = !this.#watched?.hidden || (await this.#makeRender());
+  }
+
+  async #begin(document: PageDocument, order: ActionOrder): Promise<ActivityAtStart | undefined> {
+    const { activity, needsGestureHooks } = await document.call('beginAction', order, { ms: WHOLE_PAGE_MS });
+    this.#begun.add(document);
+    if (needsGestureHooks) {
+      await this.job.tab.documents
+        .inject(document.frameId, '/gesture-hooks.js', 'MAIN')
+        .catch(ignoring('a sandboxed frame has no scripts'));
+    }
+    return activity;
   }
 
   /** Waits until the page rests. Rejects when the tab has closed or is stuck. */
@@ -69,7 +85,12 @@ export class ActionEffects {
     this.isUnanswered = requests.isUnanswered();
     // This wait has then been a look's, and the look that follows need not repeat it.
     const rested = this.#renders && !watched?.hasFrames && !inVain && pending.length === 0;
-    watched?.top.call('endLook', rested).catch(ignoring('the action has replaced the page'));
+    await Promise.all([...this.#begun].map((document) => this.#end(document, rested && document.frameId === 0)));
+  }
+
+  async #end(document: PageDocument, rested: boolean): Promise<void> {
+    const gestures = await document.call('endAction', rested).catch(ignoring('the action has replaced the page'));
+    if (gestures && document === this.#acted) this.gestures = gestures;
   }
 
   /** Waits for a page that is on its way, and for that to rest, as it has no title when it comes. */
@@ -90,7 +111,7 @@ export class ActionEffects {
 
   async #documents(): Promise<PageDocument[]> {
     const top = await this.job.currentDocument();
-    return [...new Set([top, this.acted ?? top])].filter(({ closed }) => !closed.aborted);
+    return [...new Set([top, this.#acted ?? top])].filter(({ closed }) => !closed.aborted);
   }
 
   async #giveUp(kinds: Pending[]): Promise<void> {

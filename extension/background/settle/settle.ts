@@ -1,6 +1,6 @@
 // The one wait for a page to come to rest. It watches:
 //
-//   the tab's requests          requests.ts, from the browser, which hears them before any call is made
+//   the tab's requests          tab/requests.ts, from the browser, which hears them before any call is made
 //   what is in view             content/settle/page-activity.ts: markup, animations, images, fonts, signs of being
 //                               busy, and the pixels of canvases
 //   what the page has booked    content/settle/scheduled-work.ts: the timers and animation frames with which it answers
@@ -14,13 +14,12 @@
 
 import { debug } from '../../../protocol/rpc/debug-log.ts';
 import { sleep, within } from '../../../protocol/rpc/waiting.ts';
+import { FRAME_WAIT_MS } from '../../messages/page-calls.ts';
 import type { PageActivity, Pending, ReportOptions } from '../../messages/settle-calls.ts';
 import type { Requests } from '../tab/requests.ts';
 import type { Limits } from './limits.ts';
 import { NO_FRAMES, warningsFor } from './warnings.ts';
 
-/** A hidden window that has not rendered in this time is taken not to render at all. */
-const FRAME_MS = 1500;
 /** The pause between two reports, where no frame paces them. */
 const POLL_MS = 30;
 /** A page in which nothing has changed for this long is waiting for something, and is asked only that often. */
@@ -121,7 +120,7 @@ export class Settler<Report extends PageActivity> {
   async #nextReport(first: boolean, loading: boolean): Promise<Report> {
     const { page, render, warnings, signal } = this.sources;
     if (this.#hidden) await render?.();
-    let report = this.#renders ? await within(FRAME_MS, page.report({ afterFrame: true, loading })) : undefined;
+    let report = this.#renders ? await within(FRAME_WAIT_MS, page.report({ afterFrame: true, loading })) : undefined;
     if (!report) {
       if (!this.#renders) await Promise.all([page.nudge?.(), sleep(first && !render ? 0 : POLL_MS, signal)]);
       report = await page.report({ afterFrame: false, loading });

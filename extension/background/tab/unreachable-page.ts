@@ -5,11 +5,9 @@ import { messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { noSiteAccess, pageChanged } from '../../messages/page-calls.ts';
 import { shortUrl } from '../../messages/page-events/short-url.ts';
-import type { BrowserTab } from './browser-tab.ts';
-import { getBrowserTab } from './browser-tab.ts';
+import { type BrowserTab, getBrowserTab } from './browser-tab.ts';
 import { ASKS_FOR_PASSWORD, whyNotLoaded } from './load-errors.ts';
-import type { Navigation } from './navigation.ts';
-import { EVENT_LAG_MS } from './navigation.ts';
+import { EVENT_LAG_MS, type Navigation } from './navigation.ts';
 import type { Tab } from './tab.ts';
 
 /** For this long after its response, a document may not have taken the last one's place yet. */
@@ -38,9 +36,9 @@ function failedToLoad({ failure }: Navigation): TabshotError {
 
 export const hasFailed = ({ failure }: Navigation): boolean => failure?.dropped === false;
 
-function isArriving({ status }: BrowserTab, { response, failure }: Navigation): boolean {
-  const answeredAt = (failure ?? response)?.at;
-  return answeredAt !== undefined && (status === 'loading' || Date.now() - answeredAt < ARRIVING_MS);
+function isArriving({ status }: BrowserTab, { request, response, failure }: Navigation): boolean {
+  const heardAt = (failure ?? response ?? request)?.at;
+  return heardAt !== undefined && (status === 'loading' || Date.now() - heardAt < ARRIVING_MS);
 }
 
 export function refuseOtherThanWebPage(tab: BrowserTab, latest: Navigation): void {

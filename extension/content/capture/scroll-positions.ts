@@ -1,11 +1,10 @@
 import type { Point } from '../../../protocol/model/geometry.ts';
 import { sleep, within } from '../../../protocol/rpc/waiting.ts';
+import { FRAME_WAIT_MS } from '../../messages/page-calls.ts';
 import { railOf } from '../layout/scroll-boxes.ts';
 
 /** Time for a page's timer to answer a scroll. Where the browser slows the page's timers, it slows this one too. */
 const ANSWER_MS = 80;
-/** A hidden Firefox tab gets an animation frame once a second, and a minimised window none. */
-const FRAME_MS = 1100;
 
 const isRoot = (element: Element): boolean => element === document.documentElement;
 
@@ -53,7 +52,10 @@ export class ScrollPositions {
     // One scroller may follow another, as a menu does the page, and so moves once more when the page hears of this.
     for (const element of moved) announceScroll(element);
     this.#putBack();
-    await Promise.all([sleep(ANSWER_MS), within(FRAME_MS, new Promise((resolve) => requestAnimationFrame(resolve)))]);
+    await Promise.all([
+      sleep(ANSWER_MS),
+      within(FRAME_WAIT_MS, new Promise((resolve) => requestAnimationFrame(resolve))),
+    ]);
     this.#putBack();
   }
 

@@ -1,3 +1,4 @@
+import { FRAME_WAIT_MS } from '../../messages/page-calls.ts';
 import { QUEUES } from './callback-queues.ts';
 import { nextTask } from './next-frame.ts';
 import { Overrides, type Styles } from './overrides.ts';
@@ -6,8 +7,6 @@ import { Overrides, type Styles } from './overrides.ts';
 const RECENT_MS = 600;
 /** Chrome's pipeline is this deep: a frame is committed, then rastered, then drawn. */
 const FRAMES = 3;
-/** How long one frame may take. */
-const CONFIRM_MS = 1500;
 
 let changedAt = -Infinity;
 
@@ -36,11 +35,11 @@ export function redrawAll(): Promise<boolean> {
   let page = document;
   while (page.defaultView?.frameElement) page = page.defaultView.frameElement.ownerDocument;
   const { filter } = getComputedStyle(page.documentElement);
-  return oneFrameWith(page, { filter: `${filter === 'none' ? '' : filter} opacity(1)` }, CONFIRM_MS);
+  return oneFrameWith(page, { filter: `${filter === 'none' ? '' : filter} opacity(1)` }, FRAME_WAIT_MS);
 }
 
 /** Whether all changes so far have reached the screen. False when the document gets no frames. */
-export async function confirmPaint(patience: number = CONFIRM_MS): Promise<boolean> {
+export async function confirmPaint(patience: number = FRAME_WAIT_MS): Promise<boolean> {
   const began = performance.now();
   for (let frame = 0; frame < FRAMES; frame++) {
     // Each frame gets something invisible to commit, so that it has to wait for the one before.

@@ -6,7 +6,6 @@ import { lookUp } from '../dom/refs.ts';
 import { AimedElement, elementFor, targetChanged } from '../input/aim.ts';
 import { enabled } from '../input/calls.ts';
 import { elementAt, freeSpotOn, showsDocument } from '../input/reach.ts';
-import { reportGestures, watchGestures } from './gestures.ts';
 import type { Guard } from './guard.ts';
 import { KeyGuard } from './key-guard.ts';
 import { PointerGuard } from './pointer-guard.ts';
@@ -55,7 +54,5 @@ export function guardCalls(closed: AbortSignal): GuardCalls {
       return point;
     },
     visualOffset: () => ({ x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 }),
-    watchGestures: ({ blackout }) => watchGestures(blackout, closed),
-    reportGestures,
   };
 }

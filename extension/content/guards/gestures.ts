@@ -47,7 +47,7 @@ export function endGestureWatch(): void {
   document.dispatchEvent(new Event(END_GESTURE_HOOKS));
 }
 
-/** `closed` aborts when the action's job ends. Until then, real input is the agent's. */
+/** `closed` aborts when the action's job ends. Until then, real input is the agent's. Says whether the hooks are in. */
 export function watchGestures(blackout: boolean, closed: AbortSignal): boolean {
   life?.abort();
   life = new AbortController();

@@ -1,4 +1,5 @@
 import { contains, overlaps } from '../../../protocol/model/geometry.ts';
+import type { ActivityAtStart } from '../../messages/action-calls.ts';
 import {
   type Pending,
   PICTURE_WAIT_MS,
@@ -55,7 +56,12 @@ function checkRest(limitMs: number): RestCheck {
 const framesInView = (): Element[] =>
   [...document.querySelectorAll('iframe, frame')].filter((frame) => shows(frame, viewportRect()));
 
-export function settleCalls(closed: AbortSignal): SettleCalls {
+/** For action-calls.ts, whose wait shares the job's watcher. */
+export interface ActionWatch extends Pick<SettleCalls, 'endLook'> {
+  watchAction: (limitMs: number) => ActivityAtStart;
+}
+
+export function settleCalls(closed: AbortSignal): SettleCalls & ActionWatch {
   let isLeaving: (() => boolean) | undefined;
   let watcher: ActivityWatcher | undefined;
   let refresh: RefreshHeader | undefined;
@@ -78,7 +84,10 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
   return {
     readPageState,
     askForLoadTimers,
-    keepTimersOnTime,
+    letPageGoOn() {
+      keepTimersOnTime();
+      runFrames();
+    },
     noteRefreshHeader(header) {
       refresh = header;
     },
@@ -96,7 +105,7 @@ export function settleCalls(closed: AbortSignal): SettleCalls {
       activity.catchUp();
       return framesInView().map(refOf);
     },
-    beginAction(limitMs) {
+    watchAction(limitMs) {
       stop();
       isLeaving = watchLeaving(closed);
       watch(limitMs).listenToLook(true);

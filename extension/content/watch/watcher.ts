@@ -3,7 +3,7 @@ import browser from 'webextension-polyfill';
 import { allowance } from '../../messages/rate-limit.ts';
 import type { WatcherMessage } from '../../messages/watcher-messages.ts';
 import { takesText } from '../dom/fields.ts';
-import { noteMaskedFields, watchUnmasking } from '../sensitive/sensitive-fields.ts';
+import { noteMaskedFields, stopWatchingFields, watchUnmasking } from '../sensitive/sensitive-fields.ts';
 import { inputActionOf, isNested } from './input-actions.ts';
 import { PageChanges } from './page-changes.ts';
 
@@ -33,6 +33,7 @@ export function makeWatcher(): Watcher {
     life.abort();
     life = new AbortController();
     clearTimeout(catchUp);
+    stopWatchingFields();
   }
 
   /** A message, unlike a port, wakes a stopped background script and is out before the page can leave. */

@@ -173,6 +173,7 @@ export function toolInBlackout(
   if (target && !tool.ignoresPage) refuseOtherTargets(target, around.blackout);
   return {
     ...tool,
+    isOneAction: false,
     async run(input, context) {
       // A blackout takes no pictures, so nothing else makes a hidden tab render. Showing it disturbs nobody, as the
       // browser is a private one.

@@ -160,7 +160,10 @@ export class ChromeJobDriver implements JobDriver {
     });
   }
 
-  canRender = async (): Promise<boolean> => true;
+  /** While a tab waits for its next page, Chrome holds the debugger's commands back. */
+  async canRender(): Promise<boolean> {
+    return this.#debugger.state?.rendering || !(await this.driver.tab.awaitsNextPage());
+  }
 
   render(): Promise<void> {
     return this.#need({ rendering: true });
