@@ -1,4 +1,4 @@
-// Firefox only: in the pages of a session's tabs. background/driver/firefox/page-hooks.ts has the overview.
+// Firefox only: in the pages of a session's tabs. background/driver/firefox/tab-driver.ts has the overview.
 import browser from 'webextension-polyfill';
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
 import { ignoring } from '../../protocol/rpc/debug-log.ts';

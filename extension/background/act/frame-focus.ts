@@ -10,7 +10,7 @@ import { findFocused } from '../job/locate.ts';
 
 const MAX_STEPS = 100;
 
-/** Makes `link` the document that has the focus, so that a field elsewhere is left and later keys come here. */
+/** Gives `document` the focus, so that a field elsewhere is left and later keys come here. */
 export async function focusDocument(job: Job, document: PageDocument): Promise<void> {
   const holder = (await within(SIDE_ANSWER_MS, findFocused(job)))?.document;
   if (holder === document) return;

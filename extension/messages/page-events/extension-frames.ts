@@ -1,4 +1,4 @@
-// Between background/driver/devtools-attachment/extension-frames.ts and content/adjust/extension-frames.ts.
+// Between background/driver/chrome/extension-frames.ts and content/adjust/extension-frames.ts.
 
 /** Goes to every document of a tab. They get `BlankOrder`s. They send back the time of each real click and key. */
 export const FRAMES_ASIDE_PORT = 'frames-aside';

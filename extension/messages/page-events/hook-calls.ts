@@ -1,4 +1,4 @@
-// The line between the background and the hooks in a Firefox page. driver/firefox/page-hooks.ts has the overview.
+// The line between the background and the hooks in a Firefox page. driver/firefox/tab-driver.ts has the overview.
 import type { Dialog } from '../../../protocol/model/dialog.ts';
 import type { LoggedEntry } from './console-log.ts';
 
