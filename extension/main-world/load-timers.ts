@@ -3,7 +3,8 @@ import { listTimers } from './timer-hooks.ts';
 
 /**
  * Lists the timers that a page sets from its first script on, until the call that loaded it looks or ends. A page whose
- * timers are all far off can then be pictured at once, and one that is about to send its visitor on is known.
+ * timers are all far off can then be pictured at once, and one that has just made a request, or is about to send its
+ * visitor on, is known.
  */
 export function noteLoadTimers(): void {
   const life = new AbortController();

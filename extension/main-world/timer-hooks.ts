@@ -1,7 +1,7 @@
 import {
   ANSWER_MS,
   ASK_TIMERS,
-  SENT,
+  type Sending,
   TIMER_LIST,
   type Timer,
   type TimerList,
@@ -14,6 +14,7 @@ import { hookScrolls } from './scroll-hooks.ts';
 const ABANDONED_MS = 60_000;
 /** A longer chain of timers is a loop, however short their delays. */
 const MAX_LINKS = 10;
+const KEPT_SENDINGS = 20;
 
 /** Only its source can tell that a timer is going to send the visitor on. */
 const LEAVES = /\blocation(\.href)?\s*=[^=]|\blocation\.(assign|replace)\(/;
@@ -43,9 +44,28 @@ function nextLink(delay: number): Chain {
 const startOf = ({ began, links, ms }: Chain): number | undefined =>
   links <= MAX_LINKS && ms < ANSWER_MS ? began : undefined;
 
-/** Keeps a list of the page's timers, and answers each `question` event with it. The browser alone runs them. */
+/** Gives a function that lists what the page has sent last. */
+function listSendings(signal: AbortSignal): () => Sending[] {
+  let sendings: Sending[] = [];
+  for (const [holder, name, isRequest] of [
+    [window, 'fetch', true],
+    [XMLHttpRequest.prototype, 'send', true],
+    [WebSocket.prototype, 'send', false],
+    [Worker.prototype, 'postMessage', false],
+  ] as const) {
+    hook(signal, holder, name, (call, args) => {
+      const sending = { at: performance.now(), chainBegan: startOf(nextLink(0)), isRequest };
+      sendings = [...sendings, sending].slice(-KEPT_SENDINGS);
+      return call(args);
+    });
+  }
+  return () => sendings;
+}
+
+/** Keeps a list of the page's timers and sendings, and answers each `question` event with it. It runs no timer. */
 export function listTimers(signal: AbortSignal, question: string): void {
   const timers = new Map<unknown, Timer>();
+  const sendings = listSendings(signal);
   let seen = 0;
 
   for (const name of ['setTimeout', 'setInterval']) {
@@ -80,7 +100,7 @@ export function listTimers(signal: AbortSignal, question: string): void {
   }
 
   function answer(): void {
-    const list: TimerList = { seen, timers: [...timers.values()] };
+    const list: TimerList = { seen, timers: [...timers.values()], sendings: sendings() };
     document.dispatchEvent(new CustomEvent(TIMER_LIST, { detail: JSON.stringify(list) }));
   }
   document.addEventListener(question, answer, { signal });
@@ -99,16 +119,5 @@ export function installTimerHooks(): void {
 
   listTimers(signal, ASK_TIMERS);
   hookScrolls(signal);
-  for (const [holder, name] of [
-    [window, 'fetch'],
-    [XMLHttpRequest.prototype, 'send'],
-    [WebSocket.prototype, 'send'],
-    [Worker.prototype, 'postMessage'],
-  ] as const) {
-    hook(signal, holder, name, (call, args) => {
-      document.dispatchEvent(new CustomEvent(SENT, { detail: startOf(nextLink(0)) }));
-      return call(args);
-    });
-  }
   document.addEventListener(UNHOOK, () => life.abort(), { signal });
 }

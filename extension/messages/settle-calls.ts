@@ -37,11 +37,18 @@ export interface PageActivity {
   leaving?: boolean;
 }
 
+/** What the background knows of the tab's requests. */
+export interface HeardRequests {
+  /** Whether any is under way, so that the timers that the page books now may be its answer to them. */
+  loading: boolean;
+  /** When it last heard of a new one, by `Date.now()`. */
+  latestAt: number;
+}
+
 export interface ReportOptions {
   /** Whether to let the page render once first. */
   afterFrame: boolean;
-  /** Whether requests are under way, so that the timers that the page books now may be its answer to them. */
-  loading?: boolean;
+  heard?: HeardRequests;
 }
 
 /** What can be told of a page in one reading, with no wait. */

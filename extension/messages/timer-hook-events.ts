@@ -16,10 +16,18 @@ export interface Timer {
   leaves?: boolean;
 }
 
+/** The page has made a request, or has sent a message to a socket or a worker. */
+export interface Sending extends Pick<Timer, 'chainBegan'> {
+  at: number;
+  isRequest: boolean;
+}
+
 export interface TimerList {
   /** How many timers the hooks have seen being set. */
   seen: number;
   timers: Timer[];
+  /** The latest few. */
+  sendings: Sending[];
 }
 
 /** To the timer hooks, which answer at once with `TIMER_LIST`. */
@@ -28,8 +36,6 @@ export const ASK_TIMERS = 'tabshot:ask-timers';
 export const ASK_LOAD_TIMERS = 'tabshot:ask-load-timers';
 /** Its `detail` is a `TimerList` as JSON. */
 export const TIMER_LIST = 'tabshot:timer-list';
-/** From the hooks: the page has sent a request, or a message to a socket or a worker. Its `detail` is a `chainBegan`. */
-export const SENT = 'tabshot:sent';
 /** From the hooks: a script has asked for a smooth scroll. */
 export const SCROLL_ASKED = 'tabshot:scroll-asked';
 /** To the hooks: put the browser's functions back. */

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { toFrame } from '../../native-host/link/framing.ts';
 import { CHROME_EXTENSION_ID, FIREFOX_EXTENSION_ID, HOST_NAME } from '../../protocol/model/identity.ts';
-import { pageState } from '../pages/page-state.ts';
+import { pageState, WITHOUT_SESSION } from '../pages/page-state.ts';
 import { flat, html, LIME, PINK, rgb, stack, tone, tones } from '../pages/stripes.ts';
 import { BROWSERS } from '../rig/desktop.ts';
 import { decode, near } from '../rig/pixels.ts';
@@ -18,9 +18,6 @@ import { interruptedDragCases } from './interrupted-drags.ts';
 const LONG = html(
   `<p style="position:fixed;top:0;margin:0;width:99px;height:20px;background:${rgb(PINK)}"></p>${stack(tones(300))}<script>scrollTo(0,500);onscroll=()=>setTimeout(()=>{},150)</script>`,
 );
-
-/** In Firefox a session keeps one style sheet in a hidden page, which goes with the session. */
-const WITHOUT_SESSION = { sheets: 0 };
 
 describe.each(BROWSERS)('%s', (name) => {
   const world = useBrowser(name);

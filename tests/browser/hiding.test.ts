@@ -1,6 +1,6 @@
 // What is kept out of pictures: sensitive fields, the caret, and what `hide`, `mask` and `freeze` ask for.
 import { beforeAll, describe, expect, test } from 'vitest';
-import { pageState } from '../pages/page-state.ts';
+import { pageState, WITHOUT_SESSION } from '../pages/page-state.ts';
 import { everyKind, FILL, KINDS, restless, SECRETS } from '../pages/secret-fields.ts';
 import { BLUE, html, LIME, RED, rgb } from '../pages/stripes.ts';
 import { BROWSERS } from '../rig/desktop.ts';
@@ -299,7 +299,6 @@ describe.each(BROWSERS)('%s', (name) => {
     };
     await world.agent.fails('page_screenshot', { fullPage: true, mask: ['.private'], hide: ['.gone'] }, { onprogress });
     expect((await during).markup).not.toBe(before.markup);
-    // In Firefox a session keeps one style sheet in a hidden page, which goes with the host too.
-    await expect.poll(() => page.evaluate(pageState), { timeout: 30_000 }).toEqual({ ...before, sheets: 0 });
+    await expect.poll(() => page.evaluate(pageState), { timeout: 30_000 }).toEqual({ ...before, ...WITHOUT_SESSION });
   });
 });

@@ -4,6 +4,7 @@ import { usePage } from '../rig/in-page.ts';
 
 const { open } = usePage('chrome', {
   guards: 'content/guards/calls.ts',
+  gestures: 'content/guards/gestures.ts',
   input: 'content/input/calls.ts',
   reading: 'content/read/calls.ts',
 });
@@ -122,10 +123,9 @@ test('in a blackout no field is named as invalid, since that can depend on a sec
   const page = await open('<form><input type="password" pattern="[a-z]+" value="hunter2"><button></button></form>');
   const named = await page.evaluate(() =>
     [false, true].map((blackout) => {
-      const { watchGestures, reportGestures } = guards.guardCalls(new AbortController().signal);
-      watchGestures({ blackout });
+      gestures.watchGestures(blackout, new AbortController().signal);
       document.querySelector('button').click();
-      return reportGestures(null).invalidFields.length;
+      return gestures.reportGestures().invalidFields.length;
     }),
   );
   expect(named).toEqual([1, 0]);

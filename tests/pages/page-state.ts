@@ -1,3 +1,5 @@
+import { expect } from 'vitest';
+
 /** Runs in a page: all that a capture must leave as it was. */
 export function pageState() {
   const all = [...document.querySelectorAll('*')];
@@ -16,3 +18,11 @@ export function pageState() {
     natives: [setTimeout, requestAnimationFrame, fetch, Worker.prototype.postMessage].map(String),
   };
 }
+
+/** What differs in that state once no session is left. In Firefox one has a style sheet and a hook in a hidden page. */
+export const WITHOUT_SESSION = {
+  sheets: 0,
+  natives: ['setTimeout', 'requestAnimationFrame', 'fetch', 'postMessage'].map((name) =>
+    expect.stringMatching(new RegExp(`^function ${name}\\(\\) \\{\\s+\\[native code\\]`)),
+  ),
+};

@@ -122,12 +122,12 @@ export class ActionEffects {
       .catch(ignoring('a page that has gone has nothing to give up'));
   }
 
-  async #reportOfDocuments({ afterFrame, loading }: ReportOptions): Promise<PageActivity> {
+  async #reportOfDocuments({ afterFrame, heard }: ReportOptions): Promise<PageActivity> {
     const nothing: PageActivity = { changedInView: false, pending: [], unfinished: [], hidden: false };
     try {
       const asking = (await this.#documents()).map((document) => {
         // A frame of another site may get no animation frames.
-        const asked = { afterFrame: afterFrame && document.frameId === 0, loading, limitMs: ACTION.ms };
+        const asked = { afterFrame: afterFrame && document.frameId === 0, heard, limitMs: ACTION.ms };
         return document.call('reportActivity', asked, { ms: SIDE_ANSWER_MS });
       });
       const [first = { ...nothing, changedInView: true }, ...others] = await Promise.all(asking);

@@ -15,7 +15,7 @@
 import { debug } from '../../../protocol/rpc/debug-log.ts';
 import { sleep, within } from '../../../protocol/rpc/waiting.ts';
 import { FRAME_WAIT_MS } from '../../messages/page-calls.ts';
-import type { PageActivity, Pending, ReportOptions } from '../../messages/settle-calls.ts';
+import type { HeardRequests, PageActivity, Pending, ReportOptions } from '../../messages/settle-calls.ts';
 import type { Requests } from '../tab/requests.ts';
 import type { Limits } from './limits.ts';
 import { NO_FRAMES, warningsFor } from './warnings.ts';
@@ -87,7 +87,7 @@ export class Settler<Report extends PageActivity> {
     for (let first = true; ; first = false) {
       if (Date.now() - changedAt > IDLE.afterMs) await sleep(IDLE.everyMs, signal);
       const loading = requests.isLoading();
-      const report = await this.#nextReport(first, loading);
+      const report = await this.#nextReport(first, { loading, latestAt: requests.latestAt() });
       const stillLoading = requests.isLoading();
       if (report.changedInView || stillLoading !== loading) changedAt = Date.now();
       const pending = report.pending.filter((kind) => !ignores.includes(kind));
@@ -117,13 +117,13 @@ export class Settler<Report extends PageActivity> {
     return Math.max(Math.min(ms, SHORTEST_MS), ms / 2 ** (this.#timesInVain.get(kind) ?? 0));
   }
 
-  async #nextReport(first: boolean, loading: boolean): Promise<Report> {
+  async #nextReport(first: boolean, heard: HeardRequests): Promise<Report> {
     const { page, render, warnings, signal } = this.sources;
     if (this.#hidden) await render?.();
-    let report = this.#renders ? await within(FRAME_WAIT_MS, page.report({ afterFrame: true, loading })) : undefined;
+    let report = this.#renders ? await within(FRAME_WAIT_MS, page.report({ afterFrame: true, heard })) : undefined;
     if (!report) {
       if (!this.#renders) await Promise.all([page.nudge?.(), sleep(first && !render ? 0 : POLL_MS, signal)]);
-      report = await page.report({ afterFrame: false, loading });
+      report = await page.report({ afterFrame: false, heard });
       // Only a page that was woken in vain counts. This one may just have been hidden, or be slow.
       report.changedInView ||= this.#renders;
       if (this.#renders && this.#hidden && report.hidden) {

@@ -106,6 +106,7 @@ export class RequestLog {
     const activeSince = (time: number): boolean => awaited().some(({ endedAt = Infinity }) => endedAt > time);
     return {
       activeSince,
+      latestAt: () => Math.max(0, ...all().map(({ beganAt }) => beganAt)),
       isLoading: () => activeSince(Date.now() - AFTERMATH_MS),
       giveUp() {
         for (const request of awaited()) if (request.endedAt === undefined) request.outlasted = ms;
@@ -122,6 +123,8 @@ export class RequestLog {
 
 export interface Requests {
   isLoading: () => boolean;
+  /** When the latest began. */
+  latestAt: () => number;
   /** Whether one is open, or has ended since `time`. */
   activeSince: (time: number) => boolean;
   /** Stops waiting for what is open now, and for its repeats. */

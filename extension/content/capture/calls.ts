@@ -55,10 +55,10 @@ export function captureCalls(closed: AbortSignal): CaptureCalls {
     },
     findPanes: () => prepared().findPanes(),
     aim: (aim) => prepared().aim(aim),
-    async report({ afterFrame, loading, mark }) {
+    async report({ afterFrame, heard, mark }) {
       if (afterFrame) await afterNextFrame();
       noteChange();
-      const report = prepared().report(loading);
+      const report = prepared().report(heard);
       if (mark) prepared().mark();
       if (mark) popups?.locate(subject, report.view);
       return pointer?.takeStray() ? { ...report, changedInView: true } : report;

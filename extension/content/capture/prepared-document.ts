@@ -1,5 +1,6 @@
 import { bottom, contains, intersect, overlaps, type Rect } from '../../../protocol/model/geometry.ts';
 import type { Aim, Held, PaneSearch, PrepareSpec, Report, View } from '../../messages/capture-calls.ts';
+import type { HeardRequests } from '../../messages/settle-calls.ts';
 import { Overrides } from '../dom/overrides.ts';
 import { elementOf } from '../dom/refs.ts';
 import { boxOf, isDue, viewportRect, zoomOf } from '../dom/scrollers.ts';
@@ -140,7 +141,7 @@ export class PreparedDocument {
     return this.view();
   }
 
-  report(loading?: boolean): Report {
+  report(heard?: HeardRequests): Report {
     const { subject, pins, drift, scripted } = this.#current;
     const window = subject.window();
     const changed = this.#activity.takeChanges();
@@ -169,7 +170,7 @@ export class PreparedDocument {
       view: this.view(),
       hidden: document.hidden,
       changedInView: changing.length > 0 || restyled || held || drifted,
-      ...this.#activity.pending(window, changing, { isEnd, loading }),
+      ...this.#activity.pending(window, changing, { isEnd, heard }),
       reacted: scripted.changed.size > 0,
       changed: hints.changed,
       pinned: pins.picturedBoxes().map((box) => intersect(box, window)),

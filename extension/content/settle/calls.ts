@@ -111,13 +111,13 @@ export function settleCalls(closed: AbortSignal): SettleCalls & ActionWatch {
       watch(limitMs).listenToLook(true);
       return { hasFrames: framesInView().length > 0, hidden: document.hidden };
     },
-    async reportActivity({ afterFrame, loading, limitMs }) {
+    async reportActivity({ afterFrame, heard, limitMs }) {
       const activity = watch(limitMs);
       if (afterFrame) await afterNextFrame();
       else runFrames();
       const window = viewportRect();
       const changed = activity.takeChanges().filter((element) => overlaps(boxOf(element), window));
-      const awaited = activity.pending(window, changed, { isEnd: false, loading });
+      const awaited = activity.pending(window, changed, { isEnd: false, heard });
       const report = { ...awaited, changedInView: changed.length > 0, hidden: document.hidden, leaving: isLeaving?.() };
       return isLook ? withDeparture(report) : report;
     },

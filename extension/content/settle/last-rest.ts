@@ -1,5 +1,5 @@
 // Whether the page has been at rest since it was last loaded, scrolled or acted on.
-import { ASK_LOAD_TIMERS, RECENT_MS, type TimerList } from '../../messages/timer-hook-events.ts';
+import { ASK_LOAD_TIMERS, RECENT_MS, type Sending, type TimerList } from '../../messages/timer-hook-events.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
 import { isSlowed, mayBePausing } from './frames.ts';
 import { askForTimers, PROMPT_MS, STEP_MS } from './timers.ts';
@@ -19,7 +19,7 @@ let timersAtRest = 0;
 /** The last action since then. */
 let action: Cause | undefined;
 /** What main-world/load-timers.ts has said. */
-let fromLoad: TimerList = { seen: 0, timers: [] };
+let fromLoad: TimerList = { seen: 0, timers: [], sendings: [] };
 
 const standing = (): string => `${scrollX} ${scrollY} ${innerWidth} ${innerHeight} ${location.href}`;
 
@@ -52,6 +52,8 @@ const load = (): Cause | undefined => (restedUrl === undefined ? { at: loadedAt(
 /** When a timer from the page's load is going to leave the page. */
 export const leavingTimerDue = (): number =>
   Math.min(...fromLoad.timers.filter(({ leaves }) => leaves).map(({ due }) => due));
+
+export const sentDuringLoad = (): Sending[] => fromLoad.sendings;
 
 /** The load or action that the page may still be answering. */
 function recentCause(): Cause | undefined {

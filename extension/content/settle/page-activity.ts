@@ -1,5 +1,5 @@
 import { overlaps, type Rect } from '../../../protocol/model/geometry.ts';
-import { type PageActivity, type Pending, PICTURE_WAIT_MS } from '../../messages/settle-calls.ts';
+import { type HeardRequests, type PageActivity, type Pending, PICTURE_WAIT_MS } from '../../messages/settle-calls.ts';
 import { DRAWS_UNDECODED_IMAGES } from '../dom/browser-quirks.ts';
 import { keepTimersOnTime } from '../dom/callback-queues.ts';
 import { boxOf, isDue, shareOfViewport } from '../dom/scrollers.ts';
@@ -112,7 +112,7 @@ export class ActivityWatcher {
   pending(
     window: Rect,
     changed: Element[],
-    { isEnd, loading = false }: { isEnd: boolean; loading?: boolean },
+    { isEnd, heard = { loading: false, latestAt: 0 } }: { isEnd: boolean; heard?: HeardRequests },
   ): Pick<PageActivity, 'pending' | 'unfinished'> {
     const { roots, images, drawn } = this.survey;
     const awaited = awaitedIn(
@@ -139,7 +139,7 @@ export class ActivityWatcher {
 
     const inner = isEnd ? window : { ...window, height: window.height * INNER_SHARE };
     if (
-      this.#scheduled.isPending({ loading, changed: changed.length > 0 }) ||
+      this.#scheduled.isPending(heard, changed.length > 0) ||
       (pending.length === 0 && changed.length === 0 && this.#placeholders?.pending(window, inner))
     )
       pending.push('timers');

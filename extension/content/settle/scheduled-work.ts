@@ -1,10 +1,18 @@
-import { ANSWER_MS, ASK_TIMERS, SENT, type Timer, UNHOOK } from '../../messages/timer-hook-events.ts';
+import type { HeardRequests } from '../../messages/settle-calls.ts';
+import { ANSWER_MS, ASK_TIMERS, type Sending, type Timer, UNHOOK } from '../../messages/timer-hook-events.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
 import { framesHaveRun, mayBePausing, runFrames } from './frames.ts';
+import { sentDuringLoad } from './last-rest.ts';
 import { askForTimers, PROMPT_MS, timersHaveRun } from './timers.ts';
 
 /** On a busy machine the background hears of a request some frames after the page has made it, and within this. */
 const REQUEST_EVENT_LAG_MS = 200;
+
+/** Whether the background may be yet to hear of it. Of a socket's or a worker's reply it never does. */
+function mayBeUnheard({ at, isRequest }: Sending, { latestAt }: HeardRequests): boolean {
+  const age = performance.now() - at;
+  return age < REQUEST_EVENT_LAG_MS && !(isRequest && latestAt >= Date.now() - age);
+}
 
 export function unhookTimers(): void {
   document.dispatchEvent(new Event(UNHOOK));
@@ -30,16 +38,7 @@ export class ScheduledWork {
   #sentAt = -Infinity;
 
   constructor() {
-    const { signal } = this.#life;
-    const hear = (event: Event): void => {
-      if (
-        event instanceof CustomEvent &&
-        this.#isAnswer({ chainBegan: Number(event.detail ?? -1), due: performance.now() })
-      )
-        this.noteRequest();
-    };
-    document.addEventListener(SENT, hear, { signal });
-    addEventListener('beforeunload', () => this.noteRequest(), { signal });
+    addEventListener('beforeunload', () => this.noteRequest(), { signal: this.#life.signal });
   }
 
   stop(): void {
@@ -74,26 +73,30 @@ export class ScheduledWork {
   }
 
   /** `changed` says that something in view has changed, and the next frame may bring its next step. */
-  isPending({ loading, changed }: { loading: boolean; changed: boolean }): boolean {
+  isPending(heard: HeardRequests, changed: boolean): boolean {
     const awaitsEarlier = !timersHaveRun(this.#earlierDue);
     const isPausing = mayBePausing();
     const listens = this.#span?.to === Infinity;
     const awaitsAnswer =
       this.#span !== undefined &&
-      [this.#awaitsTimers(listens), this.#awaitsFrame(listens || changed), this.#awaitsIdle(listens)].includes(true);
-    if (this.#span) this.#span.to = loading || awaitsEarlier ? Infinity : Math.min(this.#span.to, performance.now());
+      [this.#awaitsTimers(listens, heard), this.#awaitsFrame(listens || changed), this.#awaitsIdle(listens)].includes(
+        true,
+      );
+    if (this.#span)
+      this.#span.to = heard.loading || awaitsEarlier ? Infinity : Math.min(this.#span.to, performance.now());
     // A frame that is run here still counts as pending, as the next report has yet to see what it did.
     runFrames();
     return awaitsEarlier || isPausing || awaitsAnswer || performance.now() < this.#sentAt + REQUEST_EVENT_LAG_MS;
   }
 
-  #awaitsTimers(listens: boolean): boolean {
-    const { seen = 0, timers = [] } = askForTimers(ASK_TIMERS) ?? {};
+  #awaitsTimers(listens: boolean, heard: HeardRequests): boolean {
+    const { seen = 0, timers = [], sendings = [] } = askForTimers(ASK_TIMERS) ?? {};
     const unseen = QUEUES.timer.count() - seen;
     if (listens && unseen > this.#unseen) this.#unseenDue = performance.now() + PROMPT_MS;
     this.#unseen = unseen;
     const dues = timers.filter((timer) => this.#isAnswer(timer)).map(({ due }) => due);
-    return !timersHaveRun(Math.max(this.#unseenDue, ...dues));
+    const sent = [...sentDuringLoad(), ...sendings.filter((one) => this.#isAnswer({ ...one, due: one.at }))];
+    return !timersHaveRun(Math.max(this.#unseenDue, ...dues)) || sent.some((one) => mayBeUnheard(one, heard));
   }
 
   #awaitsFrame(listens: boolean): boolean {

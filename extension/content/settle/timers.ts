@@ -1,5 +1,5 @@
 // What can be known of a page's timers. A hidden page's run late, so a wait for them ends by a timer, not by the clock.
-import { TIMER_LIST, type Timer, type TimerList } from '../../messages/timer-hook-events.ts';
+import { type Sending, TIMER_LIST, type Timer, type TimerList } from '../../messages/timer-hook-events.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
 
 /** What a timer is given when its delay is unknown. Debounced searches and loaders that poll stay under this. */
@@ -36,11 +36,16 @@ function parseTimer(told: unknown): Timer {
   };
 }
 
+function parseSending(told: unknown): Sending {
+  const { at, chainBegan, isRequest } = Object(told);
+  return { at: Number(at), chainBegan: Number(chainBegan), isRequest: isRequest === true };
+}
+
 /** Any script of the page can answer in the hooks' place. */
 function parseList(json: string): TimerList | undefined {
   try {
-    const { seen, timers } = JSON.parse(json);
-    return { seen: Number(seen), timers: Array.from(timers, parseTimer) };
+    const { seen, timers, sendings } = JSON.parse(json);
+    return { seen: Number(seen), timers: Array.from(timers, parseTimer), sendings: Array.from(sendings, parseSending) };
   } catch {
     return undefined;
   }
