@@ -76,19 +76,19 @@ function leavePageAsFound(): void {
 }
 
 export function servePort(connected: Runtime.Port): void {
-  const jobs = new Map<number, { calls: Routes; life: AbortController }>();
-  function inJob({ job, name, params }: CallInJob, serving: Serving): unknown {
+  const openings = new Map<number, { calls: Routes; life: AbortController }>();
+  function inJob({ opening, name, params }: CallInJob, serving: Serving): unknown {
     if (name === 'endJob') {
-      jobs.get(job)?.life.abort();
-      return void jobs.delete(job);
+      openings.get(opening)?.life.abort();
+      return void openings.delete(opening);
     }
     if (name === 'beginJob') {
       const life = new AbortController();
       // The background sends each call the parameters that its type asks for.
-      jobs.set(job, { life, calls: pageCalls(life.signal) as unknown as Routes });
+      openings.set(opening, { life, calls: pageCalls(life.signal) as unknown as Routes });
       listen();
     }
-    const call = jobs.get(job)?.calls[name];
+    const call = openings.get(opening)?.calls[name];
     if (!call) throw pageChanged();
     return call(params, serving);
   }
@@ -100,7 +100,7 @@ export function servePort(connected: Runtime.Port): void {
   ports.add(port);
   listen();
   port.peer.closed.addEventListener('abort', () => {
-    for (const { life } of jobs.values()) life.abort();
+    for (const { life } of openings.values()) life.abort();
     ports.delete(port);
     if (ports.size === 0) leavePageAsFound();
   });

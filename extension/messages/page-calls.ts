@@ -78,7 +78,8 @@ export interface PageReports {
 
 /** Each call of a job travels in this. The job's last is named `endJob`. */
 export interface CallInJob {
-  job: number;
+  /** Numbers each time that a document is opened. A job opens it anew for each try. */
+  opening: number;
   name: string;
   params: unknown;
 }

@@ -28,7 +28,7 @@ const endGuard = (page) =>
     }
   });
 
-/** As background/driver/devtools-input does it. `meanwhile` runs in the page just before the press. */
+/** As background/driver/driver/chrome/input does it. `meanwhile` runs in the page just before the press. */
 async function click(page, text, { meanwhile = '', count = 1, arrives = true } = {}) {
   let point = await page.evaluate(
     (target, count) => {

@@ -82,11 +82,11 @@ describe('what is needed', () => {
       rendering: fc.boolean(),
       transparent: fc.boolean(),
       tiles: maybe({ format: 'jpeg', maxWidth: 640 }),
-      size: maybe({ width: 800, height: 600 }),
     });
     const change = fc.oneof(
       fc.record({ hold: maybe(HOLD, { ...HOLD, size: { width: 900, height: 700 } }) }),
       fc.record({ emulation: maybe(PHONE, DARK) }),
+      fc.record({ passingSize: maybe({ width: 800, height: 600 }) }),
       fc.record({ dialog: maybe('open') }),
       fc.record({ hasGesture: fc.boolean() }),
       fc.record({ jobs: fc.array(job, { maxLength: 2 }).map((jobs) => new Set(jobs)) }),
@@ -102,7 +102,8 @@ describe('what is needed', () => {
       }
       await vi.runAllTimersAsync();
       expect(browser.settings).toEqual(wantedState(owner.needs));
-      await outcomeOf(need({ hold: undefined, emulation: undefined, dialog: undefined, jobs: new Set() }));
+      const none = { hold: undefined, emulation: undefined, dialog: undefined, passingSize: undefined };
+      await outcomeOf(need({ ...none, jobs: new Set() }));
       expect([browser.settings, owner.isInTab, browser.leftResized]).toEqual([undefined, false, 0]);
     });
     await fc.assert(property, { numRuns: 300 });
@@ -136,6 +137,16 @@ describe('when Chrome refuses or takes the debugger', () => {
     browser.refusal = undefined;
     await outcomeOf(need({ hold: HOLD }));
     expect(browser.settings.rendering).toBe(true);
+  });
+
+  test('a setting that it has refused once is sent again, and no other', async () => {
+    const { browser, owner, need } = debuggedTab();
+    browser.failsOnce.add('Page.startScreencast');
+    await outcomeOf(need({ hold: HOLD }));
+    expect(browser.settings.screencast).toBeUndefined();
+    await outcomeOf(owner.sync());
+    expect(browser.settings).toEqual(wantedState(owner.needs));
+    expect(browser.timesOf('Emulation.setFocusEmulationEnabled')).toHaveLength(1);
   });
 
   test("after the user's Cancel it stays away, and a command says why", async () => {

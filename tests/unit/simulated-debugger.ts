@@ -20,6 +20,7 @@ export class SimulatedDebugger {
   log = [];
   /** How long the next commands of each name take. Any other takes no time. */
   durations = {};
+  failsOnce = new Set();
   /** Chrome's words, if it refuses to attach. */
   refusal;
   /** How often it was detached with metrics in force, which leaves a tab at that size. */
@@ -43,6 +44,7 @@ export class SimulatedDebugger {
   sendCommand = async ({ sessionId }, name, params) => {
     const { settings } = this;
     if (!settings) throw new Error('Debugger is not attached to the tab');
+    if (this.failsOnce.delete(name)) throw new Error('Not attached to an active page');
     this.log.push({ name, at: Date.now(), sessionId });
     if (!sessionId) Object.assign(settings, SETTINGS[name]?.(params));
     const ms = this.durations[name]?.shift();

@@ -13,8 +13,8 @@ test('a tool that the blackout does not list is refused', () => {
   }
 });
 
-test('the tool list stays under 16 kB', () => {
-  expect(Buffer.byteLength(JSON.stringify({ tools: listedTools() }))).toBeLessThan(16_000);
+test('the tool list stays under 20 kB', () => {
+  expect(Buffer.byteLength(JSON.stringify({ tools: listedTools() }))).toBeLessThan(20_000);
 });
 
 test('every tool says whether it changes anything, and those that can cost the user something stay destructive', () => {

@@ -25,7 +25,7 @@ export async function perform(request: ActRequest, signal: AbortSignal, host: Pi
             : await sender.send(() => planOf(job, action, sender));
         // Wait for the page, and collect what the action has led to. Nothing from here on sends it again.
         const acted = await afterAction(job, sent, look !== undefined);
-        if (!look || acted.failure || !acted.page) return { ...acted, look: await takeOverTimers(job) };
+        if (!look || acted.failure || !acted.page) return takeOverTimers(job).then(() => acted);
         // The picture for the answer is the trail's after frame too.
         const onFrame = recorder?.owesAfterFrame ? recorder.giveAfterFrame : undefined;
         return { ...acted, look: await lookAfter(job, look, onFrame) };

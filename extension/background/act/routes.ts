@@ -10,7 +10,7 @@ import { findAll } from '../job/find-target.ts';
 import { type Job, runJob, runJobAtOnce } from '../job/job.ts';
 import { findOne, rendered, scrollingDocument, scrollTo } from '../job/locate.ts';
 import { retryInPage, runInPage } from '../job/retry.ts';
-import { onLatestPage, settleForReading } from '../settle/look.ts';
+import { onLatestPage, settleForReading } from '../settle/viewport.ts';
 import { infoOf } from '../tab-info.ts';
 import { completeRecords } from './own-recorders.ts';
 import { perform } from './perform.ts';
@@ -31,12 +31,15 @@ async function scroll(job: Job, to: TargetOrPoint): Promise<Point> {
 /** What it waits for may be another call's doing, so it has the tab only for each try. Gives its warnings. */
 async function waitFor(job: Job, target: Target, visible: boolean, ms: number): Promise<string[]> {
   let warnings: string[] = [];
+  const inTurn = (work: () => Promise<void>): Promise<void> =>
+    unlessAborted(job.tab.queue.runExclusive(work), job.signal);
   async function check(): Promise<void> {
     warnings = await job.withheldFramesWarnings();
     if ((await count(job, target)) > 0 !== visible)
       throw new TabshotError('TARGET_NOT_FOUND', 'The target is not as it should be yet.');
   }
-  await retryInPage(job, () => unlessAborted(job.tab.queue.runExclusive(check), job.signal), { ms }).catch((error) => {
+  await inTurn(() => job.restoreEmulation());
+  await retryInPage(job, () => inTurn(check), { ms }).catch((error) => {
     if (!hasCode(error, 'TARGET_NOT_FOUND') && !hasCode(error, 'PAGE_CHANGED')) throw error;
     const late = `The target did not ${visible ? 'appear' : 'go away'} in ${ms} ms. Look at the page, or wait again.`;
     throw new TabshotError('TIMEOUT', [late, ...warnings].join(' '));

@@ -3,8 +3,8 @@ import type { Adjustments, Subject } from '../../../protocol/calls/capture.ts';
 import type { Job } from '../job/job.ts';
 import { retryInPage } from '../job/retry.ts';
 import { type Limits, PICTURE } from '../settle/limits.ts';
-import { onLatestPage, settleViewport } from '../settle/look.ts';
 import { settleTarget } from '../settle/target.ts';
+import { onLatestPage, settleViewport } from '../settle/viewport.ts';
 import { warnOfRequest } from '../settle/warnings.ts';
 import { AdjustedTab } from './adjusted-tab.ts';
 

@@ -29,7 +29,7 @@ export class Job {
   readonly #life = new AbortController();
   /** Aborts when the job has tidied up. */
   readonly ended = this.#life.signal;
-  readonly #emulation: OwnedEmulation | undefined;
+  #emulation: OwnedEmulation | undefined;
   readonly #documents = new Map<number, Promise<PageDocument>>();
 
   constructor(
@@ -55,9 +55,10 @@ export class Job {
     if (this.tab.dialog) throw dialogOpenError(this.tab.dialog, this.policy);
   }
 
-  /** Puts back what the session has asked for this tab, if something has ended it. */
+  /** Puts back what the session has asked for this tab, if something has ended it. Only once, as a later call may change it. */
   async restoreEmulation(): Promise<void> {
     if (this.#emulation) await this.tab.driver.emulate?.(this.#emulation);
+    this.#emulation = undefined;
   }
 
   /** Runs `work` on the page that the tab shows by now, if the caller may use it and it can be used. */

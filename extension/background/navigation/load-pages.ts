@@ -73,7 +73,8 @@ export function openTab(request: OpenRequest, signal: AbortSignal): Promise<Load
         job.run(async () => {
           const arrived = loadedOf(await load(job));
           if (arrived.unmoved) return arrived;
-          return { ...arrived, look: look ? await lookAfter(job, look) : await takeOverTimers(job) };
+          if (!look) await takeOverTimers(job);
+          return { ...arrived, look: look && (await lookAfter(job, look)) };
         }),
       );
       await (loaded.unmoved ? discard(opened.id) : untilGrouped());
@@ -141,7 +142,9 @@ export async function navigate(job: Job, to: Destination, look: LookRequest | un
     const load = await loading.catch((error) => afterPrompt(job, error).then(() => Promise.reject(error)));
     if ('url' in to) refuseSuperseded(load, from.url, to.url);
     if (tab.dialog?.type === 'beforeunload') await putUsersTabBack(tab, from);
-    return { ...loadedOf(load), look: look ? await lookAfter(job, look) : await takeOverTimers(job) };
+    const loaded = loadedOf(load);
+    if (!look) await takeOverTimers(job);
+    return { ...loaded, look: look && (await lookAfter(job, look)) };
   });
 }
 

@@ -33,7 +33,7 @@ function runAtPageStart(url: string, until: AbortSignal): void {
 }
 
 /** The content script keeps what the hooks have learnt for a later look, so that they need not outlive the call. */
-async function takeOverTimers(job: Job): Promise<undefined> {
+async function takeOverTimers(job: Job): Promise<void> {
   if (job.tab.dialog || !job.tab.navigation.since(job.began).committed?.startsWith('http')) return;
   const asking = job.currentDocument().then((top) => top.call('askForLoadTimers', null));
   // A page that is busy must not hold up the call that has loaded it.

@@ -10,7 +10,7 @@
 // it gives up on what is left, which becomes a warning. Each source remembers what has outlasted a wait, so a long poll
 // or an endless spinner costs one wait, and not one for each look or tile.
 //
-// Tiles (tiles.ts), looks (look.ts) and actions (action-effects.ts) differ in their limits alone (limits.ts).
+// Tiles (tiles.ts), looks (viewport.ts) and actions (action-effects.ts) differ in their limits alone (limits.ts).
 
 import { debug } from '../../../protocol/rpc/debug-log.ts';
 import { sleep, within } from '../../../protocol/rpc/waiting.ts';

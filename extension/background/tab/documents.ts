@@ -19,7 +19,7 @@ import type { NavigationEvent } from './navigation.ts';
 import type { Tab } from './tab.ts';
 import { whyNotInjected } from './unreachable-page.ts';
 
-let lastJob = 0;
+let lastOpening = 0;
 
 export class Documents {
   /** Every frame that the browser has told of in the tab's page. */
@@ -87,7 +87,7 @@ export class Documents {
 
   /** A frame's document for one job, once it has answered. `signal` ends each wait for it. */
   async open(frameId: number, signal: AbortSignal, ms: number = PAGE_ANSWER_MS): Promise<PageDocument> {
-    const job = ++lastJob;
+    const opening = ++lastOpening;
     const ended = new AbortController();
     let port: PortPeer | undefined;
     const send = async (name: string, params: unknown, limit?: AbortSignal): Promise<unknown> => {
@@ -95,7 +95,7 @@ export class Documents {
       if (!port) throw pageChanged();
       return timed(
         `asked frame ${frameId} for ${name}`,
-        port.peer.call('inJob', { job, name, params }, { signal: limit }),
+        port.peer.call('inJob', { opening, name, params }, { signal: limit }),
       );
     };
     const close = (): void => {

@@ -1,4 +1,4 @@
-// The pointer and the keyboard of a tab. Chrome's debugger makes real events (devtools-input/). In Firefox, and where
+// The pointer and the keyboard of a tab. Chrome's debugger makes real events (driver/chrome/input/). In Firefox, and where
 // Chrome refuses the debugger, a script in the page makes them up (script-input.ts).
 import type { Point } from '../../../protocol/model/geometry.ts';
 import type { Keystroke } from '../../../protocol/model/keys.ts';

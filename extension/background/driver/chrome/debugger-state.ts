@@ -14,7 +14,6 @@ export interface JobNeeds {
   transparent?: boolean;
   /** The frames that serve as tiles. */
   tiles?: Screencast;
-  size?: Size;
   /** Why the job gets the debugger no more. */
   refusal?: TabshotError;
 }
@@ -31,6 +30,8 @@ export interface DebuggerNeeds {
   emulation?: { owner: string; settings: Emulation; zoom: number };
   /** Chrome lets a dialog be answered only by a debugger that has been attached since before it opened. */
   dialog?: 'open' | 'may come';
+  /** Metrics that are set only so that they can be ended (new-tab.ts). */
+  passingSize?: Size;
   /** Real input lets a page open the system's file chooser for a while. */
   hasGesture?: boolean;
 }
@@ -56,10 +57,10 @@ export const JUST_ATTACHED: DebuggerState = {
 /** Without a screencast about half of the screenshots of a hidden tab never come. Its frames also tell of each change. */
 const TINY_SCREENCAST: Screencast = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 };
 
-function metricsOf({ emulation, hold }: DebuggerNeeds, jobs: JobNeeds[]): Metrics | undefined {
+function metricsOf({ emulation, hold, passingSize }: DebuggerNeeds): Metrics | undefined {
   const { viewport, scale, mobile = false } = emulation?.settings ?? {};
   if (!emulation || !(viewport || scale || mobile)) {
-    const size = hold?.size ?? jobs.find((job) => job.size)?.size;
+    const size = hold?.size ?? passingSize;
     return size && { width: size.width, height: size.height, deviceScaleFactor: 0, mobile: false };
   }
   // The user's zoom for the site applies on top of the metrics, except on a phone. Zero means the tab's own.
@@ -74,20 +75,31 @@ function metricsOf({ emulation, hold }: DebuggerNeeds, jobs: JobNeeds[]): Metric
 
 /** Undefined when the debugger is not to be attached. */
 export function wantedState(needs: DebuggerNeeds): DebuggerState | undefined {
-  const { hold, emulation, dialog, hasGesture } = needs;
+  const { hold, emulation, dialog, passingSize, hasGesture } = needs;
   const jobs = [...needs.jobs].filter(({ attached, refusal }) => attached && !refusal);
-  if (!hold && !emulation && !dialog && jobs.length === 0) return undefined;
+  if (!hold && !emulation && !dialog && !passingSize && jobs.length === 0) return undefined;
   const rendering = hold !== undefined || jobs.some((job) => job.rendering);
   return {
     rendering,
     screencast: jobs.find(({ tiles }) => tiles)?.tiles ?? (rendering ? TINY_SCREENCAST : undefined),
     transparent: jobs.some(({ transparent }) => transparent),
-    metrics: metricsOf(needs, jobs),
+    metrics: metricsOf(needs),
     touch: emulation?.settings.mobile === true,
     colorScheme: emulation?.settings.colorScheme,
     stopsChoosers: hold !== undefined && hasGesture === true,
   };
 }
+
+/** In the order in which they are set. */
+export const SETTINGS = [
+  'metrics',
+  'touch',
+  'transparent',
+  'screencast',
+  'rendering',
+  'colorScheme',
+  'stopsChoosers',
+] as const satisfies (keyof DebuggerState)[];
 
 export const differ = (from: DebuggerState, to: DebuggerState, part: keyof DebuggerState): boolean =>
   JSON.stringify(from[part]) !== JSON.stringify(to[part]);

@@ -14,6 +14,7 @@ import {
   differ,
   frameCommands,
   JUST_ATTACHED,
+  SETTINGS,
   tabCommands,
   wantedState,
 } from './debugger-state.ts';
@@ -204,10 +205,18 @@ export class ChromeDebugger {
 
   async #change(attachment: Attachment, to: DebuggerState): Promise<boolean> {
     const from = attachment.state;
-    const commands = tabCommands(from, to);
-    if (commands.length === 0) return attachment === this.#attachment;
+    const changed = SETTINGS.filter((setting) => differ(from, to, setting));
+    if (changed.length === 0) return attachment === this.#attachment;
     attachment.state = to;
-    const answers = commands.map(([method, params]) => this.#sendNow(method, params));
+    const answers = changed.map(async (setting) => {
+      const commands = tabCommands(from, { ...from, [setting]: to[setting] });
+      await Promise.all(commands.map(([method, params]) => this.#sendNow(method, params))).catch((error) => {
+        // The next turn sends it again.
+        if (!differ(attachment.state, to, setting))
+          attachment.state = { ...attachment.state, [setting]: from[setting] };
+        throw error;
+      });
+    });
     try {
       await Promise.all([
         ...answers,

@@ -39,6 +39,7 @@ export class ChromeJobDriver implements JobDriver {
   #missedTiles = 0;
   #zoom: number | undefined;
   #expectsDialog = false;
+  #holds = false;
 
   constructor(
     private readonly driver: ChromeTabDriver,
@@ -56,10 +57,10 @@ export class ChromeJobDriver implements JobDriver {
     return browserTab.active && !prefers ? 'visible' : 'debugger';
   }
 
-  /** Real where the tab is held. Chrome has refused the debugger for any other that is acted in. */
+  /** Real once the job has held the tab. If the debugger is lost after that, the input fails and says why. */
   get input(): Input {
     const { driver, job } = this;
-    if (!this.#debugger.needs.hold) return scriptInput;
+    if (!this.#holds) return scriptInput;
     // A button that is down must come up even after the job's signal has aborted.
     const sendNow = this.#debugger.sender(driver.tab.closed);
     const send: Send = (...command) => driver.beforeInput().then(() => sendNow(...command));
@@ -102,8 +103,7 @@ export class ChromeJobDriver implements JobDriver {
     if (tab.frozen) await this.render();
   }
 
-  /** Says whether the tab was not held yet. */
-  #takeHold(isBrief: boolean): boolean {
+  #takeHold(isBrief: boolean): void {
     if (this.#needs.refusal) throw this.#needs.refusal;
     const { needs } = this.#debugger;
     const { browserTab, policy } = this.job;
@@ -119,11 +119,13 @@ export class ChromeJobDriver implements JobDriver {
     };
     if (needs.hold.size) this.driver.picturedSize = needs.hold.size;
     this.driver.muteBlur();
-    return !held;
   }
 
   async hold(): Promise<void> {
-    if (this.#takeHold(false)) await timed('held the debugger', this.#debugger.syncWithPage(this.job.pageSignal));
+    this.#holds = false;
+    this.#takeHold(false);
+    await timed('held the debugger', this.#debugger.syncWithPage(this.job.pageSignal));
+    this.#holds = true;
   }
 
   async beforeLeaving(how: 'navigates' | 'closes'): Promise<void> {

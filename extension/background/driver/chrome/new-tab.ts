@@ -32,9 +32,8 @@ export async function undoFullSizeIfMisfit(chrome: ChromeDebugger, tab: Tabs.Tab
   if (!size || (size.width === width && size.height === height) || chrome.state?.metrics) return;
   forgetFullSize(id);
   // Only the end of emulated metrics makes Chrome forget the size.
-  const needs = { attached: true, size: { width, height } };
-  chrome.needs.jobs.add(needs);
-  await chrome.sync().finally(() => chrome.needs.jobs.delete(needs));
+  chrome.needs.passingSize = { width, height };
+  await chrome.sync().finally(() => (chrome.needs.passingSize = undefined));
   await chrome.sync();
 }
 

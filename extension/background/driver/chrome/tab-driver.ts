@@ -132,10 +132,15 @@ export class ChromeTabDriver implements TabDriver {
 
   /** Rendering gives a page the focus and its end takes that back, upon which menus would close. */
   muteBlur(): void {
-    this.#muted ??= this.tab.documents.open(0, AbortSignal.timeout(SIDE_ANSWER_MS)).then(async (top) => {
+    const mute = async (): Promise<PageDocument> => {
+      const top = await this.tab.documents.open(0, AbortSignal.timeout(SIDE_ANSWER_MS));
       await top.call('muteBlur', null).catch(ignoring('the page has gone'));
       return top;
-    }, ignoring('a page that cannot be reached has no menu to keep open'));
+    };
+    // A page that was busy is asked again.
+    this.#muted = Promise.resolve(this.#muted)
+      .then((top) => (top && !top.closed.aborted ? top : mute()))
+      .catch(ignoring('a page that cannot be reached has no menu to keep open'));
   }
 
   #unmuteBlur(): void {

@@ -61,7 +61,7 @@ export function devtoolsInput(commands: Commands, signal: AbortSignal): Input {
     leadMs: LEAD_MS,
 
     async hover(target) {
-      await moveOnto(target, { kind: 'hover' });
+      await beforeSending(moveOnto(target, { kind: 'hover' }));
       return target.document.call('endGuard', null);
     },
 
