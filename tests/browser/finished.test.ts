@@ -144,6 +144,17 @@ describe.each(BROWSERS)('%s', (name) => {
     expect([image.at(500, 1110), image.at(500, 1290), warnings]).toEqual([LIME, LIME, []]);
   });
 
+  test("a tile of the user's own tab behind waits for the next frame of a loop that never stops", async () => {
+    const script = `(function draw(){if(slot.getBoundingClientRect().top<innerHeight)slot.style.background='${rgb(LIME)}';requestAnimationFrame(draw)})()`;
+    const slot = '<div id="slot" style="height:200px;background:red"></div>';
+    const url = world.site.add(html(`${stack(tones(20))}${slot}<script>${script}</script>`));
+    const { id: tab } = await world.user.hands('tabs.create', { url, active: false });
+    onTestFinished(() => world.user.hands('tabs.remove', tab));
+    await until('the load', async () => (await world.user.hands('tabs.get', tab)).status === 'complete');
+    const { image, warnings } = await shoot({ tab, fullPage: true });
+    expect([image.at(500, 2100), warnings]).toEqual([LIME, []]);
+  });
+
   test('a look that comes while an interval grows a bar waits for its end', async () => {
     const script = `let width=0;const ticks=setInterval(()=>{bar.style.width=(width+=17)+'px';if(width>500)clearInterval(ticks)},90)`;
     const bar = `<div id="bar" style="height:200px;width:0;background:${rgb(LIME)}"></div>`;
@@ -222,6 +233,14 @@ describe.each(BROWSERS)('%s', (name) => {
     await world.open(html(`<div id="card" hidden></div><script>${script}</script>`, css));
     const { image, region, warnings } = await shoot({ target: { selector: '#card' } });
     expect([image.count(LIME), region.x, warnings]).toEqual([100 * 100, 40, []]);
+  });
+
+  test('a target that a script never stops moving gets a warning', async () => {
+    const script = `let left=0;(function move(){card.style.left=(left=(left+1)%300)+'px';requestAnimationFrame(move)})()`;
+    await world.open(
+      html(`<div id="card" style="position:relative;width:100px;height:100px"></div><script>${script}</script>`),
+    );
+    expect((await shoot({ target: { selector: '#card' } })).warnings).toContain('The target was still moving.');
   });
 
   test('a page that leaves while it is waited for is pictured where it arrives', async () => {

@@ -12,8 +12,6 @@ import { type Limits, PICTURE, READING } from './limits.ts';
 import { Settler } from './settle.ts';
 import { concernsText, NO_FRAMES, OLD_PAGE, warningsFor, warnOfRequest } from './warnings.ts';
 
-/** The answer to a request that ended this lately may still be on its way to the screen. */
-const DRAWING_MS = 1000;
 /** A stuck advert must not hold up the page around it. */
 const FRAME_ANSWER_MS = 500;
 
@@ -81,8 +79,7 @@ export async function settleViewport(job: Job, limits = PICTURE, scrollsNext = f
   if (url && value) await top.call('noteRefreshHeader', { url, value });
   const check = await top.call('checkRest', limits.ms);
   const answering =
-    (check.disturbed && !(scrollsNext && check.onlyMoved)) ||
-    job.tab.requests.during(limits).activeSince(Date.now() - DRAWING_MS);
+    (check.disturbed && !(scrollsNext && check.onlyMoved)) || job.tab.requests.during(limits).isLoading();
   if (!answering && check.pending.every((kind) => limits.ignores.includes(kind))) return new Set(warningsFor(check));
   const began = Date.now();
   const warnings = await timed('settle the viewport', settleDocuments(job, limits, check.hidden, answering));
