@@ -12,6 +12,7 @@ const MAX_STEPS = 100;
 
 /** Gives `document` the focus, so that a field elsewhere is left and later keys come here. */
 export async function focusDocument(job: Job, document: PageDocument): Promise<void> {
+  if ((await job.frames()).length === 1) return;
   const holder = (await within(SIDE_ANSWER_MS, findFocused(job)))?.document;
   if (holder === document) return;
   await holder?.call('moveFocus', null);
