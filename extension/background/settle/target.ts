@@ -1,8 +1,9 @@
 import type { Target } from '../../../protocol/model/target.ts';
+import { within } from '../../../protocol/rpc/waiting.ts';
+import { FRAME_WAIT_MS } from '../../messages/page-calls.ts';
 import { findAll, notFound } from '../job/find-target.ts';
 import { askAboutFrame } from '../job/frame-tree.ts';
 import type { Job } from '../job/job.ts';
-import { rendered } from '../job/locate.ts';
 import { TARGET_MOVING, TARGET_TRANSPARENT } from './warnings.ts';
 
 /**
@@ -16,7 +17,8 @@ export async function settleTarget(job: Job, target: Target, deadline: number): 
   if (match.isFrame) await askAboutFrame(job, { document: match.document, owner: match.ref });
   for (let { place } = await match.document.call('readTarget', match.ref); ; ) {
     await job.renderIfHidden();
-    await rendered(match.document).then(() => job.tab.nextEvent());
+    const top = await job.document();
+    await ((await job.driver.canRender()) ? within(FRAME_WAIT_MS, top.call('nextFrame', null)) : job.tab.nextEvent());
     const now = await match.document.call('readTarget', match.ref);
     const moving = now.place !== place;
     place = now.place;

@@ -131,6 +131,8 @@ export function settleCalls(closed: AbortSignal): SettleCalls & ActionWatch {
       if (rested) noteRest();
     },
     readTarget(ref) {
+      // A slowed page moves it only in the frames that it is given.
+      runFrames();
       const element = elementOf(ref);
       const box = boxOf(element);
       const transparent =
