@@ -15,6 +15,11 @@ export const GROW = `const frame=requestAnimationFrame.bind(window),pen=chart.ge
 export const SPINNER =
   '<style>@keyframes turn{to{rotate:1turn}}</style><div style="width:30px;height:30px;border:4px dotted;border-radius:50%;animation:turn 1s linear infinite"></div>';
 
+/** So Chart.js 2 draws. At the one frame a second of a hidden Firefox tab, it would take a minute. */
+const COUNTING_CHART =
+  html(`${CANVAS}<script>const frame=requestAnimationFrame.bind(window),pen=chart.getContext('2d');pen.fillStyle='${rgb(LIME)}';
+  (function draw(step){pen.fillRect(0,0,step*8.5,200);if(step<60)frame(()=>draw(step+1))})(1)</script>`);
+
 export const late = {
   'two requests in a row, and then a chart that grows': (site) =>
     html(
@@ -25,10 +30,11 @@ export const late = {
       `${CANVAS}<script>${GROW};const pause=(left)=>left?requestAnimationFrame(()=>pause(left-1)):grow();
       fetch('${answerAfter(site, 1200)}').then(()=>pause(10))</script>`,
     ),
-  // So Chart.js 2 draws. At the one frame a second of a hidden Firefox tab, it would take a minute.
-  'a chart that counts its frames': () =>
-    html(`${CANVAS}<script>const frame=requestAnimationFrame.bind(window),pen=chart.getContext('2d');pen.fillStyle='${rgb(LIME)}';
-      (function draw(step){pen.fillRect(0,0,step*8.5,200);if(step<60)frame(()=>draw(step+1))})(1)</script>`),
+  'a chart that counts its frames': () => COUNTING_CHART,
+  'such a chart in a page whose first element comes well after its headers': () => (_request, response) => {
+    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).write(' '.repeat(2000));
+    setTimeout(() => response.end(COUNTING_CHART), 600);
+  },
   'a chain of short timers after the load': () =>
     html(`${slot}<script>const step=(n)=>n?setTimeout(step,120,n-1):${paint};onload=()=>step(2)</script>`),
   // jQuery runs its ready handlers so. At the one timer a second of a hidden Firefox tab, they would outlast the wait.
