@@ -52,7 +52,8 @@ describe.each(BROWSERS)('%s', (name) => {
   async function answering(host, label, call) {
     const before = sites.seenBy(host);
     const outcome = call();
-    const window = await questionAbout(world.user, host);
+    const unasked = outcome.then((answer) => Promise.reject(new Error(`Nobody was asked: ${JSON.stringify(answer)}`)));
+    const window = await Promise.race([questionAbout(world.user, host), unasked]);
     expect(sites.seenBy(host)).toEqual(before);
     await press(window, label);
     return outcome;

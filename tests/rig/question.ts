@@ -12,4 +12,8 @@ export const questionAbout = (user, host) =>
   until(`the question about ${host}`, async () => {
     for (const page of await questionPages(user))
       if ((await page.evaluate("document.querySelector('h1')?.textContent")) === host) return page;
+  }).catch(async (error) => {
+    // Tells a question that was never put from one whose page puppeteer has lost.
+    const tabs = await user.hands('tabs.query', {});
+    throw new Error(`${error.message}. The tabs: ${tabs.map(({ url, title }) => `${url} "${title}"`).join(', ')}`);
   });
