@@ -35,9 +35,11 @@ export const ATTACH_TO_FRAMES: ParamsOf<'Target.setAutoAttach'> = {
   filter: [{ type: 'iframe' }],
 };
 
-/** Makes Chrome draw the tab as it is now, as only a screenshot does. Its picture is dropped unread. */
-export async function drawNow(send: Send): Promise<void> {
-  await within(SCREENSHOT_MS, send('Page.captureScreenshot', { format: 'jpeg', quality: 0, optimizeForSpeed: true }));
+/** Makes Chrome draw the tab as it is now, as only a screenshot does. Its picture is dropped unread. Says whether it came. */
+export async function drawNow(send: Send): Promise<boolean> {
+  const drawing = send('Page.captureScreenshot', { format: 'jpeg', quality: 0, optimizeForSpeed: true });
+  const came = drawing.then(() => true);
+  return (await within(SCREENSHOT_MS, came)) ?? false;
 }
 
 /** Sends to a debugger that is attached, with no wait, deadline or second try. */

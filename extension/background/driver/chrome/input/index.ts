@@ -6,23 +6,21 @@ import { TabshotError } from '../../../../../protocol/rpc/errors.ts';
 import { unlessAborted, withDeadline } from '../../../../../protocol/rpc/waiting.ts';
 import type { PointerIntent } from '../../../../messages/guard-calls.ts';
 import type { Effect } from '../../../../messages/input-calls.ts';
-import type { PageDocument } from '../../../../messages/page-calls.ts';
+import { PAGE_ANSWER_MS, type PageDocument } from '../../../../messages/page-calls.ts';
 import { beforeSending, type Input, type PointerTarget, wasNotSent } from '../../../tab/input.ts';
 import { scriptInput } from '../../script-input.ts';
 import type { Commands } from './commands.ts';
 import { sendKeystroke } from './keyboard.ts';
 import { clickMouse, HeldButton, locateFrames, MAX_REDRAWS, moveMouse, OFF_SCREEN } from './mouse.ts';
 
-/** A move or two miss when the page reacts to the pointer. If more do, Chrome may send them to the wrong document. */
+/** A move or two miss when the page reacts to the pointer. If more do, or one misses a frame, Chrome may send them astray. */
 const QUICK_MOVES = 2;
-
-const LEAD_MS = 3000;
 
 const busy = (): TabshotError =>
   new TabshotError('PAGE_UNRESPONSIVE', 'The page is busy and does not answer, so nothing was pressed. Try again.');
 
 const leadUp = <T>(steps: Promise<T>): Promise<T> =>
-  beforeSending(withDeadline({ ms: LEAD_MS, late: busy }, () => steps));
+  beforeSending(withDeadline({ ms: PAGE_ANSWER_MS, late: busy }, () => steps));
 
 /** `signal` ends each wait for the page, as when that opens a dialog. */
 export function devtoolsInput(commands: Commands, signal: AbortSignal): Input {
@@ -30,7 +28,7 @@ export function devtoolsInput(commands: Commands, signal: AbortSignal): Input {
   async function moveOnto({ document, aim, point, onScreen }: PointerTarget, intent: PointerIntent): Promise<Point> {
     let [next, at] = await Promise.all([document.call('guardPointer', { aim, point, intent }), onScreen(point)]);
     for (let moves = 0; moves < QUICK_MOVES + MAX_REDRAWS; moves++) {
-      if (moves >= QUICK_MOVES) await unlessAborted(locateFrames(commands), signal);
+      if (moves >= (document.frameId === 0 ? QUICK_MOVES : 1)) await unlessAborted(locateFrames(commands), signal);
       if (moves > 0 || next.x !== point.x || next.y !== point.y) at = await onScreen(next);
       await unlessAborted(moveMouse(commands, at), signal);
       const further = await document.call('nextPointerMove', null);
@@ -58,7 +56,7 @@ export function devtoolsInput(commands: Commands, signal: AbortSignal): Input {
 
   return {
     trusted: true,
-    leadMs: LEAD_MS,
+    leadMs: PAGE_ANSWER_MS,
 
     async hover(target) {
       await beforeSending(moveOnto(target, { kind: 'hover' }));

@@ -4,6 +4,7 @@
 import type { Point } from '../../../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../../../protocol/rpc/debug-log.ts';
 import type { Click } from '../../../../messages/input-calls.ts';
+import { PAGE_ANSWER_MS } from '../../../../messages/page-calls.ts';
 import type { Drag, Place } from '../../../tab/input.ts';
 import type { ParamsOf } from '../protocol.ts';
 import { drawNow } from '../protocol.ts';
@@ -26,9 +27,12 @@ export const moveMouse = ({ send }: Commands, point: Point): Promise<unknown> =>
 
 /**
  * Chrome sends the pointer to the document that it last drew at the point. For a hidden tab that can be from before a
- * cross-site frame came.
+ * cross-site frame came. Such a tab can then sit on screenshots for about 3 s.
  */
-export const locateFrames = ({ send }: Commands): Promise<void> => drawNow(send);
+export async function locateFrames({ send }: Commands): Promise<void> {
+  const deadline = performance.now() + PAGE_ANSWER_MS;
+  while (!(await drawNow(send)) && performance.now() < deadline);
+}
 
 /** Chrome keeps the order, so no event waits for the one before. The button so comes up even if the page stalls. */
 export function clickMouse(
