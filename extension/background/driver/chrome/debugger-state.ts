@@ -90,48 +90,41 @@ export function wantedState(needs: DebuggerNeeds): DebuggerState | undefined {
   };
 }
 
-/** In the order in which they are set. */
-export const SETTINGS = [
-  'metrics',
-  'touch',
-  'transparent',
-  'screencast',
-  'rendering',
-  'colorScheme',
-  'stopsChoosers',
-] as const satisfies (keyof DebuggerState)[];
+type Setting = keyof DebuggerState;
 
-export const differ = (from: DebuggerState, to: DebuggerState, part: keyof DebuggerState): boolean =>
-  JSON.stringify(from[part]) !== JSON.stringify(to[part]);
-
-/** The settings that each cross-site frame has for itself. */
-export function frameCommands(from: DebuggerState, to: DebuggerState): Command[] {
-  const commands: Command[] = [];
-  if (differ(from, to, 'colorScheme')) {
-    const features = [{ name: 'prefers-color-scheme', value: to.colorScheme ?? '' }];
-    commands.push(['Emulation.setEmulatedMedia', { features }], ['Target.setAutoAttach', ATTACH_TO_FRAMES]);
-  }
-  if (differ(from, to, 'stopsChoosers'))
-    commands.push(['Page.setInterceptFileChooserDialog', { enabled: to.stopsChoosers }]);
-  return commands;
-}
-
-export function tabCommands(from: DebuggerState, to: DebuggerState): Command[] {
-  const commands: Command[] = [];
-  if (differ(from, to, 'metrics')) {
+/** The commands that change each setting, in the order in which they are sent. */
+const COMMANDS: Record<Setting, (to: DebuggerState, from: DebuggerState) => Command[]> = {
+  metrics({ metrics }, from) {
+    const set: Command[] = metrics ? [['Emulation.setDeviceMetricsOverride', metrics]] : [];
     // Metrics that leave the size out would keep the size that was emulated before.
-    if (from.metrics && !to.metrics?.width) commands.push(['Emulation.clearDeviceMetricsOverride']);
-    if (to.metrics) commands.push(['Emulation.setDeviceMetricsOverride', to.metrics]);
-  }
-  if (differ(from, to, 'touch')) commands.push(['Emulation.setTouchEmulationEnabled', { enabled: to.touch }]);
-  if (differ(from, to, 'transparent')) {
-    const color = to.transparent ? { r: 0, g: 0, b: 0, a: 0 } : undefined;
-    commands.push(['Emulation.setDefaultBackgroundColorOverride', { color }]);
-  }
-  if (differ(from, to, 'screencast')) {
-    if (from.screencast) commands.push(['Page.stopScreencast']);
-    if (to.screencast) commands.push(['Page.startScreencast', to.screencast]);
-  }
-  if (differ(from, to, 'rendering')) commands.push(['Emulation.setFocusEmulationEnabled', { enabled: to.rendering }]);
-  return [...commands, ...frameCommands(from, to)];
-}
+    return from.metrics && !metrics?.width ? [['Emulation.clearDeviceMetricsOverride'], ...set] : set;
+  },
+  touch: ({ touch }) => [['Emulation.setTouchEmulationEnabled', { enabled: touch }]],
+  transparent: ({ transparent }) => [
+    ['Emulation.setDefaultBackgroundColorOverride', { color: transparent ? { r: 0, g: 0, b: 0, a: 0 } : undefined }],
+  ],
+  screencast({ screencast }, from) {
+    const start: Command[] = screencast ? [['Page.startScreencast', screencast]] : [];
+    return from.screencast ? [['Page.stopScreencast'], ...start] : start;
+  },
+  rendering: ({ rendering }) => [['Emulation.setFocusEmulationEnabled', { enabled: rendering }]],
+  colorScheme: ({ colorScheme = '' }) => [
+    ['Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value: colorScheme }] }],
+    ['Target.setAutoAttach', ATTACH_TO_FRAMES],
+  ],
+  stopsChoosers: ({ stopsChoosers }) => [['Page.setInterceptFileChooserDialog', { enabled: stopsChoosers }]],
+};
+
+/** Each cross-site frame has these for itself. */
+const FRAME_SETTINGS: Setting[] = ['colorScheme', 'stopsChoosers'];
+
+export const differ = (from: DebuggerState, to: DebuggerState, setting: Setting): boolean =>
+  JSON.stringify(from[setting]) !== JSON.stringify(to[setting]);
+
+export const changesBetween = (from: DebuggerState, to: DebuggerState): { setting: Setting; commands: Command[] }[] =>
+  (Object.keys(COMMANDS) as Setting[])
+    .filter((setting) => differ(from, to, setting))
+    .map((setting) => ({ setting, commands: COMMANDS[setting](to, from) }));
+
+export const frameCommands = (from: DebuggerState, to: DebuggerState): Command[] =>
+  changesBetween(from, to).flatMap(({ setting, commands }) => (FRAME_SETTINGS.includes(setting) ? commands : []));

@@ -9,13 +9,12 @@ import { PAGE_ANSWER_MS, pageChanged, unresponsive } from '../../../messages/pag
 import type { Tab } from '../../tab/tab.ts';
 import { attachPastFrames, attachTo, detachFrom, OTHER_EXTENSION, refusal } from './attach.ts';
 import {
+  changesBetween,
   type DebuggerNeeds,
   type DebuggerState,
   differ,
   frameCommands,
   JUST_ATTACHED,
-  SETTINGS,
-  tabCommands,
   wantedState,
 } from './debugger-state.ts';
 import { ExtensionFrames } from './extension-frames.ts';
@@ -205,11 +204,10 @@ export class ChromeDebugger {
 
   async #change(attachment: Attachment, to: DebuggerState): Promise<boolean> {
     const from = attachment.state;
-    const changed = SETTINGS.filter((setting) => differ(from, to, setting));
-    if (changed.length === 0) return attachment === this.#attachment;
+    const changes = changesBetween(from, to);
+    if (changes.length === 0) return attachment === this.#attachment;
     attachment.state = to;
-    const answers = changed.map(async (setting) => {
-      const commands = tabCommands(from, { ...from, [setting]: to[setting] });
+    const answers = changes.map(async ({ setting, commands }) => {
       await Promise.all(commands.map(([method, params]) => this.#sendNow(method, params))).catch((error) => {
         // The next turn sends it again.
         if (!differ(attachment.state, to, setting))
