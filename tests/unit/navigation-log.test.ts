@@ -5,6 +5,8 @@ const url = 'http://localhost/next';
 const EVENTS = {
   start: { kind: 'start', url },
   commit: { kind: 'commit', url },
+  restored: { kind: 'commit', url: 'http://localhost/earlier' },
+  'error-page': { kind: 'commit', url: 'about:neterror?e=connectionFailure' },
   'same-address': { kind: 'same-document', url },
   'other-address': { kind: 'same-document', url: `${url}?page=2` },
   aborted: { kind: 'error', url, error: 'NS_BINDING_ABORTED' },
@@ -76,6 +78,12 @@ test('the latest load knows nothing of one that failed before it', () => {
   const log = logOf('start request refused');
   expect(outcomesOf(log.latest)).toEqual(['failed']);
   expect(outcomesOf(logOf('start request 200 commit', log).latest)).toEqual(['arrived']);
+});
+
+test('a page that comes back from memory knows nothing of the load that it replaces, and an error page does', () => {
+  expect(outcomesOf(logOf('start request refused restored').latest)).toEqual(['arrived']);
+  expect(logOf('start request 200 commit restored').latest.response).toBeUndefined();
+  expect(outcomesOf(logOf('start request refused commit error-page').latest)).toEqual(['failed']);
 });
 
 test('a request that stands still after a challenge waits behind a prompt for a password', () => {

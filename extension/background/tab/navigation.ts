@@ -231,9 +231,13 @@ export class NavigationLog {
     return outcomeOf(this.#events.filter(({ at }) => at >= time));
   }
 
-  /** What has come of the latest request for the tab's page. */
+  /** What has come of the latest request for the tab's page, or of a page that came back from memory without one. */
   get latest(): Navigation {
-    const asked = this.#events.findLastIndex(({ kind, frameId }) => kind === 'request' && !frameId);
-    return outcomeOf(this.#events.slice(Math.max(0, asked)));
+    const asked = this.#events.findLast((event) => event.kind === 'request' && !event.frameId);
+    const askedFor = asked?.kind === 'request' ? shortUrl(asked.url) : undefined;
+    const isUnasked = (event: Logged): boolean =>
+      event.kind === 'commit' && !event.frameId && /^https?:/.test(event.url) && shortUrl(event.url) !== askedFor;
+    const from = this.#events.findLastIndex((event) => event === asked || (asked && isUnasked(event)));
+    return outcomeOf(this.#events.slice(Math.max(0, from)));
   }
 }
