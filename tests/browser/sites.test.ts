@@ -262,6 +262,17 @@ describe.each(BROWSERS)('%s', (name) => {
       expect([75, 225, 375].map((y) => picture.at(150, y))).toEqual([RED, RED, GREY]);
     });
 
+    test('is asked about in a frame that is slow to answer', async () => {
+      const agent = await begin({ allowedHosts: ['blog.test'] });
+      const work = 'for (const end = Date.now() + 3000; Date.now() < end; );';
+      const frame = sites.page('mail.test', `<script>onmessage = () => { ${work} }</script>`);
+      const url = sites.page('blog.test', frameOf(frame));
+      const tab = await usersTab(url);
+      await (await pageAt(url)).evaluate("frames[0].postMessage('work', '*')");
+      const read = () => agent.fails('page_snapshot', { tab, target: { selector: 'iframe' } });
+      expect((await answering('mail.test', 'Not now', read)).code).toBe('BLOCKED_BY_USER');
+    });
+
     test.each(['div', 'span'])(
       "is grey in a frame inside a %s's closed shadow root, also one that comes later",
       async (tag) => {

@@ -3,7 +3,7 @@
 import { askAbout } from '../../../protocol/model/sites.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
-import { type PageDocument, SIDE_ANSWER_MS } from '../../messages/page-calls.ts';
+import type { PageDocument } from '../../messages/page-calls.ts';
 import { driver } from '../current-driver.ts';
 import { type FrameInfo, hostToAllow } from '../tab/frames.ts';
 import type { Job } from './job.ts';
@@ -66,10 +66,11 @@ export async function askAboutFrame(job: Job, { document: parent, owner }: Frame
   const frames = policy.allowedHosts ? await job.frames() : [];
   const askable = frames.filter((one) => one.parentFrameId === parent.frameId && hostToAllow(one, policy));
   // The script in such a frame is asked only which element holds it.
-  const isHeldByOwner = async ({ frameId }: FrameInfo): Promise<boolean> => {
-    const child = await job.tab.documents.open(frameId, job.pageSignal, SIDE_ANSWER_MS);
-    return (await driver.frameOwner(parent, child).finally(child.close)) === owner;
+  const ifHeldByOwner = async (frame: FrameInfo): Promise<FrameInfo> => {
+    const child = await job.tab.documents.open(frame.frameId, job.pageSignal);
+    if ((await driver.frameOwner(parent, child).finally(child.close)) === owner) return frame;
+    throw new Error('Another element holds this frame.');
   };
-  const held = await Promise.all(askable.map((one) => isHeldByOwner(one).catch(ignoring('the frame has gone'))));
-  askAbout(askable[held.indexOf(true)]?.withheld, policy);
+  const held = await Promise.any(askable.map(ifHeldByOwner)).catch(ignoring('it holds none of them, or has gone'));
+  askAbout(held?.withheld, policy);
 }
