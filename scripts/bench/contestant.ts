@@ -1,3 +1,4 @@
+import type { Clock } from './clock.ts';
 import type { Desk } from './rig.ts';
 
 /** A picture's bytes, or the path of its file. */
@@ -29,12 +30,10 @@ export interface Steps {
 export interface Contestant extends Steps {
   name: string;
   isPeer: boolean;
-  /** How many tool calls it has made. */
-  calls(): number;
 }
 
 export interface Entrant {
   /** What `--tools` picks it by. */
   id: string;
-  start(desk: Desk): Promise<Contestant>;
+  start(desk: Desk, clock: Clock): Promise<Contestant>;
 }

@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import * as z from 'zod';
 import { cliAndGrowth, hostMemory, largestPng, type Row, recordingDelay, twentyAddresses } from './costs.ts';
+import { benchLivePages } from './live.ts';
 import { printTable } from './measure.ts';
 import { peerEntrants } from './peers.ts';
 import { race } from './race.ts';
@@ -31,19 +32,24 @@ async function trail(): Promise<void> {
   printTable(['Sessions', 'The list', 'A session', 'With both its frames', 'Export, JSON / HTML'], rows);
 }
 
-const PARTS = { speed: SPEED_STEPS, large: LARGE_STEPS, costs: COSTS, trail: {} };
+const PARTS = { speed: SPEED_STEPS, large: LARGE_STEPS, live: {}, costs: COSTS, trail: {} };
 const names = Object.entries(PARTS).flatMap(([part, rows]) => [part, ...Object.keys(rows)]);
 const program = new Command('npm run bench --')
   .addArgument(
-    new Argument('[names...]', 'whole parts (speed, large, costs, trail) or single rows; all by default').choices(
+    new Argument('[names...]', 'whole parts (speed, large, live, costs, trail) or single rows; all by default').choices(
       names,
     ),
   )
   .option('--tools <list>', `starts of ids, with commas between: ${ENTRANTS.map(({ id }) => id).join(', ')}`)
+  .option('--pauses <list>', 'seconds before each call of a step, with commas between', '1,6')
   .option('--runs <n>', 'timed runs of each step, with no wait for a quiet machine')
   .parse();
-const { tools = '', runs } = z
-  .object({ tools: z.string().optional(), runs: z.coerce.number().int().min(1).optional() })
+const { tools, pauses, runs } = z
+  .object({
+    tools: z.string().default(''),
+    pauses: z.preprocess((list) => String(list).split(','), z.array(z.coerce.number().min(0))),
+    runs: z.coerce.number().int().min(1).optional(),
+  })
   .parse(program.opts());
 const entrants = ENTRANTS.filter(({ id }) => tools.split(',').some((start) => id.startsWith(start)));
 if (entrants.length === 0) program.error(`No tool's id starts with ${tools}.`);
@@ -54,8 +60,12 @@ const asked = <T>(part: string, rows: Record<string, T>): T[] =>
 
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}`);
 const site = await serve();
-const steps = [...asked('speed', SPEED_STEPS), ...asked('large', LARGE_STEPS)];
-if (steps.length > 0) await race(site, steps, entrants, runs);
+for (const [index, seconds] of pauses.entries()) {
+  const steps = [...asked('speed', SPEED_STEPS), ...(index === 0 ? asked('large', LARGE_STEPS) : [])];
+  if (steps.length > 0) await race(site, steps, entrants, { pauseMs: seconds * 1000, runs });
+}
+for (const browser of isAsked('live') ? ['chrome', 'firefox'] : [])
+  await benchLivePages(site, browser, (pauses[0] ?? 0) * 1000, runs);
 const costs: Row[] = [];
 for (const measure of asked('costs', COSTS)) costs.push(...(await measure(site)));
 if (costs.length > 0) printTable(['', 'Measured'], costs);

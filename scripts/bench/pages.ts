@@ -57,6 +57,9 @@ export function article(screens: number): string {
   ${sections.join('')}<script>${SCRIPT}</script>`;
 }
 
+/** For the article. It changes between any two calls. */
+export const CLOCK = '<script>setInterval(() => (where.textContent = Date.now()), 900)</script>';
+
 export const FIELDS = ['name', 'company', 'street', 'city', 'note'];
 
 /** A form that is sent to its own address. The lamp shows the number that ends every field's text, or else 0. */

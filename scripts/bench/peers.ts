@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import * as z from 'zod';
+import type { Clock } from './clock.ts';
 import type { Contestant, Entrant, Steps } from './contestant.ts';
 import { type Desk, QUIET } from './rig.ts';
 
@@ -138,7 +139,7 @@ function install(name: string): { version: string; bin: string } {
   return { version, bin: join(dir, Object.values(bin)[0] ?? '') };
 }
 
-async function startPeer(desk: Desk, peer: Peer, headless: boolean): Promise<Contestant> {
+async function startPeer(desk: Desk, clock: Clock, peer: Peer, headless: boolean): Promise<Contestant> {
   const { version, bin } = install(peer.package);
   const chromium = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
   const env = { ...desk.env, CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1', CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1' };
@@ -148,10 +149,10 @@ async function startPeer(desk: Desk, peer: Peer, headless: boolean): Promise<Con
     new StdioClientTransport({ command: process.execPath, args, env, cwd: desk.home, stderr: 'ignore' }),
   );
   desk.onClose(() => client.close());
-  let calls = 0;
   const call: Call = async (name, input) => {
-    calls++;
-    const { isError, content } = await client.callTool({ name, arguments: input }, { timeout: 120_000 });
+    const { isError, content } = await clock.call(() =>
+      client.callTool({ name, arguments: input }, { timeout: 120_000 }),
+    );
     const text = content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
     if (isError) throw new Error(text.slice(0, 500));
     const data = content.find((block) => block.type === 'image')?.data;
@@ -160,7 +161,6 @@ async function startPeer(desk: Desk, peer: Peer, headless: boolean): Promise<Con
   return {
     name: `${peer.name} ${version}, ${headless ? 'headless' : 'headed'}`,
     isPeer: true,
-    calls: () => calls,
     ...peer.steps(call, desk),
   };
 }
@@ -168,6 +168,6 @@ async function startPeer(desk: Desk, peer: Peer, headless: boolean): Promise<Con
 export const peerEntrants: Entrant[] = PEERS.flatMap((peer) =>
   [false, true].map((headless) => ({
     id: `${peer.id}-${headless ? 'headless' : 'headed'}`,
-    start: (desk) => startPeer(desk, peer, headless),
+    start: (desk, clock) => startPeer(desk, clock, peer, headless),
   })),
 );

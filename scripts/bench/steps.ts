@@ -1,7 +1,7 @@
 // The steps that tabshot and its peers are timed on.
 import { checkLamp, checkScreens } from './check.ts';
 import type { Contestant, Shot } from './contestant.ts';
-import { article, FIELDS, form, table } from './pages.ts';
+import { article, CLOCK, FIELDS, form, table } from './pages.ts';
 
 /** One timed run. Once the clock has stopped, the function that it gives checks the result and gives its size. */
 export type Run = () => Promise<() => Promise<string>>;
@@ -38,16 +38,27 @@ const showsScreens =
     return () => checkScreens(shot, SCREENS);
   };
 
+const seeAfterClick = (title: string, page: () => string): Step => ({
+  title,
+  runs: 7,
+  page,
+  async open(tool, url) {
+    await tool.open(url).then(tool.readTargets);
+    await tool.clickAndSee('like');
+  },
+  prepare: (tool) => showsLamp(1, tool.see),
+});
+
 export const SPEED_STEPS: Record<string, Step> = {
   go: {
     title: 'Go to a page and see it',
-    runs: 15,
+    runs: 7,
     page: tenScreens,
     prepare: (tool, round, url) => showsLamp(round, () => tool.goAndSee(`${url}?n=${round}`)),
   },
   click: {
     title: 'Click and see',
-    runs: 15,
+    runs: 7,
     acts: true,
     page: tenScreens,
     open: (tool, url) => tool.open(url).then(tool.readTargets),
@@ -55,7 +66,7 @@ export const SPEED_STEPS: Record<string, Step> = {
   },
   form: {
     title: 'Fill five fields, submit and see',
-    runs: 15,
+    runs: 7,
     acts: true,
     page: form,
     async prepare(tool, round) {
@@ -64,33 +75,25 @@ export const SPEED_STEPS: Record<string, Step> = {
       return showsLamp(round, () => tool.submitAndSee(texts, 'send'));
     },
   },
-  'viewport-acted': {
-    title: 'See a tab that the agent has acted in',
-    runs: 15,
-    page: tenScreens,
-    async open(tool, url) {
-      await tool.open(url).then(tool.readTargets);
-      await tool.clickAndSee('like');
-    },
-    prepare: (tool) => showsLamp(1, tool.see),
-  },
+  unchanged: seeAfterClick('See a tab that the agent works in, unchanged', tenScreens),
+  changed: seeAfterClick('See a tab that the agent works in, changed', () => tenScreens() + CLOCK),
   viewport: {
     title: 'See any other tab',
-    runs: 15,
+    runs: 7,
     page: tenScreens,
     open: openAsUser,
     prepare: (tool) => showsLamp(0, tool.see),
   },
   fitted: {
     title: 'Ten screens at the default size',
-    runs: 9,
+    runs: 5,
     page: tenScreens,
     suits: ({ seeAll }) => seeAll !== undefined,
     prepare: (tool) => showsScreens(tool.seeAll),
   },
   saved: {
     title: 'Ten screens at full size, saved',
-    runs: 9,
+    runs: 5,
     page: tenScreens,
     suits: ({ saveAll }) => saveAll !== undefined,
     prepare: (tool) => showsScreens(tool.saveAll),

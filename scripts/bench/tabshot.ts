@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { MAX_SIDE } from '../../native-host/tools/picture.ts';
 import { sleep } from '../../protocol/rpc/waiting.ts';
+import type { Clock } from './clock.ts';
 import type { Contestant, Entrant, Shot } from './contestant.ts';
 import { type Agent, type Desk, type User, until } from './rig.ts';
 
@@ -35,15 +36,11 @@ async function openPopup({ home }: Desk, user: User, tab: number): Promise<() =>
   };
 }
 
-async function start(desk: Desk, browser: keyof typeof WINDOWS, inFront: boolean): Promise<Contestant> {
+async function start(desk: Desk, clock: Clock, browser: keyof typeof WINDOWS, inFront: boolean): Promise<Contestant> {
   const user = await desk.browser(browser, { size: WINDOWS[browser] });
   const agent = await desk.agent();
-  let calls = 0;
   let tab = 0;
-  const call: Agent['call'] = (tool, args) => {
-    calls++;
-    return agent.call(tool, { tab, ...args });
-  };
+  const call: Agent['call'] = (tool, args) => clock.call(() => agent.call(tool, { tab, ...args }));
   const look = async (tool: string, args: object): Promise<Buffer> => (await call(tool, { ...args, look: true })).image;
   const byId = (id: string): object => ({ selector: `#${id}` });
   async function replaceTab(opened: number): Promise<void> {
@@ -54,10 +51,11 @@ async function start(desk: Desk, browser: keyof typeof WINDOWS, inFront: boolean
   return {
     name: `tabshot, ${browser === 'chrome' ? 'Chrome' : 'Firefox'} ${inFront ? 'in front' : 'behind'}`,
     isPeer: false,
-    calls: () => calls,
-    open: async (url) => replaceTab((await agent.call('tab_open', { url, background: !inFront })).tab),
+    open: (url) =>
+      clock.call(async () => replaceTab((await agent.call('tab_open', { url, background: !inFront })).tab)),
     async openAsUser(url) {
-      await replaceTab(z.object({ id: z.int() }).parse(await user.hands('tabs.create', { url, active: inFront })).id);
+      const created = await clock.call(() => user.hands('tabs.create', { url, active: inFront }));
+      await replaceTab(z.object({ id: z.int() }).parse(created).id);
       await until('the page to load', () => call('page_wait', { target: byId('lamp') }));
     },
     see: async () => (await call('page_screenshot')).image,
@@ -71,7 +69,12 @@ async function start(desk: Desk, browser: keyof typeof WINDOWS, inFront: boolean
     clickFirst: (selector) => call('page_click', { target: { selector, nth: 0 } }),
     // An agent's full page of Chrome's tab in front only measures the quota.
     ...(usesQuota
-      ? { openPopup: () => openPopup(desk, user, tab) }
+      ? {
+          async openPopup() {
+            const press = await clock.call(() => openPopup(desk, user, tab));
+            return () => clock.call(press);
+          },
+        }
       : {
           seeAll: async () => (await call('page_screenshot', { fullPage: true })).image,
           saveAll: async () =>
@@ -81,7 +84,7 @@ async function start(desk: Desk, browser: keyof typeof WINDOWS, inFront: boolean
 }
 
 export const tabshotEntrants: Entrant[] = [
-  { id: 'chrome-front', start: (desk) => start(desk, 'chrome', true) },
-  { id: 'chrome-behind', start: (desk) => start(desk, 'chrome', false) },
-  { id: 'firefox-behind', start: (desk) => start(desk, 'firefox', false) },
+  { id: 'chrome-front', start: (desk, clock) => start(desk, clock, 'chrome', true) },
+  { id: 'chrome-behind', start: (desk, clock) => start(desk, clock, 'chrome', false) },
+  { id: 'firefox-behind', start: (desk, clock) => start(desk, clock, 'firefox', false) },
 ];
