@@ -19,6 +19,7 @@ import { tabRoutes } from '../background/navigation/routes.ts';
 import { secretRoutes } from '../background/secrets/routes.ts';
 import { dropLeftoverScripts } from '../background/settle/load-timers.ts';
 import { listenToBrowser } from '../background/tab/browser-events.ts';
+import { hearPartRequestsDuringWork } from '../background/tab/part-requests.ts';
 import { driveTabsWith } from '../background/tab/tabs.ts';
 import { startToolbar } from '../background/toolbar/toolbar.ts';
 import { serveWatch } from '../background/watch/routes.ts';
@@ -34,6 +35,7 @@ export default defineBackground(() => {
   browser.alarms.onAlarm.addListener(() => {});
   driver.start(() => control.pauseByCancel());
   listenToBrowser();
+  hearPartRequestsDuringWork();
   trackFocus();
   void dropLeftoverScripts();
   serveUi(host, startToolbar(host, watch, control), Object.keys({ ...trailCalls, ...userCalls, ...savedPictureCalls }));

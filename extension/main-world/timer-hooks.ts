@@ -15,6 +15,9 @@ const ABANDONED_MS = 60_000;
 /** A longer chain of timers is a loop, however short their delays. */
 const MAX_LINKS = 10;
 const KEPT_SENDINGS = 20;
+/** A loop sets its next timer within this after the last has run, also when it awaits something in between. */
+const NEXT_ROUND_MS = 20;
+const KIND_CHARS = 300;
 
 /** Only its source can tell that a timer is going to send the visitor on. */
 const LEAVES = /\blocation(\.href)?\s*=[^=]|\blocation\.(assign|replace)\(/;
@@ -44,6 +47,13 @@ function nextLink(delay: number): Chain {
 const startOf = ({ began, links, ms }: Chain): number | undefined =>
   links <= MAX_LINKS && ms < ANSWER_MS ? began : undefined;
 
+/** Analytics sends so: the request outlives the page, which cannot read the answer. No getter of the page's is run. */
+function beaconOf([address, options]: unknown[]): string | undefined {
+  const { keepalive, mode } = Object.getOwnPropertyDescriptors(Object(options));
+  if (!keepalive?.value || mode?.value !== 'no-cors') return undefined;
+  return typeof address === 'string' || address instanceof URL ? URL.parse(address, document.baseURI)?.href : undefined;
+}
+
 /** Gives a function that lists what the page has sent last. */
 function listSendings(signal: AbortSignal): () => Sending[] {
   let sendings: Sending[] = [];
@@ -54,7 +64,8 @@ function listSendings(signal: AbortSignal): () => Sending[] {
     [Worker.prototype, 'postMessage', false],
   ] as const) {
     hook(signal, holder, name, (call, args) => {
-      const sending = { at: performance.now(), chainBegan: startOf(nextLink(0)), isRequest };
+      const beacon = name === 'fetch' ? beaconOf(args) : undefined;
+      const sending = { at: performance.now(), chainBegan: startOf(nextLink(0)), isRequest, beacon };
       sendings = [...sendings, sending].slice(-KEPT_SENDINGS);
       return call(args);
     });
@@ -66,19 +77,24 @@ function listSendings(signal: AbortSignal): () => Sending[] {
 export function listTimers(signal: AbortSignal, question: string): void {
   const timers = new Map<unknown, Timer>();
   const sendings = listSendings(signal);
+  const ranAt = new Map<string | undefined, number>();
   let seen = 0;
 
   for (const name of ['setTimeout', 'setInterval']) {
     hook(signal, window, name, (call, [callback, ...rest]) => {
       const delay = plainNumber(rest[0]);
-      const kind = name === 'setInterval' ? { every: delay } : { leaves: LEAVES.test(sourceOf(callback)) };
+      const source = sourceOf(callback);
+      const kind = window.event ? undefined : `${delay} ${source.slice(0, KIND_CHARS)}`;
+      const repeats = performance.now() - (ranAt.get(kind) ?? -Infinity) < NEXT_ROUND_MS;
+      const facts = name === 'setInterval' ? { every: delay } : { leaves: LEAVES.test(source), kind, repeats };
       let chain = nextLink(delay);
       const note = (): void =>
-        void timers.set(id, { ...kind, due: performance.now() + delay, chainBegan: startOf(chain) });
+        void timers.set(id, { ...facts, due: performance.now() + delay, chainBegan: startOf(chain) });
       function run(this: unknown, ...args: unknown[]): void {
         running = chain;
         chain = nextLink(delay);
-        if (kind.every === undefined) timers.delete(id);
+        if (kind) ranAt.set(kind, performance.now());
+        if (facts.every === undefined) timers.delete(id);
         else note();
         try {
           if (typeof callback === 'function') Reflect.apply(callback, this, args);

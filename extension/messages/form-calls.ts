@@ -6,8 +6,8 @@ import type { Aim } from './input-calls.ts';
 export interface FillOrder {
   aim: Aim;
   text: string;
-  /** Whether the background can send real input. */
-  trusted: boolean;
+  /** With 'script in a key', the document edits a text box between the halves of a real key that types nothing. */
+  by: 'real input' | 'script in a key' | 'script';
   /** False in a blackout, where comparing a field with a text would confirm a guess at a secret. */
   mayRead: boolean;
 }
@@ -26,7 +26,11 @@ export interface Booked {
   frame: boolean;
 }
 
+/** Nothing is typed into the other kind, such as a checkbox or a select. */
+export type FieldKind = 'text box' | 'editor' | 'other';
+
 export interface FieldToFill {
+  kind: FieldKind;
   control: Control;
   /** For a checkbox or switch: the state that the text asks for. */
   checked?: boolean;

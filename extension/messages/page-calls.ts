@@ -28,23 +28,31 @@ export interface Display {
 /** Which element holds which frame. Each call gives that element's ref. */
 export interface FrameOwnerCalls {
   frameWithId: (id: number) => string | null;
+  framesInView: (_: null) => string[];
   frameIndex: (_: null) => number;
   frameAt: (index: number) => string | null;
+  /** The index of each of these elements' frames, or -1. */
+  frameIndexes: (owners: string[]) => number[];
   /** A frame in a shadow root has no index, so it posts this nonce and its parent sees where that came from. */
   expectNonce: (nonce: string) => void;
   postNonce: (nonce: string) => void;
   senderOfNonce: (nonce: string) => Promise<string | null>;
 }
 
+/** A document against its latest picture. It cannot tell of a canvas, a video or an animation in view. */
+export type PictureState = 'same' | 'changed' | 'cannot tell';
+
 /** What a document says as a job opens it. */
 export interface DocumentAtStart extends Display {
   /** It is zoomed by pinching, as on a phone, and so may be panned. */
   isPinched: boolean;
-  /** Nothing that it can tell of has changed since its latest picture. */
-  isAsPictured: boolean;
+  picture: PictureState;
 }
 
 export interface DisplayCalls {
+  /** How many animation frames the page has asked for since it began. */
+  framesAsked: (_: null) => number;
+  pictureState: (_: null) => PictureState;
   /** It answers once the document has an element and shows no dialog. */
   beginJob: (_: null) => Promise<DocumentAtStart>;
   display: (_: null) => Display;

@@ -1,6 +1,7 @@
 import type { Runtime } from 'webextension-polyfill';
 import type { TabshotError } from '../../protocol/rpc/errors.ts';
 import { type Envelope, Peer, type Routes } from '../../protocol/rpc/peer.ts';
+import { Repeats } from '../../protocol/rpc/repeats.ts';
 
 export interface PortPeer {
   peer: Peer;
@@ -26,7 +27,11 @@ export function portPeer(port: Runtime.Port, lost: () => TabshotError, routes?: 
     }
   }
   // Not `queueMicrotask`: that is the page's, and Firefox holds it back while the page waits in a dialog.
-  const peer: Peer = new Peer((envelope) => unsent.push(envelope) === 1 && Promise.resolve().then(flush), routes);
+  const peer: Peer = new Peer(
+    (envelope) => unsent.push(envelope) === 1 && Promise.resolve().then(flush),
+    routes,
+    new Repeats(),
+  );
   // Only this extension's own scripts can reach these ports.
   port.onMessage.addListener((envelopes) => {
     for (const envelope of envelopes as Envelope[]) peer.receive(envelope);

@@ -33,6 +33,8 @@ export interface PageActivity {
   /** What has outlasted a wait, is not waited for again, and is still not done. */
   unfinished: Pending[];
   hidden: boolean;
+  /** The addresses of requests whose answers the page cannot read, and does not stay for. */
+  beacons?: string[];
   /** During an action: whether the page has asked for another page or address. */
   leaving?: boolean;
 }

@@ -14,12 +14,18 @@ export interface Timer {
   every?: number;
   /** Whether it is going to send the visitor on to another page. */
   leaves?: boolean;
+  /** The same for all timers with this code and delay. Missing for one that an event's handler has set. */
+  kind?: string;
+  /** Whether one of its kind had only just run when it was set. */
+  repeats?: boolean;
 }
 
 /** The page has made a request, or has sent a message to a socket or a worker. */
 export interface Sending extends Pick<Timer, 'chainBegan'> {
   at: number;
   isRequest: boolean;
+  /** The address, if the request is a beacon. */
+  beacon?: string;
 }
 
 export interface TimerList {

@@ -74,14 +74,21 @@ function invalid(fault: string): TabshotError {
   return new TabshotError('INVALID_CONFIG', `${configPath()}: ${fault}. Mend the file, or remove it for the defaults.`);
 }
 
-/** The file's JSON as it stands, or an empty object when there is no file or it is empty. */
-function readConfigJson(): unknown {
+/** Empty when there is no file. */
+function readConfigText(): string {
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(configPath()));
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(configPath()));
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT') return '';
+    if (errnoOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA') throw invalid('not UTF-8, which it must be saved as');
+    throw invalid(messageOf(error));
+  }
+}
+
+function parseConfigJson(text: string): unknown {
+  try {
     return text.trim() ? parseJsonWithUniqueKeys(text) : {};
   } catch (error) {
-    if (errnoOf(error) === 'ENOENT') return {};
-    if (errnoOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA') throw invalid('not UTF-8, which it must be saved as');
     if (!(error instanceof SyntaxError)) throw invalid(messageOf(error));
     throw invalid(
       `not valid JSON (${error.message})${/^Bad .*escape/.test(error.message) ? `. ${ABOUT_BACKSLASHES}` : ''}`,
@@ -95,9 +102,14 @@ function parseConfig(json: unknown): Config {
   return parsed.data;
 }
 
+/** Parsing thousands of sites takes far longer than a call. */
+let lastRead: { text: string; config: Config } | undefined;
+
 /** Read for each call, so a change holds at once. It never waits for the disk's threads, where calls could change places. */
 export async function readConfig(): Promise<Config> {
-  return parseConfig(readConfigJson());
+  const text = readConfigText();
+  if (lastRead?.text !== text) lastRead = { text, config: parseConfig(parseConfigJson(text)) };
+  return lastRead.config;
 }
 
 /** The keys to set. Those of `audit` are set one by one. */
@@ -124,7 +136,7 @@ export async function updateConfig(change: ConfigChange | ((config: Config) => C
   try {
     await makePrivateDir(tabshotHome());
     return await withFileLock(configLockPath(), async () => {
-      const stored = readConfigJson();
+      const stored = parseConfigJson(readConfigText());
       const json = changed(stored, typeof change === 'function' ? change(parseConfig(stored)) : change);
       // A config that is a link into someone's dotfiles stays one.
       const path = existsSync(configPath()) ? await realpath(configPath()) : configPath();

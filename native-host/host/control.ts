@@ -97,7 +97,7 @@ export class UserControl {
       const sites = siteRulesOf(session, this.#lists);
       const isSettled = (url: string): boolean => isOnSite(url, blockedHosts) || !unapprovedHost(url, sites);
       session.questions?.withdraw((host) => paused || isSettled(`http://${host}`));
-      return { id: session.id, agent: session.agent, tabs: [...session.tabs], sites };
+      return { id: session.id, agent: session.agent, tabs: [...session.tabs], allowedHosts: sites.allowedHosts };
     });
     void setLiveSessions(
       'agent',

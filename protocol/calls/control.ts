@@ -1,6 +1,6 @@
 // The user's control over agents. The host holds it; the extension shows it, and keeps tabs to it between calls.
 import * as z from 'zod';
-import { siteRulesSchema, tabId } from '../model/policy.ts';
+import { siteListSchema, siteRulesSchema, tabId } from '../model/policy.ts';
 
 const sessionSchema = z.object({
   id: z.int(),
@@ -8,7 +8,8 @@ const sessionSchema = z.object({
   agent: z.string().optional(),
   /** The tabs that it has opened, read or acted in. Some may have closed. */
   tabs: z.array(tabId),
-  sites: siteRulesSchema,
+  /** With the state's `blockedHosts`, its site rules. */
+  allowedHosts: siteRulesSchema.shape.allowedHosts,
 });
 export type WorkingSession = z.infer<typeof sessionSchema>;
 
@@ -17,7 +18,7 @@ export const controlStateSchema = z.object({
   /** Whether `siteAccess` is `ask`. */
   asks: z.boolean(),
   allowedHosts: z.array(z.string()),
-  blockedHosts: z.array(z.string()),
+  blockedHosts: siteListSchema,
   sessions: z.array(sessionSchema),
 });
 export type ControlState = z.infer<typeof controlStateSchema>;

@@ -1,7 +1,7 @@
 // The one stream of records from the extension to the host. extension/background/trail/tab-recorder.ts has the overview.
 import * as z from 'zod';
 import { dialogSchema } from '../model/dialog.ts';
-import { tabId } from '../model/policy.ts';
+import { siteListSchema, tabId } from '../model/policy.ts';
 import { frameMissingSchema, unansweredSchema } from '../model/trail.ts';
 import { filePieceSchema } from '../model/upload.ts';
 import { controlSchema, pageSchema, pointSchema, recordedSessionSchema } from './act.ts';
@@ -37,7 +37,7 @@ export type Amendment = z.infer<typeof amendment>;
 const trailFrame = z.union([
   z.object({
     png: z.string(),
-    checked: z.array(z.string()),
+    checked: siteListSchema,
     /** Of a watched click's before frame: when it was taken. */
     takenAt: z.number().optional(),
     /** Of a watched tab's after frame: the next action had begun. */
@@ -73,7 +73,7 @@ export const recordingCalls = {
   amendRecord: { params: z.object({ id: z.int(), amendment }), result: z.void() },
   /** The action was refused at the last moment. */
   withdrawRecord: { params: z.object({ id: z.int() }), result: z.void() },
-  addFrame: { params: z.object({ session, ids: z.array(z.int()), frame: trailFrame }), result: z.void() },
+  addFrame: { params: z.object({ session, id: z.int(), frame: trailFrame }), result: z.void() },
   /** The values of one field's typing records, oldest first. `left` says that no more will be typed there. */
   setValues: {
     params: z.object({ runs: z.array(z.object({ id: z.int(), values: z.array(typedValue) })), left: z.boolean() }),

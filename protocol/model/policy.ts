@@ -1,8 +1,13 @@
 import * as z from 'zod';
 import { ownedEmulationSchema } from './emulation.ts';
 
+/** It gives the very list that it was given, so that what was derived from a long one is found again. */
+export const siteListSchema = z.custom<string[]>(
+  (list) => Array.isArray(list) && list.every((site) => typeof site === 'string'),
+);
+
 export const siteRulesSchema = z.object({
-  blockedHosts: z.array(z.string()),
+  blockedHosts: siteListSchema,
   /** The sites that the user has allowed. Absent when none needs allowing. */
   allowedHosts: z.array(z.string()).optional(),
 });

@@ -8,10 +8,27 @@ export function hostOf(url: string): string | undefined {
   return parsed && /^(https?|wss?):$/.test(parsed.protocol) ? parsed.hostname.replace(/\.+$/, '') : undefined;
 }
 
+/** A list of sites is never changed, and can have many thousands. */
+const sets = new WeakMap<string[], Set<string>>();
+
+function setOf(sites: string[]): Set<string> {
+  const set = sets.get(sites) ?? new Set(sites);
+  sets.set(sites, set);
+  return set;
+}
+
+export function hasAllSites(list: string[], wanted: string[]): boolean {
+  const set = setOf(list);
+  return list === wanted || wanted.every((site) => set.has(site));
+}
+
+export const areSameSites = (one: string[], other: string[]): boolean =>
+  hasAllSites(one, other) && hasAllSites(other, one);
+
 /** Whether the URL is on one of the sites, or on a subdomain of one. */
 export function isOnSite(url: string, sites: string[]): boolean {
-  const host = hostOf(url);
-  return sites.some((site) => host === site || host?.endsWith(`.${site}`));
+  const labels = hostOf(url)?.split('.') ?? [];
+  return labels.some((_, from) => setOf(sites).has(labels.slice(from).join('.')));
 }
 
 const LOOPBACK = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;

@@ -28,17 +28,19 @@ export const errorCodeSchema = z.custom<ErrorCode>(
 export const failureSchema = z.object({ code: errorCodeSchema, message: z.string() });
 
 const id = z.int();
+const large = z.array(z.object({ path: z.array(z.string()), id })).optional();
 export const envelopeSchema: z.ZodType<Envelope> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('call'), id, name: z.string(), params: z.unknown().optional() }),
+  z.object({ type: z.literal('call'), id, name: z.string(), params: z.unknown().optional(), large }),
   z.object({ type: z.literal('cancel'), id }),
-  z.object({ type: z.literal('note'), id, note: z.unknown().optional() }),
-  z.object({ type: z.literal('result'), id, result: z.unknown().optional() }),
+  z.object({ type: z.literal('note'), id, note: z.unknown().optional(), large }),
+  z.object({ type: z.literal('result'), id, result: z.unknown().optional(), large }),
   z.object({
     type: z.literal('error'),
     id,
     error: z.object({ code: errorCodeSchema.catch('INTERNAL'), message: z.string() }),
     lasting: z.literal(true).optional(),
     needsSite: z.string().optional(),
+    large,
   }),
 ]);
 

@@ -1,12 +1,14 @@
 import { type Failure, failureOf, LastingError, NeedsSite, TabshotError } from './errors.ts';
 import { MAX_OPEN_CALLS } from './limits.ts';
+import type { Large, Repeats } from './repeats.ts';
 
-export type Envelope =
+export type Envelope = { large?: Large[] } & (
   | { type: 'call'; id: number; name: string; params?: unknown }
   | { type: 'cancel'; id: number }
   | { type: 'note'; id: number; note?: unknown }
   | { type: 'result'; id: number; result?: unknown }
-  | { type: 'error'; id: number; error: Failure; lasting?: true; needsSite?: string };
+  | { type: 'error'; id: number; error: Failure; lasting?: true; needsSite?: string }
+);
 
 export interface CallOptions<Note = unknown> {
   signal?: AbortSignal;
@@ -38,6 +40,8 @@ export class Peer {
   constructor(
     private readonly send: (envelope: Envelope) => void,
     private readonly routes: Routes = {},
+    /** Both ends have this, or neither. */
+    private readonly repeats?: Repeats,
   ) {}
 
   /** Aborts, with the cause, when the channel has closed. */
@@ -75,6 +79,7 @@ export class Peer {
 
   receive(envelope: Envelope): void {
     if (this.closed.aborted) return;
+    this.repeats?.unpack(envelope);
     const asked = this.#asked.get(envelope.id);
     if (envelope.type === 'call') void this.#answer(envelope.id, envelope.name, envelope.params);
     else if (envelope.type === 'cancel') this.#serving.get(envelope.id)?.abort();
@@ -92,7 +97,7 @@ export class Peer {
   }
 
   #post(envelope: Envelope): void {
-    if (!this.closed.aborted) this.send(envelope);
+    if (!this.closed.aborted) this.send(this.repeats?.pack(envelope) ?? envelope);
   }
 
   async #answer(id: number, name: string, params: unknown): Promise<void> {

@@ -32,9 +32,7 @@ function installHelpers() {
     attempt(target, meanwhile, (aim, point) => inputCalls.click({ aim, point, button: 'left', count }));
   const { beginFill } = forms.formCalls(new AbortController().signal);
   globalThis.fill = (target, text) =>
-    attempt(target, undefined, (aim) =>
-      beginFill({ aim, text, trusted: false, mayRead: true }).catch((error) => error),
-    );
+    attempt(target, undefined, (aim) => beginFill({ aim, text, by: 'script', mayRead: true }).catch((error) => error));
   globalThis.refsOf = (name) =>
     reading.readCalls
       .outline({ maxChars: 1e5 })

@@ -10,7 +10,7 @@ function installFill() {
     try {
       calls.fieldToFill({ aim, text });
       calls.spotToFill(aim);
-      let step = await calls.beginFill({ aim, text, trusted: false, mayRead });
+      let step = await calls.beginFill({ aim, text, by: 'script', mayRead });
       while (step.need) step = await new Promise((go) => setTimeout(go, step.ms)).then(calls.resumeFill);
       return { value: step.value, fault: step.fault };
     } catch (error) {

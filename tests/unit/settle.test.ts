@@ -167,14 +167,78 @@ describe('requests', () => {
   test.each([
     ['/updates', 3000],
     ['/longpoll', 7000],
-  ])('a long poll of %s, answered every %i ms, costs one wait and raises no alarm', async (path, ms) => {
+  ])('a long poll of %s, answered every %i ms, costs one round at most and raises no alarm', async (path, ms) => {
     const page = tab();
     void (async () => {
       for (let round = 0; round < 9; round++) await page.request(`${path}?after=${round}`, ms);
     })();
-    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([about(5000), false]);
+    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([about(Math.min(ms, 5000)), false]);
     await vi.advanceTimersByTimeAsync(10_000);
     expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([FRAME_MS, false]);
+  });
+
+  test('the next round of a long poll is not the request of an action that came just before it', async () => {
+    const page = tab();
+    void page.request('/updates?after=1', 3000).then(() => page.request('/updates?after=2', 3000));
+    await vi.advanceTimersByTimeAsync(6500);
+    page.log.action.begin();
+    void page.request('/updates?after=3', 3000);
+    expect(await page.wait()).toBe(FRAME_MS);
+  });
+
+  test.each([
+    ['slow pages of a list', (n) => `/orders?page=${n}`, [2100, 2100]],
+    ['slow reports', (n) => `/reports/${n}`, [2100, 2100]],
+    ['quick pages of a list', (n) => `/orders?after=${n}`, [300, 300, 300, 300, 300]],
+  ])('%s are no poll', async (_what, pathOf, times) => {
+    const page = tab();
+    void (async () => {
+      for (const [n, ms] of times.entries()) await page.request(pathOf(n), ms);
+    })();
+    expect(await page.wait()).toEqual(about(times.reduce((sum, ms) => sum + ms)));
+  });
+
+  test.each([
+    ['the same address', () => '/news'],
+    ['the time', () => `/news?t=${Date.now()}`],
+    ['a random number', () => `/news?r=${(Math.random() / 2 + 0.1).toFixed(15)}`],
+  ])('a poll with %s costs two rounds, and then nothing', async (_what, path) => {
+    const page = tab();
+    void (async () => {
+      for (let round = 0; round < 30; round++) await page.request(path(), 300).then(() => sleep(50));
+    })();
+    expect(await page.wait()).toEqual(about(650));
+    await vi.advanceTimersByTimeAsync(1000);
+    page.log.action.begin();
+    await vi.advanceTimersByTimeAsync(400);
+    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([FRAME_MS, false]);
+  });
+
+  test('a poll whose rounds overlap is at rest too', async () => {
+    const page = tab();
+    setInterval(() => page.request('/news', 500), 200);
+    await vi.advanceTimersByTimeAsync(200);
+    expect(await page.wait()).toEqual(about(700));
+  });
+
+  test('what is polled is waited for when an action has it fetched off the beat', async () => {
+    const page = tab();
+    setInterval(() => page.request('/orders', 100), 1000);
+    await vi.advanceTimersByTimeAsync(4400);
+    page.log.action.begin();
+    void page.request('/orders', 400);
+    expect(await page.wait()).toEqual(about(400));
+  });
+
+  test('the same request after each scroll is no poll', async () => {
+    const page = tab();
+    const waits = [];
+    for (let tile = 0; tile < 5; tile++) {
+      page.log.noteScroll();
+      void page.request('/more', 300);
+      waits.push(await page.wait());
+    }
+    expect(waits).toEqual(Array(5).fill(about(300)));
   });
 
   test.each([

@@ -6,7 +6,7 @@ import { portPeer } from '../../extension/messages/port-peer.ts';
 const browser = vi.hoisted(() => ({}));
 vi.mock('webextension-polyfill', () => ({ default: browser }));
 
-const PICTURE = { png: 'pixels', checked: [] };
+const PICTURE = { image: 'pixels' };
 const url = 'http://localhost/next';
 
 beforeEach(() => {
@@ -48,6 +48,7 @@ function newTab() {
     },
   };
   const tab = new Tab(1, {
+    noteUse() {},
     driveTab: () => ({ hear() {}, async release() {} }),
     isWorking: (session) => sessions.has(session),
     announce() {},

@@ -58,7 +58,8 @@ export class UserControl {
     // A private browser ends with its session, and its next host would know nothing of a blackout.
     for (const session of this.#isPrivate ? [] : before.filter(({ id }) => !isWorking(id))) {
       this.#leaving.add(session);
-      void closeUnansweredDialogs(session, isWorking, this.host).then(() => {
+      const sites = { blockedHosts: state.blockedHosts, allowedHosts: session.allowedHosts };
+      void closeUnansweredDialogs({ ...session, sites }, isWorking, this.host).then(() => {
         this.#leaving.delete(session);
         updateTabs();
       });

@@ -12,12 +12,13 @@ import browser from 'webextension-polyfill';
 import type { ControlState, WorkingSession } from '../../../protocol/calls/control.ts';
 import { NO_CONTROL } from '../../../protocol/calls/control.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
-import { hostOf } from '../../../protocol/model/sites.ts';
+import { areSameSites, hostOf } from '../../../protocol/model/sites.ts';
 import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { driver } from '../current-driver.ts';
 import { USER_GESTURE_MS } from '../tab/agent-work.ts';
+import { browserTabIfOpen } from '../tab/browser-tab.ts';
 import { shownFrames } from '../tab/frames.ts';
 import { type DocumentRequest, EVENT_LAG_MS } from '../tab/navigation.ts';
 import { isStopped, NO_RULES, type RequestRules } from '../tab/request-rules.ts';
@@ -45,7 +46,8 @@ function apply(): Promise<void> {
     // Nothing is awaited while the rules are made, or a tab that is taken meanwhile would be in none of them.
     const known = open?.flatMap(({ id }) => (id === undefined || knownTab(id)?.isUndecided ? [] : id));
     const rules = known ? { blockedHosts, senders: blockedSenders(openTabs(), known, opening.isLocked()) } : NO_RULES;
-    if (JSON.stringify(rules) === JSON.stringify(inForce)) return;
+    const hasSameSites = inForce && areSameSites(inForce.blockedHosts, rules.blockedHosts);
+    if (hasSameSites && JSON.stringify(rules.senders) === JSON.stringify(inForce?.senders)) return;
     await driver.stopRequests(rules);
     inForce = rules;
   });
@@ -68,9 +70,13 @@ function take(tab: Tab, session: number, urls: string[], hasPage: boolean): void
   beginCall(tab)();
 }
 
-/** With its port, a document reports the user's input. */
-const listenForUser = (tab: Tab, frameId: number): void =>
-  void tab.documents.connect(frameId).catch(ignoring('a page that extensions cannot reach is left by its address bar'));
+/** With its port, a document reports the user's input. A page's frames get theirs once the user can reach them. */
+async function listenForUser(tab: Tab, frameId: number): Promise<void> {
+  if (frameId && !(await browserTabIfOpen(tab.id))?.active) return;
+  await tab.documents
+    .connect(frameId)
+    .catch(ignoring('a page that extensions cannot reach is left by its address bar'));
+}
 
 /** Makes a tab the user's, and lets a navigation that was stopped since `since` go on after all. */
 async function giveToUser(tab: Tab, since = 0): Promise<void> {
@@ -126,8 +132,10 @@ async function hear(tab: Tab, event: TabEvent): Promise<void> {
     driven.hasPage ||= !event.frameId;
     if (host && !event.frameId) driven.hosts.clear();
     if (host) driven.hosts.add(host);
-    listenForUser(tab, event.frameId ?? 0);
+    void listenForUser(tab, event.frameId ?? 0);
     await apply();
+  } else if (event.kind === 'shown') {
+    for (const { frameId } of await shownFrames(tab.id)) void listenForUser(tab, frameId);
   } else if (event.kind === 'closed') await apply();
 }
 
@@ -162,7 +170,7 @@ export async function drive(tab: Tab, { session }: Policy, ended: AbortSignal): 
     if (!frames.length || !sessionOf(session.id)) return;
     const urls = frames.map(({ url }) => url);
     take(tab, session.id, urls, true);
-    for (const { frameId } of frames) listenForUser(tab, frameId);
+    for (const { frameId } of frames) void listenForUser(tab, frameId);
   }
   await timed('applied the site rules', apply());
 }

@@ -4,6 +4,7 @@
 import type { WorkingSession } from '../../../protocol/calls/control.ts';
 import { visibleDialog } from '../../../protocol/calls/dialog-words.ts';
 import { recordingCalls } from '../../../protocol/calls/recording.ts';
+import type { SiteRules } from '../../../protocol/model/policy.ts';
 import { isClosedTo } from '../../../protocol/model/sites.ts';
 import { caller } from '../../../protocol/rpc/contract.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
@@ -19,9 +20,10 @@ const NEXT_DIALOG_MS = 500;
 /** A page may also ask until it gets a yes. */
 const MAX_DIALOGS = 5;
 
+type EndedSession = WorkingSession & { sites: SiteRules };
 type IsWorking = (session: number | undefined) => boolean;
 
-async function closeDialogsIn(tab: Tab, session: WorkingSession, isWorking: IsWorking, host: HostLink): Promise<void> {
+async function closeDialogsIn(tab: Tab, session: EndedSession, isWorking: IsWorking, host: HostLink): Promise<void> {
   const { id, agent, sites } = session;
   let { dialog } = tab;
   for (let count = 0; dialog && count < MAX_DIALOGS; count++) {
@@ -51,7 +53,7 @@ async function closeDialogsIn(tab: Tab, session: WorkingSession, isWorking: IsWo
 
 /** Call it for a session that has ended, been paused or lost its host, while the driver still has its tabs. */
 export async function closeUnansweredDialogs(
-  session: WorkingSession,
+  session: EndedSession,
   isWorking: IsWorking,
   host: HostLink,
 ): Promise<void> {

@@ -36,7 +36,7 @@ export async function afterAction(job: Job, sent: SentAction, looksNext: boolean
   let noFrame: TrailFrame | undefined;
   try {
     if ('error' in outcome) throw outcome.error;
-    if (record?.needsAfterFrame ?? plan.event.eventType !== 'input') {
+    if (looksNext || (record?.needsAfterFrame ?? plan.event.eventType !== 'input')) {
       await timed('settle after the action', effects.settle(sentAt));
       await effects.arrival(sentAt, looksNext);
     }

@@ -37,7 +37,7 @@ async function answerDialog(job: Job, request: DialogAnswer, host: Pick<Peer, 'c
   }).catch(missing);
   if (record && frame) {
     await caller(recordingCalls, host)
-      .addFrame({ session: record.session, ids: [record.id], frame })
+      .addFrame({ session: record.session, id: record.id, frame })
       .catch(ignoring('the record then says that its frame is missing'));
   }
   const newTabs = (await Promise.all(tab.navigation.since(since).opened.map(infoIfOpen))).flatMap((one) => one ?? []);

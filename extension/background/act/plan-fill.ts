@@ -4,7 +4,7 @@
 import type { FieldText } from '../../../protocol/calls/act.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { sleep } from '../../../protocol/rpc/waiting.ts';
-import type { FillNeed, FillOrder, FillResult } from '../../messages/form-calls.ts';
+import type { FieldKind, FillNeed, FillOrder, FillResult } from '../../messages/form-calls.ts';
 import type { Aim } from '../../messages/input-calls.ts';
 import type { PageDocument } from '../../messages/page-calls.ts';
 import { allDocuments } from '../job/frame-tree.ts';
@@ -19,12 +19,15 @@ const FILL_MS = 10_000;
 
 /**
  * Has the other documents stop real typing, which a page could steer there by moving the focus. Undefined when a frame
- * is out of reach. A script then types, as its edit cannot go astray.
+ * is out of reach. The document then makes the edit itself, which cannot go astray. That does as well for a plain text
+ * box, so for one of those no frame is opened that the job has had no use for.
  */
-async function guardOthers(job: Job, document: PageDocument): Promise<PageDocument[] | undefined> {
-  const [documents, frames] = await Promise.all([allDocuments(job), job.frames()]);
-  const isReached = (frameId: number): boolean => documents.some((one) => one.frameId === frameId);
-  if (frames.some(({ frameId, errorOccurred }) => !errorOccurred && !isReached(frameId))) return undefined;
+async function guardOthers(job: Job, document: PageDocument, kind: FieldKind): Promise<PageDocument[] | undefined> {
+  if (kind === 'other') return [];
+  const frames = (await job.frames()).filter(({ errorOccurred }) => !errorOccurred);
+  if (kind === 'text box' && !frames.every(({ frameId }) => job.hasOpened(frameId))) return undefined;
+  const documents = frames.length > 1 ? await allDocuments(job) : [document];
+  if (!frames.every(({ frameId }) => documents.some((one) => one.frameId === frameId))) return undefined;
   const others = documents.filter((other) => other !== document);
   await Promise.all(others.map((other) => other.call('guardTyping', true).catch(ignoring('the frame has gone'))));
   return others;
@@ -48,14 +51,18 @@ export async function supply(job: Job, document: PageDocument, step: FillNeed): 
 async function fill(
   job: Job,
   document: PageDocument,
-  order: Omit<FillOrder, 'trusted'>,
+  { kind, ...order }: Omit<FillOrder, 'by'> & { kind: FieldKind },
   onEdit: () => void,
 ): Promise<FillResult> {
-  const guarded = job.driver.input.trusted ? await guardOthers(job, document) : undefined;
+  const { trusted } = job.driver.input;
+  const guarded = trusted ? await guardOthers(job, document, kind) : undefined;
   try {
     // A script's edit is made in one go with the move of the focus. Real input waits for the document's first answer.
     if (!guarded) onEdit();
-    let step = await document.call('beginFill', { ...order, trusted: guarded !== undefined });
+    let step = await document.call('beginFill', {
+      ...order,
+      by: guarded ? 'real input' : trusted ? 'script in a key' : 'script',
+    });
     while ('need' in step) {
       const { need } = step;
       onEdit();
@@ -87,7 +94,7 @@ export async function planFill(
 ): Promise<FillPlan> {
   const { document, ref } = await findOne(job, target);
   const aim = { ref, target, trustsRef: blackout };
-  const { shown, spot, ...facts } = await document.call('fieldToFill', { aim, text });
+  const { shown, spot, kind, ...facts } = await document.call('fieldToFill', { aim, text });
   const plan: FillPlan = {
     document,
     ref: shown,
@@ -101,7 +108,7 @@ export async function planFill(
     spot,
     findSpot: () => document.call('spotToFill', aim),
     async send() {
-      plan.result = await fill(job, document, { aim, text, mayRead: !blackout }, () => {
+      plan.result = await fill(job, document, { aim, text, kind, mayRead: !blackout }, () => {
         plan.mayHaveText = true;
       });
       return { control: plan.result.control, value: plan.result.value };

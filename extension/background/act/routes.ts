@@ -22,6 +22,7 @@ async function count(job: Job, target: Target): Promise<number> {
 }
 
 async function scroll(job: Job, to: TargetOrPoint): Promise<Point> {
+  job.tab.noteScroll();
   if ('target' in to) await scrollTo(job, await findOne(job, to.target));
   const position = await (await scrollingDocument(job)).call('scrollPage', 'point' in to ? to.point : null);
   if ('point' in to) await rendered(await job.document());

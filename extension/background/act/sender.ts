@@ -138,7 +138,8 @@ export class ActionSender {
     const { job } = this;
     const { document } = plan;
     const effects = this.#first?.effects ?? new ActionEffects(job);
-    const watched = { blackout: this.request.blackout, isTyping: plan.event.eventType === 'input' };
+    const { blackout, look } = this.request;
+    const watched = { blackout, waits: plan.event.eventType !== 'input' || look !== undefined };
     const ready = Promise.all([
       record?.store(spot),
       this.#markSent(true),

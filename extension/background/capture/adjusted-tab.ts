@@ -15,7 +15,7 @@ import {
 import type { PageDocument } from '../../messages/page-calls.ts';
 import { SIDE_ANSWER_MS, WHOLE_PAGE_MS } from '../../messages/page-calls.ts';
 import { driver } from '../current-driver.ts';
-import { allDocuments } from '../job/frame-tree.ts';
+import { allDocuments, type OpenedFrame, openFrames } from '../job/frame-tree.ts';
 import type { Job } from '../job/job.ts';
 import type { FrameInfo } from '../tab/frames.ts';
 
@@ -44,6 +44,7 @@ interface ShotUnderWay {
   vacant: Map<number, number[]>;
   coveredFields: string[];
   coversFailedFrame: boolean;
+  coversFrame?: boolean;
 }
 
 export type Shot = ShotUnderWay & { screen: Screen };
@@ -64,7 +65,6 @@ export class AdjustedTab {
   hasChanged = false;
   readonly #spec: AdjustSpec;
   readonly #touched = new Set<PageDocument>();
-  readonly #owners = new WeakMap<PageDocument, string>();
   /** The refs of the frames that got through their latest shot. */
   readonly #steady = new Set<string | undefined>();
   readonly #matched = new Set<string>();
@@ -82,6 +82,16 @@ export class AdjustedTab {
     this.#framesListed = job.frames().catch(ignoring('the tab has closed, and the shot fails with it'));
   }
 
+  get forTrail(): boolean {
+    return this.#spec.forTrail === true;
+  }
+
+  /** Whether the caller has asked for the page to look other than it does. */
+  get isAltered(): boolean {
+    const { hide, mask, freeze } = this.#spec;
+    return hide.length > 0 || mask.length > 0 || freeze;
+  }
+
   get masked(): number {
     return this.#coveredFields.size;
   }
@@ -97,8 +107,7 @@ export class AdjustedTab {
 
   /** Applies what the caller asked for in every frame, before the page is waited for and measured. */
   async adjustAll(): Promise<void> {
-    const { hide, mask, freeze } = this.#spec;
-    if (!hide.length && !mask.length && !freeze) return;
+    if (!this.isAltered) return;
     this.hasChanged = true;
     const adjusting = (await allDocuments(this.job)).map((document) => {
       this.#touched.add(document);
@@ -118,7 +127,7 @@ export class AdjustedTab {
       coversFailedFrame: false,
     };
     const [top] = await Promise.all([this.job.document(), this.#framesListed]);
-    const screen = await this.#adjust(shot, onlySteady, top);
+    const screen = await this.#adjust(shot, onlySteady, { document: top });
     shot.changed = shot.documents.length > 1 || shot.documents.some(({ paint }) => paint !== 'none');
     this.hasChanged ||= shot.changed;
     return { ...shot, screen };
@@ -196,7 +205,12 @@ export class AdjustedTab {
     return (await Promise.all(judging)).flat();
   }
 
-  async #adjust(shot: ShotUnderWay, onlySteady: boolean, document: PageDocument, window?: Rect): Promise<Screen> {
+  async #adjust(
+    shot: ShotUnderWay,
+    onlySteady: boolean,
+    { document, owner }: OpenedFrame,
+    window?: Rect,
+  ): Promise<Screen> {
     this.#touched.add(document);
     const frameIds = [...this.job.tab.documents.frameIds];
     const { paint, frames, screen } = await document.call(
@@ -207,7 +221,7 @@ export class AdjustedTab {
     // Chrome paints no frame that is wholly cut off.
     const own = {
       document,
-      owner: this.#owners.get(document),
+      owner,
       paint: window && isEmpty(window) ? 'none' : paint,
     } as const;
     const covered = frames.length ? await this.#adjustFrames(shot, onlySteady, document, frames) : 0;
@@ -225,10 +239,10 @@ export class AdjustedTab {
     const children = await this.#childrenOf(document.frameId);
     const allowed = children.filter(({ withheld }) => !withheld);
     const left = new Map(frames.map((frame) => [frame.ref, frame]));
-    const opened = await this.#openChildren(document, allowed, frames);
+    const opened = await openFrames(this.job, document, [...left.keys()]);
     let failed = onlySteady;
     const adjusting = opened.map(async (child) => {
-      const owner = this.#owners.get(child);
+      const { owner } = child;
       const frame = owner === undefined ? undefined : left.get(owner);
       if (owner !== undefined && !frame) return;
       const trusted = !onlySteady || (frame && this.#steady.has(owner));
@@ -239,28 +253,14 @@ export class AdjustedTab {
     await Promise.all(adjusting);
 
     if (left.size === 0) return 0;
-    const known = opened.map(({ frameId }) => frameId);
+    const known = opened.map(({ document: { frameId } }) => frameId);
     failed ||= (await this.#webPagesAmong(allowed.filter(({ frameId }) => !known.includes(frameId)))).length > 0;
     const suspect = failed || children.some(({ withheld }) => withheld);
     if (!suspect) shot.vacant.set(document.frameId, known);
     const covered = await document.call('coverFrames', { refs: [...left.keys()], suspect });
+    shot.coversFrame ||= covered > 0;
     // Frames that the site rules withhold have a warning of their own.
     shot.coversFailedFrame ||= covered > 0 && (failed || !suspect);
     return covered;
-  }
-
-  /** Stops waiting once every frame in view is found, so that a stuck one elsewhere on the page costs nothing. */
-  async #openChildren(parent: PageDocument, children: FrameInfo[], inView: FrameInView[]): Promise<PageDocument[]> {
-    const opened: PageDocument[] = [];
-    const allFound = Promise.withResolvers<void>();
-    const opening = children.map(async ({ frameId }) => {
-      const document = await this.job.currentDocument(frameId);
-      const owner = this.#owners.get(document) ?? (await driver.frameOwner(parent, document));
-      if (owner) this.#owners.set(document, owner);
-      opened.push(document);
-      if (inView.every(({ ref }) => opened.some((one) => this.#owners.get(one) === ref))) allFound.resolve();
-    });
-    await Promise.race([allFound.promise, Promise.all(opening.map((one) => one.catch(frameFailed)))]);
-    return [...opened];
   }
 }

@@ -70,6 +70,7 @@ export class FrameChain {
 
   /** Scrolls the innermost document first, then each around it to what that one shows. */
   async aim(aim: Aim): Promise<View> {
+    this.job.tab.noteScroll();
     let want = aim.want && scaled(aim.want, 1 / this.zoom);
     for (const [index, { document }] of [...this.#chain.entries()].reverse()) {
       const view = await document.call('aim', { ...aim, want });

@@ -1,4 +1,5 @@
-// Every picture, tile and trail frame comes through `grab`. One attempt goes like this:
+// Every picture, tile and trail frame comes through `grab`. Unless the last picture still holds (last-picture.ts), one
+// attempt goes like this:
 //  1. The top document, and each frame in view, is adjusted (content/adjust/): sensitive fields are covered, the caret
 //     is hidden, and `hide`, `mask` and `freeze` are applied. A frame that does not answer is covered by its parent.
 //  2. Documents that changed confirm that the change has been painted.
@@ -11,6 +12,7 @@ import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Screen } from '../../messages/adjust-calls.ts';
 import type { ImageSpec } from '../tab/driver.ts';
 import type { AdjustedTab } from './adjusted-tab.ts';
+import { pictureThatHolds } from './last-picture.ts';
 
 const ATTEMPTS = 4;
 
@@ -29,13 +31,22 @@ interface Grabbed {
   after: Screen;
 }
 
+interface GrabOptions {
+  checks?: CheckTiming;
+  /** The picture is only for the trail. */
+  isFrame?: boolean;
+}
+
 async function grabNow(
   tab: AdjustedTab,
   specFor: (screen: Screen) => ImageSpec,
-  checks?: CheckTiming,
+  { checks, isFrame = false }: GrabOptions,
 ): Promise<Grabbed> {
-  const { job } = tab;
-  const { driver } = job;
+  const { job, forTrail } = tab;
+  const { driver, policy } = job;
+  const isPlain = !tab.isAltered && !checks;
+  const last = isPlain && (await pictureThatHolds(job, ({ screen }) => ({ spec: specFor(screen), forTrail, isFrame })));
+  if (last) return { image: last.image, before: last.screen, after: last.screen };
   job.tab.lastPicture = undefined;
   let exposed = false;
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
@@ -57,6 +68,10 @@ async function grabNow(
     const usable = !exposed && (verdict === 'good' || attempt > 1);
     if (image && usable && !(after.hidden && driver.via === 'visible')) {
       tab.keep(shot);
+      const frameIds = shot.documents.map(({ document }) => document.frameId);
+      const hasCovers = shot.coveredFields.length > 0 || shot.coversFrame === true || tab.hidesKeys;
+      if (isPlain && verdict === 'good')
+        job.tab.lastPicture = { image, spec, screen: after, frameIds, policy, forTrail, hasCovers };
       return { image, before, after };
     }
     debug(`grab dropped: ${painted ? verdict : 'not painted'}${after.hidden ? ', hidden' : ''}`);
@@ -73,5 +88,5 @@ async function grabNow(
 export const grab = (
   tab: AdjustedTab,
   specFor: (screen: Screen) => ImageSpec,
-  checks?: CheckTiming,
-): Promise<Grabbed> => tab.turns.runExclusive(() => grabNow(tab, specFor, checks));
+  options: GrabOptions = {},
+): Promise<Grabbed> => tab.turns.runExclusive(() => grabNow(tab, specFor, options));

@@ -5,19 +5,19 @@ import type { TrailFrame } from '../../../protocol/calls/recording.ts';
 import { failureOf, hasCode } from '../../../protocol/rpc/errors.ts';
 import type { Job } from '../job/job.ts';
 import { takePicture } from './picture.ts';
-import { keepAsFrame, TRAIL_IMAGE } from './trail-frames.ts';
+import { asFrame, TRAIL_IMAGE } from './trail-frames.ts';
 import { grabViewport } from './viewport.ts';
 
 /** The error's own words say to call again, which would repeat the action. */
 const NOT_ALLOWED = 'The user has not allowed its page. page_screenshot asks them.';
 
 /** The trail's picture serves the agent too, unless it has covered a key, which the agent may see. */
-async function shareWithTrail(job: Job, onFrame: (frame: TrailFrame) => void): Promise<ViewportShot | undefined> {
+async function shareWithTrail(job: Job, onFrame?: (frame: TrailFrame) => void): Promise<ViewportShot | undefined> {
   const { hidesKeys, ...shot } = await takePicture(job, { adjustments: FOR_TRAIL }, async (tab) => ({
     ...(await grabViewport(tab, TRAIL_IMAGE)),
     hidesKeys: tab.hidesKeys,
   }));
-  onFrame(keepAsFrame(job, shot.image));
+  onFrame?.(asFrame(job, shot.image));
   return hidesKeys ? undefined : shot;
 }
 
@@ -29,7 +29,8 @@ export async function lookAfter(
 ): Promise<Looked | undefined> {
   if (job.tab.dialog || job.tab.closed.aborted) return undefined;
   try {
-    const shared = onFrame && (await shareWithTrail(job, onFrame));
+    // Where an agent has acted, the picture may yet be the next action's before frame.
+    const shared = onFrame || job.tab.recorder ? await shareWithTrail(job, onFrame) : undefined;
     return { shot: shared ?? (await takePicture(job, {}, (tab) => grabViewport(tab, request))) };
   } catch (error) {
     job.signal.throwIfAborted();

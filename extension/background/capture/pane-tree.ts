@@ -4,8 +4,7 @@ import { bottom, moved, type Rect, scaled, snapped } from '../../../protocol/mod
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { LeftOut, PanePlace, PaneSearch, SubjectSpec, View } from '../../messages/capture-calls.ts';
 import type { PageDocument } from '../../messages/page-calls.ts';
-import type { FrameStep } from '../job/frame-tree.ts';
-import { childrenOf } from '../job/frame-tree.ts';
+import { frameIn } from '../job/frame-tree.ts';
 import type { Job } from '../job/job.ts';
 import { Extent } from './extent.ts';
 import type { ChainStep, FrameChain } from './frame-chain.ts';
@@ -45,7 +44,6 @@ export function sweepOrder(pane: Pane): Pane[] {
 }
 
 export class PaneTree {
-  readonly #frames = new Map<PageDocument, Promise<FrameStep[]>>();
   #count = 0;
 
   constructor(private readonly parts: Measuring) {}
@@ -127,9 +125,6 @@ export class PaneTree {
 
   async #frameIn(chain: ChainStep[], ref: string): Promise<PageDocument | undefined> {
     const parent = chain.at(-1)?.document;
-    if (!parent) return undefined;
-    const children = this.#frames.get(parent) ?? childrenOf(this.parts.job, parent);
-    this.#frames.set(parent, children);
-    return (await children).find(({ owner }) => owner === ref)?.document;
+    return parent && frameIn(this.parts.job, parent, ref);
   }
 }

@@ -79,7 +79,7 @@ export class TileGrabber {
       report.catch(ignoring('the grab fails for the same cause, or the report is taken'));
       this.#reports.push(report);
     };
-    return (await grab(tab, () => spec, { after, onSent })).image;
+    return (await grab(tab, () => spec, { checks: { after, onSent } })).image;
   }
 
   /** The report from after the latest shot. A change that came with a shot which was dropped counts too. */

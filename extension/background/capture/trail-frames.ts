@@ -23,35 +23,20 @@ export const TRAIL_IMAGE = {
 
 export const missing = (error: unknown): TrailFrame => ({ missing: failureOf(error).code });
 
-/** The tab remembers the picture, which may serve again as the frame before the next action. */
-export function keepAsFrame({ tab, policy }: Job, png: string): TrailFrame {
-  tab.lastPicture = { png, checked: policy.blockedHosts };
-  return tab.lastPicture;
-}
+export const asFrame = ({ policy }: Job, png: string): TrailFrame => ({ png, checked: policy.blockedHosts });
 
-/** The tab's last picture, if the browser has drawn nothing since and the page knows of no change. */
-async function pictureThatHolds(job: Job): Promise<TrailFrame | undefined> {
-  const { isAsPictured } = (await job.document()).atStart;
-  const { lastPicture, driver } = job.tab;
-  const isChecked = job.policy.blockedHosts.every((host) => lastPicture?.checked.includes(host));
-  return isAsPictured && driver.isAsLastShot && isChecked ? lastPicture : undefined;
-}
-
-async function grabFrame(job: Job): Promise<TrailFrame> {
+/** The job's document as it is now. */
+export async function frameNow(job: Job): Promise<TrailFrame> {
   const tab = new AdjustedTab(job, FOR_TRAIL);
   try {
-    return keepAsFrame(job, (await grab(tab, () => ({ ...TRAIL_IMAGE, density: 1 }))).image);
+    return asFrame(job, (await grab(tab, () => ({ ...TRAIL_IMAGE, density: 1 }), { isFrame: true })).image);
+  } catch (error) {
+    return missing(error);
   } finally {
     // Calls keep their order, so the job's next one need not wait.
     void tab.undo();
   }
 }
-
-/** The job's document as it is now. */
-export const frameNow = (job: Job): Promise<TrailFrame> =>
-  pictureThatHolds(job)
-    .then((frame) => frame ?? grabFrame(job))
-    .catch(missing);
 
 /** Whichever document the tab has by now, once it has drawn what it has. */
 export async function frameOnceDrawn(job: Job): Promise<TrailFrame> {
@@ -59,8 +44,8 @@ export async function frameOnceDrawn(job: Job): Promise<TrailFrame> {
     const frame = await job
       .currentDocument()
       .then(async (top) => {
-        await job.renderIfHidden();
-        await rendered(top);
+        if (!job.tab.lastPicture || top.atStart.picture !== 'same')
+          await job.renderIfHidden().then(() => rendered(top));
         return frameNow(job);
       })
       .catch(missing);

@@ -3,7 +3,7 @@ import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { PageDocument } from '../../messages/page-calls.ts';
 import { WHOLE_PAGE_MS } from '../../messages/page-calls.ts';
 import type { Found } from '../../messages/read-calls.ts';
-import { allDocuments } from './frame-tree.ts';
+import { allDocuments, documentsInView } from './frame-tree.ts';
 import type { Job } from './job.ts';
 
 export interface Match {
@@ -13,24 +13,41 @@ export interface Match {
   isFrame?: boolean;
 }
 
-/** The visible elements that match, `nth` aside: those of the top document in order, then those of each frame. */
-export async function findAll(job: Job, target: Target): Promise<Match[]> {
-  const found = await Promise.all(
-    (await allDocuments(job)).map(async (document): Promise<Found & { document: PageDocument }> => {
-      try {
-        return { document, ...(await document.call('find', target, { ms: WHOLE_PAGE_MS })) };
-      } catch (error) {
-        if (document.frameId === 0 || hasCode(error, 'INVALID_INPUT') || hasCode(error, 'SELECTOR_REFUSED'))
-          throw error;
-        return { document, refs: [], frames: [], exact: false };
-      }
-    }),
-  );
+type FoundIn = Found & { document: PageDocument };
+
+async function findIn(document: PageDocument, target: Target): Promise<FoundIn> {
+  try {
+    return { document, ...(await document.call('find', target, { ms: WHOLE_PAGE_MS })) };
+  } catch (error) {
+    if (document.frameId === 0 || hasCode(error, 'INVALID_INPUT') || hasCode(error, 'SELECTOR_REFUSED')) throw error;
+    return { document, refs: [], frames: [], exact: false };
+  }
+}
+
+function matchesOf(found: FoundIn[]): Match[] {
   // Text that is an element's whole text wins over text that is part of another's, across frames too.
   const best = found.some(({ exact }) => exact) ? found.filter(({ exact }) => exact) : found;
   return best.flatMap(({ document, refs, frames }) =>
     refs.map((ref) => ({ document, ref, isFrame: frames.includes(ref) })),
   );
+}
+
+/**
+ * The visible elements that match, `nth` aside: those of the top document in order, then those of each frame. The frames
+ * that are out of view are searched only if they could have a better match, or the one that `nth` counts to.
+ */
+export async function findAll(job: Job, target: Target): Promise<Match[]> {
+  const top = await job.document();
+  const [inTop, frames] = await Promise.all([findIn(top, target), job.frames()]);
+  if (frames.length <= 1 || (target.ref && inTop.refs.length > 0)) return matchesOf([inTop]);
+  const searched = new Map([[top, inTop]]);
+  const search = (documents: PageDocument[]): Promise<FoundIn[]> =>
+    Promise.all(documents.map((document) => searched.get(document) ?? findIn(document, target)));
+  const near = await search(target.nth === undefined ? await documentsInView(job, top) : [top]);
+  const matches = matchesOf(near);
+  if (matches.length > (target.nth ?? 0) && (!target.text || near.some(({ exact }) => exact))) return matches;
+  for (const found of near) searched.set(found.document, found);
+  return matchesOf(await search(await allDocuments(job)));
 }
 
 export function notFound(target: Target, count: number): TabshotError {

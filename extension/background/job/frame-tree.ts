@@ -36,18 +36,51 @@ export async function askEachDocument<T>(job: Job, ask: (document: PageDocument)
   return (await Promise.all(answers)).filter((answer) => answer !== undefined);
 }
 
-/** The frames directly in `parent`, each with the ref of its element. */
-export async function childrenOf(job: Job, parent: PageDocument): Promise<FrameStep[]> {
-  const frames = (await job.frames()).filter(({ parentFrameId }) => parentFrameId === parent.frameId);
-  const steps = (await reachable(job, frames)).map(async (document) => {
-    const owner = await driver.frameOwner(parent, document).catch(ignoring('the frame has gone'));
-    return owner ? [{ document, owner }] : [];
-  });
-  return (await Promise.all(steps)).flat();
+/** A frame that has answered. It has no `owner` if its parent cannot tell which element holds it. */
+export type OpenedFrame = Pick<FrameStep, 'document'> & Partial<FrameStep>;
+
+/**
+ * Opens the frames directly in `parent` until it has those of these elements, or with no `owners` all of them. Only a frame
+ * itself can confirm which element holds it. But ids and indexes both count up as frames are made, which tells where to
+ * look first, so the other frames are mostly left alone. One of them that is stuck is never waited for.
+ */
+export async function openFrames(job: Job, parent: PageDocument, owners?: string[]): Promise<OpenedFrame[]> {
+  if (owners?.length === 0) return [];
+  const [frames, indexes = []] = await Promise.all([job.frames(), owners && parent.call('frameIndexes', owners)]);
+  const children = frames.filter(({ parentFrameId }) => parentFrameId === parent.frameId);
+  const opened: OpenedFrame[] = [];
+  const isDone = (): boolean => owners?.every((ref) => opened.some(({ owner }) => owner === ref)) === true;
+  const done = Promise.withResolvers<void>();
+  async function open({ frameId, withheld }: FrameInfo): Promise<void> {
+    if (withheld) return;
+    const document = await job.currentDocument(frameId);
+    opened.push({ document, owner: (await driver.frameOwner(parent, document)) ?? undefined });
+    if (isDone()) done.resolve();
+  }
+  for (const isLikely of [true, false]) {
+    const group = children.filter((_, index) => indexes.includes(index) === isLikely);
+    if (!isDone()) await Promise.race([done.promise, Promise.allSettled(group.map(open))]);
+  }
+  return [...opened];
+}
+
+/** The frames that these elements of `parent` hold, or all that are directly in it. */
+export async function childrenOf(job: Job, parent: PageDocument, owners?: string[]): Promise<FrameStep[]> {
+  const opened = (await openFrames(job, parent, owners)).sort((a, b) => a.document.frameId - b.document.frameId);
+  return opened.flatMap(({ document, owner }) =>
+    owner && owners?.includes(owner) !== false ? { document, owner } : [],
+  );
 }
 
 export async function frameIn(job: Job, parent: PageDocument, owner: string): Promise<PageDocument | undefined> {
-  return (await childrenOf(job, parent)).find((child) => child.owner === owner)?.document;
+  return (await childrenOf(job, parent, [owner]))[0]?.document;
+}
+
+/** `document`, and the frames that show in its viewport or in theirs. */
+export async function documentsInView(job: Job, document: PageDocument): Promise<PageDocument[]> {
+  const children = await childrenOf(job, document, await document.call('framesInView', null));
+  const inner = children.map((child) => documentsInView(job, child.document).catch(ignoring('the frame has gone')));
+  return [document, ...(await Promise.all(inner)).flatMap((documents) => documents ?? [])];
 }
 
 /** The documents around `document`, outermost first, each with the ref of the frame element that leads on. */

@@ -97,6 +97,10 @@ export class Job {
     return frames;
   }
 
+  hasOpened(frameId: number): boolean {
+    return this.#documents.has(frameId);
+  }
+
   /** The document that the job first found in a frame. Frame 0 is the top document. */
   document(frameId = 0): Promise<PageDocument> {
     const document = this.#documents.get(frameId) ?? this.#open(frameId);

@@ -113,7 +113,7 @@ export async function rendered(document: PageDocument): Promise<void> {
 }
 
 export async function scrollTo(job: Job, { document, ref }: Match): Promise<void> {
-  job.tab.lastPicture = undefined;
+  job.tab.noteScroll();
   // Firefox does not scroll a page for a frame of another site.
   for (const step of await pathTo(job, document)) await step.document.call('scrollToMiddle', step.owner);
   await document.call('scrollToMiddle', ref);

@@ -7,6 +7,7 @@ import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { type CallOptions, Peer, type Routes } from '../../../protocol/rpc/peer.ts';
 import { pieceJoiner, toPieces } from '../../../protocol/rpc/pieces.ts';
+import { Repeats } from '../../../protocol/rpc/repeats.ts';
 import { withDeadline } from '../../../protocol/rpc/waiting.ts';
 import { portError } from '../../messages/port-peer.ts';
 import { greeting, holdPause, onStateChange, readState } from './greeting.ts';
@@ -76,13 +77,17 @@ export class HostLink {
       setTimeout(() => this.#connect(routes), this.#retryMs);
       this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
     };
-    const peer: Peer = new Peer((envelope) => {
-      try {
-        for (const piece of toPieces(envelope)) port.postMessage(piece);
-      } catch (error) {
-        lose(messageOf(error));
-      }
-    }, routes);
+    const peer: Peer = new Peer(
+      (envelope) => {
+        try {
+          for (const piece of toPieces(envelope)) port.postMessage(piece);
+        } catch (error) {
+          lose(messageOf(error));
+        }
+      },
+      routes,
+      new Repeats(),
+    );
     const join = pieceJoiner();
     port.onMessage.addListener((piece) => {
       const envelope = join(piece);

@@ -44,12 +44,12 @@ export class ActionEffects {
 
   /**
    * Call it just before events are sent to `acted`. It learns which timers they set, so that an action that sets none
-   * answers at once. Typing is not waited for, so of that it learns only what the page does with the gesture.
+   * answers at once. Without `waits`, as for typing with no look, it learns only what the page does with the gesture.
    */
-  async watch(acted: PageDocument, { blackout, isTyping }: { blackout: boolean; isTyping: boolean }): Promise<void> {
+  async watch(acted: PageDocument, { blackout, waits }: { blackout: boolean; waits: boolean }): Promise<void> {
     this.#acted = acted;
     const gestures = { blackout };
-    if (isTyping) return void (await this.#begin(acted, { gestures }));
+    if (!waits) return void (await this.#begin(acted, { gestures }));
     const beginning = (await this.#documents()).map(async (document) => {
       await hookTimers(this.job, document);
       return this.#begin(document, { limitMs: ACTION.ms, gestures: document === acted ? gestures : undefined });

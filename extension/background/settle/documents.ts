@@ -17,6 +17,7 @@ export function together(outer: PageActivity, inner: PageActivity): PageActivity
     pending: [...outer.pending, ...inner.pending],
     unfinished: [...outer.unfinished, ...inner.unfinished],
     hidden: outer.hidden,
+    beacons: [...(outer.beacons ?? []), ...(inner.beacons ?? [])],
     leaving: outer.leaving || inner.leaving,
   };
 }

@@ -7,8 +7,9 @@
 //                               a load, an action or a scroll
 //
 // `settle()` lets the page render a frame, asks all three what is pending, and goes round until nothing is. At the limit
-// it gives up on what is left, which becomes a warning. Each source remembers what has outlasted a wait, so a long poll
-// or an endless spinner costs one wait, and not one for each look or tile.
+// it gives up on what is left, which becomes a warning. Each source remembers what has outlasted a wait, so an endless
+// spinner costs one wait, and not one for each look or tile. What repeats steadily is the page at rest, and is not
+// waited for: a poll (tab/polls.ts), a loop of timers, a clock, a ticker or a film in a canvas (content/settle/).
 //
 // Tiles (tiles.ts), looks (viewport.ts) and actions (action-effects.ts) differ in their limits alone (limits.ts).
 
@@ -87,7 +88,11 @@ export class Settler<Report extends PageActivity> {
     for (let first = true; ; first = false) {
       if (Date.now() - changedAt > IDLE.afterMs) await sleep(IDLE.everyMs, signal);
       const loading = requests.isLoading();
-      const report = await this.#nextReport(first, { loading, latestAt: requests.latestAt() });
+      const report = await this.#nextReport(first, {
+        loading: requests.isLoadingNews(),
+        latestAt: requests.latestAt(),
+      });
+      if (report.beacons?.length) requests.excuse(report.beacons);
       const stillLoading = requests.isLoading();
       if (report.changedInView || stillLoading !== loading) changedAt = Date.now();
       const pending = report.pending.filter((kind) => !ignores.includes(kind));

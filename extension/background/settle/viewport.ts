@@ -15,11 +15,6 @@ import { concernsText, NO_FRAMES, OLD_PAGE, warningsFor, warnOfRequest } from '.
 /** A stuck advert must not hold up the page around it. */
 const FRAME_ANSWER_MS = 500;
 
-async function framesAmong(job: Job, top: PageDocument, owners: string[]): Promise<PageDocument[]> {
-  if (owners.length === 0) return [];
-  return (await childrenOf(job, top)).filter(({ owner }) => owners.includes(owner)).map(({ document }) => document);
-}
-
 async function settleDocuments(job: Job, limits: Limits, hidden: boolean, hooked: boolean): Promise<Set<string>> {
   const { tab, signal } = job;
   const warnings = new Set<string>();
@@ -28,9 +23,8 @@ async function settleDocuments(job: Job, limits: Limits, hidden: boolean, hooked
   const renders = !hidden || (await job.driver.canRender());
   // The hooks come first, or a timer that the page sets in between would seem to have bypassed them.
   if (hooked) await hookTimers(job, top);
-  const frames = new Set(
-    await framesAmong(job, top, await top.call('beginLook', { limitMs: limits.ms, hooked }, { ms: WHOLE_PAGE_MS })),
-  );
+  const inView = await top.call('beginLook', { limitMs: limits.ms, hooked }, { ms: WHOLE_PAGE_MS });
+  const frames = new Set((await childrenOf(job, top, inView)).map(({ document }) => document));
   const inFrames = async <T>(ask: (frame: PageDocument) => Promise<T>): Promise<T[]> => {
     const drop =
       (frame: PageDocument) =>

@@ -1,24 +1,22 @@
-// The only listeners to the browser's events of tabs, navigations, requests and downloads. Each event goes to its Tab.
-// The drivers add what only one browser has: Chrome's debugger, and Firefox's listeners that hold a request back.
+// With part-requests.ts, the only listeners to the browser's tabs, navigations, requests and downloads. Each event goes to
+// its Tab. The drivers add what only one browser has: Chrome's debugger, and Firefox's listeners that hold a request back.
 
 import browser, { type WebRequest } from 'webextension-polyfill';
 import { attachmentName, urlsOf } from './download-names.ts';
 import { isOfShownPage } from './frames.ts';
 import { errorName, isDropped } from './load-errors.ts';
 import type { Tab } from './tab.ts';
-import { knownTab, openTabs, tabOf } from './tabs.ts';
+import { openTabs, tabOf } from './tabs.ts';
 
-const urls = ['http://*/*', 'https://*/*'];
-const PARTS: WebRequest.ResourceType[] = ['image', 'font', 'script', 'stylesheet', 'sub_frame', 'xmlhttprequest'];
-const STREAM = /^(text\/event-stream|video\/|audio\/|multipart\/x-mixed-replace)|mpegurl|dash\+xml/i;
+export const WEB_URLS = ['http://*/*', 'https://*/*'];
 
 /** A listener that hears only of the pages that tabs show or are going to. */
-const inTab =
+export const inTab =
   <Details extends { tabId: number; frameId: number }>(listener: (tab: Tab, details: Details) => unknown) =>
   (details: Details): undefined =>
     void (details.tabId >= 0 && isOfShownPage(details) && listener(tabOf(details.tabId), details));
 
-const headerOf = (headers: WebRequest.HttpHeaders | undefined, wanted: string): string | undefined =>
+export const headerOf = (headers: WebRequest.HttpHeaders | undefined, wanted: string): string | undefined =>
   headers?.find(({ name }) => name.toLowerCase() === wanted)?.value;
 
 function listenToTabs(): void {
@@ -62,8 +60,8 @@ function listenToNavigations(): void {
 
 function listenToDocumentRequests(): void {
   const events = browser.webRequest;
-  const documents: WebRequest.RequestFilter = { urls, types: ['main_frame', 'sub_frame'] };
-  const pages: WebRequest.RequestFilter = { urls, types: ['main_frame'] };
+  const documents: WebRequest.RequestFilter = { urls: WEB_URLS, types: ['main_frame', 'sub_frame'] };
+  const pages: WebRequest.RequestFilter = { urls: WEB_URLS, types: ['main_frame'] };
   events.onBeforeRequest.addListener(
     inTab((tab, { frameId, url, requestId: id, method, initiator, originUrl }) =>
       tab.hear({ kind: 'request', frameId, url, id, isPost: method !== 'GET', initiator: initiator ?? originUrl }),
@@ -99,36 +97,9 @@ function listenToDocumentRequests(): void {
   );
 }
 
-/** A load or an action makes its requests before the look that waits for them is asked for. */
-function listenToPartsOfPages(): void {
-  const events = browser.webRequest;
-  const parts = { urls, types: PARTS };
-  events.onBeforeRequest.addListener(
-    // The browser asks for this icon by itself, after the load. An image of the page's is waited for as an image.
-    inTab(
-      (tab, { requestId, method, url }) => url.endsWith('/favicon.ico') || tab.requests.began(requestId, method, url),
-    ),
-    parts,
-  );
-  const ended = ({ tabId, requestId }: { tabId: number; requestId: string }): void =>
-    knownTab(tabId)?.requests.ended(requestId);
-  events.onCompleted.addListener(ended, parts);
-  events.onErrorOccurred.addListener(ended, parts);
-  // A request that is sent on to a data: URL, as blockers do, is not heard of again.
-  events.onBeforeRedirect.addListener((details) => /^https?:/.test(details.redirectUrl) || ended(details), parts);
-  events.onResponseStarted.addListener(
-    inTab((tab, { requestId, responseHeaders }) => {
-      if (STREAM.test(headerOf(responseHeaders, 'content-type') ?? '')) tab.requests.forget(requestId);
-    }),
-    { urls, types: ['xmlhttprequest'] },
-    ['responseHeaders'],
-  );
-}
-
 /** Call it as the background script starts, so that these events wake it. */
 export function listenToBrowser(): void {
   listenToTabs();
   listenToNavigations();
   listenToDocumentRequests();
-  listenToPartsOfPages();
 }

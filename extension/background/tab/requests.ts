@@ -1,51 +1,24 @@
 import { ActionRequests } from './action-requests.ts';
+import {
+  afterSameAddress,
+  afterSameResource,
+  continuesPoll,
+  firstRound,
+  REPEAT_MS,
+  type Round,
+  SLOW_MS,
+} from './polls.ts';
 
 /** A page hears of a finished request a little after the extension does, and then may make the next. */
 const AFTERMATH_MS = 80;
-/** A request that begins this soon after one to the same address has ended is its repeat. */
-const REPEAT_MS = 2000;
-const AT_ONCE_MS = 500;
-/** A round of a poll that takes longer than this was held by the server. */
-const SLOW_MS = 2000;
-/** A server that answers after this long has been holding a long poll. */
-const HELD_MS = 10_000;
-/** The name alone proves nothing, so the first request to such an address is waited for like any other. */
-const POLL_NAME = /\b((long-?)?poll(ing)?|cometd?|subscribe|socket\.io|sockjs|signalr)\b/i;
 
-interface Request {
-  /** The method and the URL, without its query and its numbers. */
-  address: string;
-  beganAt: number;
-  endedAt?: number;
-  /** The longest wait that it, or an earlier round of its poll, has outlasted. */
-  outlasted: number;
-  /** Whether it is a round of a long poll, which is meant to stay open. */
-  isLongPoll: boolean;
-  /** How long the last two requests took that it repeats, the latest first. */
-  rounds: number[];
+interface Request extends Round {
   wasNamed?: boolean;
 }
 
-/**
- * What a request takes over from the one that it repeats. An address alone shows no poll, as all of a GraphQL app's
- * requests have the same.
- */
-function nextRound(
-  earlier: Request,
-  took: number,
-  pause: number,
-  { isGet, isNamed }: { isGet: boolean; isNamed: boolean },
-): Partial<Request> {
-  const rounds = [took, ...earlier.rounds.slice(0, 1)];
-  const wasHeld = rounds.filter((ms) => ms > SLOW_MS).length >= (isGet ? 1 : 2) && took > SLOW_MS;
-  const isLongPoll = earlier.isLongPoll || (pause < AT_ONCE_MS && wasHeld);
-  const isSure = (isNamed && pause < AT_ONCE_MS) || (isLongPoll && took > HELD_MS);
-  return { rounds, isLongPoll, outlasted: isSure ? Infinity : isLongPoll || took <= SLOW_MS ? earlier.outlasted : 0 };
-}
-
 /** Whether a request that is still open may be keeping content from the page. Of a quick poll, one round always is open. */
-function isOverdue({ endedAt, beganAt, isLongPoll, rounds, wasNamed }: Request): boolean {
-  const isQuickPoll = rounds.length > 1 && Math.max(...rounds, Date.now() - beganAt) <= SLOW_MS;
+function isOverdue({ endedAt, beganAt, isLongPoll, rounds, repeats, wasNamed }: Request): boolean {
+  const isQuickPoll = (rounds.length > 1 || repeats > 1) && Math.max(...rounds, Date.now() - beganAt) <= SLOW_MS;
   return !endedAt && !isLongPoll && !isQuickPoll && !wasNamed;
 }
 
@@ -53,31 +26,40 @@ function isOverdue({ endedAt, beganAt, isLongPoll, rounds, wasNamed }: Request):
 export class RequestLog {
   readonly action = new ActionRequests();
   readonly #requests = new Map<string, Request>();
+  #scrolledAt = -Infinity;
 
   began(id: string, method: string, url: string): void {
     // A redirect begins again under the same id.
     if (this.#requests.has(id)) return;
-    const beganAt = Date.now();
-    const path = url.replace(/^\w+:\/\/[^/]*|[?#].*/gs, '');
-    const address = `${method} ${url.replace(/[?#].*|\d+/gs, '')}`;
-    const [isGet, isNamed] = [method === 'GET', POLL_NAME.test(path)];
-    const request: Request = { address, beganAt, outlasted: 0, isLongPoll: isNamed, rounds: [] };
+    const request = firstRound(method, url);
+    const { beganAt, address, resource, isGet, isNamed } = request;
+    const actedAt = this.action.beganAt <= beganAt ? this.action.beganAt : -Infinity;
     let isRoutine = isNamed && isGet;
+    let sameResource: Request | undefined;
     for (const [key, earlier] of this.#requests) {
       const { endedAt } = earlier;
-      if (endedAt === undefined) continue;
-      // What follows an action is that action's request, and no round of a poll.
-      const followsAction = endedAt <= this.action.beganAt && this.action.beganAt <= beganAt;
-      const mayRepeat = request.rounds.length === 0 && (isNamed || !followsAction);
-      if (beganAt - endedAt > REPEAT_MS) this.#requests.delete(key);
-      else if (mayRepeat && earlier.address === address) {
-        Object.assign(request, nextRound(earlier, endedAt - earlier.beganAt, beganAt - endedAt, { isGet, isNamed }));
+      if (endedAt !== undefined && beganAt - endedAt > REPEAT_MS) {
         this.#requests.delete(key);
-        isRoutine ||= request.outlasted === Infinity || (isGet && endedAt > this.action.beganAt);
+        continue;
       }
+      if (earlier.address !== address) continue;
+      if (isGet && earlier.resource === resource) sameResource = earlier;
+      if (endedAt === undefined || request.rounds.length > 0) continue;
+      // What follows an action is that action's request, unless it goes on with a poll that is known.
+      if (endedAt <= actedAt && !isNamed && !(earlier.isLongPoll && continuesPoll(earlier, request))) continue;
+      Object.assign(request, afterSameAddress(earlier, endedAt, request));
+      this.#requests.delete(key);
+      isRoutine ||= isGet && endedAt > this.action.beganAt;
     }
+    if (sameResource)
+      Object.assign(request, afterSameResource(sameResource, request, Math.max(actedAt, this.#scrolledAt)));
     this.#requests.set(id, request);
-    if (!isRoutine) this.action.began(id);
+    if (!isRoutine && request.outlasted !== Infinity) this.action.began(id);
+  }
+
+  /** What the page asks for next may be its answer to this scroll, however much it looks like the last. */
+  noteScroll(): void {
+    this.#scrolledAt = Date.now();
   }
 
   ended(id: string): void {
@@ -92,6 +74,11 @@ export class RequestLog {
     this.#requests.delete(id);
   }
 
+  /** For when their ends will go unheard. */
+  forgetAll(): void {
+    for (const id of this.#requests.keys()) this.forget(id);
+  }
+
   /** Forgets the requests of the page before, which stay open in the back-forward cache. */
   pageCame(askedAt: number): void {
     this.action.arrived();
@@ -103,11 +90,17 @@ export class RequestLog {
     const all = (): Request[] => [...this.#requests.values()];
     const recent = (): Request[] => all().filter(({ beganAt }) => beganAt >= began - requestAgeMs);
     const awaited = (): Request[] => recent().filter(({ outlasted }) => outlasted < ms);
-    const activeSince = (time: number): boolean => awaited().some(({ endedAt = Infinity }) => endedAt > time);
+    const active = (since = Date.now() - AFTERMATH_MS): Request[] =>
+      awaited().filter(({ endedAt = Infinity }) => endedAt > since);
     return {
-      activeSince,
+      activeSince: (time) => active(time).length > 0,
       latestAt: () => Math.max(0, ...all().map(({ beganAt }) => beganAt)),
-      isLoading: () => activeSince(Date.now() - AFTERMATH_MS),
+      isLoading: () => active().length > 0,
+      isLoadingNews: () => active().some(({ repeats }) => repeats === 0),
+      excuse(urls) {
+        for (const request of all())
+          if (urls.includes(request.url)) Object.assign(request, { outlasted: Infinity, wasNamed: true });
+      },
       giveUp() {
         for (const request of awaited()) if (request.endedAt === undefined) request.outlasted = ms;
       },
@@ -123,6 +116,10 @@ export class RequestLog {
 
 export interface Requests {
   isLoading: () => boolean;
+  /** The same without what the page has asked for before. The timer that follows such a request starts the next round. */
+  isLoadingNews: () => boolean;
+  /** Stops waiting for the requests to these addresses, whose answers the page does not read. */
+  excuse: (urls: string[]) => void;
   /** When the latest began. */
   latestAt: () => number;
   /** Whether one is open, or has ended since `time`. */

@@ -1,7 +1,6 @@
 // All that the background knows of one tab. It ends with the tab, and what a session has set up ends with the session.
 import { Mutex } from 'async-mutex';
 import type { Tabs } from 'webextension-polyfill';
-import type { TrailFrame } from '../../../protocol/calls/recording.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { unlessAborted, within } from '../../../protocol/rpc/waiting.ts';
 import type { SessionRecorder } from '../trail/session-recorder.ts';
@@ -10,6 +9,7 @@ import { getBrowserTab, tabGone } from './browser-tab.ts';
 import type { PageDialog } from './dialogs.ts';
 import { Documents } from './documents.ts';
 import type { TabDriver } from './driver.ts';
+import type { LastPicture } from './last-picture.ts';
 import { type NavigationEvent, NavigationLog } from './navigation.ts';
 import { RequestLog } from './requests.ts';
 
@@ -41,6 +41,8 @@ export interface Driven {
 export interface TabSurroundings {
   driveTab: (tab: Tab) => TabDriver;
   isWorking: (session: number | undefined) => boolean;
+  /** Call it when a job or a session has begun or ended in the tab. */
+  noteUse: () => void;
   announce: (tab: Tab, event: TabEvent) => void;
 }
 
@@ -68,8 +70,7 @@ export class Tab {
   leftForUser: string | undefined;
   /** The frame that the pointer was last moved to. */
   hoveredFrame: number | undefined;
-  /** The latest picture that the trail may have. capture/trail-frames.ts knows when it still shows the page. */
-  lastPicture: Extract<TrailFrame, { png: string }> | undefined;
+  lastPicture: LastPicture | undefined;
   /** Of the session that acted here last. */
   recorder: SessionRecorder | undefined;
   /** Each job that is under way, and each session that has had one. */
@@ -95,20 +96,29 @@ export class Tab {
   use(job: AbortSignal, session: number | undefined): void {
     this.#users.add(job);
     if (session !== undefined) this.#users.add(session);
+    this.surroundings.noteUse();
     job.addEventListener('abort', () => void this.release());
   }
 
   /** Takes out of the tab whatever only jobs and sessions that have ended needed. */
   async release(): Promise<void> {
     const { isWorking } = this.surroundings;
+    const wasInUse = this.isInUse;
     for (const user of this.#users) {
       if (typeof user === 'number' ? !isWorking(user) : user.aborted) this.#users.delete(user);
     }
+    if (wasInUse) this.surroundings.noteUse();
     // The page must be reachable while Chrome's debugger leaves, or it would hear a blur and close its menus.
     await this.driver.release(isWorking).catch(ignoring('the tab has closed, or is stuck'));
     if (this.isInUse || this.driven) return;
     this.lastPicture = undefined;
     this.documents.disconnect();
+  }
+
+  /** Call it before tabshot scrolls anything in the tab. */
+  noteScroll(): void {
+    this.lastPicture = undefined;
+    this.requests.noteScroll();
   }
 
   hear(event: TabEvent): void {
@@ -129,6 +139,7 @@ export class Tab {
       const { request, startedAt = 0 } = this.navigation.latest;
       this.requests.pageCame(request?.at ?? startedAt);
     }
+    if (kind === 'commit') this.lastPicture = undefined;
     this.navigation.add(event);
     this.documents.hear(event);
   }

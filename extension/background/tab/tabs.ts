@@ -8,6 +8,7 @@ const CLOSED_TAB_MS = 10_000;
 const tabs = new Map<number, Tab>();
 const listeners = new Set<(tab: Tab, event: TabEvent) => void>();
 let workingSessions: number[] = [];
+let work = { isUnderWay: false, onChange: (_isUnderWay: boolean): void => {} };
 let driveTab: (tab: Tab) => TabDriver;
 
 /** Call it first as the background script starts. */
@@ -22,9 +23,20 @@ function announce(tab: Tab, event: TabEvent): void {
 
 const isWorking = (session: number | undefined): boolean => workingSessions.some((id) => id === session);
 
+function noteUse(): void {
+  const isUnderWay = workingSessions.length > 0 || openTabs().some(({ isInUse }) => isInUse);
+  if (isUnderWay !== work.isUnderWay) work.onChange(isUnderWay);
+  work.isUnderWay = isUnderWay;
+}
+
+/** Tells `onChange` when the first session or job begins, and when the last has ended. */
+export function onWorkChange(onChange: typeof work.onChange): void {
+  work = { ...work, onChange };
+}
+
 /** `id` must be one that the browser has given. */
 export function tabOf(id: number): Tab {
-  const tab = tabs.get(id) ?? new Tab(id, { driveTab, isWorking, announce });
+  const tab = tabs.get(id) ?? new Tab(id, { driveTab, isWorking, announce, noteUse });
   tabs.set(id, tab);
   return tab;
 }
@@ -46,5 +58,6 @@ export function onTabEvent(listener: (tab: Tab, event: TabEvent) => void, until?
 /** The tabs of any other session are let go, with nothing of tabshot left in their pages. */
 export function setWorkingSessions(sessions: number[]): void {
   workingSessions = sessions;
+  noteUse();
   for (const tab of openTabs()) void tab.release();
 }

@@ -2,7 +2,6 @@
 
 import browser from 'webextension-polyfill';
 import { messageOf, TabshotError } from '../../../protocol/rpc/errors.ts';
-import { sleep } from '../../../protocol/rpc/waiting.ts';
 import { noSiteAccess, pageChanged } from '../../messages/page-calls.ts';
 import { shortUrl } from '../../messages/page-events/short-url.ts';
 import { type BrowserTab, getBrowserTab } from './browser-tab.ts';
@@ -61,15 +60,14 @@ export async function whyNotInjected(tab: Tab, frameId: number, error: unknown, 
   // Chrome hides the requests of such sites from extensions too.
   if (/cannot be scripted/.test(messageOf(error))) return unsupported('site');
 
-  await sleep(EVENT_LAG_MS);
+  if (await tab.until(() => tab.navigation.since(began).arrivedAt, EVENT_LAG_MS)) return pageChanged();
   const now = await getBrowserTab(tab.id);
   const { latest } = tab.navigation;
   const { url = '', contentType = '' } = latest.response ?? {};
   const type = shortUrl(url) === shortUrl(now.url ?? '') ? contentType : '';
   if (/^[^;]*[/+]json\b/i.test(type)) return unsupported('json');
   if (/^[^;]*[/-]pdf\b/i.test(type)) return unsupported('pdf');
-  const { pending, arrivedAt } = tab.navigation.since(began);
-  if (pending || arrivedAt !== undefined) return pageChanged();
+  if (tab.navigation.since(began).pending) return pageChanged();
   if (hasFailed(latest)) return failedToLoad(latest);
   return now.status === 'loading' || isArriving(now, latest) ? pageChanged() : unsupported('unknown');
 }

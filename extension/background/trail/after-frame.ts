@@ -1,7 +1,7 @@
 import type { TrailFrame } from '../../../protocol/calls/recording.ts';
 import type { TakeFrame } from './field-typing.ts';
 
-const DUE_MS = 300;
+export const DUE_MS = 300;
 
 /**
  * The after frame of an action that has come to rest. It is the picture that the action's `look` takes. Without one it

@@ -33,8 +33,6 @@ export class Recording {
     page: allowance(LIMITS.page),
   };
   readonly #order = new Mutex();
-  /** The records that wait for each frame, so that one which serves several crosses the port once. */
-  readonly #unsentFrames = new Map<TrailFrame, number[]>();
   readonly #waiting = new Set<Promise<unknown>>();
 
   constructor(
@@ -53,29 +51,20 @@ export class Recording {
 
   /** Runs `write` after those before it. It never fails, and its calls wait for a host that has died to be back. */
   write<T>(write: (host: Caller<typeof recordingCalls>) => Promise<T>): Promise<T | undefined> {
-    const deadline = Date.now() + HOST_WAIT_MS;
-    const host = caller(recordingCalls, { call: (name, params) => this.#call(name, params, deadline) });
+    const host = this.#hostFromNow();
     return this.#track(this.#order.runExclusive(() => write(host)).catch(ignoring('it is counted as left out')));
   }
 
-  /** Stores a record's frame when that has come. Later records do not wait for it. */
+  /** Stores a record's frame when that has come. Neither later records nor an action's answer wait for it. */
   addFrame(record: RecordId, coming: Promise<TrailFrame>): void {
     const { session } = this;
     const adding = Promise.all([record, coming]).then(async ([id, frame]) => {
-      if (!id) return;
-      const waiting = this.#unsentFrames.get(frame);
-      if (waiting) return void waiting.push(id);
-      const ids = [id];
-      this.#unsentFrames.set(frame, ids);
-      await this.write((host) => {
-        this.#unsentFrames.delete(frame);
-        return host.addFrame({ session, ids, frame });
-      });
+      if (id) await this.#hostFromNow().addFrame({ session, id, frame }).catch(ignoring('it is counted as left out'));
     });
     void this.#track(adding);
   }
 
-  /** Resolves when every write so far has ended. Frames that have yet to be taken are not waited for. */
+  /** Resolves when every write so far has ended. Frames are not waited for. */
   async written(): Promise<void> {
     await this.#order.runExclusive(() => {});
   }
@@ -83,6 +72,11 @@ export class Recording {
   /** Resolves when every write and frame so far has been stored, or has failed. */
   async stored(): Promise<void> {
     await Promise.all(this.#waiting);
+  }
+
+  #hostFromNow(): Caller<typeof recordingCalls> {
+    const deadline = Date.now() + HOST_WAIT_MS;
+    return caller(recordingCalls, { call: (name, params) => this.#call(name, params, deadline) });
   }
 
   #track<T>(work: Promise<T>): Promise<T> {

@@ -1,5 +1,6 @@
 import type { Acted } from '../../../protocol/calls/act.ts';
 import type { TrailFrame } from '../../../protocol/calls/recording.ts';
+import { DUE_MS } from './after-frame.ts';
 import type { TakeFrame } from './field-typing.ts';
 import type { Recording } from './recording.ts';
 import { TabRecorder } from './tab-recorder.ts';
@@ -9,6 +10,8 @@ export class SessionRecorder {
   readonly #recorder: TabRecorder;
   #frameBetweenCalls: TakeFrame = async () => ({ missing: 'CANCELLED' });
   #isActing = false;
+  /** Typing gets its frame late, or from the next action. A picture that is taken while the agent thinks can be that frame. */
+  #pictureAhead: ReturnType<typeof setTimeout> | undefined;
   /** How many failed writes an answer has told of. */
   #toldOf = 0;
 
@@ -24,6 +27,7 @@ export class SessionRecorder {
     const { recording } = this;
     this.#frameBetweenCalls = frameBetweenCalls;
     this.#isActing = true;
+    clearTimeout(this.#pictureAhead);
     this.#recorder.holdOwedFrames();
     try {
       const acted = await act(this.#recorder);
@@ -35,12 +39,14 @@ export class SessionRecorder {
     } finally {
       this.#isActing = false;
       this.#recorder.waitForOwedFrames();
+      if (this.#recorder.typing?.openRecord) this.#pictureAhead = setTimeout(frameBetweenCalls, DUE_MS);
     }
   }
 
   /** Takes the frames that are still owed, or gives them `instead`, and ends the typing. */
   async complete(instead?: TrailFrame): Promise<void> {
     if (this.#isActing) return;
+    clearTimeout(this.#pictureAhead);
     void this.#recorder.takeOwedFrames(async () => instead ?? this.#frameBetweenCalls());
     await this.recording.stored();
   }

@@ -3,7 +3,7 @@
 import { Mutex } from 'async-mutex';
 import { recordingCalls } from '../../../protocol/calls/recording.ts';
 import type { RecordedTab, WatchRules } from '../../../protocol/calls/watch.ts';
-import { isOnSite } from '../../../protocol/model/sites.ts';
+import { hasAllSites, isOnSite } from '../../../protocol/model/sites.ts';
 import { caller } from '../../../protocol/rpc/contract.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
@@ -89,7 +89,7 @@ export class WatchedTabs {
   async setRules(rules: WatchRules): Promise<void> {
     let freed = false;
     await this.#change((roster) => {
-      freed = this.rules.policy.blockedHosts.some((site) => !rules.policy.blockedHosts.includes(site));
+      freed = !hasAllSites(rules.policy.blockedHosts, this.rules.policy.blockedHosts);
       return { ...roster, rules };
     });
     if (freed) await Promise.all([...this.#tabs.keys()].map((tab) => postInTab(tab, rules.policy.blockedHosts)));

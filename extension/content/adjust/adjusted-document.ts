@@ -12,6 +12,7 @@ import {
   type PaintNeed,
 } from '../../messages/adjust-calls.ts';
 import { Overrides } from '../dom/overrides.ts';
+import { watchFromPicture } from '../dom/picture-watch.ts';
 import { viewportRect } from '../dom/scrollers.ts';
 import { confirmPaint, noteChange, redrawAll } from '../dom/wait-for-paint.ts';
 import { watchUnmasking } from '../sensitive/sensitive-fields.ts';
@@ -82,6 +83,7 @@ export class AdjustedDocument {
     const frames = this.#searches
       ? this.#frames.startShot(this.#roots, window, this.#keepsSecrets)
       : this.#frames.withFocus(window);
+    watchFromPicture([...new Set([document, ...this.#roots])]);
     return { paint: this.#paintNeed(), frames };
   }
 

@@ -1,6 +1,5 @@
 import type { AdjustCalls, AdjustSpec, Screen } from '../../messages/adjust-calls.ts';
 import { pageChanged } from '../../messages/page-calls.ts';
-import { watchFromPicture } from '../dom/picture-watch.ts';
 import { readScreen } from '../dom/screen.ts';
 import { documentScroller, type Scroller } from '../dom/scrollers.ts';
 import { hidePickers } from '../picker/overlay.ts';
@@ -34,11 +33,7 @@ export function adjustCalls(closed: AbortSignal): AdjustCalls {
 
   return {
     adjust: (spec) => start(spec).update(),
-    beforeShot({ spec, window, frameIds }) {
-      const before = { ...start(spec).beforeShot(frameIds, window), screen: screen() };
-      watchFromPicture();
-      return before;
-    },
+    beforeShot: ({ spec, window, frameIds }) => ({ ...start(spec).beforeShot(frameIds, window), screen: screen() }),
     coverFrames: ({ refs, suspect }) => started().coverFrames(refs, suspect),
     confirmPaint: () => started().confirmPaint(),
     afterShot: (frameIds) => ({ ...started().afterShot(frameIds), screen: screen() }),

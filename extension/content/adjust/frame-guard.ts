@@ -1,18 +1,17 @@
-import { intersect, isEmpty, moved, overlaps, type Rect, scaled } from '../../../protocol/model/geometry.ts';
+import { intersect, isEmpty, moved, type Rect, scaled } from '../../../protocol/model/geometry.ts';
 import type { AfterShot, FrameInView } from '../../messages/adjust-calls.ts';
 import { EXTENSION_FRAMES } from '../../messages/page-events/extension-frames.ts';
 import { focused } from '../dom/focused.ts';
+import { isFrameInView } from '../dom/frame-owners.ts';
 import { Overrides } from '../dom/overrides.ts';
 import { lookUp, refOf } from '../dom/refs.ts';
-import { boxOf, innerBoxOf, viewportRect, zoomOf } from '../dom/scrollers.ts';
-import { isFrame, isVisible } from '../dom/tree.ts';
+import { innerBoxOf, zoomOf } from '../dom/scrollers.ts';
+import { isFrame } from '../dom/tree.ts';
 import { type Cover, cover } from './cover.ts';
 import { allIn, type Root, type Scope, unclipped } from './search.ts';
 
 const FRAMES = 'iframe, frame, object, embed';
 const UNSEEN = { filter: 'opacity(0)' };
-
-const isInView = (frame: Element): boolean => isVisible(frame) && overlaps(boxOf(frame), viewportRect());
 
 function describe(frame: Element, window: Rect): FrameInView {
   const { x, y } = innerBoxOf(frame);
@@ -38,13 +37,15 @@ export class FrameGuard {
 
   /** The frame that may have the caret. */
   withFocus(window: Rect): FrameInView[] {
-    return [focused()].filter((element) => isFrame(element) && isInView(element)).map((one) => describe(one, window));
+    return [focused()]
+      .filter((element) => isFrame(element) && isFrameInView(element))
+      .map((one) => describe(one, window));
   }
 
   /** Gives the frames in view. With `guarded` the others stay invisible, should they come into view during the shot. */
   startShot(roots: Iterable<Root>, window: Rect, guarded: boolean): FrameInView[] {
     this.#release();
-    const inView = allIn(roots, FRAMES).filter(isInView);
+    const inView = allIn(roots, FRAMES).filter(isFrameInView);
     if (guarded) this.#shot = { inView: new Set(inView), unseen: new Set(), covers: [], window };
     for (const frame of allIn(roots, FRAMES)) if (!inView.includes(frame)) this.#keepUnseen(frame);
     return inView.map((frame) => describe(frame, window));
@@ -65,7 +66,9 @@ export class FrameGuard {
   endShot(roots: Iterable<Root>): AfterShot['verdict'] {
     if (!this.#shot) return 'good';
     const { inView, unseen, covers } = this.#shot;
-    const late = allIn(roots, FRAMES).filter((frame) => (unseen.has(frame) || !inView.has(frame)) && isInView(frame));
+    const late = allIn(roots, FRAMES).filter(
+      (frame) => (unseen.has(frame) || !inView.has(frame)) && isFrameInView(frame),
+    );
     const exposed = late.some((frame) => !unseen.has(frame)) || covers.some(({ holds }) => !holds());
     this.#release();
     return exposed ? 'exposed' : late.length ? 'outdated' : 'good';

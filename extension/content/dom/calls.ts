@@ -1,8 +1,9 @@
 import type { Display, DisplayCalls } from '../../messages/page-calls.ts';
+import { QUEUES } from './callback-queues.ts';
 import { outsideDialog } from './dialog-guard.ts';
 import { muteBlur } from './mute-blur.ts';
 import { nextFrame } from './next-frame.ts';
-import { isAsPictured } from './picture-watch.ts';
+import { pictureState } from './picture-watch.ts';
 import { pixelRatio } from './pixel-ratio.ts';
 import { onceRootElement } from './root-element.ts';
 import { waitForPaint } from './wait-for-paint.ts';
@@ -13,8 +14,10 @@ export function displayCalls(closed: AbortSignal): DisplayCalls {
   return {
     async beginJob() {
       await new Promise<void>(onceRootElement).then(outsideDialog);
-      return { ...display(), isPinched: (visualViewport?.scale ?? 1) !== 1, isAsPictured: isAsPictured() };
+      return { ...display(), isPinched: (visualViewport?.scale ?? 1) !== 1, picture: pictureState() };
     },
+    pictureState,
+    framesAsked: () => QUEUES.frame.count(),
     nextFrame,
     waitForPaint,
     display,

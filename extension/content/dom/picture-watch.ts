@@ -1,22 +1,73 @@
 // Whether the document is as its latest picture has it, as far as a script can tell. The browser tells of what it has
-// drawn, but only some frames later.
+// drawn, but only some frames later, and later still on a busy machine.
+import type { PictureState } from '../../messages/page-calls.ts';
+import { isDue, viewportRect } from './scrollers.ts';
 
-let watch: AbortController | undefined;
+type Root = Document | ShadowRoot;
+
+const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
+/** What changes a page's look with no trace in its markup. */
+const EVENTS = [
+  'scroll',
+  'input',
+  'focusin',
+  'focusout',
+  'pointerover',
+  'pointerout',
+  'selectionchange',
+  'load',
+  'error',
+  'toggle',
+];
+
+let watch: { life: AbortController; roots: Root[]; unheard: string; wasDrawn: boolean } | undefined;
 const observer = new MutationObserver(forgetPicture);
 
+const allIn = (roots: Root[], selector: string): Element[] =>
+  roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+
+const fieldsIn = (roots: Root[]): string =>
+  allIn(roots, 'input, textarea, select')
+    .map((field) => `${'value' in field && field.value} ${'checked' in field && field.checked}`)
+    .join();
+
+/** What a script can change with no event: fields, and the rules of sheets that it fills itself. */
+function unheardOf(roots: Root[]): string {
+  const sheets = roots.flatMap((root) => [...root.styleSheets]).filter(({ href }) => !href);
+  return [fieldsIn(roots), ...sheets.map(({ cssRules }) => cssRules.length)].join();
+}
+
+function isDrawnIn(roots: Root[]): boolean {
+  const animated = roots
+    .flatMap((root) => root.getAnimations())
+    .flatMap(
+      ({ effect, playState }) => (playState === 'running' && effect instanceof KeyframeEffect && effect.target) || [],
+    );
+  return [...allIn(roots, 'canvas, video, embed, object'), ...animated].some((element) =>
+    isDue(element, viewportRect()),
+  );
+}
+
 export function forgetPicture(): void {
-  watch?.abort();
+  watch?.life.abort();
   watch = undefined;
   observer.disconnect();
 }
 
 /** Call it just before a picture is taken. The watch ends with the first change. */
-export function watchFromPicture(): void {
+export function watchFromPicture(roots: Root[]): void {
   forgetPicture();
-  watch = new AbortController();
-  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-  for (const type of ['scroll', 'input', 'resize', 'focusin', 'focusout'])
-    addEventListener(type, forgetPicture, { capture: true, passive: true, signal: watch.signal });
+  watch = { life: new AbortController(), roots, unheard: unheardOf(roots), wasDrawn: isDrawnIn(roots) };
+  const options = { capture: true, passive: true, signal: watch.life.signal };
+  for (const root of roots) {
+    observer.observe(root, OBSERVED);
+    for (const type of EVENTS) root.addEventListener(type, forgetPicture, options);
+  }
+  addEventListener('resize', forgetPicture, options);
+  document.fonts.addEventListener('loadingdone', forgetPicture, options);
 }
 
-export const isAsPictured = (): boolean => watch !== undefined;
+export function pictureState(): PictureState {
+  if (!watch || watch.unheard !== unheardOf(watch.roots)) return 'changed';
+  return watch.wasDrawn || isDrawnIn(watch.roots) ? 'cannot tell' : 'same';
+}

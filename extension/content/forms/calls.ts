@@ -1,6 +1,7 @@
 import { messageOf } from '../../../protocol/rpc/errors.ts';
 import type { FieldNow, FillOrder, FillResult, FormCalls } from '../../messages/form-calls.ts';
 import type { Aim } from '../../messages/input-calls.ts';
+import { textBoxOf } from '../dom/fields.ts';
 import { lookUp, refOf } from '../dom/refs.ts';
 import { AimedElement, elementFor, lookFor } from '../input/aim.ts';
 import { fieldFor } from '../input/fill.ts';
@@ -16,10 +17,14 @@ import { TypingGuard } from './typing-guard.ts';
 
 async function* fillAndReport(order: FillOrder, closed: AbortSignal): Steps<FillResult> {
   const ended = new AbortController();
-  const guard = order.trusted ? new TypingGuard(AbortSignal.any([closed, ended.signal])) : undefined;
+  const guard = order.by === 'real input' ? new TypingGuard(AbortSignal.any([closed, ended.signal])) : undefined;
   const bookings = watchBookings();
   try {
-    const fill = new FieldFill(new AimedElement(order.aim), order.text, { guard, mayRead: order.mayRead });
+    const fill = new FieldFill(new AimedElement(order.aim), order.text, {
+      guard,
+      mayRead: order.mayRead,
+      inKey: order.by === 'script in a key',
+    });
     let reading: Partial<Reading> | undefined;
     try {
       reading = yield* fill.run();
@@ -63,6 +68,7 @@ export function formCalls(closed: AbortSignal): FormCalls {
       refuseUnfit(field, text);
       const shown = shownPartOf(element);
       return {
+        kind: isEditor(field) ? 'editor' : textBoxOf(field) ? 'text box' : 'other',
         control: controlOf(field),
         shown: refOf(shown),
         spot: firstFreeSpot(shown),

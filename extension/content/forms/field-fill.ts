@@ -12,6 +12,7 @@ import { isToggle } from '../input/fill.ts';
 import { moveFocus } from '../input/focus.ts';
 import {
   edit,
+  offerAndReplace,
   replaceByCommand,
   replaceContent,
   selectAll,
@@ -62,6 +63,8 @@ interface FillOptions {
   mayRead: boolean;
   /** With a guard, the text is sent as real input. */
   guard?: TypingGuard;
+  /** Without one, whether a real key that types nothing is to go down and up around the edit. */
+  inKey?: boolean;
   secret?: SecretEntry;
 }
 
@@ -144,15 +147,24 @@ export class FieldFill {
   }
 
   async *#fillBox(): Steps {
-    const { guard, secret } = this.#options;
+    const { guard, inKey, secret } = this.#options;
     // Backspace in an empty field would remove the tag before it.
     if (!this.#text && !currentValue(this.field) && !textBoxOf(this.field)?.validity.badInput) return;
     if (secret) yield* this.#typeSecret(secret);
     else if (guard && !this.#isLong) yield* this.#typeForReal(guard);
+    else if (inKey && !this.#isLong) yield* this.#typeInKey();
     else {
       this.#needFocus();
       writeValue(this.field, this.#text);
     }
+  }
+
+  async *#typeInKey(): Steps {
+    yield { need: 'blank key', type: 'down' };
+    this.#needFocus();
+    offerAndReplace(this.field, this.#text);
+    this.edited = true;
+    yield { need: 'blank key', type: 'up' };
   }
 
   async *#typeSecret({ by }: SecretEntry): Steps {
@@ -168,7 +180,7 @@ export class FieldFill {
   }
 
   async *#fillBoxes(parts: string[]): Steps {
-    const { guard, secret } = this.#options;
+    const { guard, inKey, secret } = this.#options;
     for (const [at, text] of parts.entries()) {
       this.#follow();
       const boxes = secret?.row?.boxes ?? boxesFrom(this.field);
@@ -177,7 +189,7 @@ export class FieldFill {
       if (!box?.isConnected) return;
       // It may also empty them before the last one can be read.
       this.heldAtEnd = boxes.slice(0, at).map(currentValue).join('') + text;
-      const options = { mayRead: false, guard, secret: secret && { ...secret, row: undefined } };
+      const options = { mayRead: false, guard, inKey, secret: secret && { ...secret, row: undefined } };
       yield* new FieldFill(exactly(box), text, options).run();
       this.edited = true;
       // The page may open the next box only once it has drawn this one.

@@ -105,6 +105,13 @@ export function replaceByCommand(box: Element, text: string): boolean {
   return focused() === box && document.execCommand(text ? 'insertText' : 'delete', false, text);
 }
 
+/** The same for a text that the page may refuse or change first, as an input mask does. */
+export function offerAndReplace(box: Element, text: string): void {
+  selectAll(box);
+  const isTaken = !sendInput(box, 'beforeinput', text ? 'insertText' : 'deleteContentBackward', text);
+  if (!isTaken && !replaceByCommand(box, text)) writeValue(box, text);
+}
+
 /** Replaces all of editable content with lines of plain text, much sooner than the browser's own edit would. */
 export function replaceContent(field: Element, text: string): void {
   if (!sendInput(field, 'beforeinput', 'insertText', text)) return;

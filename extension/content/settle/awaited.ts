@@ -10,13 +10,16 @@ import { asksForFrames } from './frames.ts';
 /** The elements, or fonts, that each kind of wait is for. */
 export type Awaited = Map<Pending, object[]>;
 
-/** The longest wait that each thing has outlasted. It lasts as long as the document, so a ticker is waited for once. */
+/** The longest wait that each thing has outlasted. It lasts as long as the document, so a stuck spinner is waited for once. */
 const outlasted = new WeakMap<object, number>();
 
 /** Of these a picture warns for as long as they show. An endless animation or a clock is the page as it is meant. */
 const NEVER_MEANT: Pending[] = ['images', 'fonts', 'spinner'];
 
 export const hasOutlasted = (thing: object, limitMs: number): boolean => (outlasted.get(thing) ?? 0) >= limitMs;
+
+/** For what goes on by design, such as a ticker. It is not waited for again, and is never a fault. */
+export const noteSteady = (thing: object): void => void outlasted.set(thing, Infinity);
 
 export function noteOutlasted(things: object[], limitMs: number): void {
   for (const thing of things) if (!hasOutlasted(thing, limitMs)) outlasted.set(thing, limitMs);
@@ -41,7 +44,9 @@ export function awaitedIn(window: Rect, roots: Iterable<Document | ShadowRoot>, 
 export function sortAwaited(awaited: Awaited, limitMs: number): Pick<PageActivity, 'pending' | 'unfinished'> {
   const kinds = (old: boolean): Pending[] =>
     [...awaited]
-      .filter(([, things]) => things.some((thing) => hasOutlasted(thing, limitMs) === old))
+      .filter(([, things]) =>
+        things.some((thing) => hasOutlasted(thing, limitMs) === old && !hasOutlasted(thing, Infinity)),
+      )
       .map(([kind]) => kind);
   // A chart that counts frames takes a minute in a slowed page, so there a canvas that outlasts a wait may be half drawn.
   const isFault = (kind: Pending): boolean =>

@@ -8,14 +8,14 @@ import {
   type SettleCalls,
 } from '../../messages/settle-calls.ts';
 import { keepTimersOnTime } from '../dom/callback-queues.ts';
-import { nextFrame, nextTask } from '../dom/next-frame.ts';
+import { nextTask } from '../dom/next-frame.ts';
 import { elementOf, refOf } from '../dom/refs.ts';
 import { boxOf, isDue, viewportRect } from '../dom/scrollers.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 import { awaitedIn, noteOutlasted, sortAwaited } from './awaited.ts';
 import { shows } from './busy-signs.ts';
 import { readDeparture } from './departure.ts';
-import { markFrame, runFrames } from './frames.ts';
+import { runFrames, throughNextFrame } from './frames.ts';
 import { askForLoadTimers, isDisturbed, mayBeBehind, noteRest, wasOnlyMoved } from './last-rest.ts';
 import { watchLeaving } from './leaving.ts';
 import { ActivityWatcher } from './page-activity.ts';
@@ -24,8 +24,7 @@ import { unhookTimers } from './scheduled-work.ts';
 import { Survey } from './survey.ts';
 
 export async function afterNextFrame(): Promise<void> {
-  markFrame();
-  await nextFrame();
+  await throughNextFrame();
   // What the page does in its animation frame should be part of the report that follows.
   if (runFrames()) await nextTask();
 }

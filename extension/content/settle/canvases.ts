@@ -1,29 +1,30 @@
 import { QUEUES } from '../dom/callback-queues.ts';
+import { noteSteady } from './awaited.ts';
 import { asksForFrames, PAUSE_MS } from './frames.ts';
+import { CanvasFilm } from './steady.ts';
 
 /** A canvas is compared at this size, at which a bar that grows by a pixel still changes a shade. */
 const SAMPLE_SIDE = 192;
 
 /** What each canvas last showed, and since when. */
-const samples = new WeakMap<HTMLCanvasElement, { digest: number; since: number }>();
+const samples = new WeakMap<HTMLCanvasElement, { look: Int32Array | number; since: number; film: CanvasFilm }>();
 
 /** Undefined for a canvas that cannot be read, as it holds a picture from another site. */
-function digestOf(canvas: HTMLCanvasElement): number | undefined {
+function pixelsOf(canvas: HTMLCanvasElement): Int32Array | undefined {
   const pen = new OffscreenCanvas(SAMPLE_SIDE, SAMPLE_SIDE).getContext('2d', { willReadFrequently: true });
-  if (!pen || !canvas.width || !canvas.height) return 0;
+  if (!pen || !canvas.width || !canvas.height) return new Int32Array(SAMPLE_SIDE ** 2);
   try {
     pen.imageSmoothingQuality = 'medium';
     pen.drawImage(canvas, 0, 0, SAMPLE_SIDE, SAMPLE_SIDE);
     // Firefox reads the page's own arrays slowly through its wrappers, so the pixels are copied first.
-    const pixels = new Int32Array(structuredClone(pen.getImageData(0, 0, SAMPLE_SIDE, SAMPLE_SIDE).data).buffer);
-    return pixels.reduce((digest, pixel) => Math.imul(digest ^ pixel, 0x01000193) ^ (digest >>> 15), 0);
+    return new Int32Array(structuredClone(pen.getImageData(0, 0, SAMPLE_SIDE, SAMPLE_SIDE).data).buffer);
   } catch {
     // Such a canvas is judged by whether the page asks for animation frames.
     return undefined;
   }
 }
 
-/** Watches the pixels of canvases, which change with no trace in the markup. The pixels never leave this file. */
+/** Watches the pixels of canvases, which change with no trace in the markup. The pixels never leave the document. */
 export class Canvases {
   readonly #changed = new Set<HTMLCanvasElement>();
   #inView: HTMLCanvasElement[] = [];
@@ -55,11 +56,14 @@ export class Canvases {
 
   #sample(): void {
     for (const canvas of this.#inView) {
-      const digest = digestOf(canvas) ?? QUEUES.frame.count();
-      const before = samples.get(canvas);
-      if (before?.digest === digest) continue;
-      if (before) this.#changed.add(canvas);
-      samples.set(canvas, { digest, since: performance.now() });
+      const look = pixelsOf(canvas) ?? QUEUES.frame.count();
+      const { look: before, film = new CanvasFilm() } = samples.get(canvas) ?? {};
+      if (typeof look === 'object' && typeof before === 'object') {
+        if (look.every((pixel, at) => pixel === before[at])) continue;
+        if (film.step(before, look)) noteSteady(canvas);
+      } else if (look === before) continue;
+      if (before !== undefined) this.#changed.add(canvas);
+      samples.set(canvas, { look, since: performance.now(), film });
     }
   }
 }

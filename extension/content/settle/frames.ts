@@ -2,6 +2,7 @@
 import { RUN_FRAMES } from '../../messages/timer-hook-events.ts';
 import { SLOWS_HIDDEN_PAGES } from '../dom/browser-quirks.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
+import { nextFrame } from '../dom/next-frame.ts';
 
 /** A page that asks for frame after frame may draw nothing for this long, as a chart does before it grows. */
 export const PAUSE_MS = 600;
@@ -39,7 +40,7 @@ function noteFrame(asked: number): void {
 }
 
 /** Books a callback behind the page's, which tells when those have run. */
-export function markFrame(): void {
+function markFrame(): void {
   const asked = QUEUES.frame.count();
   if (asked <= marked) return;
   marked = asked;
@@ -48,6 +49,15 @@ export function markFrame(): void {
     // A new loop is followed even after the wait, or the next one would seem to be the same.
     mayBePausing();
   });
+}
+
+/** Lets the page render once. The callbacks that it books for that very frame, as it hears a scroll, are then known to have run. */
+export async function throughNextFrame(): Promise<void> {
+  let due = 0;
+  // With none of the page's ahead of it, ours runs first and sees all that are due.
+  if (!asksForFrames() && !isSlowed()) QUEUES.frame.book(() => (due = QUEUES.frame.count()));
+  await nextFrame();
+  if (due) noteFrame(due);
 }
 
 /** Gives a slowed page its frame now. False if it cannot, as no session has loaded the page. */

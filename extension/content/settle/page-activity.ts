@@ -113,7 +113,7 @@ export class ActivityWatcher {
     window: Rect,
     changed: Element[],
     { isEnd, heard = { loading: false, latestAt: 0 } }: { isEnd: boolean; heard?: HeardRequests },
-  ): Pick<PageActivity, 'pending' | 'unfinished'> {
+  ): Pick<PageActivity, 'pending' | 'unfinished' | 'beacons'> {
     const { roots, images, drawn } = this.survey;
     const awaited = awaitedIn(
       window,
@@ -145,7 +145,7 @@ export class ActivityWatcher {
       pending.push('timers');
     if (this.#placeholders?.missedImage && document.hidden) unfinished.push('timers');
     if (pending.length > 0) keepTimersOnTime();
-    return { pending, unfinished };
+    return { pending, unfinished, beacons: this.#scheduled.beacons };
   }
 
   /** Stops waiting for what is pending now, of these kinds or of all. */

@@ -14,6 +14,9 @@ function mayBeUnheard({ at, isRequest }: Sending, { latestAt }: HeardRequests): 
   return age < REQUEST_EVENT_LAG_MS && !(isRequest && latestAt >= Date.now() - age);
 }
 
+/** The kinds of timer that were still setting one another when a wait ended. */
+const loops = new Set<string | undefined>();
+
 export function unhookTimers(): void {
   document.dispatchEvent(new Event(UNHOOK));
 }
@@ -36,6 +39,8 @@ export class ScheduledWork {
   /** How many idle callbacks the page had booked at the last report, and whether those of an answer have yet to run. */
   #idle = { booked: 0, isAwaited: false };
   #sentAt = -Infinity;
+  /** As of the last report. */
+  beacons: string[] = [];
 
   constructor() {
     addEventListener('beforeunload', () => this.noteRequest(), { signal: this.#life.signal });
@@ -43,7 +48,9 @@ export class ScheduledWork {
 
   stop(): void {
     this.#life.abort();
-    if (this.#mayBeHooked) unhookTimers();
+    if (!this.#mayBeHooked) return;
+    for (const { kind, repeats } of askForTimers(ASK_TIMERS)?.timers ?? []) if (kind && repeats) loops.add(kind);
+    unhookTimers();
   }
 
   /** Listens until the next report, and for as long as requests or earlier timers are then waited for. */
@@ -94,8 +101,9 @@ export class ScheduledWork {
     const unseen = QUEUES.timer.count() - seen;
     if (listens && unseen > this.#unseen) this.#unseenDue = performance.now() + PROMPT_MS;
     this.#unseen = unseen;
-    const dues = timers.filter((timer) => this.#isAnswer(timer)).map(({ due }) => due);
+    const dues = timers.filter((timer) => this.#isAnswer(timer) && !loops.has(timer.kind)).map(({ due }) => due);
     const sent = [...sentDuringLoad(), ...sendings.filter((one) => this.#isAnswer({ ...one, due: one.at }))];
+    this.beacons = sent.flatMap(({ beacon }) => beacon ?? []);
     return !timersHaveRun(Math.max(this.#unseenDue, ...dues)) || sent.some((one) => mayBeUnheard(one, heard));
   }
 

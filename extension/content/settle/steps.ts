@@ -1,5 +1,7 @@
 import { QUEUES } from '../dom/callback-queues.ts';
+import { noteSteady } from './awaited.ts';
 import { framesHaveRun } from './frames.ts';
+import { SteadyChange } from './steady.ts';
 import { STEP_MS, timersHaveRun } from './timers.ts';
 
 /** An element that has changed in this many reports is being animated. */
@@ -10,6 +12,7 @@ interface Step {
   at: number;
   /** How many frames the page had asked for by then. */
   frames: number;
+  change: SteadyChange;
 }
 
 /** Watches for elements that a script animates. One has stopped when its next step, by a timer or a frame, has not come. */
@@ -28,8 +31,11 @@ export class Steps {
 
   note(changed: Element[]): void {
     const [at, frames] = [performance.now(), QUEUES.frame.count()];
-    for (const element of changed)
-      this.#latest.set(element, { count: (this.#latest.get(element)?.count ?? 0) + 1, at, frames });
+    for (const element of changed) {
+      const { count = 0, change = new SteadyChange(element) } = this.#latest.get(element) ?? {};
+      this.#latest.set(element, { count: count + 1, at, frames, change });
+      if (change.step()) noteSteady(element);
+    }
   }
 
   animated(): Element[] {

@@ -27,18 +27,25 @@ export function timersHaveRun(time: number): boolean {
 }
 
 function parseTimer(told: unknown): Timer {
-  const { due, chainBegan, every, leaves } = Object(told);
+  const { due, chainBegan, every, leaves, kind, repeats } = Object(told);
   return {
     due: Number(due),
     chainBegan: Number(chainBegan),
     every: Number(every ?? Infinity),
     leaves: leaves === true,
+    kind: kind && String(kind),
+    repeats: repeats === true,
   };
 }
 
 function parseSending(told: unknown): Sending {
-  const { at, chainBegan, isRequest } = Object(told);
-  return { at: Number(at), chainBegan: Number(chainBegan), isRequest: isRequest === true };
+  const { at, chainBegan, isRequest, beacon } = Object(told);
+  return {
+    at: Number(at),
+    chainBegan: Number(chainBegan),
+    isRequest: isRequest === true,
+    beacon: beacon && String(beacon),
+  };
 }
 
 /** Any script of the page can answer in the hooks' place. */

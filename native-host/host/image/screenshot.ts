@@ -17,17 +17,26 @@ export interface Screenshot extends Omit<Stitched, 'bounds' | 'shrink' | 'placem
 }
 
 /** The browser's image is passed on untouched if it has the size and the format that were asked for. */
-export async function viewportScreenshot(
-  { image, ...taken }: ViewportShot,
+async function viewportPicture(
+  { image, region }: ViewportShot,
   { sizing, format, quality }: ScreenshotOrder,
-): Promise<Screenshot> {
+): Promise<Picture> {
   const bytes = Buffer.from(image, 'base64');
   const grab = await inspect(bytes);
-  const density = grab.width / taken.region.width;
-  const size = shrunk(grab, shrinkFor(grab, density, sizing));
+  const size = shrunk(grab, shrinkFor(grab, grab.width / region.width, sizing));
   const asWanted = grab.format === format && grab.width === size.width && grab.height === size.height;
-  const picture = asWanted ? { ...size, format, bytes } : await timed('encoded', encode(bytes, size, format, quality));
-  return { ...taken, picture, scale: size.width / taken.region.width, truncated: false };
+  return asWanted ? { ...size, format, bytes } : timed('encoded', encode(bytes, size, format, quality));
+}
+
+/** A page that has not changed gives the same image again. */
+let last: { image: string; how: string; picture: Picture } | undefined;
+
+export async function viewportScreenshot(shot: ViewportShot, order: ScreenshotOrder): Promise<Screenshot> {
+  const { image, ...taken } = shot;
+  const how = JSON.stringify([taken.region.width, order.sizing, order.format, order.quality]);
+  const picture = last?.image === image && last.how === how ? last.picture : await viewportPicture(shot, order);
+  last = { image, how, picture };
+  return { ...taken, picture, scale: picture.width / taken.region.width, truncated: false };
 }
 
 /** Gets the pixels from the browser and makes the picture of them. */

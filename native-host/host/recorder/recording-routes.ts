@@ -1,7 +1,7 @@
 // The host's end of the extension's stream of records: it applies the user's rules, redacts and stores.
 import type { RecordedSession } from '../../../protocol/calls/act.ts';
 import { type RecordedEvent, recordingCalls } from '../../../protocol/calls/recording.ts';
-import { isOnSite } from '../../../protocol/model/sites.ts';
+import { hasAllSites, isOnSite } from '../../../protocol/model/sites.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { storedText, storedValues } from '../../redact/typed-values.ts';
@@ -66,16 +66,14 @@ export function recordingRoutes({ recorderOf, rules }: RecordingParts): Routes {
 
     withdrawRecord: ({ id }) => withdrawEvent(id),
 
-    async addFrame({ session, ids, frame }) {
-      if ('missing' in frame) return void (await Promise.all(ids.map((id) => attachFrame(id, frame.missing))));
+    async addFrame({ session, id, frame }) {
+      if ('missing' in frame) return attachFrame(id, frame.missing);
       const { enabled, policy } = await rules();
-      const allowed = enabled && policy.blockedHosts.every((site) => frame.checked.includes(site));
+      const allowed = enabled && hasAllSites(frame.checked, policy.blockedHosts);
       const png = allowed ? Buffer.from(frame.png, 'base64') : 'BLOCKED_BY_USER';
-      for (const id of ids) {
-        if (frame.takenAt) await amendEvent(id, { frameTakenAt: new Date(frame.takenAt).toISOString() });
-        if (frame.late) await amendEvent(id, { lateFrame: true });
-        await attachFrame(id, recorderOf(session).noFrames ?? png);
-      }
+      if (frame.takenAt) await amendEvent(id, { frameTakenAt: new Date(frame.takenAt).toISOString() });
+      if (frame.late) await amendEvent(id, { lateFrame: true });
+      await attachFrame(id, recorderOf(session).noFrames ?? png);
     },
 
     async setValues({ runs, left }) {

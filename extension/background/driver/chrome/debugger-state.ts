@@ -24,8 +24,9 @@ export interface DebuggerNeeds {
    * A session acts in the tab, or with `isBrief` has only taken it to another page. The tab then renders even when it
    * is hidden, takes real input, reports its dialogs, and gives pictures sooner and with no quota. Chrome's bar takes
    * height from the tab in front, which keeps `size` all the same, so that a point from a picture lands where it showed.
+   * With `isAsleep` it renders only for a job, as its page would keep a core busy.
    */
-  hold?: { session: number | undefined; isBrief: boolean; size?: Size };
+  hold?: { session: number | undefined; isBrief: boolean; size?: Size; isAsleep?: boolean };
   /** `zoom` is the user's own for the site. */
   emulation?: { owner: string; settings: Emulation; zoom: number };
   /** Chrome lets a dialog be answered only by a debugger that has been attached since before it opened. */
@@ -78,7 +79,7 @@ export function wantedState(needs: DebuggerNeeds): DebuggerState | undefined {
   const { hold, emulation, dialog, passingSize, hasGesture } = needs;
   const jobs = [...needs.jobs].filter(({ attached, refusal }) => attached && !refusal);
   if (!hold && !emulation && !dialog && !passingSize && jobs.length === 0) return undefined;
-  const rendering = hold !== undefined || jobs.some((job) => job.rendering);
+  const rendering = (hold !== undefined && !hold.isAsleep) || jobs.some((job) => job.rendering);
   return {
     rendering,
     screencast: jobs.find(({ tiles }) => tiles)?.tiles ?? (rendering ? TINY_SCREENCAST : undefined),

@@ -45,6 +45,8 @@ export interface DebuggerHooks {
 
 export class ChromeDebugger {
   readonly needs: DebuggerNeeds = { jobs: new Set() };
+  /** Counts the changes of state that bear on the tab's pixels, or on whether the screencast tells of them. */
+  generation = 0;
   readonly #queue = new Mutex();
   readonly #listeners = new Set<(event: string, params: unknown, frame?: string) => void>();
   readonly #extensionFrames: ExtensionFrames;
@@ -207,6 +209,7 @@ export class ChromeDebugger {
     const changes = changesBetween(from, to);
     if (changes.length === 0) return attachment === this.#attachment;
     attachment.state = to;
+    if (changes.some(({ setting }) => setting !== 'stopsChoosers')) this.generation++;
     const answers = changes.map(async ({ setting, commands }) => {
       await Promise.all(commands.map(([method, params]) => this.#sendNow(method, params))).catch((error) => {
         // The next turn sends it again.

@@ -4,15 +4,19 @@ import type { Point } from '../../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { within } from '../../../../protocol/rpc/waiting.ts';
 import type { ChromeDebugger } from './debugger.ts';
-import type { DebuggerState } from './debugger-state.ts';
 import { type EventOf, SCREENSHOT_MS } from './protocol.ts';
 
 type Frame = EventOf<'Page.screencastFrame'>;
 
 export class Screencast {
-  /** Chrome sends no more than three frames that are not acknowledged, so a tab that nobody looks at costs nothing. */
-  #unacknowledged: Frame[] = [];
-  #lastShot: { state: DebuggerState | undefined; answeredAt: number } | undefined;
+  #frames = 0;
+  /** Chrome sends no more than three frames that are not acknowledged, so a tab costs nothing while none are wanted. */
+  #unacknowledged: number[] = [];
+  #listeners = 0;
+  /** The debugger's `generation` and the count of frames when the last screenshot came. */
+  #lastShot: { generation: number; frames: number } | undefined;
+  /** When the latest frame was due on the screen, which is about one frame after it was drawn. */
+  #drawnAt = 0;
   #tile: Frame | undefined;
   #onTile = (): void => {};
 
@@ -24,34 +28,48 @@ export class Screencast {
   }
 
   #hear(frame: Frame): void {
-    this.#unacknowledged.push(frame);
-    if (![...this.chrome.needs.jobs].some(({ tiles }) => tiles)) return;
-    this.#acknowledge();
+    this.#frames++;
+    this.#drawnAt = (frame.metadata.timestamp ?? Infinity) * 1000;
+    this.#unacknowledged.push(frame.sessionId);
+    const isTile = [...this.chrome.needs.jobs].some(({ tiles }) => tiles);
+    if (isTile || this.#listeners > 0) this.#acknowledge();
+    if (!isTile) return;
     this.#tile = frame;
     this.#onTile();
   }
 
   #acknowledge(): void {
     const send = this.chrome.sender(this.until);
-    this.#lastShot = undefined;
-    for (const { sessionId } of this.#unacknowledged.splice(0))
+    for (const sessionId of this.#unacknowledged.splice(0))
       send('Page.screencastFrameAck', { sessionId }).catch(ignoring('the screencast has ended'));
   }
 
-  async aroundShot<T>(screenshot: () => Promise<T>): Promise<T> {
-    const { state } = this.chrome;
+  /** How many frames Chrome draws until `work` is done. */
+  async framesDuring(work: Promise<unknown>): Promise<number> {
+    const before = this.#frames;
+    this.#listeners++;
     this.#acknowledge();
-    const image = await screenshot();
-    this.#lastShot = { state, answeredAt: Date.now() };
+    await work.finally(() => this.#listeners--);
+    return this.#frames - before;
+  }
+
+  /** A screenshot causes a frame itself. One that is due after its answer may have been drawn after its pixels were copied. */
+  async aroundShot<T>(screenshot: () => Promise<T>): Promise<T> {
+    const { generation } = this.chrome;
+    this.#lastShot = undefined;
+    const image = screenshot();
+    await this.framesDuring(image);
+    if (this.#drawnAt <= Date.now()) this.#lastShot = { generation, frames: this.#frames };
     return image;
   }
 
-  /** A screenshot causes one frame itself. Under emulated metrics the screencast may not show all of the page. */
   get isAsLastShot(): boolean {
-    const { state, answeredAt = 0 } = this.#lastShot ?? {};
-    if (!state?.screencast || state.metrics || state !== this.chrome.state) return false;
-    const [own, another] = this.#unacknowledged;
-    return own !== undefined && !another && (own.metadata.timestamp ?? Infinity) * 1000 <= answeredAt;
+    const { generation, state } = this.chrome;
+    return (
+      state?.screencast !== undefined &&
+      this.#lastShot?.generation === generation &&
+      this.#lastShot.frames === this.#frames
+    );
   }
 
   forgetTile(): void {

@@ -3,6 +3,7 @@ import browser from 'webextension-polyfill';
 import type { OwnedEmulation } from '../../../../protocol/model/emulation.ts';
 import type { Size } from '../../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
+import { sleep } from '../../../../protocol/rpc/waiting.ts';
 import { type PageDocument, SIDE_ANSWER_MS } from '../../../messages/page-calls.ts';
 import { USER_GESTURE_MS } from '../../tab/agent-work.ts';
 import { type DialogReply, reportDialog } from '../../tab/dialogs.ts';
@@ -22,6 +23,9 @@ const HELD_MS = 30_000;
 /** The same after a load or a dialog, which another dialog may follow. A session that only looks keeps no bar up. */
 const BRIEF_MS = 3000;
 
+/** An idle page that draws, or asks for, this many frames in each of these periods is animating. A clock stays below. */
+const ANIMATING = { frames: 10, ms: 1000, periods: 3 };
+
 export const chromeTabs = (): ChromeTabDriver[] =>
   openTabs().flatMap(({ driver }) => (driver instanceof ChromeTabDriver ? driver : []));
 
@@ -35,7 +39,8 @@ export class ChromeTabDriver implements TabDriver {
   /** When the debugger last kept a file chooser shut. */
   stoppedChooserAt = -Infinity;
   #closeDialog: (() => void) | undefined;
-  #idle: ReturnType<typeof setTimeout> | undefined;
+  /** Aborts with the next job. */
+  #idle = new AbortController();
   #gesture: { begun: Promise<void>; end?: ReturnType<typeof setTimeout> } | undefined;
   /** The top document, for as long as it is to hear no blur. */
   #muted: Promise<PageDocument | undefined> | undefined;
@@ -64,7 +69,7 @@ export class ChromeTabDriver implements TabDriver {
   }
 
   startJob(job: DrivenJob): JobDriver {
-    clearTimeout(this.#idle);
+    this.#idle.abort();
     return new ChromeJobDriver(this, job);
   }
 
@@ -103,14 +108,35 @@ export class ChromeTabDriver implements TabDriver {
   /** Lets go of a tab that gets no further job. */
   beginIdling(): void {
     const { needs } = this.debugger;
-    clearTimeout(this.#idle);
+    this.#idle.abort();
     if (needs.jobs.size > 0 || !(needs.hold || needs.dialog)) return;
     const letGo = (): void => {
       needs.hold = undefined;
       if (needs.dialog === 'may come') needs.dialog = undefined;
       void this.tab.release();
     };
-    this.#idle = setTimeout(letGo, needs.hold?.isBrief === false ? HELD_MS : BRIEF_MS);
+    this.#idle = new AbortController();
+    const { signal } = this.#idle;
+    sleep(needs.hold?.isBrief === false ? HELD_MS : BRIEF_MS, signal).then(letGo, () => {});
+    this.#sleepIfAnimating(signal).catch(() => {});
+  }
+
+  /** A tab behind renders only because it is held. It ends with an error when the tab gets a job. */
+  async #sleepIfAnimating(idle: AbortSignal): Promise<void> {
+    const { needs } = this.debugger;
+    const framesAsked = async (): Promise<number> => {
+      const top = await this.tab.documents.open(0, idle);
+      return top.call('framesAsked', null).finally(top.close);
+    };
+    for (let busyPeriods = 0, askedBefore = NaN; needs.hold && !needs.hold.isAsleep; ) {
+      const drawn = await this.screencast.framesDuring(sleep(ANIMATING.ms, idle));
+      const asked = (await framesAsked().catch(ignoring('the screencast alone tells'))) ?? NaN;
+      idle.throwIfAborted();
+      busyPeriods = drawn >= ANIMATING.frames || asked - askedBefore >= ANIMATING.frames ? busyPeriods + 1 : 0;
+      askedBefore = asked;
+      if (needs.hold && busyPeriods === ANIMATING.periods) needs.hold.isAsleep = true;
+    }
+    this.debugger.syncSoon();
   }
 
   /**
