@@ -64,6 +64,7 @@ async function settings(tabId, primaryUrl) {
     ...scripts,
     ...(command.status === 'fulfilled' ? ['the debugger'] : []),
     ...((await declarativeNetRequest.getSessionRules()).length ? ['request rules'] : []),
+    ...((await declarativeNetRequest.getDynamicRules()).length ? ['stored request rules'] : []),
     ...(setting === 'ask' ? [] : [`the clipboard setting ${setting}`]),
   ];
 }

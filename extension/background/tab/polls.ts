@@ -67,9 +67,9 @@ export function afterSameAddress(earlier: Round, endedAt: number, next: Round): 
   const [took, isAtOnce] = [endedAt - earlier.beganAt, next.beganAt - endedAt < AT_ONCE_MS];
   const rounds = [took, ...earlier.rounds.slice(0, 1)];
   const wasHeld = rounds.filter((ms) => ms > SLOW_MS).length >= (next.isGet ? 1 : 2) && took > SLOW_MS;
-  const isLongPoll = earlier.isLongPoll || (isAtOnce && wasHeld);
-  const isSure =
-    (next.isNamed && isAtOnce) || (isLongPoll && (took > HELD_MS || (wasHeld && continuesPoll(earlier, next))));
+  const goesOn = wasHeld && continuesPoll(earlier, next);
+  const isLongPoll = earlier.isLongPoll || goesOn || (isAtOnce && wasHeld);
+  const isSure = goesOn || (next.isNamed && isAtOnce) || (isLongPoll && took > HELD_MS);
   const keepsOutlasted = (isLongPoll || took <= SLOW_MS) && earlier.repeats === 0;
   return { rounds, isLongPoll, outlasted: isSure ? Infinity : keepsOutlasted ? earlier.outlasted : 0 };
 }
