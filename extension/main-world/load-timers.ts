@@ -1,4 +1,5 @@
-import { ASK_LOAD_TIMERS, RECENT_MS, UNHOOK } from '../messages/timer-hook-events.ts';
+import { hurryTimers } from '../messages/page-events/hurry-timers.ts';
+import { ASK_LOAD_TIMERS, PROMPT_MS, RECENT_MS, UNHOOK } from '../messages/timer-hook-events.ts';
 import { listTimers } from './timer-hooks.ts';
 
 /**
@@ -10,7 +11,8 @@ export function noteLoadTimers(): void {
   const life = new AbortController();
   const { signal } = life;
   const end = (): void => life.abort();
-  listTimers(signal, ASK_LOAD_TIMERS);
+  // Once Firefox has put a hidden page's timer off for a second, nothing brings it forward.
+  listTimers(signal, ASK_LOAD_TIMERS, (delay) => delay <= PROMPT_MS && hurryTimers(delay));
   for (const name of [ASK_LOAD_TIMERS, UNHOOK]) document.addEventListener(name, end, { signal });
   // A timer would not do, as it would count as one of the page's.
   addEventListener('load', () => AbortSignal.timeout(RECENT_MS).addEventListener('abort', end), { signal });

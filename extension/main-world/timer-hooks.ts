@@ -74,7 +74,7 @@ function listSendings(signal: AbortSignal): () => Sending[] {
 }
 
 /** Keeps a list of the page's timers and sendings, and answers each `question` event with it. It runs no timer. */
-export function listTimers(signal: AbortSignal, question: string): void {
+export function listTimers(signal: AbortSignal, question: string, beforeEach?: (delay: number) => void): void {
   const timers = new Map<unknown, Timer>();
   const sendings = listSendings(signal);
   const ranAt = new Map<string | undefined, number>();
@@ -102,6 +102,7 @@ export function listTimers(signal: AbortSignal, question: string): void {
           running = undefined;
         }
       }
+      beforeEach?.(delay);
       const id = call([typeof callback === 'function' ? run : callback, ...rest]);
       note();
       seen++;

@@ -4,6 +4,8 @@
 export const RECENT_MS = 5000;
 /** A timer, or a chain of them, whose delays add up to this is no answer to anything. It is a loop, or times a toast. */
 export const ANSWER_MS = 1500;
+/** What a timer is given when its delay is unknown. Debounced searches and loaders that poll stay under this. */
+export const PROMPT_MS = 350;
 
 /** One of the page's timers that has yet to run. Times are those of `performance.now()`. */
 export interface Timer {

@@ -66,21 +66,6 @@ export type ViewportShot = z.infer<typeof viewportShot>;
 const patch = z.object({ from: rect, to: rect });
 export type Patch = z.infer<typeof patch>;
 
-const tile = z.object({
-  /** A grab of the viewport, which may be smaller than `viewport`. */
-  image: z.string(),
-  viewport: size,
-  /** The number of the pane that it shows. A picture has one pane, and one more for each that scrolls within it. */
-  pane: z.int(),
-  patches: z.array(patch),
-  /** Where the picture's corner lies in the pane, and the picture's shrink, as far as is known by now. */
-  origin: z.object({ x: z.number(), y: z.number() }),
-  shrink: z.number().positive(),
-  /** From 0 to 1. */
-  progress: z.number(),
-});
-export type Tile = z.infer<typeof tile>;
-
 /** Red, green, blue and alpha, each from 0 to 255. */
 const colour = z.array(z.int().min(0).max(255)).length(4);
 export type Colour = z.infer<typeof colour>;
@@ -98,6 +83,23 @@ const placement = z.union([
 ]);
 export type Placement = z.infer<typeof placement>;
 export type Spread = 'down' | 'across' | 'both';
+
+const tile = z.object({
+  /** A grab of the viewport, which may be smaller than `viewport`. */
+  image: z.string(),
+  viewport: size,
+  /** The number of the pane that it shows. A picture has one pane, and one more for each that scrolls within it. */
+  pane: z.int(),
+  patches: z.array(patch),
+  /** Where the picture's corner lies in the pane, and the picture's shrink, as far as is known by now. */
+  origin: z.object({ x: z.number(), y: z.number() }),
+  shrink: z.number().positive(),
+  /** How the picture would be put together if nothing more changed. */
+  expected: z.object({ bounds: rect, placements: z.array(placement) }).optional(),
+  /** From 0 to 1. */
+  progress: z.number(),
+});
+export type Tile = z.infer<typeof tile>;
 
 const stitched = taken.extend({
   /** The part of the page that the picture covers. */

@@ -89,6 +89,13 @@ const gsap = `${STYLE}<nav>Journeys</nav><header><h1>Twelve cities by train</h1>
       gsap.from(trigger, { y: 60, opacity: 0, scrollTrigger: { trigger, start: 'top 80%', toggleActions: 'play none none reverse' } });
   </script>`;
 
+const scrollsmoother = `${STYLE}<nav>Journeys</nav><div id="smooth-wrapper"><div id="smooth-content">
+  <header><h1>Twelve cities by train</h1></header>
+  ${PLACES.map((_, index) => `<section>${card(index)}</section>`).join('')}
+  <footer>Timetables change</footer></div></div>
+  ${['gsap', 'ScrollTrigger', 'ScrollSmoother'].map((name) => `<script src="/npm/gsap/dist/${name}.min.js"></script>`).join('')}
+  <script>ScrollSmoother.create({ smooth: 1.5 })</script>`;
+
 const apexcharts = `<nav style="position:sticky;top:0;z-index:20;padding:16px;background:#e5e7eb;font:24px sans-serif">Visitors</nav>
   <main style="display:grid;grid-template-columns:1fr 1fr;gap:24px;padding:24px"></main>
   <script src="/npm/apexcharts/dist/apexcharts.min.js"></script>
@@ -106,4 +113,4 @@ const apexcharts = `<nav style="position:sticky;top:0;z-index:20;padding:16px;ba
     });
   </script>`;
 
-export const MOVING_DEMOS: Record<string, string> = { locomotive, framer, gsap, apexcharts };
+export const MOVING_DEMOS: Record<string, string> = { locomotive, framer, gsap, scrollsmoother, apexcharts };

@@ -84,6 +84,7 @@ export const PAGES: RealPage[] = [
   demo('framer', 'framer-motion@10.18.0', { needs: ['react@18.3.1', 'react-dom@18.3.1'], readsAllBut: [] }),
   demo('apexcharts', 'apexcharts@3.54.1', { readsAllBut: [] }),
   demo('gsap', 'gsap@3.15.1', { partial: true }),
+  demo('scrollsmoother', 'gsap@3.15.1', { readsAllBut: [] }),
   npm('scrollama', 'scrollama@3.2.0', 'docs/sticky-side/index.html', { needs: ['d3@5.9.1'], partial: true }),
   debian('javadoc', 'openjdk-17-doc', 'openjdk-17-jre-headless/api/java.base/java/util/Stack.html'),
   debian('glib', 'libglib2.0-doc', '../gtk-doc/html/glib/glib-Quarks.html'),

@@ -1,5 +1,6 @@
 // One picture of the finished page, whatever it is of: wait for the page, adjust it, take the pixels, say what is amiss.
 import type { Adjustments, Subject } from '../../../protocol/calls/capture.ts';
+import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { Job } from '../job/job.ts';
 import { retryInPage } from '../job/retry.ts';
 import { type Limits, PICTURE } from '../settle/limits.ts';
@@ -25,20 +26,29 @@ export function takePicture<Shot extends { warnings: string[] }>(
   async function attempt(deadline: number): Promise<Shot & { masked: number }> {
     await job.driver.prepare({ transparent });
     const tab = new AdjustedTab(job, adjustments);
+    // Drawing a page takes the browser longer than the wait does, if the page turns out to be done.
+    let early: Promise<Shot | undefined> | undefined;
     try {
       // Adjusting comes before the wait, so that elements which are hidden or frozen are not waited for.
       await tab.adjustAll();
       // Pages that keep sending their visitor on must still be pictured in the end.
       const limits: Limits = Date.now() < deadline - PICTURE.ms / 2 ? PICTURE : { ...PICTURE, ignores: ['leaving'] };
-      const inView = await settleViewport(job, limits, subject?.kind === 'page');
+      const onCalm = (): void => {
+        if (!subject && job.driver.via !== 'visible') early = take(tab).catch(ignoring('it is taken after the wait'));
+      };
+      const rested = await settleViewport(job, limits, { scrollsNext: subject?.kind === 'page', onCalm });
+      const taken = await early;
+      const holds = taken && rested.wasStill && (await (await job.document()).call('pictureState', null)) === 'same';
+      const inView = rested.warnings;
       // What is unfinished beside an element is not in its picture.
       const unfinished = subject?.kind === 'element' ? await settleTarget(job, subject.target, deadline) : inView;
       sendsTiles = subject !== undefined;
-      const [shot, leftOut] = await Promise.all([take(tab), job.withheldFramesWarnings()]);
+      const [shot, leftOut] = await Promise.all([holds ? taken : take(tab), job.withheldFramesWarnings()]);
       const warnings = new Set([...unfinished, ...shot.warnings, ...leftOut, ...tab.warnings]);
       if (job.tab.requests.during(PICTURE).takeUnanswered()) warnOfRequest(warnings);
       return { ...shot, masked: tab.masked, warnings: [...warnings] };
     } finally {
+      await early;
       // The end of the job undoes the rest, and the answer need not wait for that.
       if (tab.hasChanged) await tab.undo();
     }

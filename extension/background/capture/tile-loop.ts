@@ -248,6 +248,7 @@ export class TileLoop {
       patches,
       origin: shareOf(plan, this.pane.id).origin,
       shrink: shrinkFor(plan.bounds, dpr, request.sizing),
+      expected: { bounds: plan.bounds, placements: plan.placements },
       progress: this.#sweep.progress,
     });
   }

@@ -15,7 +15,26 @@ import { concernsText, NO_FRAMES, OLD_PAGE, warningsFor, warnOfRequest } from '.
 /** A stuck advert must not hold up the page around it. */
 const FRAME_ANSWER_MS = 500;
 
-async function settleDocuments(job: Job, limits: Limits, hidden: boolean, hooked: boolean): Promise<Set<string>> {
+interface Rested {
+  warnings: Set<string>;
+  /** Whether the page was seen to do nothing in view throughout the wait. */
+  wasStill: boolean;
+}
+
+interface WaitOptions {
+  /** The caller scrolls and settles by itself, so an earlier scroll need not be waited out. */
+  scrollsNext?: boolean;
+  /** Called once the page is watched, if the wait is only to make sure: nothing is under way, and no frame is in view. */
+  onCalm?: () => void;
+}
+
+async function settleDocuments(
+  job: Job,
+  limits: Limits,
+  hidden: boolean,
+  hooked: boolean,
+  onCalm?: () => void,
+): Promise<Rested> {
   const { tab, signal } = job;
   const warnings = new Set<string>();
   const top = await job.document();
@@ -24,6 +43,7 @@ async function settleDocuments(job: Job, limits: Limits, hidden: boolean, hooked
   // The hooks come first, or a timer that the page sets in between would seem to have bypassed them.
   if (hooked) await hookTimers(job, top);
   const inView = await top.call('beginLook', { limitMs: limits.ms, hooked }, { ms: WHOLE_PAGE_MS });
+  if (inView.length === 0) onCalm?.();
   const frames = new Set((await childrenOf(job, top, inView)).map(({ document }) => document));
   const inFrames = async <T>(ask: (frame: PageDocument) => Promise<T>): Promise<T[]> => {
     const drop =
@@ -54,31 +74,36 @@ async function settleDocuments(job: Job, limits: Limits, hidden: boolean, hooked
   // A minimised Firefox window gets no frames, so what needs them would be waited for in vain.
   const ignores: Pending[] = renders ? limits.ignores : [...limits.ignores, 'canvas', 'animations', 'timers'];
   const settler = new Settler({ page, requests, render, hidden, warnings, signal }, { ...limits, ignores });
-  const { pending } = await settler.settle(began);
+  const { pending, changedInView } = await settler.settle(began);
   if (!renders && pending.includes('canvas')) warnings.add(NO_FRAMES);
   await Promise.all([
     top.call('endLook', renders),
     inFrames((frame) => frame.call('endLook', false, { ms: FRAME_ANSWER_MS })),
   ]);
-  return warnings;
+  return { warnings, wasStill: !changedInView };
 }
 
-/**
- * Waits for what is in view to be finished, and gives the warnings. A page at rest costs one reading and no frame.
- * `scrollsNext` says that the caller scrolls and settles by itself, so that an earlier scroll need not be waited out.
- */
-export async function settleViewport(job: Job, limits = PICTURE, scrollsNext = false): Promise<Set<string>> {
+/** Waits for what is in view to be finished. A page at rest costs one reading and no frame. */
+export async function settleViewport(
+  job: Job,
+  limits: Limits,
+  { scrollsNext, onCalm }: WaitOptions = {},
+): Promise<Rested> {
   const top = await job.document();
   const { url, refresh: value } = job.tab.navigation.latest.response ?? {};
   if (url && value) await top.call('noteRefreshHeader', { url, value });
   const check = await top.call('checkRest', limits.ms);
-  const answering =
-    (check.disturbed && !(scrollsNext && check.onlyMoved)) || job.tab.requests.during(limits).isLoading();
-  if (!answering && check.pending.every((kind) => limits.ignores.includes(kind))) return new Set(warningsFor(check));
+  const isLoading = job.tab.requests.during(limits).isLoading();
+  const answering = (check.disturbed && !(scrollsNext && check.onlyMoved)) || isLoading;
+  const seemsDone = !isLoading && check.pending.every((kind) => limits.ignores.includes(kind));
+  if (seemsDone && !answering) return { warnings: new Set(warningsFor(check)), wasStill: true };
   const began = Date.now();
-  const warnings = await timed('settle the viewport', settleDocuments(job, limits, check.hidden, answering));
+  const rested = await timed(
+    'settle the viewport',
+    settleDocuments(job, limits, check.hidden, answering, seemsDone ? onCalm : undefined),
+  );
   await followIfLeft(job, began + limits.ms - Date.now());
-  return warnings;
+  return rested;
 }
 
 /** Says whether the tab still waits for another page after `ms`. One that it asked for long ago is not waited for. */
@@ -106,13 +131,13 @@ export async function onLatestPage<Look extends { warnings: string[] }>(
 /** Settles before a call that reads the page and takes no picture, and gives the warnings. */
 export async function settleForReading(job: Job): Promise<string[]> {
   const requests = job.tab.requests.during(READING);
-  const unsettled = (error: unknown): string[] => {
+  const unsettled = (error: unknown): undefined => {
     // A page that cannot be made to render, or keeps sending its visitor on, is read as it stands.
-    if (hasCode(error, 'DEBUGGER_UNAVAILABLE') || hasCode(error, 'PAGE_CHANGED')) return [];
+    if (hasCode(error, 'DEBUGGER_UNAVAILABLE') || hasCode(error, 'PAGE_CHANGED')) return undefined;
     throw error;
   };
   const settled = await retryInPage(job, () => settleViewport(job, READING), { ms: READING.ms }).catch(unsettled);
-  const warnings = new Set([...settled].filter(concernsText));
+  const warnings = new Set([...(settled?.warnings ?? [])].filter(concernsText));
   if (requests.isUnanswered()) warnOfRequest(warnings);
   return [...warnings];
 }

@@ -15,7 +15,7 @@ import type { RequestRules } from './request-rules.ts';
 import type { Tab, TabEvent } from './tab.ts';
 
 /** For a grab that the host will encode again. */
-export const INTERMEDIATE_QUALITY = 95;
+export const INTERMEDIATE_QUALITY = 90;
 
 export interface ImageSpec {
   format: 'jpeg' | 'png';

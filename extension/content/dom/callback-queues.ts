@@ -1,5 +1,5 @@
+import { hurryTimers } from '../../messages/page-events/hurry-timers.ts';
 import { SLOWS_HIDDEN_PAGES } from './browser-quirks.ts';
-import { hurryTimers } from './hurry-timers.ts';
 
 /** Longer than the pause between two polls of a wait. */
 const NEXT_POLL_MS = 200;

@@ -1,8 +1,14 @@
 // Whether the page has been at rest since it was last loaded, scrolled or acted on.
-import { ASK_LOAD_TIMERS, RECENT_MS, type Sending, type TimerList } from '../../messages/timer-hook-events.ts';
+import {
+  ASK_LOAD_TIMERS,
+  PROMPT_MS,
+  RECENT_MS,
+  type Sending,
+  type TimerList,
+} from '../../messages/timer-hook-events.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
 import { isSlowed, mayBePausing } from './frames.ts';
-import { askForTimers, PROMPT_MS, STEP_MS } from './timers.ts';
+import { askForTimers, STEP_MS } from './timers.ts';
 
 /** A load or an action, with the number of timers that the page had booked before it. */
 interface Cause {
@@ -80,7 +86,11 @@ export function causedTimersDue(): number | undefined {
 }
 
 /** A slowed page may have heard of an edit, and have booked a timer for it that is overdue by now. */
-export const mayHaveOverdueTimers = (): boolean => isSlowed() && QUEUES.timer.count() !== timersAtRest;
+export function mayHaveOverdueTimers(): boolean {
+  const booked = isSlowed() ? QUEUES.timer.count() : timersAtRest;
+  if (booked === timersAtRest) return false;
+  return booked !== fromLoad.seen || fromLoad.timers.some(({ due }) => due <= performance.now());
+}
 
 /** Whether a slowed page must catch up before it is looked at. */
 export const mayBeBehind = (): boolean => mayHaveOverdueTimers() || (isSlowed() && mayBePausing());

@@ -1,9 +1,10 @@
 import { intersect, type Rect } from '../../../protocol/model/geometry.ts';
+import { PROMPT_MS } from '../../messages/timer-hook-events.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
 import { boxOf, isDue } from '../dom/scrollers.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 import { isTransparent, type Survey } from './survey.ts';
-import { PROMPT_MS, timersHaveRun } from './timers.ts';
+import { timersHaveRun } from './timers.ts';
 
 const LAZY_SOURCE = /^data-(.*src|original|echo)$/;
 

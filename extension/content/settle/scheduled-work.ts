@@ -1,9 +1,16 @@
 import type { HeardRequests } from '../../messages/settle-calls.ts';
-import { ANSWER_MS, ASK_TIMERS, type Sending, type Timer, UNHOOK } from '../../messages/timer-hook-events.ts';
+import {
+  ANSWER_MS,
+  ASK_TIMERS,
+  PROMPT_MS,
+  type Sending,
+  type Timer,
+  UNHOOK,
+} from '../../messages/timer-hook-events.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
 import { framesHaveRun, mayBePausing, runFrames } from './frames.ts';
 import { sentDuringLoad } from './last-rest.ts';
-import { askForTimers, PROMPT_MS, timersHaveRun } from './timers.ts';
+import { askForTimers, timersHaveRun } from './timers.ts';
 
 /** On a busy machine the background hears of a request some frames after the page has made it, and within this. */
 const REQUEST_EVENT_LAG_MS = 200;

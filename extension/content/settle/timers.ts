@@ -2,8 +2,6 @@
 import { type Sending, TIMER_LIST, type Timer, type TimerList } from '../../messages/timer-hook-events.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
 
-/** What a timer is given when its delay is unknown. Debounced searches and loaders that poll stay under this. */
-export const PROMPT_MS = 350;
 /** An animation that timers drive takes its next step within this. */
 export const STEP_MS = 120;
 

@@ -10,11 +10,11 @@ const MAX_INLINE_SIDE = 2000;
 
 const QUALITIES = [80, 60, 40];
 
-const shrinkOf = ({ width, height }: Size): number => Math.min(1, MAX_INLINE_SIDE / Math.max(width, height));
+export const inlineShrink = ({ width, height }: Size): number => Math.min(1, MAX_INLINE_SIDE / Math.max(width, height));
 
 /** The pixels for the copy of a picture that is too large for a model. They can be made while the picture is encoded. */
 export async function inlinePixels(canvas: Raster | Bands): Promise<Raster | undefined> {
-  const shrink = shrinkOf(canvas);
+  const shrink = inlineShrink(canvas);
   return shrink < 1 ? toRaster(canvas, shrunk(canvas, shrink), canvas.channels) : undefined;
 }
 
@@ -25,7 +25,7 @@ export async function fitInline(
   transparent: boolean,
   pixels?: Raster,
 ): Promise<Picture> {
-  const shrink = shrinkOf(picture);
+  const shrink = inlineShrink(picture);
   if (shrink === 1 && picture.bytes.length <= MAX_INLINE_BYTES) return picture;
 
   const raster = pixels ?? (await toRaster(picture.bytes, shrunk(picture, shrink), transparent ? 4 : 3));

@@ -5,6 +5,7 @@ import type { TabCall } from '../../tools/context.ts';
 import type { Picture, ScreenshotOrder } from '../../tools/picture.ts';
 import { encode, inspect } from './codec.ts';
 import { inlinePixels } from './inline.ts';
+import { JpegStrips } from './jpeg-strips.ts';
 import type { Raster } from './raster.ts';
 import { Stitcher } from './stitcher.ts';
 
@@ -58,21 +59,27 @@ export async function takeScreenshot(
   if (!subject) return viewportScreenshot(await extension.captureViewport(request, { signal }), order);
 
   const stitcher = new Stitcher(order.transparent ? 4 : 3);
+  const strips = format === 'jpeg' ? new JpegStrips(quality, inline === true) : undefined;
   const whole = await extension.captureTiles(
     { ...request, subject },
     {
       signal,
       onNote(tile) {
-        stitcher.add(tile);
+        stitcher.add(tile, strips?.encodeAhead);
         progress?.(tile.progress);
       },
     },
   );
-  const canvas = await timed('stitched', stitcher.finish(whole, signal));
-  const [picture, forCopy] = await timed(
-    'encoded',
-    Promise.all([encode(canvas, canvas, format, quality), inline ? inlinePixels(canvas) : undefined]),
-  );
+  async function encodeWhole(): Promise<Pick<Screenshot, 'picture' | 'forCopy'>> {
+    const canvas = await timed('stitched', stitcher.finish(whole, signal));
+    const [picture, forCopy] = await Promise.all([
+      encode(canvas, canvas, format, quality),
+      inline ? inlinePixels(canvas) : undefined,
+    ]);
+    return { picture, forCopy };
+  }
+  const draft = strips && (await timed('stitched', stitcher.draft(whole)));
+  const { picture, forCopy } = await timed('encoded', draft ? strips.finish(draft) : encodeWhole());
   const { bounds: _bounds, placements: _placements, shrink, ...taken } = whole;
   return { ...taken, picture, forCopy, scale: shrink * whole.dpr };
 }

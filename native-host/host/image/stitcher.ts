@@ -15,6 +15,7 @@ import {
 } from '../../../protocol/model/geometry.ts';
 import { shrunk } from '../../../protocol/model/sizing.ts';
 import { type Bands, inspect, packBand, toRaster, VIEWPORT_ROUNDING } from './codec.ts';
+import type { Draft } from './jpeg-strips.ts';
 import { blankedAgain, blankRaster, fill, paste, type Raster, repeat, usualColours } from './raster.ts';
 
 /** Where a rectangle lands in an image whose corner is at `origin`. */
@@ -72,11 +73,47 @@ export class Stitcher {
     private readonly mostDecoded = MOST_DECODED,
   ) {}
 
-  add(tile: Tile): void {
-    const decoded = this.#queue.runExclusive(() => this.#decode(tile));
+  /** `onRows` is told when the tile has completed the picture down to a row, if it keeps its layout. */
+  add(tile: Tile, onRows?: (draft: Draft, end: number) => Promise<void>): void {
+    const decoded = this.#queue.runExclusive(async () => {
+      await this.#decode(tile);
+      const { expected, patches, origin, shrink } = tile;
+      const draft = expected?.placements.length === 1 && this.#draftOf({ ...expected, shrink });
+      for (const place of patches.map(({ to }) => placed(to, origin, shrink)))
+        if (draft && place.width >= draft.width) await onRows?.(draft, bottom(place));
+    });
     // finish() reports the failure, unless the capture fails first.
     decoded.catch(() => {});
     this.#decoded.push(decoded);
+  }
+
+  /** The picture for drawing a few rows at a time. Undefined for a very large one, whose tiles would be decoded again for each. */
+  async draft(layout: Layout): Promise<Draft | undefined> {
+    await Promise.all(this.#decoded);
+    return this.#draftOf(layout);
+  }
+
+  #draftOf({ bounds, shrink, placements }: Layout): Draft | undefined {
+    if (this.#decodedBytes > this.mostDecoded) return undefined;
+    const layout = { bounds, shrink, placements };
+    const { width, height } = shrunk(bounds, shrink);
+    const [only] = placements;
+    const isPlain = placements.length === 1 && only && 'pane' in only && !only.spread;
+    const origin = isPlain ? moved(bounds, only.from.x - only.to.x, only.from.y - only.to.y) : undefined;
+    return {
+      width,
+      height,
+      versionOf: (top, rows) => {
+        const area = { x: 0, y: top, width, height: rows };
+        const lastPiece = this.#pieces.findLastIndex(({ to }) => !origin || overlaps(placed(to, origin, shrink), area));
+        return JSON.stringify([layout, lastPiece]);
+      },
+      draw: async (top, rows) => {
+        const band = blankRaster({ width, height: rows }, this.channels);
+        await this.#drawBand(band, top, layout);
+        return band;
+      },
+    };
   }
 
   async finish(layout: Layout, signal?: AbortSignal): Promise<Raster | Bands> {
