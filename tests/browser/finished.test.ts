@@ -9,12 +9,14 @@ import { slowly } from '../rig/site.ts';
 import { useBrowser } from '../rig/suite.ts';
 import { until } from '../rig/until.ts';
 import { loadingTests } from './loading-cases.ts';
+import { restlessTests } from './restless-cases.ts';
 
 describe.each(BROWSERS)('%s', (name) => {
   const world = useBrowser(name, { oneProcess: true, size: [700, 940] });
   const shoot = (request = {}) => captureExactly(world.agent, request);
 
   loadingTests(world);
+  restlessTests(world);
 
   test.each(Object.entries(late))('the first look at a tab behind waits for %s', async (_title, page) => {
     await world.open(page(world.site));

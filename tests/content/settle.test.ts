@@ -83,6 +83,72 @@ describe.each(BROWSERS)('%s', (name) => {
     expect(drawn).toBe(50);
   });
 
+  test.each([
+    ['a ticker', 'left.style.translate = ms / 10 + "px"', true],
+    ['a clock', 'left.textContent = "12:00:" + (ms / 1000).toFixed(2)', true],
+    ['a slide that slows down', 'left.style.translate = 400 * (1 - (1 - ms / 1600) ** 2) + "px"', false],
+    ['a bar that grows', 'left.style.width = ms / 10 + "px"', false],
+    ['a number that counts up', 'left.textContent = Math.round(ms)', false],
+  ])('whether %s is the page at rest', async (_what, step, isRest) => {
+    const page = await open('<p id="left" style="width:99px">News</p>');
+    const isStillGoing = await page.evaluate(
+      async (step, length) => {
+        const { reportActivity } = calls.settleCalls(new AbortController().signal);
+        const [began, change] = [performance.now(), new Function('ms', step)];
+        let goesOn = true;
+        (function frame() {
+          const ms = performance.now() - began;
+          change(ms);
+          goesOn = ms < length;
+          if (goesOn) requestAnimationFrame(frame);
+        })();
+        for (let busy = true; busy; ) {
+          const { pending, changedInView } = await reportActivity({ afterFrame: true, limitMs: 5000 });
+          busy = changedInView || pending.length > 0;
+        }
+        return goesOn;
+      },
+      step,
+      isRest ? 5000 : 1600,
+    );
+    expect(isStillGoing).toBe(isRest);
+  });
+
+  test('a loop of timers is waited for once, and a timer of the same kind that a click sets still is', async () => {
+    const page = await open('');
+    const pendings = await page.evaluate(async () => {
+      const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+      let onRound;
+      const rounds = async (count) => {
+        for (let left = count; left > 0; left--) await new Promise((resolve) => (onRound = resolve));
+      };
+      const loop = async () => {
+        for (;;) {
+          const next = pause(200);
+          onRound?.();
+          await next;
+        }
+      };
+      async function pendingAfter(during) {
+        const settling = calls.settleCalls(new AbortController().signal);
+        hooks.installTimerHooks();
+        settling.watchAction(2000);
+        await during();
+        const { pending } = await settling.reportActivity({ afterFrame: false, limitMs: 2000 });
+        settling.endLook(true);
+        return pending;
+      }
+      const first = await pendingAfter(() => {
+        void loop();
+        return rounds(1);
+      });
+      const second = await pendingAfter(() => rounds(1));
+      addEventListener('click', () => pause(200));
+      return [first, second, await pendingAfter(() => document.body.click())];
+    });
+    expect(pendings).toEqual([['timers'], [], ['timers']]);
+  });
+
   test('a caret that a script blinks is no change, but a bar that grows and a text that appears are', async () => {
     const line = 'width:2px;height:18px;background:black';
     const page = await open(`<div id="caret" style="${line}"></div><div id="layer"><div style="${line}"></div></div>

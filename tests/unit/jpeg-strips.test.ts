@@ -62,7 +62,7 @@ test('a strip that a later tile covers is made anew', async () => {
 
 test('a page that grows with each tile has no strip drawn more than twice', async () => {
   const { isExact, drawn } = await stitch(await tilesOf(6, (n) => (n + 2) * TILE), 4200);
-  expect([isExact, drawn]).toEqual([true, [8, 9]]);
+  expect([isExact, drawn]).toEqual([true, [8, 8]]);
 });
 
 test('a picture that is lower than a strip needs no copy', async () => {

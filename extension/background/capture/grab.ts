@@ -48,6 +48,7 @@ async function grabNow(
   const last = isPlain && (await pictureThatHolds(job, ({ screen }) => ({ spec: specFor(screen), forTrail, isFrame })));
   if (last) return { image: last.image, before: last.screen, after: last.screen };
   job.tab.lastPicture = undefined;
+  const at = Date.now();
   let exposed = false;
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const [shot] = await Promise.all([timed('adjust', tab.beforeShot(attempt === ATTEMPTS)), job.enforcePolicy()]);
@@ -71,7 +72,7 @@ async function grabNow(
       const frameIds = shot.documents.map(({ document }) => document.frameId);
       const hasCovers = shot.coveredFields.length > 0 || shot.coversFrame === true || tab.hidesKeys;
       if (isPlain && verdict === 'good')
-        job.tab.lastPicture = { image, spec, screen: after, frameIds, policy, forTrail, hasCovers };
+        job.tab.lastPicture = { image, at, spec, screen: after, frameIds, policy, forTrail, hasCovers };
       return { image, before, after };
     }
     debug(`grab dropped: ${painted ? verdict : 'not painted'}${after.hidden ? ', hidden' : ''}`);

@@ -9,6 +9,7 @@ import { areSameSites } from '../../../protocol/model/sites.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { type PictureState, SIDE_ANSWER_MS } from '../../messages/page-calls.ts';
 import type { Job } from '../job/job.ts';
+import { PICTURE } from '../settle/limits.ts';
 import type { ImageSpec } from '../tab/driver.ts';
 import type { LastPicture } from '../tab/last-picture.ts';
 
@@ -45,6 +46,8 @@ export async function pictureThatHolds(
   const picture = tab.lastPicture;
   const wanted = picture && wantedOf(picture);
   if (!wanted || !suits(picture, job, wanted) || !(wanted.isFrame || tab.driver.isAsLastShot)) return undefined;
+  // No document hears of a background image as it arrives.
+  if (tab.requests.during(PICTURE).activeSince(picture.at)) return undefined;
   const asking = picture.frameIds.map((frameId) => stateOf(job, frameId, wanted.isFrame));
   const states = await Promise.all(asking).catch(ignoring('the picture is taken anew'));
   if (!states || states.includes('changed') || tab.lastPicture !== picture) return undefined;

@@ -26,7 +26,7 @@ export function takePicture<Shot extends { warnings: string[] }>(
   async function attempt(deadline: number): Promise<Shot & { masked: number }> {
     await job.driver.prepare({ transparent });
     const tab = new AdjustedTab(job, adjustments);
-    // Drawing a page takes the browser longer than the wait does, if the page turns out to be done.
+    // A page that seems done is drawn during the wait, which then only has to confirm it.
     let early: Promise<Shot | undefined> | undefined;
     try {
       // Adjusting comes before the wait, so that elements which are hidden or frozen are not waited for.
@@ -39,9 +39,10 @@ export function takePicture<Shot extends { warnings: string[] }>(
       const rested = await settleViewport(job, limits, { scrollsNext: subject?.kind === 'page', onCalm });
       const taken = await early;
       const holds = taken && rested.wasStill && (await (await job.document()).call('pictureState', null)) === 'same';
-      const inView = rested.warnings;
+      if (!rested.wasStill) job.tab.lastPicture = undefined;
       // What is unfinished beside an element is not in its picture.
-      const unfinished = subject?.kind === 'element' ? await settleTarget(job, subject.target, deadline) : inView;
+      const unfinished =
+        subject?.kind === 'element' ? await settleTarget(job, subject.target, deadline) : rested.warnings;
       sendsTiles = subject !== undefined;
       const [shot, leftOut] = await Promise.all([holds ? taken : take(tab), job.withheldFramesWarnings()]);
       const warnings = new Set([...unfinished, ...shot.warnings, ...leftOut, ...tab.warnings]);

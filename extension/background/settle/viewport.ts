@@ -43,7 +43,7 @@ async function settleDocuments(
   // The hooks come first, or a timer that the page sets in between would seem to have bypassed them.
   if (hooked) await hookTimers(job, top);
   const inView = await top.call('beginLook', { limitMs: limits.ms, hooked }, { ms: WHOLE_PAGE_MS });
-  if (inView.length === 0) onCalm?.();
+  if (renders && inView.length === 0) onCalm?.();
   const frames = new Set((await childrenOf(job, top, inView)).map(({ document }) => document));
   const inFrames = async <T>(ask: (frame: PageDocument) => Promise<T>): Promise<T[]> => {
     const drop =

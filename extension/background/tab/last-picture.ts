@@ -5,6 +5,8 @@ import type { ImageSpec } from './driver.ts';
 /** A grab of the viewport with no `hide`, `mask` or `freeze`. capture/last-picture.ts knows when it still holds. */
 export interface LastPicture {
   image: string;
+  /** When its grab began. */
+  at: number;
   spec: ImageSpec;
   screen: Screen;
   /** Of the documents that it shows. */

@@ -60,14 +60,15 @@ export async function whyNotInjected(tab: Tab, frameId: number, error: unknown, 
   // Chrome hides the requests of such sites from extensions too.
   if (/cannot be scripted/.test(messageOf(error))) return unsupported('site');
 
-  if (await tab.until(() => tab.navigation.since(began).arrivedAt, EVENT_LAG_MS)) return pageChanged();
+  await tab.until(() => tab.navigation.since(began).arrivedAt, EVENT_LAG_MS);
   const now = await getBrowserTab(tab.id);
   const { latest } = tab.navigation;
   const { url = '', contentType = '' } = latest.response ?? {};
   const type = shortUrl(url) === shortUrl(now.url ?? '') ? contentType : '';
   if (/^[^;]*[/+]json\b/i.test(type)) return unsupported('json');
   if (/^[^;]*[/-]pdf\b/i.test(type)) return unsupported('pdf');
-  if (tab.navigation.since(began).pending) return pageChanged();
+  const { pending, arrivedAt } = tab.navigation.since(began);
+  if (pending || arrivedAt !== undefined) return pageChanged();
   if (hasFailed(latest)) return failedToLoad(latest);
   return now.status === 'loading' || isArriving(now, latest) ? pageChanged() : unsupported('unknown');
 }

@@ -12,6 +12,8 @@ const EVENTS = [
   'input',
   'focusin',
   'focusout',
+  'keydown',
+  'pointerdown',
   'pointerover',
   'pointerout',
   'selectionchange',
@@ -31,10 +33,18 @@ const fieldsIn = (roots: Root[]): string =>
     .map((field) => `${'value' in field && field.value} ${'checked' in field && field.checked}`)
     .join();
 
-/** What a script can change with no event: fields, and the rules of sheets that it fills itself. */
+/** What changes with no event, or none in a hidden page: fields, sheets that a script fills, and how the page is shown. */
 function unheardOf(roots: Root[]): string {
   const sheets = roots.flatMap((root) => [...root.styleSheets]).filter(({ href }) => !href);
-  return [fieldsIn(roots), ...sheets.map(({ cssRules }) => cssRules.length)].join();
+  const shown = [
+    innerWidth,
+    innerHeight,
+    devicePixelRatio,
+    scrollX,
+    scrollY,
+    matchMedia('(prefers-color-scheme: dark)').matches,
+  ];
+  return [...shown, fieldsIn(roots), ...sheets.map(({ cssRules }) => cssRules.length)].join();
 }
 
 function isDrawnIn(roots: Root[]): boolean {
@@ -63,7 +73,6 @@ export function watchFromPicture(roots: Root[]): void {
     observer.observe(root, OBSERVED);
     for (const type of EVENTS) root.addEventListener(type, forgetPicture, options);
   }
-  addEventListener('resize', forgetPicture, options);
   document.fonts.addEventListener('loadingdone', forgetPicture, options);
 }
 
