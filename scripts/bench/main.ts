@@ -3,7 +3,9 @@ import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import * as z from 'zod';
 import { cliAndGrowth, hostMemory, largestPng, type Row, recordingDelay, twentyAddresses } from './costs.ts';
+import { benchFeatures } from './features.ts';
 import { benchLivePages } from './live.ts';
+import { idleCpu, largestUpload, manyBlockedHosts } from './loads.ts';
 import { printTable } from './measure.ts';
 import { peerEntrants } from './peers.ts';
 import { race } from './race.ts';
@@ -14,12 +16,19 @@ import { benchTrail } from './trail.ts';
 
 const ENTRANTS = [...peerEntrants, ...tabshotEntrants];
 
+const inBoth =
+  (measure: (site: Site, browser: string) => Promise<Row[]>) =>
+  async (site: Site): Promise<Row[]> => [...(await measure(site, 'chrome')), ...(await measure(site, 'firefox'))];
+
 const COSTS: Record<string, (site: Site) => Promise<Row[]>> = {
   cli: cliAndGrowth,
   addresses: twentyAddresses,
   memory: hostMemory,
   png: largestPng,
-  recording: async (site) => [...(await recordingDelay(site, 'chrome')), ...(await recordingDelay(site, 'firefox'))],
+  recording: inBoth(recordingDelay),
+  upload: inBoth(largestUpload),
+  blocked: inBoth(manyBlockedHosts),
+  idle: idleCpu,
 };
 
 async function trail(): Promise<void> {
@@ -32,13 +41,14 @@ async function trail(): Promise<void> {
   printTable(['Sessions', 'The list', 'A session', 'With both its frames', 'Export, JSON / HTML'], rows);
 }
 
-const PARTS = { speed: SPEED_STEPS, large: LARGE_STEPS, live: {}, costs: COSTS, trail: {} };
+const PARTS = { speed: SPEED_STEPS, large: LARGE_STEPS, live: {}, features: {}, costs: COSTS, trail: {} };
 const names = Object.entries(PARTS).flatMap(([part, rows]) => [part, ...Object.keys(rows)]);
 const program = new Command('npm run bench --')
   .addArgument(
-    new Argument('[names...]', 'whole parts (speed, large, live, costs, trail) or single rows; all by default').choices(
-      names,
-    ),
+    new Argument(
+      '[names...]',
+      'whole parts (speed, large, live, features, costs, trail) or single rows; all by default',
+    ).choices(names),
   )
   .option('--tools <list>', `starts of ids, with commas between: ${ENTRANTS.map(({ id }) => id).join(', ')}`)
   .option('--pauses <list>', 'seconds before each call of a step, with commas between', '1,6')
@@ -66,6 +76,7 @@ for (const [index, seconds] of pauses.entries()) {
 }
 for (const browser of isAsked('live') ? ['chrome', 'firefox'] : [])
   await benchLivePages(site, browser, (pauses[0] ?? 0) * 1000, runs);
+if (isAsked('features')) await benchFeatures(site);
 const costs: Row[] = [];
 for (const measure of asked('costs', COSTS)) costs.push(...(await measure(site)));
 if (costs.length > 0) printTable(['', 'Measured'], costs);

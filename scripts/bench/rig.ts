@@ -35,6 +35,8 @@ export interface User {
 export interface Desk {
   root: string;
   home: string;
+  /** The folder in which agents start. */
+  project: string;
   env: Record<string, string>;
   start(command: string, args: string[]): ChildProcess;
   run(command: string, args: string[]): Promise<{ code: number; stderr: string }>;
