@@ -19,6 +19,7 @@ import { placeIn } from './plan-pointer.ts';
 import type { ActionSender } from './sender.ts';
 
 const UPLOAD_MS = 50_000;
+const PIECES_AT_ONCE = 4;
 /** A page may ask its server before it opens the chooser. */
 const CHOOSER_MS = 3000;
 
@@ -37,15 +38,20 @@ async function matchesOf(job: Job, target: Target): Promise<Match[]> {
 }
 
 async function sendFiles(document: PageDocument, files: UploadFile[], readPiece: ReadFilePiece): Promise<void> {
-  for (const [index, file] of files.entries()) {
-    const { key, size } = file;
-    let base64 = await readPiece({ key, at: 0 });
-    for (let next = PIECE_BYTES; ; next += PIECE_BYTES) {
-      const adding = document.call('addFilePiece', { ...file, index, base64 });
-      [base64] = await Promise.all([next < size ? readPiece({ key, at: next }) : '', adding]);
-      if (next >= size) break;
-    }
+  const pieces = files.flatMap((file, index) =>
+    Array.from({ length: Math.ceil(file.size / PIECE_BYTES) || 1 }, (_, n) => ({ file, index, at: n * PIECE_BYTES })),
+  );
+  // A piece passes through five processes, which all have work only while several are on their way.
+  const added: Promise<unknown>[] = [];
+  for (const { file, index, at } of pieces) {
+    await added.at(-PIECES_AT_ONCE);
+    const adding = Promise.all([readPiece({ key: file.key, at }), added.at(-1)]).then(([base64]) =>
+      document.call('addFilePiece', { ...file, index, base64 }),
+    );
+    adding.catch(ignoring('the next piece fails with it'));
+    added.push(adding);
   }
+  await added.at(-1);
 }
 
 const tooSlow = (): TabshotError =>

@@ -21,11 +21,11 @@ async function count(job: Job, target: Target): Promise<number> {
   return target.nth === undefined ? length : Number(target.nth < length);
 }
 
-async function scroll(job: Job, to: TargetOrPoint): Promise<Point> {
+async function scroll(job: Job, to: TargetOrPoint, looksNext: boolean): Promise<Point> {
   job.tab.noteScroll();
   if ('target' in to) await scrollTo(job, await findOne(job, to.target));
   const position = await (await scrollingDocument(job)).call('scrollPage', 'point' in to ? to.point : null);
-  if ('point' in to) await rendered(await job.document());
+  if ('point' in to && !looksNext) await rendered(await job.document());
   return position;
 }
 
@@ -68,7 +68,7 @@ export const actRoutes = (host: Pick<Peer, 'call'>): Routes =>
 
     scroll: ({ to, look, ...scope }, { signal }) =>
       runJob(scope, signal, async (job) => ({
-        position: await retryInPage(job, () => scroll(job, to)),
+        position: await retryInPage(job, () => scroll(job, to, look !== undefined)),
         look: look && (await lookAfter(job, look)),
       })),
 

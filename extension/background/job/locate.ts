@@ -55,7 +55,8 @@ export async function pickOne(matches: Match[], target: Target): Promise<Match> 
 /** The document that scrolls the page's content: the tab's own, or that of a frame which fills an app. */
 export async function scrollingDocument(job: Job): Promise<PageDocument> {
   for (let document = await job.document(); ; ) {
-    const owner = await document.call('mainFrame', null);
+    const hasFrames = (await job.frames()).some(({ parentFrameId }) => parentFrameId === document.frameId);
+    const owner = hasFrames && (await document.call('mainFrame', null));
     const inner = owner && (await frameIn(job, document, owner));
     if (!inner || (await inner.call('hiddenContent', null)) === 'none') return document;
     document = inner;

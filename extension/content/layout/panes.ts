@@ -21,6 +21,9 @@ const MAX_PANES = 12;
 /** In CSS pixels. The body's default margins make an app that is one window high scroll by less. */
 const MARGINS = 20;
 
+/** In CSS pixels. Most elements of a large page are lower, and one measure rules them out. */
+const LOWEST_IN_LAYOUT = 30;
+
 /** What is searched for panes: a scroller's content, or an element. */
 export interface Container {
   element: Element;
@@ -104,7 +107,7 @@ export function panesIn(container: Container, isScroller: boolean): { panes: Pan
   const root = container.element;
   const inRoot = (element: Element): boolean =>
     !isScroller || root === document.documentElement || clippersOf(element).boxes.includes(root);
-  const boxes = scrollBoxesIn(root)
+  const boxes = scrollBoxesIn(root, container.takes === 'layout' ? LOWEST_IN_LAYOUT : 0)
     .filter(({ element }) => inRoot(element))
     .map((box) => {
       const reach = clippersOf(box.element).inDocument || !holderOf(box, container) ? container.box : viewportRect();

@@ -84,14 +84,15 @@ function examine(element: Element): Pick<ScrollBox, 'kind' | 'hidden'> | undefin
   return kind && { kind, hidden: { x: 0, y: kind === 'widget' ? Math.max(down, clientHeight) : down } };
 }
 
-/** The visible scroll boxes under `root`, and `root` itself if it is one, in document order. */
-export function scrollBoxesIn(root: Element): ScrollBox[] {
+/** The visible scroll boxes under `root`, and `root` itself if it is one, in document order. None is lower than `lowest`. */
+export function scrollBoxesIn(root: Element, lowest = 0): ScrollBox[] {
   const found: ScrollBox[] = [];
   const source = viewportSource();
   walk(
     root,
     (element) => {
-      const box = element === document.documentElement || element === source ? undefined : examine(element);
+      const isLeftOut = element === document.documentElement || element === source || element.clientHeight < lowest;
+      const box = isLeftOut ? undefined : examine(element);
       if (box && isDrawn(element)) {
         const clippers = clippersOf(element).boxes.filter((outer) => outer !== root && holds(root, outer));
         const shown = clippers.reduce((rest, outer) => intersect(rest, clipOf(outer)), innerBoxOf(element));
