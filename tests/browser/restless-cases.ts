@@ -16,9 +16,12 @@ export function restlessTests(world) {
     expect([(await call('page_screenshot')).warnings, (await call('page_screenshot')).warnings]).toEqual([[], []]);
   });
 
-  test('a chart that grows for longer than a film is watched is still waited for', async () => {
-    const grow = `const pen=chart.getContext('2d'),began=Date.now();pen.fillStyle='${rgb(LIME)}';
-      (function draw(){const share=(Date.now()-began)/2200;pen.fillRect(0,0,510*share,200);if(share<1)requestAnimationFrame(draw)})()`;
+  test('a chart that shimmers while it loads, and then grows slowly, is waited for', async () => {
+    const data = world.site.add(slowly(1500, 'text/plain', ''));
+    const grow = `const pen=chart.getContext('2d');let began;fetch('${data}').then(()=>began=Date.now());
+      (function draw(step){const share=began?(Date.now()-began)/1800:0;
+        pen.fillStyle=began?'white':'hsl('+step*7+' 70% 50%)';pen.fillRect(0,0,510,200);
+        pen.fillStyle='${rgb(LIME)}';pen.fillRect(0,0,510*share,200);if(share<1)requestAnimationFrame(()=>draw(step+1))})(0)`;
     await world.open(html(`${CANVAS}<script>${grow}</script>`));
     const answer = await call('page_screenshot');
     expect([near(await colourOf(answer), LIME), answer.warnings]).toEqual([true, []]);
@@ -49,6 +52,7 @@ export function restlessTests(world) {
     const { stdout } = await world.desk.run('cat', ['.tabshot/host.log']);
     world.desk.configure();
     expect(new Set(stdout.match(/(asked|into) frame [1-9]\d*/g).map((line) => line.split(' ')[2])).size).toBe(1);
+    expect((await call('page_count', { target: { text: 'Near' } })).count).toBe(2);
     await call('page_click', { target: { text: 'Far' } });
     const state = await (await page()).evaluate('[document.title, document.querySelector("input").value]');
     expect(state).toEqual([`${world.user.name === 'chrome'} pointerdown click`, 'tea']);

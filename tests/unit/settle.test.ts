@@ -165,29 +165,31 @@ describe('requests', () => {
   });
 
   test.each([
-    ['/updates', 3000],
-    ['/longpoll', 7000],
-  ])('a long poll of %s, answered every %i ms, costs one round at most and raises no alarm', async (path, ms) => {
+    ['/updates?since', 3000, 3000],
+    ['/updates?after', 3000, 5000],
+    ['/longpoll?after', 7000, 5000],
+  ])('a long poll of %s, answered every %i ms, costs one wait of %i ms and raises no alarm', async (path, ms, cost) => {
     const page = tab();
     void (async () => {
-      for (let round = 0; round < 9; round++) await page.request(`${path}?after=${round}`, ms);
+      for (let round = 0; round < 9; round++) await page.request(`${path}=${round}`, ms);
     })();
-    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([about(Math.min(ms, 5000)), false]);
+    expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([about(cost), false]);
     await vi.advanceTimersByTimeAsync(10_000);
     expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([FRAME_MS, false]);
   });
 
   test('the next round of a long poll is not the request of an action that came just before it', async () => {
     const page = tab();
-    void page.request('/updates?after=1', 3000).then(() => page.request('/updates?after=2', 3000));
+    void page.request('/updates?since=1', 3000).then(() => page.request('/updates?since=2', 3000));
     await vi.advanceTimersByTimeAsync(6500);
     page.log.action.begin();
-    void page.request('/updates?after=3', 3000);
+    void page.request('/updates?since=3', 3000);
     expect(await page.wait()).toBe(FRAME_MS);
   });
 
   test.each([
     ['slow pages of a list', (n) => `/orders?page=${n}`, [2100, 2100]],
+    ['slow charts', (n) => `/chart?id=${n}`, [2100, 2100]],
     ['slow reports', (n) => `/reports/${n}`, [2100, 2100]],
     ['quick pages of a list', (n) => `/orders?after=${n}`, [300, 300, 300, 300, 300]],
   ])('%s are no poll', async (_what, pathOf, times) => {
@@ -212,6 +214,18 @@ describe('requests', () => {
     page.log.action.begin();
     await vi.advanceTimersByTimeAsync(400);
     expect([await page.wait(), page.requests.takeUnanswered()]).toEqual([FRAME_MS, false]);
+  });
+
+  test.each([
+    ['has failed', (log) => log.ended('first', true)],
+    ['was followed by a scroll', (log) => [log.ended('first'), log.noteScroll()]],
+  ])('the same request again is waited for after a slow one that %s', async (_how, end) => {
+    const page = tab();
+    page.log.began('first', 'GET', 'https://app.test/feed');
+    await vi.advanceTimersByTimeAsync(2500);
+    end(page.log);
+    void page.request('/feed', 2500);
+    expect(await page.wait()).toEqual(about(2500));
   });
 
   test('a poll whose rounds overlap is at rest too', async () => {

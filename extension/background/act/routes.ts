@@ -6,7 +6,7 @@ import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Peer, Routes } from '../../../protocol/rpc/peer.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
 import { lookAfter } from '../capture/look.ts';
-import { findAll } from '../job/find-target.ts';
+import { findAll, findEverywhere } from '../job/find-target.ts';
 import { type Job, runJob, runJobAtOnce } from '../job/job.ts';
 import { findOne, rendered, scrollingDocument, scrollTo } from '../job/locate.ts';
 import { retryInPage, runInPage } from '../job/retry.ts';
@@ -16,8 +16,8 @@ import { completeRecords } from './own-recorders.ts';
 import { perform } from './perform.ts';
 import { snapshot } from './snapshot.ts';
 
-async function count(job: Job, target: Target): Promise<number> {
-  const { length } = await findAll(job, target);
+async function count(job: Job, target: Target, find = findEverywhere): Promise<number> {
+  const { length } = await find(job, target);
   return target.nth === undefined ? length : Number(target.nth < length);
 }
 
@@ -36,7 +36,7 @@ async function waitFor(job: Job, target: Target, visible: boolean, ms: number): 
     unlessAborted(job.tab.queue.runExclusive(work), job.signal);
   async function check(): Promise<void> {
     warnings = await job.withheldFramesWarnings();
-    if ((await count(job, target)) > 0 !== visible)
+    if ((await count(job, target, findAll)) > 0 !== visible)
       throw new TabshotError('TARGET_NOT_FOUND', 'The target is not as it should be yet.');
   }
   await inTurn(() => job.restoreEmulation());

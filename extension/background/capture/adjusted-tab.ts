@@ -178,6 +178,12 @@ export class AdjustedTab {
     this.#coveredFrame ||= coversFailedFrame;
   }
 
+  /** For shots that turn out to be no part of the picture. */
+  forgetShots(): void {
+    this.#coveredFields.clear();
+    this.#coveredFrame = this.hidesKeys = false;
+  }
+
   async undo(): Promise<void> {
     const undoing = [...this.#touched].map((document) =>
       document.call('undoAdjustments', null, { ms: SIDE_ANSWER_MS }).catch(ignoring('the end of the job undoes them')),

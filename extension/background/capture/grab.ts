@@ -72,7 +72,17 @@ async function grabNow(
       const frameIds = shot.documents.map(({ document }) => document.frameId);
       const hasCovers = shot.coveredFields.length > 0 || shot.coversFrame === true || tab.hidesKeys;
       if (isPlain && verdict === 'good')
-        job.tab.lastPicture = { image, at, spec, screen: after, frameIds, policy, forTrail, hasCovers };
+        job.tab.lastPicture = {
+          image,
+          at,
+          spec,
+          screen: after,
+          frameIds,
+          policy,
+          forTrail,
+          hasCovers,
+          wasAdjusted: shot.changed,
+        };
       return { image, before, after };
     }
     debug(`grab dropped: ${painted ? verdict : 'not painted'}${after.hidden ? ', hidden' : ''}`);

@@ -1,10 +1,11 @@
 // A tab's last picture of its viewport serves again until the page changes. An action, a scroll or a dialog ends it at once
 // (tab/tab.ts). Otherwise there are two witnesses, each with a blind spot:
 //
-//   Chrome's screencast   sees every pixel, but some frames late, and takes a blinking caret for a change
+//   Chrome's screencast   sees every pixel, but some frames late, and also sees the caret and the covers come back
 //   each document in it   answers at once, but cannot tell of a canvas, a video or an animation
 //
-// An agent gets the picture again only if both say that it holds. For a frame of the trail, one is enough.
+// An agent gets the picture again only if both say that it holds. For a frame of the trail, one is enough where the other
+// is blind or absent.
 import { areSameSites } from '../../../protocol/model/sites.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { type PictureState, SIDE_ANSWER_MS } from '../../messages/page-calls.ts';
@@ -52,5 +53,6 @@ export async function pictureThatHolds(
   const states = await Promise.all(asking).catch(ignoring('the picture is taken anew'));
   if (!states || states.includes('changed') || tab.lastPicture !== picture) return undefined;
   const [isSame, isUndrawn] = [!states.includes('cannot tell'), tab.driver.isAsLastShot];
-  return (wanted.isFrame ? isSame || isUndrawn : isSame && isUndrawn) ? picture : undefined;
+  const holdsAsFrame = isUndrawn || (isSame && (isUndrawn === undefined || picture.wasAdjusted));
+  return (wanted.isFrame ? holdsAsFrame : isSame && isUndrawn) ? picture : undefined;
 }

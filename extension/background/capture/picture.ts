@@ -39,6 +39,7 @@ export function takePicture<Shot extends { warnings: string[] }>(
       const rested = await settleViewport(job, limits, { scrollsNext: subject?.kind === 'page', onCalm });
       const taken = await early;
       const holds = taken && rested.wasStill && (await (await job.document()).call('pictureState', null)) === 'same';
+      if (!holds) tab.forgetShots();
       if (!rested.wasStill) job.tab.lastPicture = undefined;
       // What is unfinished beside an element is not in its picture.
       const unfinished =

@@ -32,22 +32,21 @@ function matchesOf(found: FoundIn[]): Match[] {
   );
 }
 
-/**
- * The visible elements that match, `nth` aside: those of the top document in order, then those of each frame. The frames
- * that are out of view are searched only if they could have a better match, or the one that `nth` counts to.
- */
+/** Every visible element that matches, `nth` aside: those of the top document in order, then those of each frame. */
+export async function findEverywhere(job: Job, target: Target): Promise<Match[]> {
+  return matchesOf(await Promise.all((await allDocuments(job)).map((document) => findIn(document, target))));
+}
+
+/** The same, but the frames that are out of view are left alone if the other documents have the one element that is meant. */
 export async function findAll(job: Job, target: Target): Promise<Match[]> {
   const top = await job.document();
   const [inTop, frames] = await Promise.all([findIn(top, target), job.frames()]);
   if (frames.length <= 1 || (target.ref && inTop.refs.length > 0)) return matchesOf([inTop]);
-  const searched = new Map([[top, inTop]]);
-  const search = (documents: PageDocument[]): Promise<FoundIn[]> =>
-    Promise.all(documents.map((document) => searched.get(document) ?? findIn(document, target)));
-  const near = await search(target.nth === undefined ? await documentsInView(job, top) : [top]);
+  const [, ...inView] = target.nth === undefined ? await documentsInView(job, top) : [];
+  const near = [inTop, ...(await Promise.all(inView.map((document) => findIn(document, target))))];
   const matches = matchesOf(near);
-  if (matches.length > (target.nth ?? 0) && (!target.text || near.some(({ exact }) => exact))) return matches;
-  for (const found of near) searched.set(found.document, found);
-  return matchesOf(await search(await allDocuments(job)));
+  const isMeant = target.nth === undefined ? matches.length === 1 : matches.length > target.nth;
+  return isMeant && (!target.text || near.some(({ exact }) => exact)) ? matches : findEverywhere(job, target);
 }
 
 export function notFound(target: Target, count: number): TabshotError {

@@ -87,8 +87,8 @@ export interface JobDriver {
 }
 
 export interface TabDriver {
-  /** Whether the browser is known to have drawn nothing of the tab since its latest screenshot. */
-  readonly isAsLastShot: boolean;
+  /** Whether the browser has drawn nothing of the tab since its latest screenshot. Undefined if it does not tell. */
+  readonly isAsLastShot?: boolean;
   startJob: (job: DrivenJob) => JobDriver;
   hear: (event: TabEvent) => void;
   /** Lets go of what only a session that no longer works has needed. */

@@ -16,4 +16,6 @@ export interface LastPicture {
   forTrail: boolean;
   /** A field, a key or a frame is covered in it, which an answer would have to tell of. */
   hasCovers: boolean;
+  /** The page was changed for it, if only to hide the caret, and so was drawn again afterwards. */
+  wasAdjusted: boolean;
 }

@@ -14,8 +14,9 @@ const began = inTab<WebRequest.OnBeforeRequestDetailsType>(
   (tab, { requestId, method, url }) => url.endsWith('/favicon.ico') || tab.requests.began(requestId, method, url),
 );
 
-const ended = ({ tabId, requestId }: { tabId: number; requestId: string }): void =>
-  knownTab(tabId)?.requests.ended(requestId);
+/** A request that has broken off has no status. */
+const ended = ({ tabId, requestId, statusCode }: { tabId: number; requestId: string; statusCode?: number }): void =>
+  knownTab(tabId)?.requests.ended(requestId, !statusCode || statusCode >= 400);
 
 /** A request that is sent on to a data: URL, as blockers do, is not heard of again. */
 function redirected(details: WebRequest.OnBeforeRedirectDetailsType): void {

@@ -11,7 +11,7 @@ const HELD_MS = 10_000;
 const TOGETHER_MS = 80;
 /** The name alone proves nothing, so the first request to such an address is waited for like any other. */
 const POLL_NAME = /\b((long-?)?poll(ing)?|cometd?|subscribe|socket\.io|sockjs|signalr)\b/i;
-const PAGING = /[?&][^=&]*(page|offset|skip|start)[^=&]*=\d/i;
+const CURSOR = /([?&](?:since|last|seq|ack|version|rev)\w*=)\d+/gi;
 
 export interface Round {
   url: string;
@@ -23,6 +23,8 @@ export interface Round {
   isNamed: boolean;
   beganAt: number;
   endedAt?: number;
+  /** What follows it may be a second try. */
+  hasFailed?: boolean;
   /** The longest wait that it, or an earlier round of its poll, has outlasted. */
   outlasted: number;
   /** Whether it is a round of a long poll, which is meant to stay open. */
@@ -53,24 +55,22 @@ export function firstRound(method: string, url: string): Round {
   };
 }
 
-/** A long poll passes on a number that says how far it has got. A list does the same, but calls it a page. */
-export function continuesPoll(earlier: Round, { url, isGet }: Round): boolean {
-  const withoutCursor = (one: string): string => one.replace(/\?.*/s, (query) => query.replace(/\d+/g, ''));
-  return isGet && !PAGING.test(url) && withoutCursor(url) === withoutCursor(earlier.url);
-}
+/** Whether a GET asks for the same again, or for what has happened since. Any other number may name another thing. */
+export const continuesPoll = (earlier: Round, { resource, isGet }: Round): boolean =>
+  isGet && !earlier.hasFailed && resource.replace(CURSOR, '$1') === earlier.resource.replace(CURSOR, '$1');
 
 /**
  * What a request takes over from an ended one to the same address. An address alone shows no poll, as all of a GraphQL
  * app's requests have the same.
  */
-export function afterSameAddress(earlier: Round, endedAt: number, next: Round): Partial<Round> {
+export function afterSameAddress(earlier: Round, endedAt: number, next: Round, scrolledAt: number): Partial<Round> {
   const [took, isAtOnce] = [endedAt - earlier.beganAt, next.beganAt - endedAt < AT_ONCE_MS];
   const rounds = [took, ...earlier.rounds.slice(0, 1)];
   const wasHeld = rounds.filter((ms) => ms > SLOW_MS).length >= (next.isGet ? 1 : 2) && took > SLOW_MS;
-  const goesOn = wasHeld && continuesPoll(earlier, next);
+  const goesOn = wasHeld && scrolledAt < earlier.beganAt && continuesPoll(earlier, next);
   const isLongPoll = earlier.isLongPoll || goesOn || (isAtOnce && wasHeld);
   const isSure = goesOn || (next.isNamed && isAtOnce) || (isLongPoll && took > HELD_MS);
-  const keepsOutlasted = (isLongPoll || took <= SLOW_MS) && earlier.repeats === 0;
+  const keepsOutlasted = isLongPoll || (took <= SLOW_MS && earlier.repeats === 0);
   return { rounds, isLongPoll, outlasted: isSure ? Infinity : keepsOutlasted ? earlier.outlasted : 0 };
 }
 

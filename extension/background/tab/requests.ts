@@ -47,7 +47,7 @@ export class RequestLog {
       if (endedAt === undefined || request.rounds.length > 0) continue;
       // What follows an action is that action's request, unless it goes on with a poll that is known.
       if (endedAt <= actedAt && !isNamed && !(earlier.isLongPoll && continuesPoll(earlier, request))) continue;
-      Object.assign(request, afterSameAddress(earlier, endedAt, request));
+      Object.assign(request, afterSameAddress(earlier, endedAt, request, this.#scrolledAt));
       this.#requests.delete(key);
       isRoutine ||= isGet && endedAt > this.action.beganAt;
     }
@@ -62,9 +62,9 @@ export class RequestLog {
     this.#scrolledAt = Date.now();
   }
 
-  ended(id: string): void {
+  ended(id: string, hasFailed = false): void {
     const request = this.#requests.get(id);
-    if (request) request.endedAt ??= Date.now();
+    if (request && request.endedAt === undefined) Object.assign(request, { endedAt: Date.now(), hasFailed });
     this.action.ended(id);
   }
 

@@ -31,6 +31,7 @@ export class SessionRecorder {
     this.#recorder.holdOwedFrames();
     try {
       const acted = await act(this.#recorder);
+      if (this.#recorder.typing?.openRecord && !acted.look) this.#pictureAhead = setTimeout(frameBetweenCalls, DUE_MS);
       await recording.written();
       if (recording.leftOut === this.#toldOf) return acted;
       this.#toldOf = recording.leftOut;
@@ -39,7 +40,6 @@ export class SessionRecorder {
     } finally {
       this.#isActing = false;
       this.#recorder.waitForOwedFrames();
-      if (this.#recorder.typing?.openRecord) this.#pictureAhead = setTimeout(frameBetweenCalls, DUE_MS);
     }
   }
 

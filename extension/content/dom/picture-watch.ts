@@ -33,6 +33,15 @@ const fieldsIn = (roots: Root[]): string =>
     .map((field) => `${'value' in field && field.value} ${'checked' in field && field.checked}`)
     .join();
 
+function ruleCountOf(sheet: CSSStyleSheet): number {
+  try {
+    return sheet.cssRules.length;
+  } catch {
+    // Firefox gives no rules while an import is on its way.
+    return -1;
+  }
+}
+
 /** What changes with no event, or none in a hidden page: fields, sheets that a script fills, and how the page is shown. */
 function unheardOf(roots: Root[]): string {
   const sheets = roots.flatMap((root) => [...root.styleSheets]).filter(({ href }) => !href);
@@ -44,7 +53,7 @@ function unheardOf(roots: Root[]): string {
     scrollY,
     matchMedia('(prefers-color-scheme: dark)').matches,
   ];
-  return [...shown, fieldsIn(roots), ...sheets.map(({ cssRules }) => cssRules.length)].join();
+  return [...shown, fieldsIn(roots), ...sheets.map(ruleCountOf)].join();
 }
 
 function isDrawnIn(roots: Root[]): boolean {

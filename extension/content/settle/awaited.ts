@@ -18,8 +18,13 @@ const NEVER_MEANT: Pending[] = ['images', 'fonts', 'spinner'];
 
 export const hasOutlasted = (thing: object, limitMs: number): boolean => (outlasted.get(thing) ?? 0) >= limitMs;
 
-/** For what goes on by design, such as a ticker. It is not waited for again, and is never a fault. */
-export const noteSteady = (thing: object): void => void outlasted.set(thing, Infinity);
+/** What goes on by design, such as a ticker, is not waited for and is never a fault. */
+export const isSteady = (thing: object): boolean => hasOutlasted(thing, Infinity);
+
+export function setSteady(thing: object, steady: boolean): void {
+  if (steady) outlasted.set(thing, Infinity);
+  else if (isSteady(thing)) outlasted.delete(thing);
+}
 
 export function noteOutlasted(things: object[], limitMs: number): void {
   for (const thing of things) if (!hasOutlasted(thing, limitMs)) outlasted.set(thing, limitMs);
@@ -44,9 +49,7 @@ export function awaitedIn(window: Rect, roots: Iterable<Document | ShadowRoot>, 
 export function sortAwaited(awaited: Awaited, limitMs: number): Pick<PageActivity, 'pending' | 'unfinished'> {
   const kinds = (old: boolean): Pending[] =>
     [...awaited]
-      .filter(([, things]) =>
-        things.some((thing) => hasOutlasted(thing, limitMs) === old && !hasOutlasted(thing, Infinity)),
-      )
+      .filter(([, things]) => things.some((thing) => hasOutlasted(thing, limitMs) === old && !isSteady(thing)))
       .map(([kind]) => kind);
   // A chart that counts frames takes a minute in a slowed page, so there a canvas that outlasts a wait may be half drawn.
   const isFault = (kind: Pending): boolean =>

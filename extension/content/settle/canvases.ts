@@ -1,5 +1,5 @@
 import { QUEUES } from '../dom/callback-queues.ts';
-import { noteSteady } from './awaited.ts';
+import { setSteady } from './awaited.ts';
 import { asksForFrames, PAUSE_MS } from './frames.ts';
 import { CanvasFilm } from './steady.ts';
 
@@ -29,6 +29,7 @@ export class Canvases {
   readonly #changed = new Set<HTMLCanvasElement>();
   #inView: HTMLCanvasElement[] = [];
   #booked = false;
+  #isLoading = false;
 
   takeChanged(): HTMLCanvasElement[] {
     // A hidden Firefox page gets too few frames to be read only in them.
@@ -39,7 +40,8 @@ export class Canvases {
   }
 
   /** Those of `inView` that the page may be about to draw on. */
-  pending(inView: HTMLCanvasElement[]): HTMLCanvasElement[] {
+  pending(inView: HTMLCanvasElement[], isLoading: boolean): HTMLCanvasElement[] {
+    this.#isLoading = isLoading;
     this.#inView = inView;
     if (inView.length === 0) return [];
     if (!this.#booked) QUEUES.frame.book(() => this.#onFrame());
@@ -60,7 +62,7 @@ export class Canvases {
       const { look: before, film = new CanvasFilm() } = samples.get(canvas) ?? {};
       if (typeof look === 'object' && typeof before === 'object') {
         if (look.every((pixel, at) => pixel === before[at])) continue;
-        if (film.step(before, look)) noteSteady(canvas);
+        setSteady(canvas, film.step(before, look, this.#isLoading));
       } else if (look === before) continue;
       if (before !== undefined) this.#changed.add(canvas);
       samples.set(canvas, { look, since: performance.now(), film });

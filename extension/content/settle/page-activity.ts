@@ -4,7 +4,7 @@ import { DRAWS_UNDECODED_IMAGES } from '../dom/browser-quirks.ts';
 import { keepTimersOnTime } from '../dom/callback-queues.ts';
 import { boxOf, isDue, shareOfViewport } from '../dom/scrollers.ts';
 import { animationsIn, isDelayedByScript, leadsToRest } from './animations.ts';
-import { type Awaited, awaitedIn, hasOutlasted, noteOutlasted, sortAwaited } from './awaited.ts';
+import { type Awaited, awaitedIn, hasOutlasted, isSteady, noteOutlasted, sortAwaited } from './awaited.ts';
 import { Canvases } from './canvases.ts';
 import { isCaretBlink } from './carets.ts';
 import { causedTimersDue, mayHaveOverdueTimers } from './last-rest.ts';
@@ -126,7 +126,11 @@ export class ActivityWatcher {
     const isEndless = (element: Element): boolean => hasOutlasted(element, this.limitMs);
     awaited.set('canvas', [
       ...canvases.filter(isEndless),
-      ...this.#canvases.pending(canvases.filter((one) => !isEndless(one))),
+      // A film may give way to a chart.
+      ...this.#canvases.pending(
+        canvases.filter((one) => !isEndless(one) || isSteady(one)),
+        heard.loading,
+      ),
     ]);
     this.#steps.note(changed);
     for (const element of this.#steps.animated().filter((one) => !isEndless(one))) {

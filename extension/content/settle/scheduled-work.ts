@@ -23,6 +23,16 @@ function mayBeUnheard({ at, isRequest }: Sending, { latestAt }: HeardRequests): 
 
 /** The kinds of timer that were still setting one another when a wait ended. */
 const loops = new Set<string | undefined>();
+/** When that was last looked at, and how many timers the page had booked by then. */
+let loopsSeen = { at: 0, booked: 0 };
+
+/** A loop that goes on books timers at a steady rate. Without them it was only a chain, and has ended. */
+function forgetEndedLoops(booked: number): void {
+  const at = performance.now();
+  if (at - loopsSeen.at < ANSWER_MS) return;
+  if (booked - loopsSeen.booked < Math.floor((at - loopsSeen.at) / ANSWER_MS)) loops.clear();
+  loopsSeen = { at, booked };
+}
 
 export function unhookTimers(): void {
   document.dispatchEvent(new Event(UNHOOK));
@@ -64,7 +74,9 @@ export class ScheduledWork {
   listen(): void {
     this.#mayBeHooked = true;
     this.#span = { from: performance.now(), to: Infinity };
-    this.#unseen = QUEUES.timer.count() - (askForTimers(ASK_TIMERS)?.seen ?? 0);
+    const booked = QUEUES.timer.count();
+    forgetEndedLoops(booked);
+    this.#unseen = booked - (askForTimers(ASK_TIMERS)?.seen ?? 0);
     this.#idle.booked = QUEUES.idle.count();
   }
 

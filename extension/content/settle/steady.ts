@@ -25,7 +25,7 @@ export class SteadyChange {
     this.#places.push({ at, x, y, shape });
     const [first] = this.#places;
     if (!first || at - first.at < STEADY.ms || this.#places.length <= STEADY.steps) return false;
-    return isClock || this.#keepsItsSpeed();
+    return isClock || (this.#keepsItsSpeed() && !this.element.closest('[role=progressbar]'));
   }
 
   #keepsItsSpeed(): boolean {
@@ -41,21 +41,36 @@ export class SteadyChange {
   }
 }
 
-/** One canvas that keeps changing. A chart that grows reaches new pixels, and a film only repaints those that it had. */
-export class CanvasFilm {
-  readonly #painted = new Set<number>();
-  #since = { at: 0, steps: 0 };
-  #lastAt = 0;
+/** A pixel that has held still for this long is new ground when it changes. */
+const FRESH_MS = 300;
+/** Of the changes in a film, no more than this share are on new ground. */
+const FRESH_SHARE = 0.005;
 
-  /** Call it at each change. Says whether the canvas is steady. */
-  step(before: Int32Array, now: Int32Array): boolean {
+/** One canvas that keeps changing. A chart that grows keeps reaching new ground, and a film repaints the same pixels. */
+export class CanvasFilm {
+  #isSteady = false;
+  #changedAt: Float32Array | undefined;
+  #lastAt = -Infinity;
+  #run = { began: 0, steps: 0, changes: 0, fresh: 0 };
+
+  /** Call it at each change. Says whether the canvas is steady. What plays while the page `isLoading` may be a sign of that. */
+  step(before: Int32Array, now: Int32Array, isLoading: boolean): boolean {
     const at = performance.now();
-    // A chart that is drawn anew grows over the ground of the last one.
-    if (at - this.#lastAt > STEADY.ms) this.#painted.clear();
+    this.#changedAt ??= new Float32Array(now.length);
+    const [changedAt, run] = [this.#changedAt, this.#run];
+    for (let index = 0; index < now.length; index++) {
+      if (now[index] === before[index]) continue;
+      run.changes++;
+      if (at - (changedAt[index] ?? 0) > FRESH_MS) run.fresh++;
+      changedAt[index] = at;
+    }
+    // Of the time between two waits nothing is known.
+    const counts = at - this.#lastAt < FRESH_MS && !isLoading;
     this.#lastAt = at;
-    const known = this.#painted.size;
-    for (let index = 0; index < now.length; index++) if (now[index] !== before[index]) this.#painted.add(index);
-    if (this.#painted.size > known) this.#since = { at, steps: 0 };
-    return ++this.#since.steps > STEADY.steps && at - this.#since.at >= STEADY.ms;
+    const hasGrown = run.fresh > run.changes * FRESH_SHARE;
+    const isLong = ++run.steps > STEADY.steps && at - run.began >= STEADY.ms;
+    if (counts && (hasGrown || isLong)) this.#isSteady = !hasGrown;
+    if (!counts || hasGrown || isLong) this.#run = { began: at, steps: 0, changes: 0, fresh: 0 };
+    return this.#isSteady;
   }
 }

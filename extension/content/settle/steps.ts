@@ -1,5 +1,5 @@
 import { QUEUES } from '../dom/callback-queues.ts';
-import { noteSteady } from './awaited.ts';
+import { setSteady } from './awaited.ts';
 import { framesHaveRun } from './frames.ts';
 import { SteadyChange } from './steady.ts';
 import { STEP_MS, timersHaveRun } from './timers.ts';
@@ -34,7 +34,7 @@ export class Steps {
     for (const element of changed) {
       const { count = 0, change = new SteadyChange(element) } = this.#latest.get(element) ?? {};
       this.#latest.set(element, { count: count + 1, at, frames, change });
-      if (change.step()) noteSteady(element);
+      if (change.step()) setSteady(element, true);
     }
   }
 

@@ -13,8 +13,8 @@ export class Screencast {
   /** Chrome sends no more than three frames that are not acknowledged, so a tab costs nothing while none are wanted. */
   #unacknowledged: number[] = [];
   #listeners = 0;
-  /** The debugger's `generation` and the count of frames when the last screenshot came. */
-  #lastShot: { generation: number; frames: number } | undefined;
+  /** The debugger's `generation` at the last screenshot, and when that came. */
+  #lastShot: { generation: number; answeredAt: number } | undefined;
   /** When the latest frame was due on the screen, which is about one frame after it was drawn. */
   #drawnAt = 0;
   #tile: Frame | undefined;
@@ -32,7 +32,7 @@ export class Screencast {
     this.#drawnAt = (frame.metadata.timestamp ?? Infinity) * 1000;
     this.#unacknowledged.push(frame.sessionId);
     const isTile = [...this.chrome.needs.jobs].some(({ tiles }) => tiles);
-    if (isTile || this.#listeners > 0) this.#acknowledge();
+    if (isTile || this.#listeners > 0 || this.isAsLastShot) this.#acknowledge();
     if (!isTile) return;
     this.#tile = frame;
     this.#onTile();
@@ -53,23 +53,20 @@ export class Screencast {
     return this.#frames - before;
   }
 
-  /** A screenshot causes a frame itself. One that is due after its answer may have been drawn after its pixels were copied. */
   async aroundShot<T>(screenshot: () => Promise<T>): Promise<T> {
     const { generation } = this.chrome;
     this.#lastShot = undefined;
     const image = screenshot();
     await this.framesDuring(image);
-    if (this.#drawnAt <= Date.now()) this.#lastShot = { generation, frames: this.#frames };
+    this.#lastShot = { generation, answeredAt: Date.now() };
     return image;
   }
 
-  get isAsLastShot(): boolean {
+  /** A screenshot causes a frame itself. One that is due after its answer may have been drawn after its pixels were copied. */
+  get isAsLastShot(): boolean | undefined {
     const { generation, state } = this.chrome;
-    return (
-      state?.screencast !== undefined &&
-      this.#lastShot?.generation === generation &&
-      this.#lastShot.frames === this.#frames
-    );
+    if (!state?.screencast || this.#lastShot?.generation !== generation) return undefined;
+    return this.#drawnAt <= this.#lastShot.answeredAt;
   }
 
   forgetTile(): void {

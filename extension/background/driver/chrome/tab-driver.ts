@@ -60,7 +60,7 @@ export class ChromeTabDriver implements TabDriver {
     this.debugger.on('Page.fileChooserOpened', () => (this.stoppedChooserAt = Date.now()), tab.closed);
   }
 
-  get isAsLastShot(): boolean {
+  get isAsLastShot(): boolean | undefined {
     return this.screencast.isAsLastShot;
   }
 
@@ -130,6 +130,7 @@ export class ChromeTabDriver implements TabDriver {
     };
     for (let busyPeriods = 0, askedBefore = NaN; needs.hold && !needs.hold.isAsleep; ) {
       const drawn = await this.screencast.framesDuring(sleep(ANIMATING.ms, idle));
+      if (!needs.hold) return;
       const asked = (await framesAsked().catch(ignoring('the screencast alone tells'))) ?? NaN;
       idle.throwIfAborted();
       busyPeriods = drawn >= ANIMATING.frames || asked - askedBefore >= ANIMATING.frames ? busyPeriods + 1 : 0;

@@ -53,7 +53,6 @@ async function onceOpened(id: number): Promise<FirefoxTabDriver | undefined> {
 }
 
 export class FirefoxTabDriver implements TabDriver {
-  readonly isAsLastShot = false;
   /** Set while the tab's pages get hooks. */
   owner: Owner | undefined;
   readonly frames = new Set<HookedFrame>();
