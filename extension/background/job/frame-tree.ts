@@ -36,6 +36,15 @@ export async function askEachDocument<T>(job: Job, ask: (document: PageDocument)
   return (await Promise.all(answers)).filter((answer) => answer !== undefined);
 }
 
+/** A capture asks at each tile, and the answer takes up to three calls. */
+const knownOwners = new WeakMap<PageDocument, string>();
+
+async function ownerOf(parent: PageDocument, frame: PageDocument): Promise<string | undefined> {
+  const owner = knownOwners.get(frame) ?? (await driver.frameOwner(parent, frame)) ?? undefined;
+  if (owner) knownOwners.set(frame, owner);
+  return owner;
+}
+
 /** A frame that has answered. It has no `owner` if its parent cannot tell which element holds it. */
 export type OpenedFrame = Pick<FrameStep, 'document'> & Partial<FrameStep>;
 
@@ -54,7 +63,7 @@ export async function openFrames(job: Job, parent: PageDocument, owners?: string
   async function open({ frameId, withheld }: FrameInfo): Promise<void> {
     if (withheld) return;
     const document = await job.currentDocument(frameId);
-    opened.push({ document, owner: (await driver.frameOwner(parent, document)) ?? undefined });
+    opened.push({ document, owner: await ownerOf(parent, document) });
     if (isDone()) done.resolve();
   }
   for (const isLikely of [true, false]) {
