@@ -1,6 +1,7 @@
 // One document's part in a grab; background/capture/grab.ts has the overview. Each adjustment is brought up to date
 // before a shot and checked after it. In between, a mutation observer adjusts what the page adds: its callback runs
 // before the browser can paint again.
+
 import { isEmpty, type Rect } from '../../../protocol/model/geometry.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import { hasCode } from '../../../protocol/rpc/errors.ts';
@@ -14,6 +15,7 @@ import {
 import { Overrides } from '../dom/overrides.ts';
 import { watchFromPicture } from '../dom/picture-watch.ts';
 import { viewportRect } from '../dom/scrollers.ts';
+import { allIn, type Root } from '../dom/tree.ts';
 import { confirmPaint, noteChange, redrawAll } from '../dom/wait-for-paint.ts';
 import { watchUnmasking } from '../sensitive/sensitive-fields.ts';
 import { HiddenCaret } from './caret.ts';
@@ -22,7 +24,7 @@ import { FrameGuard } from './frame-guard.ts';
 import { FrozenAnimations } from './frozen-animations.ts';
 import { HiddenElements } from './hidden-elements.ts';
 import { MaskBoxes } from './mask-boxes.ts';
-import { allIn, findRootsAroundFrames, matchSelectors, type Root, shadowRootsIn } from './search.ts';
+import { findRootsAroundFrames, matchSelectors, shadowRootsIn } from './search.ts';
 
 /** Nothing is known of what a document showed just before its first picture. */
 let seenBefore = false;

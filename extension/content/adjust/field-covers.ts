@@ -6,12 +6,12 @@ import { type Namer, namer } from '../dom/naming.ts';
 import { flushStyle, type Overrides, type Styles } from '../dom/overrides.ts';
 import { refOf } from '../dom/refs.ts';
 import { boxOf, viewportRect } from '../dom/scrollers.ts';
-import { isVisible } from '../dom/tree.ts';
+import { allIn, isVisible, type Root, type Scope } from '../dom/tree.ts';
 import { mirrorOf } from '../sensitive/mirror.ts';
 import { cardWidgets, printedKeys } from '../sensitive/printed-secrets.ts';
 import { firstBoxOf, holdsCardNumber, isSensitive } from '../sensitive/sensitive-fields.ts';
 import { type Cover, cover } from './cover.ts';
-import { allIn, type Root, type Scope, unclipped } from './search.ts';
+import { unclipped } from './search.ts';
 
 const FIELDS = 'input:not([type="hidden" i]), textarea, select, [contenteditable], [role~=textbox], [role~=spinbutton]';
 

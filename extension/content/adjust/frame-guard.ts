@@ -6,9 +6,9 @@ import { isFrameInView } from '../dom/frame-owners.ts';
 import { Overrides } from '../dom/overrides.ts';
 import { lookUp, refOf } from '../dom/refs.ts';
 import { innerBoxOf, zoomOf } from '../dom/scrollers.ts';
-import { isFrame } from '../dom/tree.ts';
+import { allIn, isFrame, type Root, type Scope } from '../dom/tree.ts';
 import { type Cover, cover } from './cover.ts';
-import { allIn, type Root, type Scope, unclipped } from './search.ts';
+import { unclipped } from './search.ts';
 
 const FRAMES = 'iframe, frame, object, embed';
 const UNSEEN = { filter: 'opacity(0)' };

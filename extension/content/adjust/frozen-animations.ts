@@ -1,5 +1,5 @@
 import { OVERRIDE_ID } from '../dom/overrides.ts';
-import type { Root } from './search.ts';
+import type { Root } from '../dom/tree.ts';
 
 /** What `freeze` does: finite animations go to their end, and endless ones wait at their start until `until` aborts. */
 export class FrozenAnimations {

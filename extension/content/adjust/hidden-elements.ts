@@ -1,6 +1,7 @@
 import type { Overrides } from '../dom/overrides.ts';
 import { inTopLayer } from '../dom/scrollers.ts';
-import { allIn, shadowRootsIn } from './search.ts';
+import { allIn } from '../dom/tree.ts';
+import { shadowRootsIn } from './search.ts';
 
 /**
  * A mask that lets nothing through. `visibility` would take the focus away and can be undone by a child, a clip would

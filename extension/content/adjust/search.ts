@@ -2,19 +2,8 @@
 import { intersect, type Rect } from '../../../protocol/model/geometry.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { boxOf, clippersOf } from '../dom/scrollers.ts';
-import { anyShadowRoot, POSSIBLE_HOSTS, shadowRootOfAnyHost } from '../dom/tree.ts';
+import { allIn, anyShadowRoot, POSSIBLE_HOSTS, type Root, type Scope, shadowRootOfAnyHost } from '../dom/tree.ts';
 import { refuseValueProbe } from '../sensitive/value-probe.ts';
-
-export type Root = Document | ShadowRoot;
-export type Scope = Root | Element;
-
-/** The elements in the scopes that match, the scopes themselves included. Shadow roots are not entered. */
-export function allIn(scopes: Iterable<Scope>, selector: string): Element[] {
-  return [...scopes].flatMap((scope) => [
-    ...(scope instanceof Element && scope.matches(selector) ? [scope] : []),
-    ...scope.querySelectorAll(selector),
-  ]);
-}
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 /** The top document is in no shadow root. */

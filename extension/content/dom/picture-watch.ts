@@ -2,8 +2,7 @@
 // drawn, but only some frames later, and later still on a busy machine.
 import type { PictureState } from '../../messages/page-calls.ts';
 import { isDue, viewportRect } from './scrollers.ts';
-
-type Root = Document | ShadowRoot;
+import { allIn, type Root } from './tree.ts';
 
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
 /** What changes a page's look with no trace in its markup. */
@@ -24,9 +23,6 @@ const EVENTS = [
 
 let watch: { life: AbortController; roots: Root[]; unheard: string; wasDrawn: boolean } | undefined;
 const observer = new MutationObserver(forgetPicture);
-
-const allIn = (roots: Root[], selector: string): Element[] =>
-  roots.flatMap((root) => [...root.querySelectorAll(selector)]);
 
 const fieldsIn = (roots: Root[]): string =>
   allIn(roots, 'input, textarea, select')

@@ -53,6 +53,17 @@ export function walk(
   }
 }
 
+export type Root = Document | ShadowRoot;
+export type Scope = Root | Element;
+
+/** The elements in the scopes that match, the scopes themselves included. Shadow roots are not entered. */
+export function allIn(scopes: Iterable<Scope>, selector: string): Element[] {
+  return [...scopes].flatMap((scope) => [
+    ...(scope instanceof Element && scope.matches(selector) ? [scope] : []),
+    ...scope.querySelectorAll(selector),
+  ]);
+}
+
 /** Leaves out the commonest of the elements that can have no shadow root. */
 export const POSSIBLE_HOSTS = ':not(a,li,td,tr,img,code,b,i,em,strong,br,option,dt,dd,path,g,svg,use,button,label)';
 
