@@ -58,7 +58,7 @@ export interface DisplayCalls {
   display: (_: null) => Display;
   rendering: (_: null) => Rendering;
   nextFrame: (_: null) => Promise<void>;
-  waitForPaint: (_: null) => Promise<void>;
+  waitForPaint: (_: null) => Promise<boolean>;
   muteBlur: (_: null) => void;
 }
 

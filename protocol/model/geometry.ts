@@ -51,3 +51,5 @@ export function snapped(rect: Rect, factorX: number, factorY: number = factorX):
     Math.round(bottom(rect) * factorY),
   );
 }
+
+export const apart = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);

@@ -237,8 +237,8 @@ describe.each(BROWSERS)('%s', (name) => {
     expect([image.count(LIME), region.x, warnings]).toEqual([100 * 100, 40, []]);
   });
 
-  test('a target that a script never stops moving gets a warning', async () => {
-    const script = `let left=0;(function move(){card.style.left=(left=(left+1)%300)+'px';requestAnimationFrame(move)})()`;
+  test.each([1, 23])('a target that a script never stops moving, by %s px a frame, gets a warning', async (step) => {
+    const script = `let left=0;(function move(){card.style.left=(left=(left+${step})%300)+'px';requestAnimationFrame(move)})()`;
     await world.open(
       html(`<div id="card" style="position:relative;width:100px;height:100px"></div><script>${script}</script>`),
     );

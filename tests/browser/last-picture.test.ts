@@ -1,10 +1,10 @@
 // A tab's last picture serves again, but never once the page has changed.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { html, LIME, RED, rgb } from '../pages/stripes.ts';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { html, LIME, RED, rgb, stack } from '../pages/stripes.ts';
 import { BROWSERS } from '../rig/desktop.ts';
+import { pauseProcess } from '../rig/pause-process.ts';
 import { decode, near } from '../rig/pixels.ts';
 import { useBrowser } from '../rig/suite.ts';
 import { until } from '../rig/until.ts';
@@ -125,17 +125,17 @@ describe.each(BROWSERS)('%s', (name) => {
 
   if (name !== 'chrome') return;
 
-  /** Stops one of the browser's processes of this type for a moment. The draw is random, and any must do. */
-  async function pause(type) {
-    const session = await world.user.driver.target().createCDPSession();
-    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-    await session.detach();
-    const ids = processInfo.filter((one) => one.type === type).map(({ id }) => id);
-    const id = ids[Math.floor(Math.random() * ids.length)];
-    process.kill(id, 'SIGSTOP');
-    const resumed = sleep(100 + 200 * Math.random()).then(() => process.kill(id, 'SIGCONT'));
-    onTestFinished(() => resumed);
-  }
+  test('a tab in front is not pictured before its screen has caught up with a scroll', async () => {
+    const body = stack([
+      [RED, 1000],
+      [LIME, 2000],
+    ]);
+    const page = await (await world.open(html(body), { inFront: true })).page();
+    expect((await call('page_screenshot')).via).toBe('visible');
+    await pauseProcess(world.user, 'GPU', 1200);
+    await page.evaluate('scrollTo(0, 1000)');
+    expect(near(await corner(await call('page_screenshot')), LIME)).toBe(true);
+  });
 
   describe.each(['GPU', 'renderer'])('while a %s process is paused', (type) => {
     test.each(Object.entries(CHANGES))('a picture shows a change of %s', async (_what, given) => {
@@ -145,7 +145,7 @@ describe.each(BROWSERS)('%s', (name) => {
       const changed = inner ? await page.waitForFrame(inner) : page;
       if (isReused) await untilReused();
       expect(near(await corner(await call('page_screenshot')), RED)).toBe(true);
-      await pause(type);
+      await pauseProcess(world.user, type, 100 + 200 * Math.random());
       await (typeof change === 'string' ? changed.evaluate(change) : change(page));
       expect(await corner(await call('page_screenshot'))).toEqual(isGreen);
     });

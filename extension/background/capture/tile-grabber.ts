@@ -1,4 +1,4 @@
-import type { Point } from '../../../protocol/model/geometry.ts';
+import { apart, type Point } from '../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import type { Report, View } from '../../messages/capture-calls.ts';
 import { driver } from '../current-driver.ts';
@@ -14,8 +14,6 @@ export interface CaptureParts {
   settler: Settler<Report>;
   dpr: number;
 }
-
-const apart = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
 
 /**
  * Gets each tile's pixels. Where a page did nothing after the one scroll that led to a tile, pixels from right after

@@ -15,6 +15,7 @@
 // 3. The answer's placements say how the panes make up the picture, and the host's Stitcher carries them out.
 import type { CaptureRequest, Patch, Subject, Tile } from '../../../protocol/calls/capture.ts';
 import {
+  apart,
   between,
   bottom,
   intersect,
@@ -56,8 +57,6 @@ export interface Capture extends CaptureParts {
 
 const staysNowhere = (): TabshotError =>
   new TabshotError('PAGE_CHANGED', 'The page does not stay where it is scrolled to. Capture the viewport instead.');
-
-const slipOf = (a: TileView, b: TileView): number => Math.hypot(a.box.x - b.box.x, a.box.y - b.box.y);
 
 const sameWindow = ({ window: a }: TileView, { window: b }: TileView): boolean =>
   a.width === b.width && a.height === b.height;
@@ -141,12 +140,14 @@ export class TileLoop {
       const still = !report.changedInView && !report.view.drawn && footers === undefined;
       const grabbed = await grabber.grab(this.#spec(), report.view, still);
       const after = tileViewOf(grabbed.report.view, dpr);
-      const slip = slipOf(before, after);
+      const slip = apart(before.box, after.box);
       const stood = slip === 0 && sameWindow(before, after) && !(isLast && after.box.height !== before.box.height);
       // A script can answer a scroll so late that it moves something during the shot.
       const fits = stood && !(await this.#hold(grabbed.report));
       if (!fits && attempt < ATTEMPTS) continue;
-      if (slip > SLIP * dpr) throw staysNowhere();
+      // A target that moves by itself has its warning, and in one tile there is no seam at which it could lose a line.
+      const movesByItself = isLast && !this.#firstTile && apart(report.view.scroll, grabbed.report.view.scroll) === 0;
+      if (slip > SLIP * dpr && !movesByItself) throw staysNowhere();
       if (!fits) warnings.add(WARNINGS.moving);
 
       if (footers !== undefined) sweep.backUpTo(Math.max(before.shown.y, Math.floor(footers * dpr) - before.box.y));

@@ -3,23 +3,23 @@ import { QUEUES } from './callback-queues.ts';
 import { nextTask } from './next-frame.ts';
 import { Overrides, type Styles } from './overrides.ts';
 
-/** A change older than this has reached the screen. */
-const RECENT_MS = 600;
 /** Chrome's pipeline is this deep: a frame is committed, then rastered, then drawn. */
 const FRAMES = 3;
 
-let changedAt = -Infinity;
+let changes = 0;
+/** The count of changes that is known to be on the screen. */
+let painted = 0;
 
 export function noteChange(): void {
-  changedAt = performance.now();
+  changes++;
 }
 
 /** Gives a page's root these styles for one frame, and says whether that frame came. */
-async function oneFrameWith(page: Document, styles: Styles, patience: number): Promise<boolean> {
+async function oneFrameWith(page: Document, styles: Styles): Promise<boolean> {
   const undo = new Overrides().set(page.documentElement, styles);
   const came = await new Promise<boolean>((resolve) => {
     QUEUES.frame.book(() => resolve(true));
-    QUEUES.timer.book(() => resolve(false), patience);
+    QUEUES.timer.book(() => resolve(false), FRAME_WAIT_MS);
   });
   await nextTask();
   undo();
@@ -35,25 +35,23 @@ export function redrawAll(): Promise<boolean> {
   let page = document;
   while (page.defaultView?.frameElement) page = page.defaultView.frameElement.ownerDocument;
   const { filter } = getComputedStyle(page.documentElement);
-  return oneFrameWith(page, { filter: `${filter === 'none' ? '' : filter} opacity(1)` }, FRAME_WAIT_MS);
+  return oneFrameWith(page, { filter: `${filter === 'none' ? '' : filter} opacity(1)` });
 }
 
 /** Whether all changes so far have reached the screen. False when the document gets no frames. */
-export async function confirmPaint(patience: number = FRAME_WAIT_MS): Promise<boolean> {
-  const began = performance.now();
+export async function confirmPaint(): Promise<boolean> {
+  const before = changes;
   for (let frame = 0; frame < FRAMES; frame++) {
     // Each frame gets something invisible to commit, so that it has to wait for the one before.
-    if (!(await oneFrameWith(document, { 'overscroll-behavior-x': frame % 2 ? 'none' : 'contain' }, patience)))
-      return false;
+    if (!(await oneFrameWith(document, { 'overscroll-behavior-x': frame % 2 ? 'none' : 'contain' }))) return false;
   }
-  if (changedAt <= began) changedAt = -Infinity;
+  painted = before;
   return true;
 }
 
 /**
- * Resolves once recent scrolls and changes are on the screen. `captureVisibleTab` copies whatever is there, which on a
- * busy machine is still the frame from before.
+ * Whether the scrolls and changes so far are on the screen. `captureVisibleTab` copies whatever is there, which on a busy
+ * machine can be a frame of seconds ago.
  */
-export async function waitForPaint(): Promise<void> {
-  if (performance.now() - changedAt <= RECENT_MS && !document.hidden) await confirmPaint(RECENT_MS);
-}
+export const waitForPaint = async (): Promise<boolean> =>
+  painted === changes || (!document.hidden && (await confirmPaint()));

@@ -7,8 +7,8 @@ import { popupCanShoot, shootInPopup, takeTurn } from './capture-quota.ts';
 import { LOST_MS } from './protocol.ts';
 
 /**
- * Chrome's tab in front, or undefined if it is not in front throughout. The browser's call takes a window and shoots
- * whichever tab is in front there.
+ * Chrome's tab in front, or undefined if it is not in front throughout or its screen lags. The browser's call takes a
+ * window and shoots whichever tab is in front there.
  */
 export async function captureVisible(job: DrivenJob, spec: ImageSpec): Promise<string | undefined> {
   const { browserTab, pageSignal: signal } = job;
@@ -19,7 +19,7 @@ export async function captureVisible(job: DrivenJob, spec: ImageSpec): Promise<s
     return tabOf(id).shownAt === shownAt && now.active && now.windowId === windowId && window.state !== 'minimized';
   };
 
-  await (await job.document()).call('waitForPaint', null);
+  if (!(await (await job.document()).call('waitForPaint', null))) return undefined;
   const inPopup = popupCanShoot(job);
   if (!inPopup) await takeTurn(signal);
   const { shownAt } = tabOf(id);
