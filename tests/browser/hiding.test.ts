@@ -4,6 +4,7 @@ import { pageState, WITHOUT_SESSION } from '../pages/page-state.ts';
 import { everyKind, FILL, KINDS, restless, SECRETS } from '../pages/secret-fields.ts';
 import { BLUE, html, LIME, RED, rgb } from '../pages/stripes.ts';
 import { BROWSERS } from '../rig/desktop.ts';
+import { framesOf } from '../rig/frames.ts';
 import { decode, difference } from '../rig/pixels.ts';
 import { useBrowser } from '../rig/suite.ts';
 import { until } from '../rig/until.ts';
@@ -15,8 +16,8 @@ const PLACES = [
   { place: 'behind', inFront: false },
 ];
 
-const fill = (page, secret) =>
-  Promise.all(page.frames().map((frame) => frame.evaluate(`fill(${JSON.stringify(secret)})`)));
+const fill = async (page, secret) =>
+  Promise.all((await framesOf(page)).map((frame) => frame.evaluate(`fill(${JSON.stringify(secret)})`)));
 const bytesOf = (dataUrl) => Buffer.from(dataUrl.split(',')[1], 'base64');
 const box = (id, style = '', colour = RED) =>
   `<div class="${id}" style="width:100px;height:50px;background:${rgb(colour)};${style}"></div>`;
@@ -270,7 +271,7 @@ describe.each(BROWSERS)('%s', (name) => {
       { inFront: true },
     );
     await (await page()).click('#field');
-    for (const frame of (await page()).frames()) {
+    for (const frame of await framesOf(await page())) {
       await frame.evaluate('field.focus()');
       expect((await pixels()).count(RED, 60)).toBe(0);
       expect(await frame.evaluate('[document.activeElement.id, getComputedStyle(field).caretColor]')).toEqual([

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { framesOf } from '../rig/frames.ts';
 import { listenersOf } from '../rig/page-listeners.ts';
 
 const form = (name, rest = '') => `<!doctype html><title>${name}</title>
@@ -93,7 +94,7 @@ export function leftoverCases(world, name) {
     await page.goto(url);
     const { id: tab } = (await user.hands('tabs.query', {})).find((one) => one.url === url);
     const listeners = await listenersOf({ user, page, tab, extensionPage });
-    const describers = await Promise.all(page.frames().map((frame) => frame.evaluateHandle(describer)));
+    const describers = await Promise.all((await framesOf(page)).map((frame) => frame.evaluateHandle(describer)));
     const describe = (handle) => handle.evaluate((list) => list().join('\n')).then((text) => text.split('\n'));
     const measure = async () => (await Promise.all([listeners(), ...describers.map(describe)])).flat();
     const before = await measure();

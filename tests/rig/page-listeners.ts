@@ -1,5 +1,7 @@
 // Lists the event listeners of all worlds in a tab's documents, and the extension's observers. A page cannot see either.
+
 import { CHROME_EXTENSION_ID } from '../../protocol/model/identity.ts';
+import { framesOf } from './frames.ts';
 
 /** Runs in a browser: one line for each thing that `attachedTo` finds on a target of the window. */
 function listAttached(window, attachedTo) {
@@ -45,7 +47,7 @@ const LIST_IN_CHROME = `(${listAttached})(window, (target) =>
 async function inChrome(page) {
   const worlds = [];
   // A frame of another site is a target of its own.
-  for (const client of new Set(page.frames().map((frame) => frame.client))) {
+  for (const client of new Set((await framesOf(page)).map((frame) => frame.client))) {
     const { targetInfo } = await client.send('Target.getTargetInfo');
     const session = await client.connection().createSession(targetInfo);
     session.on('Runtime.executionContextCreated', ({ context: { id, origin, auxData } }) => {
