@@ -4,6 +4,7 @@ import { flat, LIME } from '../pages/stripes.ts';
 import { BROWSERS, desktop } from '../rig/desktop.ts';
 import { decode } from '../rig/pixels.ts';
 import { serve } from '../rig/site.ts';
+import { until } from '../rig/until.ts';
 import { MENU } from './held-debugger.ts';
 
 // Browsers stop an idle background script after 30 s. The soak leaves them for two minutes.
@@ -31,3 +32,22 @@ test('idle time loses no host and closes no menu, and Chrome lets go of its debu
     expect((await decode(bytes)).at(9, 9)).toEqual(LIME);
   }
 }, 180_000);
+
+test('requests for the parts of pages are heard only while an agent is at work', async () => {
+  const [desk, site] = [await desktop(), await serve()];
+  onTestFinished(() => desk.close().then(site.close));
+  const { driver, extensionUrl } = await desk.browser('chrome');
+  const browser = await driver.target().createCDPSession();
+  const { targetInfos } = await browser.send('Target.getTargets');
+  const worker = await browser
+    .connection()
+    .createSession(targetInfos.find(({ url }) => url.startsWith(extensionUrl(''))));
+  const expression = 'chrome.webRequest.onCompleted.hasListeners()';
+  const listens = async () => (await worker.send('Runtime.evaluate', { expression })).result.value;
+  expect(await listens()).toBe(false);
+  const agent = await desk.agent();
+  await agent.call('tab_open', { url: site.add(MENU) });
+  expect(await listens()).toBe(true);
+  await agent.call('session_end');
+  await until('the listeners to go', async () => (await listens()) === false, 60);
+});

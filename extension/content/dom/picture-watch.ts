@@ -1,6 +1,7 @@
 // Whether the document is as its latest picture has it, as far as a script can tell. The browser tells of what it has
 // drawn, but only some frames later, and later still on a busy machine.
 import type { PictureState } from '../../messages/page-calls.ts';
+import { animationsIn } from './running-animations.ts';
 import { isDue, viewportRect } from './scrollers.ts';
 import { allIn, type Root } from './tree.ts';
 
@@ -53,11 +54,7 @@ function unheardOf(roots: Root[]): string {
 }
 
 function isDrawnIn(roots: Root[]): boolean {
-  const animated = roots
-    .flatMap((root) => root.getAnimations())
-    .flatMap(
-      ({ effect, playState }) => (playState === 'running' && effect instanceof KeyframeEffect && effect.target) || [],
-    );
+  const animated = animationsIn(roots).map(({ target }) => target);
   return [...allIn(roots, 'canvas, video, embed, object'), ...animated].some((element) =>
     isDue(element, viewportRect()),
   );

@@ -1,27 +1,8 @@
 import { PICTURE_WAIT_MS } from '../../messages/settle-calls.ts';
-import { OVERRIDE_ID } from '../dom/overrides.ts';
+import type { RunningAnimation } from '../dom/running-animations.ts';
 
 /** Up to this long, even an animation that takes something away is a transition to the page as it is meant to be. */
 const TRANSITION_MS = 750;
-
-export interface RunningAnimation {
-  animation: Animation;
-  effect: KeyframeEffect;
-  target: Element;
-}
-
-/** The page's own animations that are playing. */
-export function animationsIn(roots: Iterable<Document | ShadowRoot>): RunningAnimation[] {
-  return [...roots]
-    .flatMap((root) => root.getAnimations())
-    .flatMap((animation) => {
-      const { effect, id, playState, playbackRate } = animation;
-      const plays = id !== OVERRIDE_ID && playState === 'running' && playbackRate !== 0;
-      return plays && effect instanceof KeyframeEffect && effect.target
-        ? [{ animation, effect, target: effect.target }]
-        : [];
-    });
-}
 
 /** Whether it times a message, such as a toast, that is in view now and will be gone at its end. */
 function endsMessage({ effect, target }: RunningAnimation): boolean {

@@ -2,8 +2,9 @@
 import { overlaps, type Rect } from '../../../protocol/model/geometry.ts';
 import type { PageActivity, Pending } from '../../messages/settle-calls.ts';
 import { SLOWS_HIDDEN_PAGES } from '../dom/browser-quirks.ts';
+import { animationsIn } from '../dom/running-animations.ts';
 import { boxOf, isDue } from '../dom/scrollers.ts';
-import { animationsIn, leadsToRest } from './animations.ts';
+import { leadsToRest } from './animations.ts';
 import { busySigns, shows } from './busy-signs.ts';
 import { asksForFrames } from './frames.ts';
 

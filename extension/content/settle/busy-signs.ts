@@ -1,8 +1,8 @@
 // The ways in which a page says that it is not finished.
 import { overlaps, type Rect } from '../../../protocol/model/geometry.ts';
+import type { RunningAnimation } from '../dom/running-animations.ts';
 import { boxOf, clippersOf, shareOfViewport } from '../dom/scrollers.ts';
 import { ancestorsOf, holds } from '../dom/tree.ts';
-import type { RunningAnimation } from './animations.ts';
 
 const MARKED = '[aria-busy=true], progress:indeterminate';
 const LOADER_NAME = /spinner|loader|loading|skeleton|shimmer/i;

@@ -52,7 +52,7 @@ function checkRest(limitMs: number): RestCheck {
   return { pending, unfinished, hidden: document.hidden, disturbed, onlyMoved: wasOnlyMoved() };
 }
 
-const framesInView = (): Element[] =>
+const framesToWaitFor = (): Element[] =>
   [...document.querySelectorAll('iframe, frame')].filter((frame) => shows(frame, viewportRect()));
 
 /** For action-calls.ts, whose wait shares the job's watcher. */
@@ -102,13 +102,13 @@ export function settleCalls(closed: AbortSignal): SettleCalls & ActionWatch {
       const activity = watch(limitMs);
       if (hooked) activity.listenToLook(isDisturbed());
       activity.catchUp();
-      return framesInView().map(refOf);
+      return framesToWaitFor().map(refOf);
     },
     watchAction(limitMs) {
       stop();
       isLeaving = watchLeaving(closed);
       watch(limitMs).listenToLook(true);
-      return { hasFrames: framesInView().length > 0, hidden: document.hidden };
+      return { hasFrames: framesToWaitFor().length > 0, hidden: document.hidden };
     },
     async reportActivity({ afterFrame, heard, limitMs }) {
       const activity = watch(limitMs);
