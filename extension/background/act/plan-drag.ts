@@ -1,7 +1,7 @@
 // A drag: press, move a little so that the page begins it, go to the destination, and let go. Libraries do their work
 // in timers and animation frames, so the page gets time to react after each of those steps.
 
-import type { Point } from '../../../protocol/model/geometry.ts';
+import { apart, type Point } from '../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { type ErrorCode, type Failure, failureOf, hasCode, LastingError } from '../../../protocol/rpc/errors.ts';
 import { withDeadline, within } from '../../../protocol/rpc/waiting.ts';
@@ -28,7 +28,7 @@ const NOT_ACCEPTED = 'The destination did not accept the drop, so the drag may h
 
 /** The point `distance` past `point`, for a pointer that travels from `from` to `to`. */
 function along(point: Point, distance: number, from: Point, to: Point): Point {
-  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  const length = apart(from, to);
   const [x, y] = length ? [(to.x - from.x) / length, (to.y - from.y) / length] : [0, 1];
   return { x: point.x + x * distance, y: point.y + y * distance };
 }

@@ -4,7 +4,7 @@
 
 import type { PageName } from '../../../protocol/calls/act.ts';
 import type { RecordedEvent, TrailFrame } from '../../../protocol/calls/recording.ts';
-import type { Point } from '../../../protocol/model/geometry.ts';
+import { apart, type Point } from '../../../protocol/model/geometry.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
@@ -170,7 +170,7 @@ export class WatchedTab {
   /** Whether it is at the spot of the latest click. A script cannot turn a real click into a double one. */
   #repeats({ point: { x, y }, scripted }: Seen & { point: Point }): boolean {
     const first = this.#single?.click;
-    return first?.scripted === scripted && Math.hypot(first.point.x - x, first.point.y - y) <= DOUBLE_PX;
+    return first?.scripted === scripted && apart(first.point, { x, y }) <= DOUBLE_PX;
   }
 
   /** Ends whatever still waits for a frame. Gives a way to that same frame, which is taken once at most. */

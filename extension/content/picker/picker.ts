@@ -1,3 +1,4 @@
+import { apart } from '../../../protocol/model/geometry.ts';
 import { refOf } from '../dom/refs.ts';
 import { isVisible, parentOf } from '../dom/tree.ts';
 import { Overlay } from './overlay.ts';
@@ -70,7 +71,7 @@ export function pickElement(closed: AbortSignal): Promise<string | null> {
   }
 
   function onPointer({ clientX: x, clientY: y }: MouseEvent): void {
-    const moved = Math.hypot(x - pointer.x, y - pointer.y);
+    const moved = apart({ x, y }, pointer);
     if (leaving && moved > REPEAT_PX) finish();
     // A click where the pointer already was keeps what the arrow keys chose.
     if (leaving || moved < 1) return;

@@ -1,4 +1,5 @@
 // Tells what goes on by design from what is on its way to an end, such as a bar that grows or a number that counts up.
+import { apart } from '../../../protocol/model/geometry.ts';
 import { boxOf } from '../dom/scrollers.ts';
 
 /** What has been steady for this long, and over this many steps, stays so. */
@@ -33,7 +34,7 @@ export class SteadyChange {
     const span = Math.ceil(this.#places.length / 12);
     const speeds = this.#places.slice(span).map((to, index) => {
       const from = this.#places[index] ?? to;
-      return Math.hypot(to.x - from.x, to.y - from.y) / (to.at - from.at);
+      return apart(from, to) / (to.at - from.at);
     });
     const third = speeds.length / 3;
     const thirds = [0, 1, 2].map((n) => median(speeds.slice(n * third, (n + 1) * third)));
