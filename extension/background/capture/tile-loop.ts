@@ -120,7 +120,7 @@ export class TileLoop {
   }
 
   async #nextTile(opening: Report | undefined): Promise<void> {
-    const { dpr, frames, grabber, settler, warnings } = this.capture;
+    const { dpr, frames, grabber, settler, warnings, request } = this.capture;
     const { extent } = this.pane;
     const sweep = this.#sweep;
     for (let attempt = 1; ; attempt++) {
@@ -146,7 +146,8 @@ export class TileLoop {
       const fits = stood && !(await this.#hold(grabbed.report));
       if (!fits && attempt < ATTEMPTS) continue;
       // A target that moves by itself has its warning, and in one tile there is no seam at which it could lose a line.
-      const movesByItself = isLast && !this.#firstTile && apart(report.view.scroll, grabbed.report.view.scroll) === 0;
+      const isWholeTarget = request.subject.kind === 'element' && isLast && !this.#firstTile;
+      const movesByItself = isWholeTarget && apart(report.view.scroll, grabbed.report.view.scroll) === 0;
       if (slip > SLIP * dpr && !movesByItself) throw staysNowhere();
       if (!fits) warnings.add(WARNINGS.moving);
 
