@@ -82,16 +82,21 @@ describe.each(BROWSERS)('%s', (name) => {
 
   // It comes first, as the bar must not have shown yet.
   if (name === 'chrome') {
-    test("a change that only Chrome sees ends the picture, also in the strip that its bar cuts off the user's tab", async () => {
+    test("a change that no document tells of shows in the strip that Chrome's bar cuts off the user's tab", async () => {
       const foot = '<div id=box style="position:fixed;bottom:0;height:20px"></div>';
-      const page = await (await workIn(foot, { inFront: true })).page();
-      await untilReused();
-      const rule = `[...document.styleSheets[0].cssRules].at(-1)`;
-      await page.evaluate(`(async()=>{${rule}.style.background=${GREEN};${FRAMES}})()`);
-      await until('the change to show', async () => {
-        const answer = await call('page_screenshot');
-        return near(await corner(answer, answer.height - 10), LIME);
+      const { tab, page: pageOf } = await workIn(foot, { inFront: true });
+      const page = await pageOf();
+      await until('the bar', async () => {
+        const [answer, place] = [await call('page_screenshot'), await world.user.hands('tabs.get', tab)];
+        return answer.height - place.height > 50;
       });
+      const rule = `[...document.styleSheets[0].cssRules].at(-1)`;
+      for (const colour of [LIME, RED, LIME, RED, LIME, RED]) {
+        await call('page_screenshot');
+        await page.evaluate(`(async()=>{${rule}.style.background='${rgb(colour)}';${FRAMES}})()`);
+        const answer = await call('page_screenshot');
+        expect(near(await corner(answer, answer.height - 10), colour)).toBe(true);
+      }
     });
   }
 

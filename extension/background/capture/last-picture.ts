@@ -1,7 +1,7 @@
 // A tab's last picture of its viewport serves again until the page changes. An action, a scroll or a dialog ends it at once
 // (tab/tab.ts). Otherwise there are two witnesses, each with a blind spot:
 //
-//   Chrome's screencast   sees every pixel, but some frames late, and also sees the caret and the covers come back
+//   Chrome's screencast   sees every pixel that shows, but some frames late, and also sees the caret and the covers come back
 //   each document in it   answers at once, but cannot tell of a canvas, a video or an animation
 //
 // An agent gets the picture again only if both say that it holds. For a frame of the trail, one is enough where the other
@@ -44,15 +44,16 @@ export async function pictureThatHolds(
   wantedOf: (picture: LastPicture) => Wanted,
 ): Promise<LastPicture | undefined> {
   const { tab } = job;
+  const isAsLastShot = (): boolean | undefined => tab.driver.isAsLastShot?.(job.browserTab);
   const picture = tab.lastPicture;
   const wanted = picture && wantedOf(picture);
-  if (!wanted || !suits(picture, job, wanted) || !(wanted.isFrame || tab.driver.isAsLastShot)) return undefined;
+  if (!wanted || !suits(picture, job, wanted) || !(wanted.isFrame || isAsLastShot())) return undefined;
   // No document hears of a background image as it arrives.
   if (tab.requests.during(PICTURE).activeSince(picture.at)) return undefined;
   const asking = picture.frameIds.map((frameId) => stateOf(job, frameId, wanted.isFrame));
   const states = await Promise.all(asking).catch(ignoring('the picture is taken anew'));
   if (!states || states.includes('changed') || tab.lastPicture !== picture) return undefined;
-  const [isSame, isUndrawn] = [!states.includes('cannot tell'), tab.driver.isAsLastShot];
+  const [isSame, isUndrawn] = [!states.includes('cannot tell'), isAsLastShot()];
   const holdsAsFrame = isUndrawn || (isSame && (isUndrawn === undefined || picture.wasAdjusted));
   return (wanted.isFrame ? holdsAsFrame : isSame && isUndrawn) ? picture : undefined;
 }

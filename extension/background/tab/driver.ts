@@ -88,7 +88,7 @@ export interface JobDriver {
 
 export interface TabDriver {
   /** Whether the browser has drawn nothing of the tab since its latest screenshot. Undefined if it does not tell. */
-  readonly isAsLastShot?: boolean;
+  isAsLastShot?(now: BrowserTab): boolean | undefined;
   startJob: (job: DrivenJob) => JobDriver;
   hear: (event: TabEvent) => void;
   /** Lets go of what only a session that no longer works has needed. */

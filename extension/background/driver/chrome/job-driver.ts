@@ -184,7 +184,7 @@ export class ChromeJobDriver implements JobDriver {
   }
 
   #takeScreenshot({ format, quality }: ImageSpec): Promise<string> {
-    return this.driver.screencast.aroundShot(async () => {
+    return this.driver.screencast.aroundShot(this.job.browserTab, async () => {
       const asked: Promise<{ data: string }>[] = [];
       // A hidden tab that sits on a request answers when it is asked again.
       for (let patience = SCREENSHOT_MS; ; patience *= 2) {

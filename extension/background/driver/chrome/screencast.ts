@@ -3,6 +3,7 @@
 import type { Point } from '../../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { within } from '../../../../protocol/rpc/waiting.ts';
+import type { BrowserTab } from '../../tab/browser-tab.ts';
 import type { ChromeDebugger } from './debugger.ts';
 import { type EventOf, SCREENSHOT_MS } from './protocol.ts';
 
@@ -13,8 +14,8 @@ export class Screencast {
   /** Chrome sends no more than three frames that are not acknowledged, so a tab costs nothing while none are wanted. */
   #unacknowledged: number[] = [];
   #listeners = 0;
-  /** The debugger's `generation` at the last screenshot, and when that came. */
-  #lastShot: { generation: number; answeredAt: number } | undefined;
+  /** The debugger's `generation` at the last screenshot, when that came, and whether the tab was in front. */
+  #lastShot: { generation: number; answeredAt: number; wasShown: boolean } | undefined;
   /** When the latest frame was due on the screen, which is about one frame after it was drawn. */
   #drawnAt = 0;
   #tile: Frame | undefined;
@@ -32,7 +33,7 @@ export class Screencast {
     this.#drawnAt = (frame.metadata.timestamp ?? Infinity) * 1000;
     this.#unacknowledged.push(frame.sessionId);
     const isTile = [...this.chrome.needs.jobs].some(({ tiles }) => tiles);
-    if (isTile || this.#listeners > 0 || this.isAsLastShot) this.#acknowledge();
+    if (isTile || this.#listeners > 0 || this.#isUndrawn) this.#acknowledge();
     if (!isTile) return;
     this.#tile = frame;
     this.#onTile();
@@ -53,20 +54,27 @@ export class Screencast {
     return this.#frames - before;
   }
 
-  async aroundShot<T>(screenshot: () => Promise<T>): Promise<T> {
+  async aroundShot<T>({ active: wasShown }: BrowserTab, screenshot: () => Promise<T>): Promise<T> {
     const { generation } = this.chrome;
     this.#lastShot = undefined;
     const image = screenshot();
     await this.framesDuring(image);
-    this.#lastShot = { generation, answeredAt: Date.now() };
+    this.#lastShot = { generation, answeredAt: Date.now(), wasShown };
     return image;
   }
 
   /** A screenshot causes a frame itself. One that is due after its answer may have been drawn after its pixels were copied. */
-  get isAsLastShot(): boolean | undefined {
+  get #isUndrawn(): boolean | undefined {
     const { generation, state } = this.chrome;
     if (!state?.screencast || this.#lastShot?.generation !== generation) return undefined;
     return this.#drawnAt <= this.#lastShot.answeredAt;
+  }
+
+  /** Of a tab in front that is larger than its place in the window, Chrome does not draw what changes outside that place. */
+  isAsLastShot({ active, width = 0, height = 0 }: BrowserTab): boolean | undefined {
+    const size = this.chrome.state?.metrics;
+    const isCutOff = size && (active || this.#lastShot?.wasShown) && (size.width > width || size.height > height);
+    return this.#isUndrawn && (isCutOff ? undefined : true);
   }
 
   forgetTile(): void {

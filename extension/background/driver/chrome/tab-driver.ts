@@ -6,6 +6,7 @@ import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { sleep } from '../../../../protocol/rpc/waiting.ts';
 import { type PageDocument, SIDE_ANSWER_MS } from '../../../messages/page-calls.ts';
 import { USER_GESTURE_MS } from '../../tab/agent-work.ts';
+import type { BrowserTab } from '../../tab/browser-tab.ts';
 import { type DialogReply, reportDialog } from '../../tab/dialogs.ts';
 import type { DrivenJob, JobDriver, TabDriver } from '../../tab/driver.ts';
 import type { Tab, TabEvent } from '../../tab/tab.ts';
@@ -60,8 +61,8 @@ export class ChromeTabDriver implements TabDriver {
     this.debugger.on('Page.fileChooserOpened', () => (this.stoppedChooserAt = Date.now()), tab.closed);
   }
 
-  get isAsLastShot(): boolean | undefined {
-    return this.screencast.isAsLastShot;
+  isAsLastShot(now: BrowserTab): boolean | undefined {
+    return this.screencast.isAsLastShot(now);
   }
 
   get emulatedBy(): string | undefined {
