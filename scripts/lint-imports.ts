@@ -15,7 +15,7 @@ const PROGRAMS: string[][] = [
   [
     ...MESSAGES,
     ...under('extension/background', 'trail tab driver driver/chrome driver/firefox . link access job'),
-    ...under('extension/background', 'settle console capture navigation emulation act watch secrets toolbar'),
+    ...under('extension/background', 'settle console capture read navigation emulation act watch secrets toolbar'),
   ],
   [
     ...MESSAGES,
@@ -30,7 +30,7 @@ const PROGRAMS: string[][] = [
   [
     ...PROTOCOL,
     ...under('native-host', 'tools redact home link trail trail/export vault'),
-    ...under('native-host/host', 'image recorder sign-in blackout page-events .'),
+    ...under('native-host/host', 'image recorder sign-in blackout page-events changes .'),
   ],
   [
     ...PROTOCOL,

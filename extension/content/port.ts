@@ -14,6 +14,7 @@ import { noteChange } from './dom/wait-for-paint.ts';
 import { endGestureWatch } from './guards/gestures.ts';
 import { commitEdit, noteBlur } from './input/focus.ts';
 import { endHoverStyles } from './input/hover-styles.ts';
+import { stopWatchingChanges } from './read/change-watch.ts';
 import { stopWatchingFields } from './sensitive/sensitive-fields.ts';
 import { noteTyping } from './sensitive/sensitive-values.ts';
 import { forgetRest, noteAction } from './settle/last-rest.ts';
@@ -68,6 +69,7 @@ function leavePageAsFound(): void {
   listening = new AbortController();
   stopListeningForBlur();
   stopWatchingFields();
+  stopWatchingChanges();
   endGestureWatch();
   endHoverStyles();
   // What happens from now on goes unheard.

@@ -18,6 +18,8 @@ export type FillNeed =
   | { need: 'key'; ref: string; stroke: Keystroke }
   | { need: 'blank key'; type: 'down' | 'up' }
   | { need: 'click'; ref: string }
+  /** The click with which a person enters a field. It edits nothing. */
+  | { need: 'press'; ref: string }
   | { need: 'time'; ms: number };
 
 /** Whether the page has booked a timer or an animation frame, in which it may yet change a field. */

@@ -1,6 +1,6 @@
 import type { Control } from '../../protocol/calls/act.ts';
 import type { Point } from '../../protocol/model/geometry.ts';
-import type { Keystroke } from '../../protocol/model/keys.ts';
+import type { Keystroke, Modifier } from '../../protocol/model/keys.ts';
 import type { Target } from '../../protocol/model/target.ts';
 import type { Failure } from '../../protocol/rpc/errors.ts';
 
@@ -23,6 +23,9 @@ export interface Click {
   point: Point;
   button: 'left' | 'right';
   count: number;
+  modifiers?: Modifier[];
+  /** How long the button stays down. */
+  holdMs?: number;
 }
 
 /** What an element stands for: its name, and the texts in it and in each small box around it, innermost first. */
@@ -81,16 +84,17 @@ export interface InputCalls {
   elementAt: (point: Point) => { ref: string; inFrame?: Point };
   freeSpotOn: (ref: string) => Point;
   outOfFrame: (inFrame: { owner: string; point: Point }) => Point;
-  scrollToMiddle: (ref: string) => void;
-  /** Scrolls the page if a position is given, and tells where it stands. */
-  scrollPage: (to: Point | null) => Point;
+  /** With `text`, it is that text of the element which is to show. */
+  scrollToMiddle: (goal: { ref: string; text?: string }) => void;
+  /** Scrolls the page, or the pane that an element is or lies in, if a position is given. Tells where it stands. */
+  scrollPage: (goal: { to?: Point; pane?: string }) => Point;
   mainFrame: (_: null) => string | null;
   moveFocus: (ref: string | null) => void;
   tabFrom: (from: { ref: string | null; back: boolean }) => TabStep;
   hover: (hover: { aim: Aim; point: Point }) => Promise<Effect>;
   /** The pointer has gone to another document. */
   leave: (_: null) => void;
-  click: (click: Click & { aim: Aim }) => Effect;
+  click: (click: Click & { aim: Aim }) => Promise<Effect>;
   press: (press: { ref: string; stroke: Keystroke }) => Effect;
   post: (form: Posting) => void;
 }

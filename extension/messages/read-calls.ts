@@ -1,4 +1,5 @@
-import type { Line } from '../../protocol/model/snapshot.ts';
+import type { Announcement, DocumentReading } from '../../protocol/calls/changes.ts';
+import type { Line, OutlineOrder } from '../../protocol/model/outline.ts';
 import type { Target } from '../../protocol/model/target.ts';
 
 export interface Found {
@@ -11,7 +12,17 @@ export interface Found {
 export interface ReadCalls {
   /** The visible elements that match, `nth` aside. `exact` says that the text is all that they have. */
   find: (target: Target) => Found;
-  outline: (part: { ref?: string; maxChars: number }) => Line[];
+  /** Gives a ref whose element has left the page to the element that was drawn in its place, if that is sure. */
+  followRef: (ref: string) => void;
+  /** False for each element that is inert, or behind a modal dialog. */
+  withinReach: (refs: string[]) => boolean[];
+  outline: (order: OutlineOrder & { ref?: string }) => {
+    lines: Line[];
+    documentId: string;
+    announcements: Announcement[];
+  };
+  /** It takes the ids of the documents that the caller has read before. */
+  readChanges: (knownDocuments: string[]) => DocumentReading;
   /** Only for keeping them out of the console's entries. They never leave the extension. */
   sensitiveValues: (_: null) => string[];
   /** An element as a message names it. */

@@ -22,7 +22,7 @@ import type { Call, Tool } from '../tools/tool.ts';
 import { admitAgentFile, uploadPathsIn } from './allowed-files.ts';
 import { CallOrder } from './call-order.ts';
 import { findHost, listBrowsers } from './find-host.ts';
-import { fileUrlIn, LocalPages } from './local-pages.ts';
+import { fileUrlsIn, LocalPages, withServedUrl } from './local-pages.ts';
 import { restoreSignIn, sealSignIns } from './sign-in.ts';
 import { OfferedFiles, readUploads } from './upload-files.ts';
 import { withUsersCommands } from './users-commands.ts';
@@ -109,14 +109,14 @@ export class HostClient implements ClientContext {
       const read = await readUploads(paths, options.roots);
       return this.#offered.during(read, (files) => this.#send(tool, { ...request, files }, options));
     }
-    const fileUrl = fileUrlIn(input);
     // A person at a terminal may name any file.
     const admit = this.agent && ((real: string) => admitAgentFile(real, options.roots));
-    const load = (url: string) =>
-      this.#send(tool, { ...request, input: Object.assign({}, request.input, { url }) }, options);
-    const { answer, image } = await (fileUrl
-      ? this.#localPages.open(fileUrl, admit, load)
-      : this.#send(tool, request, options));
+    const load = (given: unknown): Promise<Pick<WireReply, 'answer' | 'image'>> => {
+      const [fileUrl] = fileUrlsIn(given);
+      if (!fileUrl) return this.#send(tool, { ...request, input: given }, options);
+      return this.#localPages.open(fileUrl, admit, (url) => load(withServedUrl(given, fileUrl, url)));
+    };
+    const { answer, image } = await load(request.input);
     if (tool.name === 'tab_close') this.#localPages.closeTab(answer.tab);
     return { answer: this.#localPages.warnOfMissing(answer), image };
   }

@@ -13,12 +13,22 @@ type Answer = WireReply['answer'];
 const SERVERS_PER_TAB = 5;
 
 const withUrl = z.object({ url: z.string() });
+const withSteps = z.object({ steps: z.array(z.unknown()) });
 const withWarnings = z.object({ tab: z.number(), warnings: z.array(z.string()) });
 
-/** The `file:` URL among a tool's arguments, if it has one. */
-export function fileUrlIn(input: unknown): string | undefined {
+function fileUrlOf(input: unknown): string | undefined {
   const url = withUrl.safeParse(input).data?.url.trim();
   return url && isFileUrl(url) ? url : undefined;
+}
+
+/** The `file:` URLs among a tool's arguments, those of its steps too. */
+export const fileUrlsIn = (input: unknown): string[] =>
+  [input, ...(withSteps.safeParse(input).data?.steps ?? [])].flatMap((one) => fileUrlOf(one) ?? []);
+
+/** The arguments with `url` in the place of that `file:` URL. */
+export function withServedUrl(input: unknown, fileUrl: string, url: string): unknown {
+  const steps = withSteps.safeParse(input).data?.steps.map((step) => withServedUrl(step, fileUrl, url));
+  return Object.assign({}, input, steps && { steps }, fileUrlOf(input) === fileUrl && { url });
 }
 
 export function pathOfFileUrl(url: string): string {

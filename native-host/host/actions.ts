@@ -1,6 +1,6 @@
 // The calls that change a tab. Each is one call to the extension, whose result then passes the user's site rules and
-// becomes the answer, with the picture if `look` asked for one.
-import type { Acted, Action, PageName, TargetOrPoint } from '../../protocol/calls/act.ts';
+// becomes the answer, with what has changed (follow-up.ts).
+import type { Acted, Action, PageName, ScrollGoal } from '../../protocol/calls/act.ts';
 import type { Destination, Loaded } from '../../protocol/calls/tabs.ts';
 import type { Point } from '../../protocol/model/geometry.ts';
 import { siteBlocked } from '../../protocol/model/sites.ts';
@@ -11,13 +11,13 @@ import type {
   Arrival,
   DialogReply,
   LookOption,
+  PageChanges,
   PageResult,
   ToolResult,
 } from '../tools/context.ts';
 import { type AdmittedCall, type CallInTab, inTab, noteTab } from './admitted-call.ts';
-import { lookRequest } from './image/look.ts';
+import { followUpRequest, withFollowUp } from './follow-up.ts';
 import { pageEventsOf, sendDialogReply } from './page-events/dialogs.ts';
-import { withLook } from './reads.ts';
 import { sendAction } from './recorder/send-action.ts';
 
 const STILL_LOADING = 'The page shows, but parts of it are still loading.';
@@ -45,7 +45,13 @@ export async function openTab(
 ): Promise<PageResult<Arrival & { tab?: number }>> {
   const { browser, session, policy, signal } = admitted;
   const emulation = session.emulations?.forNewTab();
-  const request = { url, background, policy: policy.forExtension, emulation, look: lookRequest(look) };
+  const request = {
+    url,
+    background,
+    policy: policy.forExtension,
+    emulation,
+    ...followUpRequest({ look }, admitted, undefined),
+  };
   const opened = await browser.extension.openTab(request, { signal });
   if (opened.unmoved) {
     const { wholeDialog, ...events } = pageEventsOf(opened, policy.forExtension, browser.isPrivate);
@@ -61,18 +67,21 @@ export async function openTab(
   noteTab(admitted, tab);
   session.tab.own.add(tab);
   session.tab.moveTo(tab, admitted.callNumber);
-  const result = { ...arrival, answer: { tab, ...arrival.answer } };
-  return look ? withLook(result.answer, opened.look, inTab(admitted, tab)) : result;
+  return { ...arrival, ...(await withFollowUp({ tab, ...arrival.answer }, opened, { look }, inTab(admitted, tab))) };
 }
 
 export async function navigate(to: Destination, { look }: LookOption, call: CallInTab): Promise<PageResult<Arrival>> {
   const { extension, scope, signal } = call;
-  const loaded = await extension.navigate({ ...scope, to, look: lookRequest(look) }, { signal });
+  const loaded = await extension.navigate({ ...scope, to, ...followUpRequest({ look }, call, scope.tab) }, { signal });
   const result = await arrivalAt(loaded, call);
-  return look ? withLook(result.answer, loaded.look, call) : result;
+  return { ...result, ...(await withFollowUp(result.answer, loaded, { look }, call)) };
 }
 
-async function outcomeOf(acted: Acted, { look }: LookOption, call: CallInTab): Promise<PageResult<ActionAnswer>> {
+async function outcomeOf(
+  acted: Acted,
+  options: LookOption & { tellsFocus?: boolean },
+  call: CallInTab,
+): Promise<PageResult<ActionAnswer>> {
   const { browser, policy } = call;
   const { page, navigated, stopped, opened } = acted;
   const { warnings, wholeDialog, ...events } = pageEventsOf(acted, policy.forExtension, browser.isPrivate);
@@ -102,11 +111,16 @@ async function outcomeOf(acted: Acted, { look }: LookOption, call: CallInTab): P
     ...events,
     warnings: [...notes],
   };
-  return look ? withLook(answer, acted.look, call) : { answer, wholeDialog };
+  return { ...(await withFollowUp(answer, acted, options, call)), wholeDialog };
 }
 
 export async function act(action: Action, options: ActOptions, call: CallInTab): Promise<PageResult<ActionAnswer>> {
-  return outcomeOf(await sendAction(action, options, call), options, call);
+  const acted = await sendAction(
+    action,
+    { readsNothing: options.readsNothing, ...followUpRequest(options, call, call.scope.tab) },
+    call,
+  );
+  return outcomeOf(acted, { ...options, tellsFocus: action.kind === 'press' }, call);
 }
 
 export async function answerDialog(
@@ -114,16 +128,15 @@ export async function answerDialog(
   options: LookOption,
   call: CallInTab,
 ): Promise<PageResult<ActionAnswer>> {
-  return outcomeOf(await sendDialogReply(reply, options, call), options, call);
+  return outcomeOf(await sendDialogReply(reply, followUpRequest(options, call, call.scope.tab), call), options, call);
 }
 
 export async function scroll(
-  to: TargetOrPoint,
+  to: ScrollGoal,
   { look }: LookOption,
   call: CallInTab,
-): Promise<ToolResult<{ position: Point }>> {
+): Promise<ToolResult<{ position: Point } & PageChanges>> {
   const { extension, scope, signal } = call;
-  const scrolled = await extension.scroll({ ...scope, to, look: lookRequest(look) }, { signal });
-  const answer = { position: scrolled.position };
-  return look ? withLook(answer, scrolled.look, call) : { answer };
+  const scrolled = await extension.scroll({ ...scope, to, ...followUpRequest({ look }, call, scope.tab) }, { signal });
+  return withFollowUp({ position: scrolled.position }, scrolled, { look }, call);
 }

@@ -6,6 +6,7 @@ import { isPaused } from '../home/pause.ts';
 import type { Admitted, Client } from '../link/listener.ts';
 import { forgetKeychainAnswer } from '../vault/key.ts';
 import type { Browser } from './browser.ts';
+import { TabMemories } from './changes/tab-memory.ts';
 import { Emulations } from './emulations.ts';
 import { gate } from './gate.ts';
 import { LastPictures } from './image/last-pictures.ts';
@@ -25,6 +26,7 @@ export async function admitClient(browser: Browser, client: Client): Promise<Adm
   const session = await openSession(browser, extension.protocol === PROTOCOL_VERSION ? claim : undefined);
   session.emulations = new Emulations(browser, client, session.controlled.calls);
   if (claim) session.lastPictures = new LastPictures();
+  if (claim) session.memories = new TabMemories();
   session.controlled.tellEnded = client.tellEnded;
   session.partMarks = new PartMarks();
   closed.addEventListener('abort', () => {

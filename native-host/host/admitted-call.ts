@@ -1,6 +1,7 @@
 import type { Config } from '../home/config.ts';
 import type { CallNote } from '../link/client-calls.ts';
-import type { Call } from '../tools/tool.ts';
+import type { Step, ToolResult } from '../tools/context.ts';
+import type { Call, TabTool } from '../tools/tool.ts';
 import type { Browser } from './browser.ts';
 import type { Delivery } from './image/answer.ts';
 import type { CallPolicy } from './policy.ts';
@@ -19,6 +20,12 @@ export interface AdmittedCall {
   delivery: Delivery;
   signal: AbortSignal;
   note: (note: CallNote) => void;
+  /** It is one of the steps of page_steps. */
+  isStep?: boolean;
+  /** The user's rules of this moment, for a step. */
+  policyFor: (tool: TabTool) => Promise<CallPolicy>;
+  /** Takes a step through what is left of the gate once the call has its turn in the tab. */
+  runStep: (tool: TabTool, input: Step['input'], step: AdmittedCall, tab: number) => Promise<ToolResult>;
 }
 
 export type CallInTab = AdmittedCall & SendingCall;

@@ -10,6 +10,7 @@ import { watchRulesOf } from './policy.ts';
 import { pageWasRead, screenshot } from './reads.ts';
 import { recordOutcome } from './recorder/outcome.ts';
 import { takeSnapshot } from './snapshots.ts';
+import { runSteps } from './steps.ts';
 
 export function browserContext(admitted: AdmittedCall): Context {
   const { browser, session, policy, signal } = admitted;
@@ -44,13 +45,11 @@ export function tabContext(call: CallInTab): TabContext {
     act: (action, options) => act(action, options, call),
     scroll: (to, options) => scroll(to, options, call),
     answerDialog: (reply, options) => answerDialog(reply, options, call),
+    runSteps: (steps, options) => runSteps(steps, options, call),
     screenshot: (order) => screenshot(order, call),
-    readConsole: (level) => readConsole(level, call, (page) => pageWasRead(name, page, call)),
-    async snapshot(order) {
-      const { page, warnings, ...snapshot } = await takeSnapshot(call, order, session.partMarks);
-      const read = await pageWasRead(name, page, call);
-      return { ...read, ...snapshot, warnings: [...warnings, ...read.warnings] };
-    },
+    readConsole: (level) =>
+      readConsole(level, call, (page) => pageWasRead(name, page, call), session.memories?.of(scope.tab)),
+    snapshot: (order) => takeSnapshot(order, call),
     async emulate(change, reset) {
       if (!session.emulations) throw new TabshotError('INVALID_INPUT', 'Only a client can emulate.');
       return session.emulations.change(call, change, reset);

@@ -11,7 +11,7 @@ import { parseInput } from '../../protocol/rpc/contract.ts';
 import { failureOf, hasCode, TabshotError } from '../../protocol/rpc/errors.ts';
 import type { Serving } from '../../protocol/rpc/peer.ts';
 import { withDeadline } from '../../protocol/rpc/waiting.ts';
-import { readConfig } from '../home/config.ts';
+import { type Config, readConfig } from '../home/config.ts';
 import { log, logFault } from '../home/log.ts';
 import { type CallNote, MAY_HAVE_ACTED } from '../link/client-calls.ts';
 import type { TabCall, ToolResult } from '../tools/context.ts';
@@ -61,11 +61,13 @@ async function runInBrowser(
   return tool.run(input, browserContext(admitted));
 }
 
-async function runInTab(tool: TabTool, input: z.output<TabTool['input']>, admitted: AdmittedCall): Promise<ToolResult> {
-  const { browser, session, policy, signal } = admitted;
-  const use = tool.leavesSessionTab ? 'leaves the session' : tool.readOnly || tool.onlyScrolls ? 'reads' : 'acts';
-  const { tab, undoMove } = await session.tab.enter(input.tab, admitted.callNumber, use);
-
+async function runInTurn(
+  tool: TabTool,
+  input: z.output<TabTool['input']>,
+  admitted: AdmittedCall,
+  tab: number,
+): Promise<ToolResult> {
+  const { policy, signal } = admitted;
   async function work(): Promise<ToolResult> {
     // An action can take a while, and the popup should name its tab meanwhile.
     if (!tool.readOnly && !tool.leavesSessionTab) noteTab(admitted, tab);
@@ -74,12 +76,15 @@ async function runInTab(tool: TabTool, input: z.output<TabTool['input']>, admitt
     noteTab(admitted, tab);
     return { answer: { ...answer, tab }, picture };
   }
+  if (input.url) await policy.admitUrl(input.url, signal);
+  return tool.ignoresPage ? work() : policy.inTab(tab, tool, signal, work);
+}
 
-  async function run(): Promise<ToolResult> {
-    if (input.url) await policy.admitUrl(input.url, signal);
-    return tool.ignoresPage ? work() : policy.inTab(tab, tool, signal, work);
-  }
-
+async function runInTab(tool: TabTool, input: z.output<TabTool['input']>, admitted: AdmittedCall): Promise<ToolResult> {
+  const { browser, session, signal } = admitted;
+  const use = tool.leavesSessionTab ? 'leaves the session' : tool.readOnly || tool.onlyScrolls ? 'reads' : 'acts';
+  const { tab, undoMove } = await session.tab.enter(input.tab, admitted.callNumber, use);
+  const run = (): Promise<ToolResult> => runInTurn(tool, input, admitted, tab);
   // Calls that overlap join the queue in the order they were made. So nothing is awaited first.
   try {
     return await (tool.unqueued ? run() : browser.queues.run(tab, signal, run));
@@ -116,7 +121,9 @@ async function runTool(
   };
   try {
     const config = await readConfig();
-    const policy = new CallPolicy(browser, session, config, !tool.readOnly && tool.reach !== 'browser');
+    const policyOf = ({ readOnly, reach }: HostTool, rules: Config): CallPolicy =>
+      new CallPolicy(browser, session, rules, !readOnly && reach !== 'browser');
+    const policy = policyOf(tool, config);
     // A read-only call from a terminal is not listed as a working session, as it changes nothing that is guarded.
     if (session.controlled && (session.claim || !tool.readOnly)) browser.control.enter(session.controlled, config);
     const run = (signal: AbortSignal): Promise<ToolResult> => {
@@ -131,6 +138,8 @@ async function runTool(
         delivery,
         signal,
         note: serving.note,
+        policyFor: async (step) => policyOf(step, await readConfig()),
+        runStep: runInTurn,
       });
     };
     const logged = { name: tool.name, startsBlackout: startsBlackout(tool) };

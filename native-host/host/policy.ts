@@ -64,6 +64,7 @@ export class CallPolicy {
     return {
       ...(caller === 'popup' ? { blockedHosts: [] } : siteRulesOf(controlled ?? {}, this.config)),
       session: controlled && { id: controlled.id, drives: this.drives },
+      blackout: this.browser.secrets.blackout && true,
       byPerson: caller === 'popup' || undefined,
       hideSensitive: caller !== 'popup' && caller !== 'cli',
       isPrivate: this.browser.isPrivate,

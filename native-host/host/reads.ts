@@ -42,7 +42,7 @@ export async function screenshot(order: ScreenshotOrder, call: CallInTab): Promi
   return answerWith(shot, order, call);
 }
 
-type Placed = Done & Partial<Arrival & ActionAnswer>;
+export type Placed = Done & Partial<Arrival & ActionAnswer>;
 
 /** A page can send the tab on while the picture waits for it, as a sign-in does. The answer then names the later page. */
 function namingPictured<Answer extends Placed>(answer: Answer, pictured: PageName, policy: CallPolicy): Answer {

@@ -3,6 +3,7 @@ import type { RecordedSession } from '../../protocol/calls/act.ts';
 import { isPaused } from '../home/pause.ts';
 import type { SessionClaim } from '../link/client-calls.ts';
 import type { Browser } from './browser.ts';
+import type { TabMemories } from './changes/tab-memory.ts';
 import type { Controlled } from './control.ts';
 import type { Emulations } from './emulations.ts';
 import type { LastPictures } from './image/last-pictures.ts';
@@ -23,6 +24,8 @@ export interface Session {
   emulations?: Emulations;
   lastPictures?: LastPictures;
   partMarks?: PartMarks;
+  /** Present with a claim. */
+  memories?: TabMemories;
   /** Absent for the popup, which is the user. */
   controlled?: Controlled;
   tab: SessionTab;

@@ -1,12 +1,13 @@
 // All that a tool can reach. The host implements it in host/context.ts, so the definitions import none of the host.
 
-import type { Action, PageName, TargetOrPoint } from '../../protocol/calls/act.ts';
+import type * as z from 'zod';
+import type { Action, PageName, ScrollGoal } from '../../protocol/calls/act.ts';
 import type { Extension } from '../../protocol/calls/extension.ts';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
-import type { ConsoleEntry, ConsoleLevel } from '../../protocol/calls/page-events.ts';
 import type { SeenControl } from '../../protocol/calls/secrets.ts';
 import type { Destination, ListedTab } from '../../protocol/calls/tabs.ts';
 import type { RecordedTab } from '../../protocol/calls/watch.ts';
+import type { ConsoleEntry, ConsoleLevel } from '../../protocol/model/console.ts';
 import type { Dialog } from '../../protocol/model/dialog.ts';
 import type { Emulation } from '../../protocol/model/emulation.ts';
 import type { Point } from '../../protocol/model/geometry.ts';
@@ -15,6 +16,7 @@ import type { Target } from '../../protocol/model/target.ts';
 import type { TokenKind } from '../../protocol/model/token-kinds.ts';
 import type { UploadFile } from '../../protocol/model/upload.ts';
 import type { Picture, ScreenshotAnswer, ScreenshotOrder } from './picture.ts';
+import type { TabTool } from './tool.ts';
 
 export interface ToolResult<Answer extends object = object> {
   answer: Answer;
@@ -26,7 +28,17 @@ export interface PageEvents {
   /** The dialog that is open now. Until it is answered, other calls on the tab fail with DIALOG_OPEN. */
   dialog?: Dialog;
   /** A download that has begun. */
-  download?: { filename: string };
+  download?: { filename: string; path?: string };
+}
+
+export type PageError = Omit<ConsoleEntry, 'level'>;
+
+/** What is new since the session's last answer about the tab. Each is left out when there is nothing. */
+export interface PageChanges {
+  /** Snapshot lines that came (+) and went (-). For a new page, the start of its snapshot. */
+  changes?: string;
+  /** The first five uncaught errors, console errors and failed requests. */
+  errors?: PageError[];
 }
 
 /** The result of a navigation or an action. */
@@ -57,13 +69,13 @@ export interface ConsoleAnswer extends PageName {
   warnings: string[];
 }
 
-export interface Arrival extends PageName, PageEvents {
+export interface Arrival extends PageName, PageEvents, PageChanges {
   /** The HTTP status. It is left out when no request was made, as for an anchor. */
   status?: number;
   warnings: string[];
 }
 
-export interface ActionAnswer extends PageEvents {
+export interface ActionAnswer extends PageEvents, PageChanges {
   /** The page that the action led to. */
   navigated?: PageName;
   /** Tabs that the action opened. The session stays in its own. */
@@ -71,6 +83,24 @@ export interface ActionAnswer extends PageEvents {
   /** The action closed the tab. */
   closed?: true;
   warnings: string[];
+}
+
+export interface Step {
+  action: string;
+  tool: TabTool;
+  input: z.output<TabTool['input']>;
+}
+
+export interface StepsAnswer extends ActionAnswer, Pick<Arrival, 'status'> {
+  /** How many steps were done. */
+  done: number;
+}
+
+export interface SnapshotOrder {
+  target?: Target;
+  part?: number;
+  find?: string;
+  values?: boolean;
 }
 
 export interface SnapshotAnswer extends PageName {
@@ -159,12 +189,13 @@ export interface Context {
 
 /** For a tool that is about one tab. */
 export interface TabContext extends Context, TabCall {
-  snapshot: (order: { target?: Target; part?: number }) => Promise<SnapshotAnswer>;
+  snapshot: (order: SnapshotOrder) => Promise<SnapshotAnswer>;
   navigate: (to: Destination, options: LookOption) => Promise<PageResult<Arrival>>;
   /** The files that came with the call. */
   files: UploadFile[];
   act: (action: Action, options: ActOptions) => Promise<PageResult<ActionAnswer>>;
-  scroll: (to: TargetOrPoint, options: LookOption) => Promise<ToolResult<{ position: Point }>>;
+  scroll: (to: ScrollGoal, options: LookOption) => Promise<ToolResult<{ position: Point } & PageChanges>>;
+  runSteps: (steps: Step[], options: LookOption) => Promise<ToolResult<StepsAnswer>>;
   answerDialog: (reply: DialogReply, options: LookOption) => Promise<PageResult<ActionAnswer>>;
   readConsole: (level: ConsoleLevel) => Promise<ConsoleAnswer>;
   screenshot: (order: ScreenshotOrder) => Promise<ToolResult<ScreenshotAnswer>>;

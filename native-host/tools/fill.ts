@@ -32,7 +32,7 @@ export function fieldsOf({ target, text = '', fields = [] }: z.output<typeof inp
 export const pageFill = tabTool({
   name: 'page_fill',
   description:
-    'Replace the text of a field or editor, pick a select\'s option by label or value, or set a checkbox with "true" or "false". Checks the result. For a whole form give fields. Does not submit.',
+    'Replace the text of a field or editor, pick a select\'s option by label or value (several: one to a line), or set a checkbox with "true" or "false". Checks the result. For a whole form give fields. Does not submit.',
   input,
   readOnly: false,
   reach: 'page',

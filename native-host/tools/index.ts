@@ -9,6 +9,7 @@ import { recordStart, recordStop } from './record.ts';
 import { pageScreenshot } from './screenshot.ts';
 import { pageObserve, sessionHandoff, sessionOutcome, vaultFill, vaultList } from './secrets.ts';
 import { browserList, sessionEnd, sessionStart } from './sessions.ts';
+import { pageSteps } from './steps.ts';
 import { pageNavigate, tabClose, tabList, tabOpen } from './tabs.ts';
 import type { HostTool, Tool } from './tool.ts';
 import { pageUpload } from './upload.ts';
@@ -23,6 +24,7 @@ export const TOOLS = [
   pageScreenshot,
   pageEmulate,
   pageSnapshot,
+  pageSteps,
   pageClick,
   pageFill,
   pageUpload,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { consoleLevelSchema } from '../../protocol/calls/page-events.ts';
+import { consoleLevelSchema } from '../../protocol/model/console.ts';
 import { lookArgument, tabArgument, tabTool } from './tool.ts';
 
 export const pageDialog = tabTool({

@@ -11,16 +11,18 @@ const ifAny = (warnings: string[]): { warnings?: string[] } => (warnings.length 
 export const pageSnapshot = tabTool({
   name: 'page_snapshot',
   description:
-    "Read the page, or a target, as text: roles, names, states, links and refs to use as targets; never a field's value. Past 10,000 tokens it has `parts`.",
+    "Read the page, or a target, as text: roles, names, states, links and refs to use as targets. Prefer `find`. An action's answer already has what changed. Past 32 kB it has `parts`.",
   input: z.strictObject({
     tab: tabArgument,
     target: targetSchema.optional(),
+    find: z.string().trim().min(1).max(2000).optional().describe('Only lines with this text'),
+    values: z.boolean().optional().describe('Show what fields hold'),
     part: z.int().min(1).max(MAX_PART).optional(),
   }),
   readOnly: true,
   reach: 'page',
-  async run({ target, part }, context) {
-    const { warnings, ...snapshot } = await context.snapshot({ target, part });
+  async run({ target, part, find, values }, context) {
+    const { warnings, ...snapshot } = await context.snapshot({ target, part, find, values });
     return { answer: { ...snapshot, ...ifAny(warnings) } };
   },
 });

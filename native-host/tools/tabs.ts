@@ -36,7 +36,7 @@ export const tabList = browserTool({
 export const tabOpen = browserTool({
   name: 'tab_open',
   description:
-    "Open a URL, or a file: URL in your project, in a new tab, wait for it to load, and make it the session's tab. It opens behind the user's tab, where every tool works.",
+    "Open a URL, or a file: URL in your project, in a new tab, and make it the session's tab. The answer has the start of its snapshot. It opens behind the user's tab, where every tool works.",
   input: z.strictObject({
     url: urlArgument,
     background: z.boolean().default(true).describe('Set to false to open it in front of the user'),

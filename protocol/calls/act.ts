@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { openDialogSchema } from '../model/dialog.ts';
 import { downloadSchema } from '../model/download.ts';
+import { MODIFIER_NAMES } from '../model/keys.ts';
+import { lineSchema, outlineOrderSchema } from '../model/outline.ts';
 import { scopeSchema, tabId } from '../model/policy.ts';
-import type { Line } from '../model/snapshot.ts';
 import { targetSchema } from '../model/target.ts';
 import { elementSchema, frameMissingSchema, trailSessionSchema } from '../model/trail.ts';
 import { uploadFileSchema } from '../model/upload.ts';
 import { failureSchema } from '../rpc/contract.ts';
-import { lookedSchema, lookRequestSchema } from './look.ts';
+import { announcementSchema, followedUpShape, followUpShape } from './changes.ts';
 
 /** How long an action waits for its target. */
 export const TARGET_WAIT_MS = 5000;
@@ -23,18 +24,26 @@ export type TargetOrPoint = z.infer<typeof targetOrPoint>;
 const fieldText = z.object({ target: targetSchema, text: z.string() });
 export type FieldText = z.infer<typeof fieldText>;
 
+const dragRoute = z.union([
+  z.object({ from: targetSchema, to: targetSchema }),
+  z.object({ from: targetSchema, by: pointSchema }),
+  z.object({ path: z.array(pointSchema) }),
+]);
+
 const action = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('click'),
     at: targetOrPoint,
     button: z.enum(['left', 'right']),
     count: z.int(),
+    modifiers: z.array(z.enum(MODIFIER_NAMES)).optional(),
+    holdMs: z.int().optional(),
   }),
   fieldText.extend({ kind: z.literal('fill'), more: z.array(fieldText).optional() }),
   z.object({ kind: z.literal('hover'), at: targetOrPoint }),
-  z.object({ kind: z.literal('drag'), from: targetSchema, to: targetSchema }),
+  z.object({ kind: z.literal('drag'), route: dragRoute }),
   z.object({ kind: z.literal('upload'), target: targetSchema, files: z.array(uploadFileSchema) }),
-  z.object({ kind: z.literal('press'), key: z.string() }),
+  z.object({ kind: z.literal('press'), keys: z.array(z.string()) }),
 ]);
 export type Action = z.infer<typeof action>;
 
@@ -67,7 +76,7 @@ const acted = z.object({
   warnings: z.array(z.string()),
   /** The action was sent and did not do what was asked. */
   failure: failureSchema.optional(),
-  look: lookedSchema.optional(),
+  ...followedUpShape,
 });
 export type Acted = z.infer<typeof acted>;
 
@@ -79,18 +88,24 @@ const actRequest = scopeSchema.extend({
   blackout: z.boolean(),
   /** Absent when the action is not to be recorded. */
   session: recordedSessionSchema.optional(),
-  look: lookRequestSchema.optional(),
+  ...followUpShape,
 });
 export type ActRequest = z.infer<typeof actRequest>;
 
-const lineSchema = z.object({
-  depth: z.int().min(0),
-  text: z.string(),
-  url: z.string().optional(),
-  frame: z.string().optional(),
-  isScrollNote: z.boolean().optional(),
-  isCut: z.boolean().optional(),
-} satisfies Record<keyof Line, z.ZodType>);
+const snapshot = z.object({
+  lines: z.array(lineSchema),
+  /** False when the page goes on past the lines. */
+  isWhole: z.boolean(),
+  documentId: z.string(),
+  announcements: z.array(announcementSchema),
+  page: pageSchema,
+  warnings: z.array(z.string()).default([]),
+});
+export type Snapshot = z.infer<typeof snapshot>;
+
+const scrollGoal = z.object({ target: targetSchema.optional(), point: pointSchema.optional() });
+/** With both, the target's pane goes to that position. */
+export type ScrollGoal = z.infer<typeof scrollGoal>;
 
 const aimed = scopeSchema.extend({ target: targetSchema });
 
@@ -103,19 +118,15 @@ export const actCalls = {
     result: z.void(),
   },
   snapshot: {
-    params: scopeSchema.extend({ target: targetSchema.optional(), maxChars: z.int() }),
-    result: z.object({
-      lines: z.array(lineSchema),
-      /** False when the page may go on past `maxChars`. */
-      isWhole: z.boolean(),
-      page: pageSchema,
-      warnings: z.array(z.string()).default([]),
-    }),
+    params: scopeSchema.extend({ target: targetSchema.optional(), order: outlineOrderSchema }),
+    result: snapshot,
   },
   scroll: {
-    params: scopeSchema.extend({ to: targetOrPoint, look: lookRequestSchema.optional() }),
-    result: z.object({ position: pointSchema, look: lookedSchema.optional() }),
+    params: scopeSchema.extend({ to: scrollGoal, ...followUpShape }),
+    result: z.object({ position: pointSchema, ...followedUpShape }),
   },
+  /** Only the picture and the reading, for the end of page_steps. */
+  followUp: { params: scopeSchema.extend(followUpShape), result: z.object(followedUpShape) },
   count: { params: aimed, result: z.object({ count: z.int(), warnings: z.array(z.string()) }) },
   /** Gives its warnings. */
   waitFor: { params: aimed.extend({ visible: z.boolean(), ms: z.number() }), result: z.array(z.string()) },

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { openDialogSchema } from '../model/dialog.ts';
 import { downloadSchema } from '../model/download.ts';
 import { scopeSchema, tabId } from '../model/policy.ts';
-import { lookedSchema, lookRequestSchema } from './look.ts';
+import { followedUpShape, followUpShape } from './changes.ts';
 
 const tabSchema = z.object({
   tab: tabId,
@@ -35,7 +35,7 @@ const loaded = tabSchema.extend({
   download: downloadSchema.optional(),
   /** No page has come: the address is a download, or the page is asking whether to leave. A new tab is then closed. */
   unmoved: z.boolean().optional(),
-  look: lookedSchema.optional(),
+  ...followedUpShape,
 });
 export type Loaded = z.infer<typeof loaded>;
 
@@ -45,15 +45,13 @@ export const tabCalls = {
   frontTab: { params: z.object({}), result: tabId.nullable() },
   getTab: { params: z.object({ tab: tabId }), result: tabSchema },
   openTab: {
-    params: scopeSchema
-      .omit({ tab: true })
-      .extend({ url: webUrl, background: z.boolean(), look: lookRequestSchema.optional() }),
+    params: scopeSchema.omit({ tab: true }).extend({ url: webUrl, background: z.boolean(), ...followUpShape }),
     result: loaded,
   },
   /** With `policy`, a page that asks whether to leave is found out, and its question can be answered. */
   closeTab: { params: scopeSchema.pick({ tab: true, policy: true }).partial({ policy: true }), result: z.void() },
   navigate: {
-    params: scopeSchema.extend({ to: destination, look: lookRequestSchema.optional() }),
+    params: scopeSchema.extend({ to: destination, ...followUpShape }),
     result: loaded,
   },
 };

@@ -10,6 +10,9 @@ export interface Keystroke {
 
 export const MODIFIERS = { Control: 'ctrlKey', Shift: 'shiftKey', Alt: 'altKey', Meta: 'metaKey' } as const;
 
+export const MODIFIER_NAMES = ['Control', 'Shift', 'Alt', 'Meta'] as const;
+export type Modifier = keyof typeof MODIFIERS;
+
 const KEY_CODES = new Map<string, number>([
   ...Object.entries({ Backspace: 8, Tab: 9, Enter: 13, Shift: 16, Control: 17, Alt: 18, Escape: 27, Meta: 91 }),
   ...Object.entries({ PageUp: 33, PageDown: 34, End: 35, Home: 36, Insert: 45, Delete: 46 }),

@@ -58,7 +58,7 @@ export const eventDetailsSchema = spotSchema.extend({
   to: spotSchema.optional(),
   /** The names of uploaded files, without their folders. */
   files: z.array(z.string()).optional(),
-  /** What the field held in the end, or the key that was pressed. */
+  /** What the field held in the end, the key that was pressed, or how a click differed from a plain one. */
   inputValue: z.string().nullable().default(null),
   inputValues: z.array(z.string()).optional(),
   /** On the fill of a checkbox, radio button or switch: the state that was asked for. */

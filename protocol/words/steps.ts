@@ -123,10 +123,11 @@ export function describe(
   const details = event.eventDetails;
   const { inputValue, to, tool, tokenKind = '', status, total = '', cutShort } = details;
   const target = targetWords(details);
+  const clicked = phrase(target, inputValue ? `(${inputValue})` : undefined);
   const words: Record<EventType, () => Words> = {
-    click: () => ['Clicked', target],
-    dblclick: () => ['Double-clicked', target],
-    rightclick: () => ['Right-clicked', target],
+    click: () => ['Clicked', clicked],
+    dblclick: () => ['Double-clicked', clicked],
+    rightclick: () => ['Right-clicked', clicked],
     input: () => inputWords(details, maxChars),
     key: () => ['Pressed', inputValue ?? 'a key'],
     hover: () => ['Hovered over', target || 'the page'],

@@ -18,6 +18,8 @@ const nameOf = ({ control }: Pick<Effect, 'control'>): string =>
 
 /** What one attempt at an action tells the recorder, in the order of the methods. */
 export class ActionRecord {
+  /** It went to a field, and left that as it was. */
+  wasNoTyping = false;
   readonly #event: RecordedEvent;
   #before: Promise<TrailFrame> | undefined;
   #spot: Spot | undefined;
@@ -29,6 +31,8 @@ export class ActionRecord {
     private readonly job: Job,
     private readonly request: ActRequest,
     private readonly plan: Plan,
+    /** Of the key or the field before it in the same call. */
+    private readonly previous?: ActionRecord,
   ) {
     const tool = `page_${request.action.kind}`;
     this.#event = { ...plan.event, tool, at: Date.now(), page: infoOf(job.browserTab) };
@@ -87,6 +91,7 @@ export class ActionRecord {
     if (text === undefined) return this.recorder.typed(undefined);
     if (text !== effect.valueBefore) return this.recorder.typed({ text, byKey: this.request.action.kind === 'press' });
     // The page took the key for something else, or there was nothing to delete.
+    this.wasNoTyping = true;
     this.withdraw();
     this.#event.eventType = 'key';
     await this.takeOwedFrames();
@@ -95,14 +100,22 @@ export class ActionRecord {
 
   /** Typing gets its frame later. */
   get needsAfterFrame(): boolean {
-    return this.#event.eventType !== 'input';
+    return this.#unfinished.length > 0;
+  }
+
+  /** The keys of one call share the frame after the last. */
+  get #unfinished(): OpenRecord[] {
+    const records: OpenRecord[] = [];
+    for (let one: ActionRecord | undefined = this; one; one = one.previous)
+      if (one.#record && one.#event.eventType !== 'input') records.unshift(one.#record);
+    return records;
   }
 
   /** Stores the after record. Its frame follows when that is due, unless `noFrame` says why there is none. */
   finish({ sentAt, page, noFrame }: { sentAt: number; page?: PageName; noFrame?: TrailFrame }): void {
-    if (!this.needsAfterFrame || !this.#record) return;
+    if (!this.needsAfterFrame) return;
     const frame = noFrame ? Promise.resolve(noFrame) : this.recorder.oweAfterFrame(sentAt);
-    this.#record.finish(Promise.resolve({ at: Date.now(), frame, page }));
+    for (const record of this.#unfinished) record.finish(Promise.resolve({ at: Date.now(), frame, page }));
   }
 
   async takeFrame(take = frameOnceDrawn): Promise<TrailFrame> {
@@ -117,7 +130,7 @@ export class ActionRecord {
       if (now === valueBefore) await this.job.renderIfHidden();
       return now !== valueBefore;
     };
-    if (text !== undefined && text === valueBefore)
+    if (text !== undefined && text === valueBefore && !this.plan.staysEmpty)
       await this.job.tab.until(hasChanged, KEY_EFFECT_MS).catch(ignoring('the field has gone'));
     return text;
   }

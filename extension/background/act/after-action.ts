@@ -1,6 +1,7 @@
 // What follows an action that has been sent: the wait for the page, the end of its record, and its answer.
 
 import type { Acted } from '../../../protocol/calls/act.ts';
+import type { FollowUp } from '../../../protocol/calls/changes.ts';
 import type { TrailFrame } from '../../../protocol/calls/recording.ts';
 import { timed } from '../../../protocol/rpc/debug-log.ts';
 import { type Failure, failureOf, hasCode } from '../../../protocol/rpc/errors.ts';
@@ -14,9 +15,10 @@ import { infoIfOpen } from '../tab-info.ts';
 import { gestureWarnings } from './gestures.ts';
 import type { SentAction } from './sender.ts';
 
+export const STUCK =
+  'The action was sent, and the page has not answered since: it is busy, or shows a dialog that only the user can answer. Do not repeat the action.';
+
 const WARNINGS = {
-  stuck:
-    'The action was sent, and the page has not answered since: it is busy, or shows a dialog that only the user can answer. Do not repeat the action.',
   unanswered:
     'A request that began with the action has had no answer yet. Use page_wait, and do not repeat the action.',
   gone: 'The target went away as it was pressed, so it did not get the rest of the click.',
@@ -29,20 +31,21 @@ const REPLACED: Failure = {
 };
 
 /** It fails only when the call is cancelled or the page has crashed. */
-export async function afterAction(job: Job, sent: SentAction, looksNext: boolean): Promise<Acted> {
+export async function afterAction(job: Job, sent: SentAction, { look, read }: FollowUp): Promise<Acted> {
+  const looksNext = look !== undefined;
   const { plan, record, effects, outcome, since, sentAt } = sent;
   const warnings = [...sent.warnings];
   const effect = 'effect' in outcome ? outcome.effect : {};
   let noFrame: TrailFrame | undefined;
   try {
     if ('error' in outcome) throw outcome.error;
-    if (looksNext || (record?.needsAfterFrame ?? plan.event.eventType !== 'input')) {
+    if (look || read || (record?.needsAfterFrame ?? plan.event.eventType !== 'input')) {
       await timed('settle after the action', effects.settle(sentAt));
       await effects.arrival(sentAt, looksNext);
     }
   } catch (error) {
     noFrame = missing(error);
-    if (hasCode(error, 'PAGE_UNRESPONSIVE')) warnings.push(WARNINGS.stuck);
+    if (hasCode(error, 'PAGE_UNRESPONSIVE')) warnings.push(STUCK);
     else if (!hasCode(error, 'TAB_NOT_FOUND') && !hasCode(error, 'DIALOG_OPEN'))
       warnings.push(`The action may not have taken effect. ${failureOf(error).message}`);
   }

@@ -7,11 +7,11 @@ import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Peer, Routes } from '../../../protocol/rpc/peer.ts';
 import { SIDE_ANSWER_MS } from '../../messages/page-calls.ts';
-import { lookAfter } from '../capture/look.ts';
 import { frameOnceDrawn, missing } from '../capture/trail-frames.ts';
 import { type Job, runJob } from '../job/job.ts';
 import { retryInPage } from '../job/retry.ts';
 import { loadOutcome } from '../navigation/load-outcome.ts';
+import { followUp } from '../read/follow-up.ts';
 import { ActionEffects } from '../settle/action-effects.ts';
 import { infoIfOpen } from '../tab-info.ts';
 
@@ -46,7 +46,7 @@ async function answerDialog(job: Job, request: DialogAnswer, host: Pick<Peer, 'c
   // To stay on a page stops the load that would have left it, which is no failure.
   const stays = dialog.type === 'beforeunload' && !accept;
   const warnings = stays || !page ? [] : outcome.warnings;
-  return { ...outcome, page, warnings, look: page && look && (await lookAfter(job, look)) };
+  return { ...outcome, page, warnings, ...(await followUp(job, request, { hasRested: true })) };
 }
 
 export const dialogRoutes = (host: Pick<Peer, 'call'>): Routes =>

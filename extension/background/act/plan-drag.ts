@@ -9,8 +9,8 @@ import type { Effect } from '../../messages/input-calls.ts';
 import { FRAME_WAIT_MS, type PageDocument, unresponsive } from '../../messages/page-calls.ts';
 import type { Match } from '../job/find-target.ts';
 import type { Job } from '../job/job.ts';
-import { freeSpot, scrollTo } from '../job/locate.ts';
-import { type Drag, type Place, wasNotSent } from '../tab/input.ts';
+import { findAt, freeSpot, outOfFrames, scrollTo } from '../job/locate.ts';
+import { beforeSending, type Drag, type Place, wasNotSent } from '../tab/input.ts';
 import type { Locate, Of, Plan } from './plan.ts';
 import { placeIn } from './plan-pointer.ts';
 
@@ -48,31 +48,69 @@ async function dropPlace(job: Job, destination: Match, pointer?: Point): Promise
   });
 }
 
-async function carry(job: Job, drag: Drag, start: Place, destination: Match, signal: AbortSignal): Promise<void> {
-  const moveTo = (place: Place): Promise<void> => {
-    signal.throwIfAborted();
-    return drag.moveTo(place);
-  };
-  const documents = [...new Set([start.document, destination.document])];
-  const letPageReact = (): Promise<unknown> =>
-    within(2 * FRAME_WAIT_MS, Promise.all(documents.map((document) => document.call('letPageReact', null))));
-  const middleIn = async (document: PageDocument): Promise<Point> =>
-    document === destination.document ? document.call('middleOf', destination.ref) : start.point;
+/** A button that is down, for as long as the drag may go on. */
+interface Carrier {
+  start: Place;
+  moveTo: (place: Place) => Promise<void>;
+  letPageReact: () => Promise<unknown>;
+}
 
+/** Where a drag goes once it is known where it begins. */
+interface Course {
+  endsIn: PageDocument;
+  carry: (carrier: Carrier) => Promise<void>;
+}
+
+async function carryOnto(job: Job, destination: Match, { start, moveTo, letPageReact }: Carrier): Promise<void> {
+  const isSameDocument = start.document === destination.document;
   const [from, towards] = await Promise.all([
     start.onScreen(start.point),
-    middleIn(start.document),
-    destination.document.call('watchDrop', null),
+    isSameDocument ? start.document.call('middleOf', destination.ref) : start.point,
   ]);
   for (const distance of FIRST_MOVES)
     await moveTo({ ...start, point: along(start.point, distance, start.point, towards) });
   await letPageReact();
-  const end = await dropPlace(job, destination, start.document === destination.document ? start.point : undefined);
+  const end = await dropPlace(job, destination, isSameDocument ? start.point : undefined);
   const to = await end.onScreen(end.point);
   for (const distance of LAST_MOVES) {
     await moveTo({ ...end, point: along(end.point, distance, from, to) });
     if (distance !== 0) await letPageReact();
   }
+}
+
+/** The pointer keeps to the line, as a page may draw it. */
+async function carryAlong(places: Place[], { start, moveTo, letPageReact }: Carrier): Promise<void> {
+  const [next] = places;
+  const towards = next?.document === start.document ? next.point : start.point;
+  for (const distance of FIRST_MOVES.filter((one) => towards === start.point || one < apart(start.point, towards)))
+    await moveTo({ ...start, point: along(start.point, distance, start.point, towards) });
+  await letPageReact();
+  for (const place of places) await moveTo(place);
+  await letPageReact();
+}
+
+/** Refuses points outside the viewport, and on frames that agents cannot reach. */
+async function courseThrough(job: Job, points: Point[]): Promise<Course> {
+  const places: Place[] = [];
+  for (const point of points) {
+    const { document, local } = await findAt(job, point);
+    places.push(placeIn(job, document, await document.call('spotToClick', { point: local })));
+  }
+  return { endsIn: places.at(-1)?.document ?? (await job.document()), carry: (carrier) => carryAlong(places, carrier) };
+}
+
+async function carry(drag: Drag, start: Place, course: Course, signal: AbortSignal): Promise<void> {
+  const documents = [...new Set([start.document, course.endsIn])];
+  await course.endsIn.call('watchDrop', null);
+  await course.carry({
+    start,
+    moveTo(place) {
+      signal.throwIfAborted();
+      return drag.moveTo(place);
+    },
+    letPageReact: () =>
+      within(2 * FRAME_WAIT_MS, Promise.all(documents.map((document) => document.call('letPageReact', null)))),
+  });
 }
 
 function whyCalledOff(error: unknown): Failure {
@@ -91,19 +129,34 @@ async function callOff(drag: Drag | undefined, failure: Failure): Promise<Effect
   return { ...drag?.effect, failure };
 }
 
-export async function planDrag(job: Job, locate: Locate, { from, to }: Of<'drag'>): Promise<Plan> {
-  const { document, ref, aim } = await locate({ target: from });
-  const destination = await locate({ target: to });
-  if (destination.ref === ref) throw new LastingError('INVALID_INPUT', '`from` and `to` are the same element.');
+export async function planDrag(job: Job, locate: Locate, { route }: Of<'drag'>): Promise<Plan> {
+  const [first = { x: 0, y: 0 }, ...points] = 'path' in route ? route.path : [];
+  const { document, ref, aim } = await locate('path' in route ? { point: first } : { target: route.from });
+  const last = points.at(-1);
+  const destination = 'to' in route ? await locate({ target: route.to }) : last && (await locate({ point: last }));
+  if ('to' in route && destination?.ref === ref)
+    throw new LastingError('INVALID_INPUT', '`from` and `to` are the same element.');
   const { input } = job.driver;
-  const findSpot = (): Promise<Point> => document.call('spotToDrag', aim);
-  const [{ control }, { control: onto }] = await Promise.all([
+  const findSpot = async (): Promise<Point> => {
+    if ('point' in aim) await document.call('spotToClick', aim);
+    return document.call('spotToDrag', aim);
+  };
+  const [{ control }, onto] = await Promise.all([
     document.call('pointerTarget', { aim, mayBeDisabled: false }),
-    destination.document.call('pointerTarget', { aim: destination.aim, mayBeDisabled: true }),
+    destination?.document.call('pointerTarget', { aim: destination.aim, mayBeDisabled: true }),
   ]);
+
+  async function courseFrom(start: Place): Promise<Course> {
+    if ('to' in route && destination)
+      return { endsIn: destination.document, carry: (carrier) => carryOnto(job, destination, carrier) };
+    if (!('by' in route)) return courseThrough(job, points);
+    const { x, y } = await outOfFrames(job, document, start.point);
+    return courseThrough(job, [{ x: x + route.by.x, y: y + route.by.y }]);
+  }
 
   async function send(spot: Point | undefined): Promise<Effect> {
     const start = { ...placeIn(job, document, spot ?? (await findSpot())), aim };
+    const course = await beforeSending(courseFrom(start));
     let drag: Drag | undefined;
     try {
       drag = await input.startDrag(start);
@@ -111,14 +164,14 @@ export async function planDrag(job: Job, locate: Locate, { from, to }: Of<'drag'
       start.point = drag.effect.point ?? start.point;
       const held = drag;
       const limit = { ms: DRAG_MS, late: unresponsive, signal: document.closed };
-      await withDeadline(limit, (signal) => carry(job, held, start, destination, signal));
+      await withDeadline(limit, (signal) => carry(held, start, course, signal));
     } catch (error) {
       if (!drag && wasNotSent(error)) throw error;
       return callOff(drag, whyCalledOff(error));
     }
     const { effect } = drag;
     await drag.release({ drops: true });
-    const isRefused = drag.isNative() && (await destination.document.call('dropProgress', null)) !== 'dropped';
+    const isRefused = drag.isNative() && (await course.endsIn.call('dropProgress', null)) !== 'dropped';
     return { ...effect, warnings: [...(effect.warnings ?? []), ...(isRefused ? [NOT_ACCEPTED] : [])] };
   }
 
@@ -130,7 +183,7 @@ export async function planDrag(job: Job, locate: Locate, { from, to }: Of<'drag'
     send,
     keepsFocus: input.trusted,
     sendMs: 2 * DRAG_MS,
-    endsIn: destination.document,
-    event: { eventType: 'drag', control, to: { control: onto } },
+    endsIn: destination?.document,
+    event: { eventType: 'drag', control, to: onto && { control: onto.control } },
   };
 }

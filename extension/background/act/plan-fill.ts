@@ -39,10 +39,10 @@ export async function supply(job: Job, document: PageDocument, step: FillNeed): 
   if (step.need === 'text') return input.insertText?.(step.text);
   if (step.need === 'blank key') return input.blankKey?.(step.type).catch(ignoring('the edit needs no key'));
   if (step.need === 'key') return input.press(document, step.ref, step.stroke);
-  if (step.need === 'click') {
+  if (step.need === 'click' || step.need === 'press') {
     const aim = { ref: step.ref, target: { ref: step.ref }, trustsRef: true };
     const place = placeIn(job, document, await document.call('spotToClick', aim));
-    return input.click({ ...place, aim }, { button: 'left', count: 1 });
+    return input.click({ ...place, aim }, { button: 'left', count: 1, isDirect: step.need === 'press' });
   }
   await job.renderIfHidden().catch(ignoring('the field is read as it stands'));
   return sleep(step.ms, job.signal);
@@ -65,10 +65,10 @@ async function fill(
     });
     while ('need' in step) {
       const { need } = step;
-      onEdit();
+      if (need !== 'press') onEdit();
       await supply(job, document, step).catch((error) => {
         // The document knows of a key that was held back, and asks for it again. A click starts the fill over.
-        if (!wasNotSent(error) || need === 'click') throw error;
+        if (!wasNotSent(error) || need === 'click' || need === 'press') throw error;
       });
       step = await document.call('resumeFill', null);
     }

@@ -1,9 +1,9 @@
 // The plans of a click and a hover, and what a drag shares with them.
 import type { Point } from '../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
-import type { PageDocument } from '../../messages/page-calls.ts';
+import { PAGE_ANSWER_MS, type PageDocument } from '../../messages/page-calls.ts';
 import type { Job } from '../job/job.ts';
-import { outOfFrames } from '../job/locate.ts';
+import { findFocused, outOfFrames } from '../job/locate.ts';
 import type { Place } from '../tab/input.ts';
 import type { Locate, Of, Plan } from './plan.ts';
 
@@ -29,12 +29,15 @@ async function leaveOtherDocument(job: Job, { frameId }: PageDocument): Promise<
     .catch(ignoring('the frame has gone, or is out of sight'));
 }
 
-export async function planClick(job: Job, locate: Locate, { at, button, count }: Of<'click'>): Promise<Plan> {
+export async function planClick(job: Job, locate: Locate, { at, kind: _kind, ...how }: Of<'click'>): Promise<Plan> {
+  const { button, count, modifiers = [], holdMs } = how;
   const { document, ref, aim } = await locate(at);
   const { input } = job.driver;
   const eventType = button === 'right' ? 'rightclick' : count === 2 ? 'dblclick' : 'click';
   const found = await document.call('pointerTarget', { aim, mayBeDisabled: false });
   const findSpot = (): Promise<Point> => document.call('spotToClick', aim);
+  const withoutKeys = modifiers.length > 0 && (await findFocused(job)).isFrame;
+  const manner = [modifiers.join('+'), count > 2 && `${count} times`, holdMs && `held for ${holdMs} ms`];
   return {
     document,
     ref,
@@ -42,13 +45,14 @@ export async function planClick(job: Job, locate: Locate, { at, button, count }:
     spot: found.spot,
     findSpot,
     keepsFocus: input.trusted,
-    event: { eventType, control: found.control },
+    sendMs: holdMs ? holdMs + PAGE_ANSWER_MS : undefined,
+    event: { eventType, control: found.control, key: manner.filter(Boolean).join(', ') || undefined },
     async destination(spot) {
       if (!spot || button !== 'left') return undefined;
       return spot === found.spot ? found.destination : document.call('destinationOfClick', spot);
     },
     send: async (spot) =>
-      input.click({ ...placeIn(job, document, spot ?? (await findSpot())), aim }, { button, count }),
+      input.click({ ...placeIn(job, document, spot ?? (await findSpot())), aim }, { ...how, withoutKeys }),
   };
 }
 

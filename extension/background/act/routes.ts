@@ -1,31 +1,36 @@
-import { actCalls, type TargetOrPoint } from '../../../protocol/calls/act.ts';
+import { actCalls, type ScrollGoal } from '../../../protocol/calls/act.ts';
 import type { Point } from '../../../protocol/model/geometry.ts';
 import type { Target } from '../../../protocol/model/target.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Peer, Routes } from '../../../protocol/rpc/peer.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
-import { lookAfter } from '../capture/look.ts';
 import { findAll, findEverywhere } from '../job/find-target.ts';
+import { frameIn } from '../job/frame-tree.ts';
 import { type Job, runJob, runJobAtOnce } from '../job/job.ts';
 import { findOne, rendered, scrollingDocument, scrollTo } from '../job/locate.ts';
 import { retryInPage, runInPage } from '../job/retry.ts';
+import { followUp } from '../read/follow-up.ts';
+import { snapshot } from '../read/snapshot.ts';
 import { onLatestPage, settleForReading } from '../settle/viewport.ts';
 import { infoOf } from '../tab-info.ts';
 import { completeRecords } from './own-recorders.ts';
 import { perform } from './perform.ts';
-import { snapshot } from './snapshot.ts';
 
 async function count(job: Job, target: Target, find = findEverywhere): Promise<number> {
   const { length } = await find(job, target);
   return target.nth === undefined ? length : Number(target.nth < length);
 }
 
-async function scroll(job: Job, to: TargetOrPoint, looksNext: boolean): Promise<Point> {
+async function scroll(job: Job, { target, point }: ScrollGoal, waitsNext: boolean): Promise<Point> {
   job.tab.noteScroll();
-  if ('target' in to) await scrollTo(job, await findOne(job, to.target));
-  const position = await (await scrollingDocument(job)).call('scrollPage', 'point' in to ? to.point : null);
-  if ('point' in to && !looksNext) await rendered(await job.document());
+  const match = target && (await findOne(job, target));
+  if (match && !point) await scrollTo(job, match, target.text);
+  const pane = point && match;
+  const inFrame = pane?.isFrame ? await frameIn(job, pane.document, pane.ref) : undefined;
+  const document = inFrame ?? pane?.document ?? (await scrollingDocument(job));
+  const position = await document.call('scrollPage', { to: point, pane: inFrame ? undefined : pane?.ref });
+  if (point && !waitsNext) await rendered(await job.document());
   return position;
 }
 
@@ -54,23 +59,25 @@ export const actRoutes = (host: Pick<Peer, 'call'>): Routes =>
 
     completeRecords: ({ session, noFrames }) => completeRecords(session, noFrames && { missing: noFrames }),
 
-    snapshot: ({ target, maxChars, ...scope }, { signal }) =>
+    snapshot: ({ target, order, ...scope }, { signal }) =>
       runJob(scope, signal, (job) =>
         onLatestPage(job, async () => {
           const unfinished = await settleForReading(job);
           return retryInPage(job, async () => ({
-            ...(await snapshot(job, maxChars, target && (await findOne(job, target)))),
+            ...(await snapshot(job, order, target && (await findOne(job, target)))),
             page: infoOf(job.browserTab),
             warnings: [...unfinished, ...(await job.withheldFramesWarnings())],
           }));
         }),
       ),
 
-    scroll: ({ to, look, ...scope }, { signal }) =>
+    scroll: ({ to, look, read, ...scope }, { signal }) =>
       runJob(scope, signal, async (job) => ({
         position: await retryInPage(job, () => scroll(job, to, look !== undefined)),
-        look: look && (await lookAfter(job, look)),
+        ...(await followUp(job, { look, read })),
       })),
+
+    followUp: (request, { signal }) => runJob(request, signal, (job) => followUp(job, request, { hasRested: true })),
 
     count: ({ target, ...scope }, { signal }) =>
       runInPage(scope, signal, async (job) => ({

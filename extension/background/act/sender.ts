@@ -1,4 +1,4 @@
-// Sends an action, or one field of a form:
+// Sends an action, or one field of a form, or one of several keys:
 //  1. find its element (plan.ts), and bring that in reach. A link or a form to a site that is not allowed ends the call
 //     here, and the host asks the user. It also ends if the tab has changed its site (admitted-sites.ts);
 //  2. all at once: take the pointer's before frame, have the host store the record (action-record.ts), begin to watch
@@ -61,6 +61,7 @@ export class ActionSender {
   /** Of the document in which an upload's target was first found. */
   uploadDocument: number | undefined;
   #first: SentAction | undefined;
+  #lastRecord: ActionRecord | undefined;
 
   constructor(
     readonly job: Job,
@@ -81,7 +82,7 @@ export class ActionSender {
       const plan = await findTarget();
       const inFrames = [plan.document, plan.endsIn ?? plan.document].filter(({ frameId }) => frameId !== 0);
       if (inFrames.length) await sites.check(inFrames);
-      const record = recorder && new ActionRecord(recorder, job, request, plan);
+      const record = recorder && new ActionRecord(recorder, job, request, plan, this.#lastRecord);
       const spot = await this.#bringInReach(plan, record);
       try {
         const effects = await this.#getReady(plan, record, spot);
@@ -95,6 +96,7 @@ export class ActionSender {
       }
     });
     this.#first ??= sent;
+    this.#lastRecord = sent.record;
     if ('effect' in sent.outcome) await sent.record?.noteEffect(sent.outcome.effect);
     return sent;
   }
@@ -138,8 +140,8 @@ export class ActionSender {
     const { job } = this;
     const { document } = plan;
     const effects = this.#first?.effects ?? new ActionEffects(job);
-    const { blackout, look } = this.request;
-    const watched = { blackout, waits: plan.event.eventType !== 'input' || look !== undefined };
+    const { blackout, look, read } = this.request;
+    const watched = { blackout, waits: plan.event.eventType !== 'input' || (look ?? read) !== undefined };
     const ready = Promise.all([
       record?.store(spot),
       this.#markSent(true),

@@ -1,4 +1,5 @@
-import { CONSOLE_LEVELS, type ConsoleEntry, consoleCalls } from '../../../protocol/calls/page-events.ts';
+import { consoleCalls } from '../../../protocol/calls/page-events.ts';
+import { CONSOLE_LEVELS, type ConsoleEntry, type ConsoleLevel } from '../../../protocol/model/console.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
 import { isClosedTo, isOnSite } from '../../../protocol/model/sites.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
@@ -6,6 +7,7 @@ import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
 import type { LoggedEntry } from '../../messages/page-events/console-log.ts';
 import { askEachDocument } from '../job/frame-tree.ts';
+import type { Job } from '../job/job.ts';
 import { runInPage } from '../job/retry.ts';
 import { infoOf } from '../tab-info.ts';
 import { withoutSecrets } from './hide-secrets.ts';
@@ -37,25 +39,36 @@ function folded(entries: LoggedEntry[]): ConsoleEntry[] {
   return kept;
 }
 
+/** The newest entries of `level` or worse that came after that time, oldest first. */
+export async function readEntries(job: Job, { level, after = 0 }: { level: ConsoleLevel; after?: number }) {
+  const { policy, pageSignal } = job;
+  const frameIds = (await job.frames()).flatMap(({ frameId, withheld }) => (withheld ? [] : frameId));
+  const mayRead = (url: string): boolean => !isClosedTo(policy, url);
+  const log = await unlessAborted(job.driver.readConsole({ level, after, frameIds, mayRead }), pageSignal);
+  const wanted = log.entries
+    .filter((entry) => CONSOLE_LEVELS.indexOf(entry.level) <= CONSOLE_LEVELS.indexOf(level) && !isFavicon(entry))
+    .filter(({ at }) => at > after)
+    .sort((a, b) => a.at - b.at)
+    .flatMap((entry) => withoutBlockedSites(entry, policy));
+  // Asked second, so that a value which was logged is known by now. It fails if the page has been replaced.
+  const secrets = wanted.length ? await askEachDocument(job, (document) => document.call('sensitiveValues', null)) : [];
+  await job.enforcePolicy();
+  const entries = folded(withoutSecrets(wanted, secrets.flat()));
+  return {
+    entries: entries.slice(-MAX_ENTRIES),
+    truncated: log.truncated || entries.length > MAX_ENTRIES,
+    newestAt: wanted.at(-1)?.at,
+    warnings: log.warnings,
+  };
+}
+
 export const consoleRoutes: Routes = routes(consoleCalls, {
   readConsole: ({ level, ...scope }, { signal }) =>
     runInPage(scope, signal, async (job) => {
-      const { browserTab, policy, pageSignal } = job;
-      const frameIds = (await job.frames()).flatMap(({ frameId, withheld }) => (withheld ? [] : frameId));
-      const mayRead = (url: string): boolean => !isClosedTo(policy, url);
-      const log = await unlessAborted(job.driver.readConsole({ level, frameIds, mayRead }), pageSignal);
-      // Asked second, so that a value which was logged is known by now. It fails if the page has been replaced.
-      const secrets = (await askEachDocument(job, (document) => document.call('sensitiveValues', null))).flat();
-      await job.enforcePolicy();
-      const wanted = log.entries
-        .filter((entry) => CONSOLE_LEVELS.indexOf(entry.level) <= CONSOLE_LEVELS.indexOf(level) && !isFavicon(entry))
-        .sort((a, b) => a.at - b.at)
-        .flatMap((entry) => withoutBlockedSites(entry, policy));
-      const entries = folded(withoutSecrets(wanted, secrets));
+      const log = await readEntries(job, { level });
       return {
-        entries: entries.slice(-MAX_ENTRIES),
-        truncated: log.truncated || entries.length > MAX_ENTRIES,
-        page: infoOf(browserTab),
+        ...log,
+        page: infoOf(job.browserTab),
         warnings: [...log.warnings, ...(await job.withheldFramesWarnings())],
       };
     }),

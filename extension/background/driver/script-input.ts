@@ -1,4 +1,5 @@
 import type { Dragged } from '../../messages/input-calls.ts';
+import { PAGE_ANSWER_MS } from '../../messages/page-calls.ts';
 import type { Drag, Input, PointerTarget } from '../tab/input.ts';
 
 async function startDrag({ document: source, aim, point }: PointerTarget): Promise<Drag> {
@@ -25,7 +26,8 @@ export const scriptInput: Input = {
   leadMs: 0,
   hover: ({ document, aim, point }) => document.call('hover', { aim, point }),
   leave: ({ document }) => document.call('leave', null),
-  click: ({ document, aim, point }, how) => document.call('click', { aim, point, ...how }),
+  click: ({ document, aim, point }, how) =>
+    document.call('click', { aim, point, ...how }, { ms: PAGE_ANSWER_MS + (how.holdMs ?? 0) }),
   startDrag,
   press: (document, ref, stroke) => document.call('press', { ref, stroke }),
 };

@@ -15,8 +15,9 @@ export interface Match {
 
 type FoundIn = Found & { document: PageDocument };
 
-async function findIn(document: PageDocument, target: Target): Promise<FoundIn> {
+async function findIn({ policy }: Job, document: PageDocument, target: Target): Promise<FoundIn> {
   try {
+    if (target.ref && !policy.blackout) await document.call('followRef', target.ref, { ms: WHOLE_PAGE_MS });
     return { document, ...(await document.call('find', target, { ms: WHOLE_PAGE_MS })) };
   } catch (error) {
     if (document.frameId === 0 || hasCode(error, 'INVALID_INPUT') || hasCode(error, 'SELECTOR_REFUSED')) throw error;
@@ -34,16 +35,16 @@ function matchesOf(found: FoundIn[]): Match[] {
 
 /** Every visible element that matches, `nth` aside: those of the top document in order, then those of each frame. */
 export async function findEverywhere(job: Job, target: Target): Promise<Match[]> {
-  return matchesOf(await Promise.all((await allDocuments(job)).map((document) => findIn(document, target))));
+  return matchesOf(await Promise.all((await allDocuments(job)).map((document) => findIn(job, document, target))));
 }
 
 /** The same, but the frames that are out of view are left alone if the other documents have the one element that is meant. */
 export async function findAll(job: Job, target: Target): Promise<Match[]> {
   const top = await job.document();
-  const [inTop, frames] = await Promise.all([findIn(top, target), job.frames()]);
+  const [inTop, frames] = await Promise.all([findIn(job, top, target), job.frames()]);
   if (frames.length <= 1 || (target.ref && inTop.refs.length > 0)) return matchesOf([inTop]);
   const [, ...inView] = target.nth === undefined ? await documentsInView(job, top) : [];
-  const near = [inTop, ...(await Promise.all(inView.map((document) => findIn(document, target))))];
+  const near = [inTop, ...(await Promise.all(inView.map((document) => findIn(job, document, target))))];
   const matches = matchesOf(near);
   const isMeant = target.nth === undefined ? matches.length === 1 : matches.length > target.nth;
   return isMeant && (!target.text || near.some(({ exact }) => exact)) ? matches : findEverywhere(job, target);

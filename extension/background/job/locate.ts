@@ -10,6 +10,7 @@ import { allDocuments, askAboutFrame, frameIn, pathTo } from './frame-tree.ts';
 import type { Job } from './job.ts';
 
 const LISTED_MATCHES = 5;
+const MAX_JUDGED_MATCHES = 2000;
 /** A tab that is behind may not render at all. */
 const RENDER_MS = 150;
 
@@ -19,11 +20,29 @@ export interface Spot {
   top: Point;
 }
 
-/** A hidden element may yet show. One that has left its page is not waited for, as what is drawn anew has a new ref. */
+/** A hidden element may yet show. One that has left its page is not waited for, as `findAll` has looked for its successor. */
 async function refuseLostRef(job: Job, ref: string): Promise<void> {
   const answers = await Promise.allSettled((await allDocuments(job)).map((document) => document.call('mention', ref)));
   if (!answers.every((answer) => answer.status === 'rejected' && hasCode(answer.reason, 'TARGET_NOT_FOUND'))) return;
   throw new LastingError('TARGET_NOT_FOUND', 'The ref is of an element that has gone. Look again with page_snapshot.');
+}
+
+/** A control behind a modal dialog does not make the dialog's own ambiguous. */
+async function preferReachable(job: Job, matches: Match[]): Promise<Match[]> {
+  if (matches.length < 2 || matches.length > MAX_JUDGED_MATCHES) return matches;
+  const judging = [...Map.groupBy(matches, ({ document }) => document)].map(async ([document, own]) => {
+    const owners = (await pathTo(job, document)).map((step) => step.document.call('withinReach', [step.owner]));
+    const [inReach, ...framesInReach] = await Promise.all([
+      document.call(
+        'withinReach',
+        own.map(({ ref }) => ref),
+      ),
+      ...owners,
+    ]);
+    return framesInReach.flat().includes(false) ? [] : own.filter((_, at) => inReach?.[at]);
+  });
+  const reachable = (await Promise.all(judging)).flat();
+  return reachable.length === 1 ? reachable : matches;
 }
 
 export async function findOne(job: Job, target: Target): Promise<Match> {
@@ -31,7 +50,7 @@ export async function findOne(job: Job, target: Target): Promise<Match> {
   if (target.ref && matches.length === 0) await refuseLostRef(job, target.ref);
   const leftOut = matches.length === 0 ? await job.withheldFramesWarnings() : [];
   if (leftOut.length) throw new TabshotError('TARGET_NOT_FOUND', [notFound(target, 0).message, ...leftOut].join(' '));
-  const match = await pickOne(matches, target);
+  const match = await pickOne(target.nth === undefined ? await preferReachable(job, matches) : matches, target);
   if (match.isFrame) await askAboutFrame(job, { document: match.document, owner: match.ref });
   return match;
 }
@@ -70,7 +89,7 @@ export async function findAt(job: Job, top: Point): Promise<Match & { local: Poi
     const inner = await frameIn(job, document, ref);
     if (!inner) {
       await askAboutFrame(job, { document, owner: ref });
-      throw new TabshotError('TARGET_NOT_ACTIONABLE', 'The point is on a frame that agents cannot reach.');
+      throw new LastingError('TARGET_NOT_ACTIONABLE', 'The point is on a frame that agents cannot reach.');
     }
     [document, local] = [inner, inFrame];
   }
@@ -113,11 +132,11 @@ export async function rendered(document: PageDocument): Promise<void> {
   await within(RENDER_MS, document.call('nextFrame', null));
 }
 
-export async function scrollTo(job: Job, { document, ref }: Match): Promise<void> {
+export async function scrollTo(job: Job, { document, ref }: Match, text?: string): Promise<void> {
   job.tab.noteScroll();
   // Firefox does not scroll a page for a frame of another site.
-  for (const step of await pathTo(job, document)) await step.document.call('scrollToMiddle', step.owner);
-  await document.call('scrollToMiddle', ref);
+  for (const step of await pathTo(job, document)) await step.document.call('scrollToMiddle', { ref: step.owner });
+  await document.call('scrollToMiddle', { ref, text });
   await rendered(await job.document());
 }
 

@@ -19,7 +19,7 @@ async function readDownload(tab: Tab, since: number): Promise<Download | undefin
     urls: [asked.url, ...(item ? urlsOf(item) : [])],
   };
   if (item?.state === 'interrupted') return { ...file, state: 'failed', error: item.error ?? undefined };
-  return { ...file, state: item?.filename ? 'begun' : 'held' };
+  return item?.filename ? { ...file, path: item.filename, state: 'begun' } : { ...file, state: 'held' };
 }
 
 /** Waits, if the tab has asked for a download since that time, until the browser has begun it. */

@@ -1,8 +1,8 @@
 // Opening a tab, taking it to another page and closing it, each with a true answer when something else comes of it.
 
 import browser from 'webextension-polyfill';
+import type { FollowUp } from '../../../protocol/calls/changes.ts';
 import { dialogOpenError } from '../../../protocol/calls/dialog-words.ts';
-import type { LookRequest } from '../../../protocol/calls/look.ts';
 import type { Destination, Loaded } from '../../../protocol/calls/tabs.ts';
 import type { Scope } from '../../../protocol/model/policy.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
@@ -11,9 +11,9 @@ import { withDeadline } from '../../../protocol/rpc/waiting.ts';
 import { PAGE_ANSWER_MS, unresponsive, WHOLE_PAGE_MS } from '../../messages/page-calls.ts';
 import { putUsersTabBack } from '../access/front-tab.ts';
 import { untilGrouped } from '../access/tab-groups.ts';
-import { lookAfter } from '../capture/look.ts';
 import { driver } from '../current-driver.ts';
 import { Job } from '../job/job.ts';
+import { followUp } from '../read/follow-up.ts';
 import { withLoadTimers } from '../settle/load-timers.ts';
 import { ASKS_FOR_PASSWORD, LoadError, waitsForUser } from '../tab/load-errors.ts';
 import { openTabs } from '../tab/tabs.ts';
@@ -48,7 +48,7 @@ async function leaveForUser(job: Job, url: string, error: LoadError): Promise<nu
   return (earlier ?? job.tab).id;
 }
 
-type OpenRequest = Omit<Scope, 'tab'> & { url: string; background: boolean; look?: LookRequest };
+type OpenRequest = Omit<Scope, 'tab'> & FollowUp & { url: string; background: boolean };
 
 export function openTab(request: OpenRequest, signal: AbortSignal): Promise<Loaded> {
   const { url, background, policy, emulation, look } = request;
@@ -74,7 +74,7 @@ export function openTab(request: OpenRequest, signal: AbortSignal): Promise<Load
           const arrived = loadedOf(await load(job));
           if (arrived.unmoved) return arrived;
           if (!look) await takeOverTimers(job);
-          return { ...arrived, look: look && (await lookAfter(job, look)) };
+          return { ...arrived, ...(await followUp(job, request)) };
         }),
       );
       await (loaded.unmoved ? discard(opened.id) : untilGrouped());
@@ -128,7 +128,7 @@ function refuseSuperseded({ browserTab, navigation }: PageLoad, from: string | u
   throw new TabshotError('NAVIGATION_FAILED', `The page ${cause}, which cancelled the navigation. Try again.`);
 }
 
-export async function navigate(job: Job, to: Destination, look: LookRequest | undefined): Promise<Loaded> {
+export async function navigate(job: Job, to: Destination, wanted: FollowUp): Promise<Loaded> {
   const { tab, browserTab: from, signal } = job;
   job.refuseDialog();
   await job.restoreEmulation();
@@ -143,8 +143,8 @@ export async function navigate(job: Job, to: Destination, look: LookRequest | un
     if ('url' in to) refuseSuperseded(load, from.url, to.url);
     if (tab.dialog?.type === 'beforeunload') await putUsersTabBack(tab, from);
     const loaded = loadedOf(load);
-    if (!look) await takeOverTimers(job);
-    return { ...loaded, look: look && (await lookAfter(job, look)) };
+    if (!wanted.look) await takeOverTimers(job);
+    return { ...loaded, ...(await followUp(job, wanted)) };
   });
 }
 

@@ -17,5 +17,5 @@ export const tabRoutes: Routes = routes(tabCalls, {
   openTab: (request, { signal }) => openTab(request, signal),
   // Closing is the way out of a page that holds up a job.
   closeTab: ({ tab, policy = NO_SESSION }, { signal }) => runJobAtOnce({ tab, policy }, signal, closeTab),
-  navigate: ({ to, look, ...scope }, { signal }) => runJob(scope, signal, (job) => navigate(job, to, look)),
+  navigate: (request, { signal }) => runJob(request, signal, (job) => navigate(job, request.to, request)),
 });

@@ -3,7 +3,7 @@
 
 import type { Via } from '../../../protocol/calls/capture.ts';
 import type { BrowserInfo } from '../../../protocol/calls/host.ts';
-import type { ConsoleLevel } from '../../../protocol/calls/page-events.ts';
+import type { ConsoleLevel } from '../../../protocol/model/console.ts';
 import type { OwnedEmulation } from '../../../protocol/model/emulation.ts';
 import type { Point } from '../../../protocol/model/geometry.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
@@ -32,6 +32,8 @@ export interface ImageSpec {
 }
 
 export interface ConsoleQuery {
+  /** Entries up to this time may be left out. */
+  after: number;
   /** The least severe that is wanted. A driver may give more. */
   level: ConsoleLevel;
   /** The frames that the caller may read, by their ids and by their addresses. */

@@ -27,6 +27,13 @@ export interface Drag {
   release: (options: { drops: boolean }) => Promise<void>;
 }
 
+export interface ClickManner extends Omit<Click, 'point'> {
+  /** Real input only: the modifiers' own keys do not go down, as the focus is in a frame that agents cannot reach. */
+  withoutKeys?: boolean;
+  /** Real input only: the pointer is not moved to the target first, which would take a frame. */
+  isDirect?: boolean;
+}
+
 /** `wasNotSent` tells from an error whether the page may have had the input. */
 export interface Input {
   /** Whether the page gets trusted events, which count as the user's gesture. */
@@ -36,7 +43,7 @@ export interface Input {
   hover: (target: PointerTarget) => Promise<Effect>;
   /** Ends a hover in one document before the next in another. `corner` is that of the document's viewport. */
   leave: (corner: Place) => Promise<void>;
-  click: (target: PointerTarget, how: Omit<Click, 'point'>) => Promise<Effect>;
+  click: (target: PointerTarget, how: ClickManner) => Promise<Effect>;
   startDrag: (target: PointerTarget) => Promise<Drag>;
   /** Presses a key on the element `ref`, which must have the focus. */
   press: (document: PageDocument, ref: string, stroke: Keystroke) => Promise<Effect>;

@@ -1,7 +1,7 @@
 // Compares what a field holds with what it was given.
 import { editorViewOf } from '../dom/editor-view.ts';
 import { currentValue, isEditable, isInput, textBoxOf } from '../dom/fields.ts';
-import { isToggle, optionFor } from '../input/fill.ts';
+import { choicesIn, isToggle, optionFor } from '../input/fill.ts';
 import { mention } from '../read/describe.ts';
 import { holdsCardNumber, isSensitive } from '../sensitive/sensitive-fields.ts';
 import { boxesFrom } from './box-row.ts';
@@ -57,7 +57,10 @@ function withoutSuggestion(field: Element, value: string): string {
 }
 
 function holdsText(field: Element, value: string, text: string): boolean {
-  if (field instanceof HTMLSelectElement) return optionFor(field, text)?.selected === true;
+  if (field instanceof HTMLSelectElement) {
+    const wanted = new Set(choicesIn(field, text).map((choice) => optionFor(field, choice)));
+    return wanted.size === field.selectedOptions.length && [...wanted].every((option) => option?.selected);
+  }
   // The browser drops seconds that are zero.
   if (isInput(field, 'time', 'datetime-local') && text.replace(/:00(\.0+)?$/, '') === value) return true;
   return [value, withoutSuggestion(field, value)].some((held) => isFormattingOf(held, text));

@@ -7,9 +7,11 @@ import { focused } from '../dom/focused.ts';
 import { nextTask } from '../dom/next-frame.ts';
 import { refOf } from '../dom/refs.ts';
 import { holds } from '../dom/tree.ts';
-import { type AimedElement, targetChanged } from '../input/aim.ts';
+import { AimedElement, targetChanged } from '../input/aim.ts';
 import { isToggle } from '../input/fill.ts';
 import { moveFocus } from '../input/focus.ts';
+import { click } from '../input/pointer.ts';
+import { middleOf } from '../input/reach.ts';
 import {
   edit,
   offerAndReplace,
@@ -24,7 +26,7 @@ import { mention } from '../read/describe.ts';
 import { boxesFrom, partsForBoxes } from './box-row.ts';
 import { copyAll, copySelection, offerKey, offerPaste, selectAllStroke } from './editor-commands.ts';
 import { enteredText, type Reading, readField, readLines } from './field-check.ts';
-import { checkedBy, fieldOf, optionToPick, refuseUnfit, shownPartOf, textFor } from './fillable.ts';
+import { checkedBy, fieldOf, optionsToPick, refuseUnfit, shownPartOf, textFor } from './fillable.ts';
 import { SHOW_MS, type Steps, until } from './steps.ts';
 import { watchSuccessor } from './successor.ts';
 import type { TypingGuard } from './typing-guard.ts';
@@ -95,6 +97,7 @@ export class FieldFill {
 
   /** Gives what the field holds in the end, or undefined where that may not be read. */
   async *run(): Steps<Reading | undefined> {
+    yield* this.#clickInto();
     this.#focus();
     const { field } = this;
     const { secret } = this.#options;
@@ -108,12 +111,29 @@ export class FieldFill {
     if (isEditor(field)) return yield* this.#fillEditor();
     if (parts) yield* this.#fillBoxes(parts);
     else if (field instanceof HTMLSelectElement) {
-      field.selectedIndex = optionToPick(field, this.#text).index;
+      const picked = optionsToPick(field, this.#text);
+      if (field.multiple) for (const option of field.options) option.selected = picked.includes(option);
+      else field.selectedIndex = picked[0]?.index ?? -1;
       sendChange(field);
     } else if (textBoxOf(field)) yield* this.#fillBox();
     else writeValue(field, this.#text);
     this.edited = true;
     return yield* this.#check(SHOW_MS.field);
+  }
+
+  /** Many a field opens its list only when it is pressed. */
+  async *#clickInto(): Steps {
+    const { guard, inKey, secret, mayRead } = this.#options;
+    const { field } = this;
+    if (secret || !mayRead || !textBoxOf(field) || isEditor(field) || focused() === field) return;
+    // A click in a link or a button would do more than enter the field.
+    if (field.closest('a[href], button, summary')) return;
+    const shown = shownPartOf(this.#aimed.element);
+    if (guard || inKey) yield { need: 'press', ref: refOf(shown) };
+    else {
+      const aimed = new AimedElement({ ref: refOf(shown), target: { ref: refOf(shown) }, trustsRef: true });
+      await click(aimed, { point: middleOf(shown), button: 'left', count: 1 });
+    }
   }
 
   #focus(): void {

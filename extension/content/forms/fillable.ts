@@ -3,7 +3,7 @@ import { LastingError, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { editorViewOf } from '../dom/editor-view.ts';
 import { CONTROLS, isDisabled, isInput, isReadOnly, textBoxOf } from '../dom/fields.ts';
 import { isVisible } from '../dom/tree.ts';
-import { fieldFor, fieldsIn, isToggle, optionFor } from '../input/fill.ts';
+import { choicesIn, fieldFor, fieldsIn, isToggle, optionFor } from '../input/fill.ts';
 import { notActionable } from '../input/reach.ts';
 import { mention } from '../read/describe.ts';
 import { partsForBoxes } from './box-row.ts';
@@ -66,13 +66,16 @@ export function textFor(field: Element, text: string): string {
 const invalid = (field: Element, fault: string): TabshotError =>
   new TabshotError('INVALID_INPUT', `${mention(field)} ${fault}. Nothing was typed.`);
 
-export function optionToPick(select: HTMLSelectElement, text: string): HTMLOptionElement {
+function optionToPick(select: HTMLSelectElement, text: string): HTMLOptionElement {
   const option = optionFor(select, text);
   if (option) return option;
   const labels = [...select.options].slice(0, LISTED_OPTIONS).map(({ label }) => JSON.stringify(label.slice(0, 50)));
   const more = select.length > LISTED_OPTIONS ? ', …' : '';
   throw notActionable(`${mention(select)} has no such option to pick. It has ${labels.join(', ')}${more}.`);
 }
+
+export const optionsToPick = (select: HTMLSelectElement, text: string): HTMLOptionElement[] =>
+  choicesIn(select, text).map((choice) => optionToPick(select, choice));
 
 function refuseOtherState(field: Element, text: string): void {
   if (checkedBy(field, text)) return;
@@ -95,7 +98,7 @@ function refuseOtherForm(field: Element, text: string): void {
 /** Throws unless the field can take `text`. */
 export function refuseUnfit(field: Element, text: string): void {
   if (isReadOnly(field)) throw notActionable(`${mention(field)} is read-only.`);
-  if (field instanceof HTMLSelectElement) optionToPick(field, text);
+  if (field instanceof HTMLSelectElement) optionsToPick(field, text);
   else if (isToggle(field)) refuseOtherState(field, text);
   else refuseOtherForm(field, textFor(field, text));
 }

@@ -2,10 +2,11 @@ import { copiesSelection } from '../../../protocol/model/keys.ts';
 import { LastingError } from '../../../protocol/rpc/errors.ts';
 import type { GuardCalls } from '../../messages/guard-calls.ts';
 import { focused, focusedIn } from '../dom/focused.ts';
+import { elementAt } from '../dom/hit-test.ts';
 import { lookUp } from '../dom/refs.ts';
 import { AimedElement, elementFor, targetChanged } from '../input/aim.ts';
 import { enabled } from '../input/calls.ts';
-import { elementAt, freeSpotOn, showsDocument } from '../input/reach.ts';
+import { freeSpotOn, showsDocument } from '../input/reach.ts';
 import type { Guard } from './guard.ts';
 import { KeyGuard } from './key-guard.ts';
 import { PointerGuard } from './pointer-guard.ts';
@@ -48,7 +49,8 @@ export function guardCalls(closed: AbortSignal): GuardCalls {
       throw targetChanged();
     },
     spotToDrag(aim) {
-      const point = freeSpotOn(enabled(elementFor(aim)));
+      const element = enabled(elementFor(aim));
+      const point = 'point' in aim ? aim.point : freeSpotOn(element);
       const hit = elementAt(point);
       if (hit && holdsSecret(focusedIn(hit))) throw secretStays('dragged');
       return point;

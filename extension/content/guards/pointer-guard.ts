@@ -2,9 +2,9 @@ import type { Control } from '../../../protocol/calls/act.ts';
 import type { Point } from '../../../protocol/model/geometry.ts';
 import type { PointerIntent } from '../../messages/guard-calls.ts';
 import type { Effect } from '../../messages/input-calls.ts';
+import { leadsTo } from '../dom/hit-test.ts';
 import { type AimedElement, targetChanged } from '../input/aim.ts';
 import { finishClick, landing } from '../input/pointer.ts';
-import { leadsTo } from '../input/reach.ts';
 import { controlOf } from '../read/describe.ts';
 import { Guard, holdBack } from './guard.ts';
 

@@ -1,15 +1,16 @@
 // Keeps an action on what was asked for. The page goes on changing while the background takes a frame and stores the
 // record, and again in the handler of each event, so the element is looked up anew before every step.
 import type { Point } from '../../../protocol/model/geometry.ts';
-import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { LastingError, TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Aim, Identity } from '../../messages/input-calls.ts';
 import { CONTROLS } from '../dom/fields.ts';
+import { elementAt } from '../dom/hit-test.ts';
 import { lookUp } from '../dom/refs.ts';
 import { ancestorsOf, holds, isFrame, isVisible } from '../dom/tree.ts';
 import { mention } from '../read/describe.ts';
 import { find, plainlyMatches } from '../read/find.ts';
 import { hasIdentity, identifier, identityShownAs, keepsItsRow } from '../read/identity.ts';
-import { elementAt } from './reach.ts';
+import { Places } from '../read/places.ts';
 
 const PEER_LEVELS = 4;
 const MAX_PEERS = 100;
@@ -21,7 +22,8 @@ export function lookFor(aim: Aim): Element | undefined {
     return hit && !isFrame(hit) ? (hit.closest(CONTROLS) ?? hit) : undefined;
   }
   const { ref, target, trustsRef } = aim;
-  const known = lookUp(ref);
+  if (target.ref && !trustsRef) new Places().followRef(target.ref);
+  const known = lookUp(ref) ?? lookUp(target.ref ?? '');
   const identity = known && target.ref && !trustsRef && identityShownAs(target.ref, known);
   if (known && identity && !hasIdentity(known, identity)) return undefined;
   if (known && plainlyMatches(known, target)) return known;
@@ -40,7 +42,7 @@ export function elementFor(aim: Aim): Element {
   if (element) return element;
   const reused = 'ref' in aim && aim.target.ref && lookUp(aim.ref);
   if (!reused) throw targetChanged();
-  throw new TabshotError(
+  throw new LastingError(
     'TARGET_NOT_FOUND',
     `The ref's element, or the row that it is in, now shows something else: ${mention(reused)}. Nothing was sent. Look again with page_snapshot.`,
   );

@@ -3,6 +3,7 @@ import { LastingError, TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { InputCalls, TabStep } from '../../messages/input-calls.ts';
 import { currentValue, holdsValue, isDisabled } from '../dom/fields.ts';
 import { focused, focusedIn } from '../dom/focused.ts';
+import { elementAt } from '../dom/hit-test.ts';
 import { refocus } from '../dom/mute-blur.ts';
 import { elementOf, lookUp, refOf } from '../dom/refs.ts';
 import { isFrame, isVisible, shadowRootOfAnyHost } from '../dom/tree.ts';
@@ -15,7 +16,6 @@ import { press } from './keyboard.ts';
 import { catchingNewTabs, post } from './new-tabs.ts';
 import { click, hover, leave } from './pointer.ts';
 import {
-  elementAt,
   firstFreeSpot,
   freeSpotOn,
   intoFrame,
@@ -25,7 +25,7 @@ import {
   scrollToMiddle,
   showsDocument,
 } from './reach.ts';
-import { mainFrame, scrollPage } from './scrolling.ts';
+import { mainFrame, scrollPage, scrollToText } from './scrolling.ts';
 import { tabFrom } from './tab-order.ts';
 
 const focusOutOfReach = (): LastingError =>
@@ -63,7 +63,8 @@ export const inputCalls: InputCalls = {
   },
   spotToClick(aim) {
     if (!('point' in aim)) return freeSpotOn(elementFor(aim));
-    if (liesOnFrame(aim.point)) throw notActionable('The point is on a frame that extensions cannot reach.');
+    if (liesOnFrame(aim.point))
+      throw new LastingError('TARGET_NOT_ACTIONABLE', 'The point is on a frame that extensions cannot reach.');
     return aim.point;
   },
   destinationOfClick: destinationAt,
@@ -80,9 +81,12 @@ export const inputCalls: InputCalls = {
   },
   freeSpotOn: (ref) => freeSpotOn(elementOf(ref)),
   outOfFrame: ({ owner, point }) => outOfFrame(elementOf(owner), point),
-  scrollToMiddle: (ref) => scrollToMiddle(elementOf(ref)),
+  scrollToMiddle({ ref, text }) {
+    scrollToMiddle(elementOf(ref));
+    if (text) scrollToText(elementOf(ref), text);
+  },
   mainFrame,
-  scrollPage,
+  scrollPage: ({ to, pane }) => scrollPage(to, pane ? elementOf(pane) : undefined),
 
   moveFocus: (ref) => moveFocus(ref ? elementOf(ref) : null),
   tabFrom: ({ ref, back }) => tabFrom(ref ? elementOf(ref) : null, back),

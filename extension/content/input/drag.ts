@@ -6,13 +6,14 @@ import type { DragCalls, Dragged, DropProgress } from '../../messages/input-call
 import { pageViewOf } from '../dom/browser-quirks.ts';
 import { QUEUES } from '../dom/callback-queues.ts';
 import { isInput } from '../dom/fields.ts';
+import { elementAt } from '../dom/hit-test.ts';
 import { nextTask } from '../dom/next-frame.ts';
 import { elementOf } from '../dom/refs.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 import { controlOf } from '../read/describe.ts';
 import { AimedElement } from './aim.ts';
 import { approach, eventPlace, focusOnPress, moveOnto, send } from './pointer.ts';
-import { elementAt, middleOf, spotToDrop } from './reach.ts';
+import { middleOf, spotToDrop } from './reach.ts';
 
 const HELD = { buttons: 1, pressure: 0.5 };
 /** Longer than the intervals at which drag libraries look at where the pointer is. */

@@ -38,6 +38,10 @@ export function fieldFor(element: Element): Element | undefined {
   return shown.length === 1 ? shown[0] : undefined;
 }
 
+/** A select that takes several options is given one to a line. */
+export const choicesIn = (select: HTMLSelectElement, text: string): string[] =>
+  select.multiple ? text.split('\n').filter((line) => line.trim()) : [text];
+
 /** The option whose label or value is `text`; failing that, in any letter case. */
 export function optionFor(select: HTMLSelectElement, text: string): HTMLOptionElement | undefined {
   const options = [...select.options].filter((option) => !option.matches(':disabled'));

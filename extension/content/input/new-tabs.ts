@@ -19,8 +19,10 @@ function linkOpening(event: Event, real: boolean): Opening | undefined {
   const link = event
     .composedPath()
     .find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
-  const opens = link && !link.hasAttribute('download') && asksForTab(link.getAttribute('target'));
-  return opens && /^https?:/.test(link.href) && !(real && keepsOpener(link)) ? { url: link.href } : undefined;
+  if (!link || link.hasAttribute('download') || !/^https?:/.test(link.href)) return undefined;
+  const isModified = event instanceof MouseEvent && (event.ctrlKey || event.metaKey || event.shiftKey);
+  const opens = isModified || (asksForTab(link.getAttribute('target')) && !(real && keepsOpener(link)));
+  return opens ? { url: link.href } : undefined;
 }
 
 function formOpening(event: Event): Opening | undefined {

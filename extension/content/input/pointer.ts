@@ -1,8 +1,12 @@
 import type { Point } from '../../../protocol/model/geometry.ts';
+import { MODIFIERS, type Modifier, plainKeystroke } from '../../../protocol/model/keys.ts';
 import { hasCode } from '../../../protocol/rpc/errors.ts';
 import type { Click, Effect } from '../../messages/input-calls.ts';
 import { MOUSE_POINTER_ID } from '../dom/browser-quirks.ts';
+import { QUEUES } from '../dom/callback-queues.ts';
 import { editingHostOf, textBoxOf } from '../dom/fields.ts';
+import { focused } from '../dom/focused.ts';
+import { elementAt, leadsTo } from '../dom/hit-test.ts';
 import { ancestorsOf, holds, isVisible } from '../dom/tree.ts';
 import { controlOf } from '../read/describe.ts';
 import { type AimedElement, targetChanged } from './aim.ts';
@@ -10,8 +14,11 @@ import { focusableAround, moveFocus } from './focus.ts';
 import { endHoverStyles, moveHoverStyles, prepareHoverStyles } from './hover-styles.ts';
 import { catchingNewTabs } from './new-tabs.ts';
 import { onlyOpensPicker, PICKER_WARNING } from './pickers.ts';
-import { elementAt, freeSpotOn, isFreeOn, leadsTo } from './reach.ts';
-import { placeCaret, selectAll } from './typing.ts';
+import { freeSpotOn, isFreeOn } from './reach.ts';
+import { placeCaret, selectAll, sendKey } from './typing.ts';
+
+const flagsOf = (held: Modifier[]): EventModifierInit =>
+  Object.fromEntries(held.map((name) => [MODIFIERS[name], true]));
 
 let hovered: WeakRef<Element> | undefined;
 
@@ -58,15 +65,20 @@ export function focusOnPress(element: Element, detail: number): void {
   const next = focusableAround(element);
   moveFocus(next);
   if (!next || !(textBoxOf(next) ?? editingHostOf(next))) return;
-  if (detail === 2) selectAll(next);
+  if (detail > 1) selectAll(next);
   else placeCaret(next, 'end');
 }
 
 /** A list box picks its option on the press, which a made-up event does not do. */
-function pickOption(element: Element): void {
+function pickOption(element: Element, { ctrlKey, metaKey, shiftKey }: EventModifierInit): void {
   const select = element.closest('select');
   if (!(element instanceof HTMLOptionElement) || !select) return;
-  select.selectedIndex = element.index;
+  const ends = [select.selectedIndex, element.index];
+  if (select.multiple && (ctrlKey || metaKey)) element.selected = !element.selected;
+  else if (select.multiple && shiftKey && select.selectedIndex >= 0)
+    for (const option of select.options)
+      option.selected = option.index >= Math.min(...ends) && option.index <= Math.max(...ends);
+  else select.selectedIndex = element.index;
   for (const type of ['input', 'change']) select.dispatchEvent(new Event(type, { bubbles: true }));
 }
 
@@ -82,10 +94,16 @@ class TargetLost extends Error {}
 
 /**
  * The events of a click from the press on, but for those that the page has `had`, as in "mouseup 2" for that of the
- * second press. No event goes to anything else: when the target is lost, the button is only let go.
+ * second press. With `staysDown` it ends before the release, and adds to `had`. No event goes to anything else: when the target is lost, the button is only let go.
  */
-export function finishClick(aimed: AimedElement, how: Click, had: ReadonlySet<string> = new Set()): Effect {
-  const { button: side, count } = how;
+export function finishClick(
+  aimed: AimedElement,
+  how: Click,
+  had = new Set<string>(),
+  { staysDown = false } = {},
+): Effect {
+  const { button: side, count, modifiers = [] } = how;
+  const keys = flagsOf(modifiers);
   const [button, buttons] = side === 'left' ? [0, 1] : [2, 2];
   const lastType = side === 'left' ? 'click' : 'auxclick';
   let { point } = how;
@@ -101,8 +119,12 @@ export function finishClick(aimed: AimedElement, how: Click, had: ReadonlySet<st
     return hit;
   };
   const hasHad = (type: string): boolean => had.has(`${type} ${press}`);
-  const sendNow = (type: string, init: PointerEventInit, pressed = true): boolean =>
-    hasHad(type) || send(current(pressed), type, point, { button, ...init });
+  function sendNow(type: string, init: PointerEventInit, pressed = true): boolean {
+    if (hasHad(type)) return true;
+    const proceeds = send(current(pressed), type, point, { button, ...keys, ...init });
+    if (staysDown) had.add(`${type} ${press}`);
+    return proceeds;
+  }
 
   let askedForMenu = hasHad('contextmenu');
   let wasReleased = had.has(`pointerup ${count}`);
@@ -111,12 +133,13 @@ export function finishClick(aimed: AimedElement, how: Click, had: ReadonlySet<st
     const asMouse = sendNow('pointerdown', { buttons, pressure: 0.5 }, false);
     if (!hasHad('mousedown') && !hasHad('pointerup') && (!asMouse || sendNow('mousedown', { buttons, detail }))) {
       focusOnPress(current(true), detail);
-      if (side === 'left') pickOption(current(true));
+      if (side === 'left') pickOption(current(true), keys);
     }
     if (side === 'right') {
       sendNow('contextmenu', { buttons });
       askedForMenu = true;
     }
+    if (staysDown) return;
     sendNow('pointerup', {});
     wasReleased = detail === count;
     if (asMouse) sendNow('mouseup', { detail });
@@ -128,9 +151,10 @@ export function finishClick(aimed: AimedElement, how: Click, had: ReadonlySet<st
   let cutShort: Effect['cutShort'];
   const openings = catchingNewTabs(elementAt(point) ?? aimed.element, () => {
     try {
-      for (; press <= count; press++) if (!hasHad(lastType)) pressAndRelease(press);
-      press = count;
-      if (count === 2 && side === 'left') sendNow('dblclick', { detail: 2 }, false);
+      for (; press <= count; press++) {
+        if (!hasHad(lastType)) pressAndRelease(press);
+        if (press === 2 && side === 'left') sendNow('dblclick', { detail: 2 }, false);
+      }
     } catch (error) {
       if (!(error instanceof TargetLost) && !hasCode(error, 'TARGET_NOT_ACTIONABLE')) throw error;
       // A right click has done its work once the menu is asked for, and so has a click on an option that closes its
@@ -152,11 +176,20 @@ export function approach(aimed: AimedElement, wanted: Point): { point: Point; hi
 }
 
 /** Everything that a mouse sends from coming onto the target to the end of the click. */
-export function click(aimed: AimedElement, how: Click): Effect {
+export async function click(aimed: AimedElement, how: Click): Promise<Effect> {
   const { point } = approach(aimed, how.point);
   const control = controlOf(aimed.element);
   const warnings = how.button === 'left' && onlyOpensPicker(aimed.element) ? [PICKER_WARNING] : [];
-  return { control, warnings, ...finishClick(aimed, { ...how, point }) };
+  const { modifiers = [], holdMs } = how;
+  const sendModifier = (type: 'keydown' | 'keyup', name: Modifier, held: Modifier[]): boolean =>
+    sendKey(focused(), type, { ...plainKeystroke(name), ...flagsOf(held) });
+  for (const [at, name] of modifiers.entries()) sendModifier('keydown', name, modifiers.slice(0, at + 1));
+  const had = new Set<string>();
+  const pressed = holdMs ? finishClick(aimed, { ...how, point }, had, { staysDown: true }) : undefined;
+  if (holdMs && !pressed?.cutShort) await QUEUES.timer.wait(holdMs);
+  const effect = pressed?.cutShort ? pressed : finishClick(aimed, { ...how, point }, had);
+  for (const [at, name] of [...modifiers.entries()].reverse()) sendModifier('keyup', name, modifiers.slice(0, at));
+  return { control, warnings, ...effect };
 }
 
 export async function hover(aimed: AimedElement, wanted: Point): Promise<Effect> {

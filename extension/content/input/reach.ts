@@ -1,7 +1,8 @@
 // Where an element can be pointed at, within one document.
 
 import { intersect, isEmpty, type Point, type Rect } from '../../../protocol/model/geometry.ts';
-import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { LastingError, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { elementAt, leadsTo } from '../dom/hit-test.ts';
 import { contentBoxOf, zoomOf } from '../dom/scrollers.ts';
 import { holds, isFrame, isVisible, shadowRootOfAnyHost } from '../dom/tree.ts';
 import { mention } from '../read/describe.ts';
@@ -14,25 +15,6 @@ const MAX_BOXES = 8;
 export const notActionable = (message: string): TabshotError => new TabshotError('TARGET_NOT_ACTIONABLE', message);
 
 const viewport = (): Rect => ({ x: 0, y: 0, width: innerWidth, height: innerHeight });
-
-/** The innermost element at a point of the viewport, through open shadow roots. */
-export function elementAt({ x, y }: Point, shadowOf = (host: Element) => host.shadowRoot): Element | null {
-  let hit = document.elementFromPoint(x, y);
-  while (hit) {
-    const inner = shadowOf(hit)?.elementFromPoint(x, y);
-    if (!inner || inner === hit) break;
-    hit = inner;
-  }
-  return hit;
-}
-
-/** Whether a click on `hit` goes to `element`. A styled checkbox often lies under its own label. */
-export function leadsTo(hit: Element | null, element: Element): boolean {
-  if (!hit) return false;
-  // Text that is slotted into a shadow root is hit as its host.
-  const slotted = hit.shadowRoot !== null && holds(hit, element) && element.querySelector('slot') !== null;
-  return slotted || holds(element, hit) || hit.closest('label')?.control === element;
-}
 
 export const showsDocument = (element: Element): boolean => isFrame(element) || element.localName === 'embed';
 
@@ -70,7 +52,10 @@ export function freeSpotOn(element: Element): Point {
   const free = spots.find((spot) => isFreeOn(element, spot));
   if (free) return free;
   if (!firstFreeSpot(element)) throw outOfReach(element, spots[0]);
-  throw notActionable(`${mention(element)} is a frame, or is filled by one. Give a target inside the frame.`);
+  throw new LastingError(
+    'TARGET_NOT_ACTIONABLE',
+    `${mention(element)} is a frame, or is filled by one. Give a target inside the frame.`,
+  );
 }
 
 /** The middle of what the viewport has of the element, or of all of it while that is nothing. */

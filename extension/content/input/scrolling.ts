@@ -25,13 +25,43 @@ export function mainFrame(): string | null {
   return isFrame(main) ? refOf(main) : null;
 }
 
-/** Scrolls the page if `to` is given, and tells where it stands. */
-export function scrollPage(to: Point | null): Point {
-  const main = mainScroller();
+/** Scrolls the page, or the pane that `inPane` is or lies in, if `to` is given. Tells where it stands. */
+export function scrollPage(to: Point | undefined, inPane: Element | undefined): Point {
+  const main = inPane ? scrollerAround(inPane) : mainScroller();
   const scroller = positioned(isFrame(main) ? document.documentElement : main);
   if (to) {
     scroller.scrollTo({ left: to.x, top: to.y, behavior: 'instant' });
     noteAction();
   }
   return { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop) };
+}
+
+function rangeOf(element: Element, text: string): Range | undefined {
+  const pattern = new RegExp(
+    text
+      .trim()
+      .replace(/[^\p{L}\p{N}\s]/gu, '[^\\p{L}\\p{N}]')
+      .replace(/\s+/g, '\\s+'),
+    'iu',
+  );
+  for (const node of element.childNodes) {
+    const found = node instanceof Text && pattern.exec(node.data);
+    if (!found) continue;
+    const range = new Range();
+    range.setStart(node, found.index);
+    range.setEnd(node, found.index + found[0].length);
+    return range;
+  }
+  return undefined;
+}
+
+/** An element can be a long text, as the terms of a service are. This centres the words that named it. */
+export function scrollToText(element: Element, text: string): void {
+  const range = scrolls(element) || element.clientHeight > innerHeight ? rangeOf(element, text) : undefined;
+  if (!range) return;
+  const pane = scrollerAround(element);
+  const { top, height } =
+    pane === document.scrollingElement ? { top: 0, height: innerHeight } : pane.getBoundingClientRect();
+  const words = range.getBoundingClientRect();
+  pane.scrollBy({ top: words.top + words.height / 2 - (top + height / 2), behavior: 'instant' });
 }

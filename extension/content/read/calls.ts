@@ -1,18 +1,50 @@
+import type { Line, OutlineOrder } from '../../../protocol/model/outline.ts';
+import { CHANGES_CHARS } from '../../../protocol/model/snapshot.ts';
 import type { ReadCalls } from '../../messages/read-calls.ts';
-import { elementOf } from '../dom/refs.ts';
+import { holdsValue } from '../dom/fields.ts';
+import { focused } from '../dom/focused.ts';
+import { DOCUMENT_ID, elementOf } from '../dom/refs.ts';
 import { noteMaskedFields } from '../sensitive/sensitive-fields.ts';
 import { sensitiveValues } from '../sensitive/sensitive-values.ts';
+import { takeAnnouncements, takeTouched, watchChanges } from './change-watch.ts';
+import { withinReach } from './covered.ts';
 import { mention } from './describe.ts';
 import { outlineOfFile } from './file-outline.ts';
 import { find } from './find.ts';
 import { outline } from './outline.ts';
+import { Places } from './places.ts';
+
+/** A larger document is not read whole after each action, which would take over a tenth of a second. */
+const MAX_COMPARED = { elements: 8000, chars: 300_000 };
+
+function outlineOf(roots: Element[] | undefined, order: OutlineOrder): Line[] {
+  noteMaskedFields();
+  return (roots ? undefined : outlineOfFile(order.chars + (order.aheadChars ?? 0))) ?? outline(roots, order);
+}
 
 export const readCalls: ReadCalls = {
   find,
-  outline({ ref, maxChars }) {
-    noteMaskedFields();
-    if (ref) return outline(elementOf(ref), maxChars);
-    return outlineOfFile(maxChars) ?? outline(document.body ?? document.documentElement, maxChars);
+  followRef: (ref) => new Places().followRef(ref),
+  withinReach: (refs) => withinReach(refs.map(elementOf)),
+  outline({ ref, ...order }) {
+    const lines = outlineOf(ref ? [elementOf(ref)] : undefined, order);
+    return { lines, documentId: DOCUMENT_ID, announcements: ref || order.find ? [] : takeAnnouncements(false) };
+  },
+  readChanges(knownDocuments) {
+    const isNew = !knownDocuments.includes(DOCUMENT_ID);
+    const announcements = takeAnnouncements(isNew);
+    const touched = takeTouched();
+    watchChanges();
+    const read = { documentId: DOCUMENT_ID, announcements };
+    if (!document.getElementsByTagName('*').item(MAX_COMPARED.elements)) {
+      const lines = outlineOf(undefined, { chars: MAX_COMPARED.chars });
+      if (!lines.at(-1)?.isCut) return { ...read, lines, isWhole: true };
+    }
+    // A field's content is no mutation.
+    const roots =
+      holdsValue(focused()) && !touched.some((box) => box.contains(focused())) ? [focused(), ...touched] : touched;
+    const lines = isNew || roots.length ? outlineOf(isNew ? undefined : roots, { chars: 2 * CHANGES_CHARS }) : [];
+    return { ...read, lines: lines.filter(({ isCut }) => !isCut), isWhole: false };
   },
   sensitiveValues,
   mention: (ref) => mention(elementOf(ref)),

@@ -1,9 +1,11 @@
 // An element's own line in a snapshot.
-import { isDisabled, isInput, isReadOnly } from '../dom/fields.ts';
+import { holdsValue, isDisabled, isInput, isReadOnly } from '../dom/fields.ts';
 import { focused, isFocusable } from '../dom/focused.ts';
 import { type Namer, roleOf, wordingOf } from '../dom/naming.ts';
 import { isFrame } from '../dom/tree.ts';
 import { showsSomething } from '../layout/painted.ts';
+import { contentOf } from './field-content.ts';
+import { iconOf, isStyledPicture } from './icons.ts';
 import type { StandIns } from './styled-inputs.ts';
 import { statedRowCount } from './unrendered-rows.ts';
 
@@ -13,6 +15,8 @@ const MAX_ADDRESS = 2000;
 const SILENT =
   /^(generic|none|presentation|document|paragraph|rowgroup|separator|listitem|term|definition|legend|caption)$/;
 const NATIVE_TWIN = ':is(input, select, textarea)[tabindex="-1"]';
+/** A name that is no more than a sign or two, as that of a button with an icon is. */
+const SIGN = /^.{0,2}$|^\P{L}*$/u;
 const NEEDS_NAME = /^(img|region|group|figure)$/;
 /** Roles that are known by the words in them. */
 const WORDED = /^(button|link|heading|checkbox|radio|switch|tab|option|menuitem\w*|treeitem|tooltip|\w+header)$/;
@@ -26,26 +30,32 @@ export interface ElementLine {
   isNamedByContent: boolean;
   /** Whether a person can press or focus it. */
   acts: boolean;
-  /** What follows the name: states, the ref and options. */
-  rest: string;
+  /** What follows the name, each in brackets. */
+  marks: string[];
+  /** Absent for a line that has no ref. */
+  element?: Element;
+  /** What a field holds. */
+  content: string;
+  options: string;
   url?: string;
 }
 
 export interface Readers {
   nameOf: Namer;
-  refToShow: (element: Element) => string;
   standInFor: StandIns;
 }
 
-function statesOf(element: Element, role: string): string[] {
+function statesOf(element: Element, role: string, content: string): string[] {
   const aria = (name: string): string | null => element.getAttribute(`aria-${name}`);
   const details = element.localName === 'summary' ? element.closest('details') : null;
   const expanded = details ? `${details.open}` : aria('expanded');
+  // The option that is chosen in a list of one choice is a field's value.
   const states = {
     checked: isInput(element, 'checkbox', 'radio') ? element.checked : aria('checked') === 'true',
     mixed: (isInput(element, 'checkbox') && element.indeterminate) || aria('checked') === 'mixed',
     pressed: aria('pressed') === 'true',
-    selected: aria('selected') === 'true' && role !== 'option',
+    selected:
+      aria('selected') === 'true' && (role !== 'option' || element.closest('[aria-multiselectable="true"]') !== null),
     current: !/^(false)?$/.test(aria('current') ?? ''),
     expanded: expanded === 'true',
     collapsed: expanded === 'false',
@@ -53,6 +63,7 @@ function statesOf(element: Element, role: string): string[] {
     readonly: isReadOnly(element),
     required: element.hasAttribute('required') || aria('required') === 'true',
     invalid: aria('invalid') === 'true' || element.matches(':user-invalid'),
+    filled: content !== '',
     focused: element === focused() && element !== document.body,
   };
   const level = role === 'heading' && (aria('level')?.match(/^\d$/)?.[0] ?? /^h([1-6])$/.exec(element.localName)?.[1]);
@@ -90,16 +101,41 @@ function takesInput(element: Element, { cursor }: CSSStyleDeclaration): boolean 
   return isPointedAt && element.localName !== 'label';
 }
 
+/** The role that a snapshot prints. Beyond ARIA's there are `iframe`, `canvas` and `clickable`. */
+export function printedRoleOf(element: Element, style = getComputedStyle(element)): string | undefined {
+  const stated = isFrame(element) ? 'iframe' : roleOf(element);
+  if (stated && !SILENT.test(stated)) return stated;
+  if (element instanceof HTMLCanvasElement) return 'canvas';
+  return takesInput(element, style) ? 'clickable' : isStyledPicture(element, style) ? 'img' : undefined;
+}
+
+export const hintingTitleOf = (element: Element, name: string): string =>
+  (SIGN.test(name) && element.getAttribute('title')?.trim().slice(0, 80)) || '';
+
+/** What tells a control from others where its name does not. */
+function hintsFor(element: Element, name: string): string[] {
+  const title = hintingTitleOf(element, name);
+  if (title && title !== name) return [`title=${JSON.stringify(title)}`];
+  const icon =
+    !name &&
+    !holdsValue(element) &&
+    !isFrame(element) &&
+    element.localName !== 'canvas' &&
+    !wordingOf(element, 1) &&
+    iconOf(element);
+  return icon ? [`icon=${JSON.stringify(icon)}`] : [];
+}
+
 /** Undefined for an element that has no line. A label that stands in for its input has the input's line. */
 export function elementLineOf(element: Element, style: CSSStyleDeclaration, readers: Readers): ElementLine | undefined {
-  const { nameOf, refToShow, standInFor } = readers;
+  const { nameOf, standInFor } = readers;
   if (standInFor(element)) return undefined;
   const control = element instanceof HTMLLabelElement && !element.hasAttribute('role') && element.control;
   const subject = control && standInFor(control) === element ? control : element;
-  const stated = isFrame(subject) ? 'iframe' : roleOf(subject);
+  const role = printedRoleOf(subject, style);
+  if (!role) return undefined;
   const acts = subject !== element || takesInput(element, style);
-  const role = stated && !SILENT.test(stated) ? stated : acts ? 'clickable' : undefined;
-  if (!role || ((acts || WORDED.test(role) || role === 'img') && !showsSomething(element))) return undefined;
+  if ((acts || WORDED.test(role) || /^(img|canvas)$/.test(role)) && !showsSomething(element)) return undefined;
   // Widgets hide their decoration from screen readers, and the native control that they stand in for.
   if (subject.getAttribute('aria-hidden') === 'true' && !isFrame(subject) && (!acts || subject.matches(NATIVE_TWIN)))
     return undefined;
@@ -107,14 +143,17 @@ export function elementLineOf(element: Element, style: CSSStyleDeclaration, read
   const isData = HOLDS_DATA.test(role);
   const isLabelled = (): boolean => subject.matches('[aria-label], [aria-labelledby]');
   const name = !isData || role === 'clickable' || isLabelled() ? nameOf(subject) : '';
-  if (!name && !acts && NEEDS_NAME.test(role)) return undefined;
+  const hints = acts || (role === 'img' && isStyledPicture(element, style)) ? hintsFor(subject, name) : [];
+  if (!name && !acts && hints.length === 0 && NEEDS_NAME.test(role)) return undefined;
   const isNamedByContent = name ? WORDED.test(role) && name === wordingOf(subject) : isData || WORDED.test(role);
   // A table's cells are many, and its rows have refs.
-  const marks = role === 'cell' && !acts ? [] : [...statesOf(subject, role), `ref=${refToShow(element)}`];
+  const line = { role: role.slice(0, 40), name, isNamedByContent, acts, marks: [], content: '', options: '' };
+  if (role === 'cell' && !acts) return line;
+  const content = contentOf(subject);
+  const marks = [...hints, ...statesOf(subject, role, content)];
   const options = element instanceof HTMLSelectElement ? optionsOf(element) : '';
-  const rest = marks.map((mark) => ` [${mark}]`).join('') + options;
-  return { role: role.slice(0, 40), name, isNamedByContent, acts, rest, url: addressOf(element) };
+  return { ...line, element, marks, content, options, url: addressOf(element) };
 }
 
-export const textOf = ({ role, name, rest }: ElementLine): string =>
-  `${role}${name && ` ${JSON.stringify(name)}`}${rest}`;
+export const textOf = ({ role, name, marks, options }: ElementLine, more: string[] = []): string =>
+  `${role}${name && ` ${JSON.stringify(name)}`}${[...marks, ...more].map((mark) => ` [${mark}]`).join('')}${options}`;

@@ -1,5 +1,5 @@
 // The snapshot of a document that is a file in one of the browser's viewers, where the DOM is not what shows.
-import type { Line } from '../../../protocol/model/snapshot.ts';
+import type { Line } from '../../../protocol/model/outline.ts';
 import { inLines, lineOfText } from './text-run.ts';
 
 const RENDERED_NAMESPACES = ['http://www.w3.org/1999/xhtml', 'http://www.w3.org/2000/svg'];

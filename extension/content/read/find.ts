@@ -6,6 +6,7 @@ import { lookUp, refOf } from '../dom/refs.ts';
 import { isFrame, parentOf, queryAll } from '../dom/tree.ts';
 import { showsSomething } from '../layout/painted.ts';
 import { refuseValueProbe } from '../sensitive/value-probe.ts';
+import { hintingTitleOf, printedRoleOf } from './element-line.ts';
 import { elementsShowing, elementsShowingOnly, type TextMatch } from './page-text.ts';
 import { standIns } from './styled-inputs.ts';
 
@@ -35,7 +36,8 @@ function withText(
   const nameOf = namer();
   const byName = new Map<Element, TextMatch>();
   for (const element of among?.filter((one) => named || one.matches(LABELLED)) ?? queryAll(LABELLED)) {
-    const names = [nameOf(element), element.getAttribute('placeholder') ?? ''].map(folded);
+    const name = nameOf(element);
+    const names = [name, element.getAttribute('placeholder') ?? '', hintingTitleOf(element, name)].map(folded);
     if (names.some((name) => name.includes(wanted))) byName.set(element, names.includes(wanted) ? 'whole' : 'part');
   }
   const hitsWith = (showing: Map<Element, TextMatch>): { element: Element; whole: boolean }[] =>
@@ -59,9 +61,13 @@ function withText(
   return { elements: among ? innermost : inPageOrder(innermost), exact };
 }
 
+/** A snapshot prints these also for elements that have no role. */
+const OWN_ROLES = /^(clickable|iframe|canvas|img)$/i;
+
 /** Widgets keep the native control that they stand in for, hidden from screen readers. */
 const hasRole = (element: Element, role: string): boolean =>
-  roleOf(element) === role.toLowerCase() && element.getAttribute('aria-hidden') !== 'true';
+  [roleOf(element), OWN_ROLES.test(role) && printedRoleOf(element)].includes(role.toLowerCase()) &&
+  element.getAttribute('aria-hidden') !== 'true';
 
 /** A snapshot gives a styled input's role with the ref of its label, and a caller may give both. */
 function inputShownAs(element: Element, role: string | undefined): Element {
@@ -87,7 +93,9 @@ export function plainlyMatches(element: Element, { selector, text, role }: Targe
 }
 
 /** The visible elements of this document that match, `nth` aside. */
-export function find({ ref, selector, text, role }: Target): Found {
+export function find({ ref, selector, text, role: given }: Target): Found {
+  // A snapshot's line of text begins with this word.
+  const role = text && given === 'text' ? undefined : given;
   const byRef = ref === undefined ? undefined : lookUp(ref);
   if (ref !== undefined && !byRef) return { refs: [], frames: [], exact: false };
   // A selector names the very element, while a role or a text names what a person sees of it.

@@ -3,7 +3,7 @@
 import type { Identity } from '../../messages/input-calls.ts';
 import { holdsValue } from '../dom/fields.ts';
 import { collapsed, type Namer, namer, roleOf, shownChildren, wordingOf } from '../dom/naming.ts';
-import { refOf, versionOfRef } from '../dom/refs.ts';
+import { giveRef, refOf, versionOfRef } from '../dom/refs.ts';
 import { ancestorsOf } from '../dom/tree.ts';
 
 const MAX_LEVELS = 8;
@@ -34,10 +34,15 @@ const boxesAround = (element: Element): Element[] =>
 const nameIn = (element: Element, nameOf: Namer): string =>
   roleOf(element) === 'row' ? '' : nameOf(element) || wordingOf(element);
 
+export type Identifier = (element: Element) => Identity;
+
 /** Takes identities during one call, reading each box once. */
-export function identifier(nameOf: Namer = namer()): (element: Element) => Identity {
+export function identifier(nameOf: Namer = namer()): Identifier {
   const read = new Map<Element, string[] | undefined>();
+  const taken = new Map<Element, Identity>();
   return (element) => {
+    const known = taken.get(element);
+    if (known) return known;
     const boxes: string[][] = [];
     for (const box of boxesAround(element)) {
       if (!read.has(box)) read.set(box, textsIn(box));
@@ -45,7 +50,9 @@ export function identifier(nameOf: Namer = namer()): (element: Element) => Ident
       if (!texts) break;
       boxes.push(texts);
     }
-    return { name: nameIn(element, nameOf), boxes };
+    const identity = { name: nameIn(element, nameOf), boxes };
+    taken.set(element, identity);
+    return identity;
   };
 }
 
@@ -104,10 +111,9 @@ const isUnchanged = (was: Identity, now: Identity): boolean =>
 const shown = new WeakMap<Element, Identity[]>();
 
 /** Gives refs for an agent during one call. An element that has come to stand for something else gets a new one. */
-export function refsToShow(nameOf: Namer = namer()): (element: Element) => string {
-  const identityOf = identifier(nameOf);
+export function refsToShow(nameOf: Namer = namer(), identityOf = identifier(nameOf)): (element: Element) => string {
   return (element) => {
-    const versions = shown.get(element) ?? [];
+    const versions = versionsOf(element);
     shown.set(element, versions);
     const latest = versions.at(-1);
     const now = identityOf(element);
@@ -115,6 +121,16 @@ export function refsToShow(nameOf: Namer = namer()): (element: Element) => strin
     return refOf(element, versions.push(now) - 1);
   };
 }
+
+export const wasShown = (element: Element): boolean => shown.has(element);
+
+/** Gives an element the ref of the one that it has replaced, and what that stood for (places.ts). */
+export function handOver(ref: string, successor: Element, versions: Identity[]): void {
+  giveRef(ref, successor);
+  shown.set(successor, versions);
+}
+
+export const versionsOf = (element: Element): Identity[] => shown.get(element) ?? [];
 
 /** What the element stood for when this ref to it was shown. */
 export const identityShownAs = (ref: string, element: Element): Identity | undefined =>

@@ -4,6 +4,18 @@ const MAX_LINE = 2000;
 export const keepsSpaces = ({ whiteSpace }: CSSStyleDeclaration): boolean =>
   /^(pre$|pre-wrap|break-spaces|preserve( |$))/.test(whiteSpace);
 
+export type TextLook = 'struck' | 'raised';
+
+/** How the element's text looks, where that changes its meaning: an old price, or the cents of one. */
+export function lookOf(element: Element, style: CSSStyleDeclaration): TextLook | undefined {
+  if (style.textDecorationLine.includes('line-through')) return 'struck';
+  if (element.localName === 'sup') return 'raised';
+  if (!/^\d{2}$/.test(element.firstChild?.nodeValue ?? '') || !element.parentElement) return undefined;
+  const isSmaller =
+    Number.parseFloat(style.fontSize) < Number.parseFloat(getComputedStyle(element.parentElement).fontSize);
+  return isSmaller && /super|top/.test(style.verticalAlign) ? 'raised' : undefined;
+}
+
 export const lineOfText = (words: string): string => `text ${JSON.stringify(words)}`;
 
 /** Long text goes on over several lines, which end after a line or a word where they can. */
@@ -26,8 +38,9 @@ export class TextRun {
   #isCode = false;
   #startsLine = true;
 
-  /** `style` is that of the element around the text. */
-  add(data: string, style: CSSStyleDeclaration): void {
+  /** `style` is that of the element around the text. Text that is struck out reads as ~~this~~, and raised text as ^this. */
+  add(plain: string, style: CSSStyleDeclaration, look?: TextLook): void {
+    const data = look ? plain.replace(/\S(.*\S)?/s, look === 'struck' ? '~~$&~~' : '^$&') : plain;
     if (keepsSpaces(style)) {
       this.#text += data;
       this.#isCode = true;
@@ -47,6 +60,7 @@ export class TextRun {
   /** Ends the run. Where a link interrupts code, `endsLine` is false and the line breaks beside the link are kept. */
   take(endsLine: boolean): string[] {
     let text = this.#text.replaceAll('\u00a0', ' ');
+    if (!this.#isCode) text = text.replaceAll('~~~~', '');
     if (!this.#isCode) text = text.replace(/^ (?! )/, '');
     if (!this.#isCode || this.#startsLine) text = text.replace(/^\s*\n/, '');
     if (!this.#isCode || endsLine) text = text.trimEnd();

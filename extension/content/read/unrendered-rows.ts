@@ -118,7 +118,8 @@ export function unrenderedRowsOf(list: Element): string | undefined {
   const view = scroller ? innerBoxOf(scroller) : viewportRect();
   const room = scroller ? contentSpan(scroller) : spanOf(boxOf(outer));
   const [above, below] = blankAround(list, outer, span, room, stated !== undefined);
-  const row = (span[1] - span[0]) / rows.length;
+  // The tiles of a map or a gallery share their rows.
+  const row = (span[1] - span[0]) / new Set(rows.map((one) => boxOf(one).y)).size;
   // Without other signs, room of up to one view may be there to let the last lines scroll to the top.
   const least = isKnown && scroller ? 2 * row : view.height;
   const sides = [

@@ -1,5 +1,5 @@
 // A page's console as either browser's driver gives it.
-import type { ConsoleEntry, ConsoleLevel } from '../../../protocol/calls/page-events.ts';
+import type { ConsoleEntry, ConsoleLevel } from '../../../protocol/model/console.ts';
 
 /** Far more than an answer shows of an entry, so that secrets are taken out before the text is cut. */
 export const MAX_LOGGED_CHARS = 10_000;

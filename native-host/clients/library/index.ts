@@ -48,6 +48,7 @@ const METHODS = {
   screenshot: 'page_screenshot',
   emulate: 'page_emulate',
   snapshot: 'page_snapshot',
+  steps: 'page_steps',
   click: 'page_click',
   fill: 'page_fill',
   upload: 'page_upload',

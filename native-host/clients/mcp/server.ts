@@ -13,7 +13,8 @@ import { failureOf } from '../../../protocol/rpc/errors.ts';
 import { ALL_TOOLS, toolNamed } from '../../tools/index.ts';
 import { uploadPathsIn } from '../allowed-files.ts';
 import { HostClient } from '../host-client.ts';
-import { fileUrlIn } from '../local-pages.ts';
+import { fileUrlsIn } from '../local-pages.ts';
+import { argumentsAsMeant } from './arguments.ts';
 import { beforeClientGivesUp } from './deadline.ts';
 import { INSTRUCTIONS, listedTools } from './listing.ts';
 import { askForRoots, rootsOf } from './roots.ts';
@@ -54,17 +55,14 @@ export function createServer(): Server {
     name = clientName(server, context) || name;
     try {
       const tool = toolNamed(params.name, ALL_TOOLS);
-      const roots = (fileUrlIn(params.arguments) ?? uploadPathsIn(params.arguments)) ? rootsOf(server, context) : [];
+      const input = argumentsAsMeant(tool, params.arguments);
+      const roots = fileUrlsIn(input).length > 0 || uploadPathsIn(input) ? rootsOf(server, context) : [];
       if (!roots) {
-        client.order.keepPlace(tool, params.arguments);
+        client.order.keepPlace(tool, input);
         return askForRoots();
       }
       const { answer, image } = await beforeClientGivesUp(tool, context.mcpReq.signal, (signal) =>
-        client.call(
-          tool,
-          { input: params.arguments, image: 'inline' },
-          { signal, onNote: progressReporter(context), roots },
-        ),
+        client.call(tool, { input, image: 'inline' }, { signal, onNote: progressReporter(context), roots }),
       );
       const text = { type: 'text', text: JSON.stringify(answer) } as const;
       return { content: image ? [text, { type: 'image', ...image }] : [text] };

@@ -119,14 +119,15 @@ const TAB_RULES: Rule<TabTool>[] = [
     const { target, text } = fieldsOf(input);
     return act({ kind: 'fill', ...(await resolveFill(target, text, context)) }, input, context);
   }),
-  allow(pagePress, 'tab key look', async ({ key, look }, context) => {
+  allow(pagePress, 'tab key look', async ({ key = '', look }, context) => {
     const stroke = parseKeystroke(key);
     const isPlain = stroke && !stroke.ctrlKey && !stroke.altKey && !stroke.metaKey && !stroke.shiftKey;
     if (!isPlain || !KEYS.includes(stroke.key)) throw refusal('READ_REFUSED');
-    return act({ kind: 'press', key }, { look }, context);
+    return act({ kind: 'press', keys: [key] }, { look }, context);
   }),
-  allow(pageScroll, 'tab target to look', async ({ target, look }, context) => {
+  allow(pageScroll, 'tab target to look', async ({ target, to, look }, context) => {
     if (!target) throw refusal('SELECTOR_REFUSED');
+    if (to) throw refusal('READ_REFUSED');
     // The position is not told: it depends on how much room a page gives to a value.
     await context.scroll({ target: await resolveTarget(target, context) }, {});
     return withObservation({}, { look }, context);

@@ -19,7 +19,7 @@ export async function catchUp({ extension, scope, signal }: TabCall, blackout: B
 
 async function intentOf(action: Action, { extension, scope, signal }: TabCall): Promise<Intent> {
   const target = action.kind === 'click' && 'target' in action.at ? action.at.target : undefined;
-  const isEnter = action.kind === 'press' && parseKeystroke(action.key)?.key === 'Enter';
+  const isEnter = action.kind === 'press' && parseKeystroke(action.keys[0] ?? '')?.key === 'Enter';
   return target || isEnter ? extension.intentOf({ ...scope, target }, { signal }) : 'other';
 }
 

@@ -11,7 +11,7 @@ export function lookRequest(look: boolean | undefined): LookRequest | undefined 
   return look ? { sizing: VIEWPORT_ORDER.sizing, format: 'jpeg', quality: VIEWPORT_ORDER.quality } : undefined;
 }
 
-function withWarnings<Answer extends Done>(answer: Answer, more: string[]): Answer {
+export function withWarnings<Answer extends Done>(answer: Answer, more: string[]): Answer {
   return more.length ? { ...answer, warnings: [...new Set([...(answer.warnings ?? []), ...more])] } : answer;
 }
 

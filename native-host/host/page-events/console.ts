@@ -1,6 +1,6 @@
 // page_console: the extension's entries, redacted and bounded.
 import type { PageName } from '../../../protocol/calls/act.ts';
-import type { ConsoleEntry, ConsoleLevel } from '../../../protocol/calls/page-events.ts';
+import type { ConsoleEntry, ConsoleLevel } from '../../../protocol/model/console.ts';
 import { redactAddress, redactText } from '../../../protocol/redact/redactor.ts';
 import type { ConsoleAnswer, TabCall } from '../../tools/context.ts';
 
@@ -12,7 +12,7 @@ const cut = (text: string, max: number): string =>
   text.length > max ? `${text.slice(0, max).replace(/\p{Cs}$/u, '')}…` : text;
 
 /** The text is cut last, as half a key would no longer be known for one. */
-function publicEntry({ text, url, ...entry }: ConsoleEntry, page: PageName): ConsoleEntry {
+export function publicEntry({ text, url, ...entry }: ConsoleEntry, page: PageName): ConsoleEntry {
   const shownUrl = url && redactAddress(url, page.url);
   const { level, source, line, count } = entry;
   return {
@@ -29,9 +29,11 @@ export async function readConsole(
   level: ConsoleLevel,
   { extension, scope, signal }: TabCall,
   pageWasRead: (page: PageName) => Promise<PageName & { warnings: string[] }>,
+  memory: { errorsAfter: number } | undefined,
 ): Promise<ConsoleAnswer> {
   const log = await extension.readConsole({ ...scope, level }, { signal });
   const read = await pageWasRead(log.page);
+  if (memory && log.newestAt) memory.errorsAfter = log.newestAt;
   const entries: ConsoleEntry[] = [];
   let room = MAX_ANSWER_CHARS;
   for (const entry of log.entries.toReversed().map((logged) => publicEntry(logged, log.page))) {

@@ -1,5 +1,6 @@
 // Dialogs and downloads as answers tell of them, and the host's half of page_dialog.
 import type { Acted } from '../../../protocol/calls/act.ts';
+import type { FollowUp } from '../../../protocol/calls/changes.ts';
 import {
   ASKS_TO_LEAVE,
   howToAnswer,
@@ -15,9 +16,8 @@ import { asksForSecret } from '../../../protocol/redact/names.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { storedText } from '../../redact/typed-values.ts';
-import type { DialogReply, LookOption, PageEvents } from '../../tools/context.ts';
+import type { DialogReply, PageEvents } from '../../tools/context.ts';
 import { withdrawEvent } from '../../trail/erase.ts';
-import { lookRequest } from '../image/look.ts';
 import { recordArrivals, type SendingCall } from '../recorder/send-action.ts';
 
 /** A prompt has no field whose type would say that it takes a secret, so its question must. */
@@ -38,7 +38,7 @@ export function pageEventsOf(
 ): PageEvents & { wholeDialog?: Dialog; warnings: string[] } {
   const isUnseen = named?.urls.some((url) => isClosedTo(sites, url));
   const unapproved = named?.urls.flatMap((url) => unapprovedHost(url, sites) ?? []).at(-1);
-  const download = named && (isUnseen ? { ...named, filename: '…' } : named);
+  const download = named && (isUnseen ? { ...named, filename: '…', path: undefined } : named);
   // The fields say all, unless the dialog has stopped a navigation or cannot be answered.
   const warnings = [
     dialog?.type === 'beforeunload' ? `${ASKS_TO_LEAVE} ${howToAnswer(dialog)}` : undefined,
@@ -52,7 +52,7 @@ export function pageEventsOf(
   return {
     dialog: dialog && redactedDialog(dialog, sites),
     wholeDialog: dialog && visibleDialog(dialog, sites),
-    download: hasBegun ? { filename: download.filename } : undefined,
+    download: hasBegun ? { filename: download.filename, path: isPrivate ? undefined : download.path } : undefined,
     warnings: warnings.flatMap((warning) => warning ?? []),
   };
 }
@@ -73,7 +73,7 @@ function checkedAccept(dialog: OpenDialog, { accept, text }: DialogReply, sites:
 }
 
 /** Like an action, the answer is stored before it is sent. */
-export async function sendDialogReply(reply: DialogReply, { look }: LookOption, call: SendingCall): Promise<Acted> {
+export async function sendDialogReply(reply: DialogReply, wanted: FollowUp, call: SendingCall): Promise<Acted> {
   const { extension, scope, signal, recorder } = call;
   const { dialog, ...page } = await extension.getTab({ tab: scope.tab }, { signal });
   if (!dialog) {
@@ -100,7 +100,7 @@ export async function sendDialogReply(reply: DialogReply, { look }: LookOption, 
   const record = recorder && id !== undefined && !recorder.noFrames ? { session: recorder.session, id } : undefined;
   call.onSent(true);
   const acted = await extension
-    .answerDialog({ ...scope, dialog: dialog.id, accept, text, record, look: lookRequest(look) }, { signal })
+    .answerDialog({ ...scope, dialog: dialog.id, accept, text, record, ...wanted }, { signal })
     .catch(async (error) => {
       if (id !== undefined && hasCode(error, 'PAGE_CHANGED'))
         await withdrawEvent(id).catch(ignoring('the refusal matters more'));

@@ -28,8 +28,15 @@ function detailsOf(event: RecordedEvent, { source }: RecordedSession): NewRecord
     element: event.to.control && storedElement(event.to.control),
     coordinates: event.to.coordinates,
   };
-  if (actionId !== undefined) return { actionType: result, coordinates, to, actionId, tool };
-  return { actionType: eventType, coordinates, to, earliestFrame: source === 'watched' || undefined, tool };
+  if (actionId !== undefined) return { actionType: result, coordinates, to, actionId, inputValue: key, tool };
+  return {
+    actionType: eventType,
+    coordinates,
+    to,
+    inputValue: key,
+    earliestFrame: source === 'watched' || undefined,
+    tool,
+  };
 }
 
 export function recordingRoutes({ recorderOf, rules }: RecordingParts): Routes {

@@ -1,10 +1,10 @@
 import { randomInt } from 'node:crypto';
 import type { Acted, Action } from '../../../protocol/calls/act.ts';
+import type { FollowUp } from '../../../protocol/calls/changes.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import type { FilePiece, ReadFilePiece } from '../../../protocol/model/upload.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { ActOptions, TabCall } from '../../tools/context.ts';
-import { lookRequest } from '../image/look.ts';
 import type { Recorder } from './recorder.ts';
 
 /** A call that sends something to a page. */
@@ -40,16 +40,17 @@ export async function recordArrivals(tool: string, acted: Acted, { scope, record
 }
 
 /** Has the extension perform an action and record it, and then records the pages that it led to. */
-export async function sendAction(action: Action, options: ActOptions, sending: SendingCall): Promise<Acted> {
+export async function sendAction(
+  action: Action,
+  options: FollowUp & Pick<ActOptions, 'readsNothing'>,
+  sending: SendingCall,
+): Promise<Acted> {
   const { extension, scope, signal, recorder } = sending;
-  const { look, readsNothing = false } = options;
+  const { look, read, readsNothing = false } = options;
   const call = randomInt(2 ** 47);
   underWay.set(call, sending);
   const acted = await extension
-    .act(
-      { ...scope, action, call, blackout: readsNothing, look: lookRequest(look), session: recorder?.session },
-      { signal },
-    )
+    .act({ ...scope, action, call, blackout: readsNothing, look, read, session: recorder?.session }, { signal })
     .finally(() => {
       underWay.delete(call);
       if (recorder) recorder.owesFrames = true;

@@ -1,6 +1,6 @@
 // The events of the DevTools protocol that make up a console, as entries.
 
-import type { ConsoleLevel } from '../../../../../protocol/calls/page-events.ts';
+import type { ConsoleLevel } from '../../../../../protocol/model/console.ts';
 import { CONSOLE_METHODS, consoleText, type LoggedEntry } from '../../../../messages/page-events/console-log.ts';
 import type { EventOf } from '../protocol.ts';
 import type { RemoteValue } from './remote-values.ts';

@@ -2,7 +2,7 @@
 // enables `Runtime` and `Log`. So nothing runs in the page beforehand, and nothing stays enabled afterwards.
 
 import type { Protocol } from 'devtools-protocol';
-import { CONSOLE_LEVELS } from '../../../../../protocol/calls/page-events.ts';
+import { CONSOLE_LEVELS } from '../../../../../protocol/model/console.ts';
 import { ignoring } from '../../../../../protocol/rpc/debug-log.ts';
 import { within } from '../../../../../protocol/rpc/waiting.ts';
 import { SIDE_ANSWER_MS } from '../../../../messages/page-calls.ts';
@@ -96,7 +96,9 @@ export async function replayConsole(tab: ConsoleDebugger, query: ConsoleQuery): 
     const allFrames = [...replays.values()].flatMap(({ frames }) => frames);
     const heard = [...replays.values()]
       .flatMap((replay) => readable(replay, allFrames, query).map((entry) => ({ ...entry, send: replay.send })))
-      .filter(({ level }) => CONSOLE_LEVELS.indexOf(level) <= CONSOLE_LEVELS.indexOf(query.level))
+      .filter(
+        ({ level, at }) => at > query.after && CONSOLE_LEVELS.indexOf(level) <= CONSOLE_LEVELS.indexOf(query.level),
+      )
       .sort((a, b) => a.at - b.at);
     const entries = heard.map(async ({ values, textOf, send, context, ...entry }, index): Promise<LoggedEntry> => {
       const isNew = index >= heard.length - DESCRIBED_ENTRIES;

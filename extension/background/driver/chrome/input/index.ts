@@ -10,7 +10,7 @@ import { PAGE_ANSWER_MS, type PageDocument } from '../../../../messages/page-cal
 import { beforeSending, type Input, type PointerTarget, wasNotSent } from '../../../tab/input.ts';
 import { scriptInput } from '../../script-input.ts';
 import type { Commands } from './commands.ts';
-import { sendKeystroke } from './keyboard.ts';
+import { sendKeystroke, whileHeld } from './keyboard.ts';
 import { clickMouse, HeldButton, locateFrames, MAX_REDRAWS, moveMouse, OFF_SCREEN } from './mouse.ts';
 
 /** A move or two miss when the page reacts to the pointer. If more do, or one misses a frame, Chrome may send them astray. */
@@ -25,8 +25,13 @@ const leadUp = <T>(steps: Promise<T>): Promise<T> =>
 /** `signal` ends each wait for the page, as when that opens a dialog. */
 export function devtoolsInput(commands: Commands, signal: AbortSignal): Input {
   /** Moves are harmless, so they are repeated until the page has the pointer on the target. Gives the screen's point. */
-  async function moveOnto({ document, aim, point, onScreen }: PointerTarget, intent: PointerIntent): Promise<Point> {
+  async function moveOnto(
+    { document, aim, point, onScreen }: PointerTarget,
+    intent: PointerIntent,
+    isDirect = false,
+  ): Promise<Point> {
     let [next, at] = await Promise.all([document.call('guardPointer', { aim, point, intent }), onScreen(point)]);
+    if (isDirect && document.frameId === 0 && next.x === point.x && next.y === point.y) return at;
     for (let moves = 0; moves < QUICK_MOVES + MAX_REDRAWS; moves++) {
       if (moves >= (document.frameId === 0 ? QUICK_MOVES : 1)) await unlessAborted(locateFrames(commands), signal);
       if (moves > 0 || next.x !== point.x || next.y !== point.y) at = await onScreen(next);
@@ -69,8 +74,12 @@ export function devtoolsInput(commands: Commands, signal: AbortSignal): Input {
     },
 
     async click(target, how) {
-      const at = await leadUp(moveOnto(target, { kind: 'click', ...how }));
-      return confirmed(target.document, clickMouse(commands, at, how));
+      const at = await leadUp(moveOnto(target, { kind: 'click', ...how }, how.isDirect));
+      const keys = how.withoutKeys ? [] : (how.modifiers ?? []);
+      return confirmed(
+        target.document,
+        whileHeld(commands, keys, () => clickMouse(commands, at, how, signal)),
+      );
     },
 
     async startDrag(target) {

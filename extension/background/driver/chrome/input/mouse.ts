@@ -3,12 +3,14 @@
 
 import type { Point } from '../../../../../protocol/model/geometry.ts';
 import { ignoring } from '../../../../../protocol/rpc/debug-log.ts';
+import { sleep } from '../../../../../protocol/rpc/waiting.ts';
 import type { Click } from '../../../../messages/input-calls.ts';
 import { PAGE_ANSWER_MS } from '../../../../messages/page-calls.ts';
 import type { Drag, Place } from '../../../tab/input.ts';
 import type { ParamsOf } from '../protocol.ts';
 import { drawNow } from '../protocol.ts';
 import type { Commands } from './commands.ts';
+import { modifierBits } from './keyboard.ts';
 
 const BUTTON_BITS = { left: 1, right: 2 };
 const HELD = { button: 'left', buttons: BUTTON_BITS.left, force: 0.5 } as const;
@@ -35,18 +37,25 @@ export async function locateFrames({ send }: Commands): Promise<void> {
 }
 
 /** Chrome keeps the order, so no event waits for the one before. The button so comes up even if the page stalls. */
-export function clickMouse(
+export async function clickMouse(
   { send }: Commands,
   point: Point,
-  { button, count }: Omit<Click, 'point'>,
-): Promise<unknown> {
-  const presses = Array.from({ length: count }, (_, before) => ({ ...point, button, clickCount: before + 1 }));
-  return Promise.all(
-    presses.flatMap((press) => [
-      send('Input.dispatchMouseEvent', { type: 'mousePressed', ...press, buttons: BUTTON_BITS[button], force: 0.5 }),
-      send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...press }),
-    ]),
-  );
+  { button, count, modifiers = [], holdMs }: Omit<Click, 'point'>,
+  signal: AbortSignal,
+): Promise<void> {
+  const sent: Promise<unknown>[] = [];
+  for (let clickCount = 1; clickCount <= count; clickCount++) {
+    const press = { ...point, button, clickCount, modifiers: modifierBits(modifiers) };
+    const pressed = send('Input.dispatchMouseEvent', {
+      type: 'mousePressed',
+      ...press,
+      buttons: BUTTON_BITS[button],
+      force: 0.5,
+    });
+    if (holdMs) await pressed.then(() => sleep(holdMs, signal)).catch(ignoring('the button comes up at once'));
+    sent.push(pressed, send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...press }));
+  }
+  await Promise.all(sent);
 }
 
 export function releaseWhereItBegan(send: Commands['send'], pressedAt: Point): Promise<unknown> {

@@ -1,0 +1,58 @@
+// What a call that changes a tab reads of it in the end. The host makes `changes` and `errors` of that.
+import type { DocumentReading, PageReading, ReadRequest } from '../../../protocol/calls/changes.ts';
+import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
+import { within } from '../../../protocol/rpc/waiting.ts';
+import { SIDE_ANSWER_MS } from '../../messages/page-calls.ts';
+import { readEntries } from '../console/routes.ts';
+import { documentsInView } from '../job/frame-tree.ts';
+import type { Job } from '../job/job.ts';
+import { settleForReading } from '../settle/viewport.ts';
+import { infoOf } from '../tab-info.ts';
+
+/** A stuck advert, or a console that is full, must not hold up each action. */
+const SIDE_READ_MS = 500;
+
+async function readDocuments(job: Job, { knownDocuments }: ReadRequest): Promise<DocumentReading[]> {
+  const [top, frames] = await Promise.all([job.document(), job.frames()]);
+  async function readFrames(): Promise<DocumentReading[]> {
+    const [, ...inView] = await documentsInView(job, top);
+    const reading = inView.map((frame) =>
+      frame.call('readChanges', knownDocuments, { ms: SIDE_READ_MS }).catch(ignoring('the frame has gone or is stuck')),
+    );
+    return (await Promise.all(reading)).flatMap((read) => read ?? []);
+  }
+  const own = await top.call('readChanges', knownDocuments);
+  return [own, ...((frames.length > 1 && (await within(2 * SIDE_READ_MS, readFrames()))) || [])];
+}
+
+async function readErrors(job: Job, after: number): Promise<Pick<PageReading, 'errors' | 'errorsAfter'>> {
+  // Chrome's console is worth no debugging bar in the user's tab.
+  const reading = job.driver.via === 'visible' ? undefined : readEntries(job, { level: 'error', after });
+  const log = reading && (await within(SIDE_READ_MS, reading).catch(ignoring('the next answer has the errors')));
+  return { errors: log?.entries ?? [], errorsAfter: log?.newestAt ?? after };
+}
+
+/** It fails only when the call is cancelled. `hasRested` says that the job has waited for the page already. */
+export async function readAfter(
+  job: Job,
+  request: ReadRequest | undefined,
+  { hasRested }: { hasRested: boolean },
+): Promise<PageReading | undefined> {
+  const { tab } = job;
+  if (!request || tab.dialog || tab.closed.aborted || (await tab.awaitsNextPage())) return undefined;
+  try {
+    const isUnfinished = !hasRested && (await settleForReading(job)).length > 0;
+    return await job.inPage(async () => {
+      const reading = within(SIDE_ANSWER_MS, readDocuments(job, request));
+      const [documents, errors] = await Promise.all([
+        timed('read the changes', reading).catch(ignoring('the answer says that the page was not read')),
+        timed('read the errors', readErrors(job, request.errorsAfter)),
+      ]);
+      await job.enforcePolicy();
+      return { page: infoOf(job.browserTab), documents, isUnfinished, ...errors };
+    });
+  } catch (error) {
+    job.signal.throwIfAborted();
+    return ignoring('the page may not be read, or is no web page')(error);
+  }
+}

@@ -1,0 +1,137 @@
+// What a session has been told of a tab, and what has been read there since. `changes` and `errors` are the difference.
+import type { Snapshot } from '../../../protocol/calls/act.ts';
+import type { Announcement, PageReading, ReadRequest } from '../../../protocol/calls/changes.ts';
+import type { ConsoleEntry } from '../../../protocol/model/console.ts';
+import { shortened } from '../../../protocol/words/amounts.ts';
+import type { PageChanges, PageError } from '../../tools/context.ts';
+import { publicEntry } from '../page-events/console.ts';
+import { compareRows } from './compare.ts';
+import { rowsOf, type SnapshotRow } from './rows.ts';
+import { fitted, linesOfChange, linesOfNewPage, linesThatCame } from './wording.ts';
+
+const MAX_ERRORS = 5;
+const MAX_ERROR_CHARS = 400;
+/** An announcement is known in a line by this many of its first characters. */
+const KNOWN_BY_CHARS = 30;
+const MAX_TABS = 50;
+
+const NOTES = {
+  unread: '(The page could not be read in time. Use page_snapshot.)',
+  unfinished: '(The page is still loading.)',
+  large: '(The page is too large to compare. These parts of it are new or have changed:)',
+};
+
+interface ReadDocument {
+  rows: SnapshotRow[];
+  isWhole: boolean;
+}
+
+/** By document id. The top document comes first. */
+type ReadPage = Map<string, ReadDocument>;
+
+const topOf = (page: ReadPage): string | undefined => [...page.keys()][0];
+
+export const lineOfAnnouncement = ({ words, hasGone }: Announcement): string =>
+  `announcement ${JSON.stringify(words)}${hasGone ? ' [gone]' : ''}`;
+
+export class TabMemory {
+  errorsAfter = 0;
+  #told: ReadPage = new Map();
+  #untold: ReadPage = new Map();
+  #announcements: Announcement[] = [];
+  #errors: PageError[] = [];
+  #note: string | undefined;
+
+  get request(): ReadRequest {
+    return { knownDocuments: [...this.#told.keys()], errorsAfter: this.errorsAfter };
+  }
+
+  noteSnapshot({ documentId, lines, isWhole, page }: Snapshot): void {
+    if (!isWhole && topOf(this.#told) === documentId) return;
+    const ids = new Set([documentId, ...lines.flatMap((line) => line.documentId ?? [])]);
+    const linesIn = (id: string) => lines.filter((line) => (line.documentId ?? documentId) === id);
+    this.#told = new Map([...ids].map((id) => [id, { rows: isWhole ? rowsOf(linesIn(id), page.url) : [], isWhole }]));
+    this.#untold = new Map();
+  }
+
+  noteReading({ page, documents, isUnfinished, errors, errorsAfter }: PageReading): void {
+    this.errorsAfter = errorsAfter;
+    this.#errors.push(...errors.map((entry) => errorOf(publicEntry(entry, page))));
+    this.#note = documents ? (isUnfinished ? NOTES.unfinished : undefined) : NOTES.unread;
+    if (documents?.[0]?.documentId !== topOf(this.#untold)) {
+      this.#untold = new Map();
+      this.#announcements = this.#announcements.map(({ words }) => ({ words, hasGone: true }));
+    }
+    for (const { documentId, lines, isWhole, announcements } of documents ?? []) {
+      const earlier = !isWhole && this.#told.has(documentId) ? this.#untold.get(documentId) : undefined;
+      const rows = [...(earlier?.isWhole === false ? earlier.rows : []), ...rowsOf(lines, page.url)];
+      this.#untold.set(documentId, { rows, isWhole });
+      this.#announcements.push(...announcements);
+    }
+  }
+
+  #linesOf(documentId: string, { rows, isWhole }: ReadDocument, tellsFocus: boolean): string[] {
+    const told = this.#told.get(documentId);
+    if (told && !isWhole) return rows.length ? [NOTES.large, ...linesThatCame(rows)] : [];
+    if (!told?.isWhole) {
+      const before = documentId === topOf(this.#untold) ? [...this.#told.values()][0]?.rows : undefined;
+      return linesOfNewPage(rows, () => compareRows(before ?? [], rows));
+    }
+    const runs = compareRows(told.rows, rows);
+    const focusedBefore = told.rows.find(({ isFocused }) => isFocused)?.ref;
+    const gotFocus = runs.flatMap(({ kind, rows: some }) =>
+      tellsFocus && kind === 'stayed' ? some.filter(({ isFocused, ref }) => isFocused && ref !== focusedBefore) : [],
+    );
+    return [...linesThatCame(gotFocus), ...linesOfChange(runs)];
+  }
+
+  #takeChanges(tellsFocus: boolean): string | undefined {
+    const documents = [...this.#untold];
+    const lines = documents.flatMap(([id, read]) => this.#linesOf(id, read, tellsFocus));
+    const goesOn = documents.some(([id, { isWhole }]) => !isWhole && !this.#told.has(id));
+    const has = (text: string, { words }: Announcement): boolean =>
+      text.includes(JSON.stringify(words.slice(0, KNOWN_BY_CHARS)).slice(1, -1));
+    const [whole, shown] = [lines.join('\n'), fitted(lines, goesOn)];
+    // What still shows is among the lines, and is repeated only if it would be cut off with them.
+    const announced = this.#announcements.filter(
+      (one) => !has(shown, one) && (one.hasGone || goesOn || has(whole, one)),
+    );
+    const first = [
+      ...new Set(announced.map((one) => `+ ${lineOfAnnouncement(one)}`)),
+      ...(this.#note ? [this.#note] : []),
+    ];
+    const isSamePage = documents.length === 0 || topOf(this.#told) === topOf(this.#untold);
+    this.#told = new Map([...(isSamePage ? this.#told : []), ...documents]);
+    [this.#untold, this.#announcements, this.#note] = [new Map(), [], undefined];
+    return fitted([...first, ...lines], goesOn) || undefined;
+  }
+
+  /** Says what is new, which from then on counts as told. The focus is news only after a key. */
+  tell({ tellsFocus }: { tellsFocus: boolean }): PageChanges & { warnings: string[] } {
+    const errors = [...new Map(this.#errors.splice(0).map((error) => [JSON.stringify(error), error])).values()];
+    const more = errors.length - MAX_ERRORS;
+    return {
+      changes: this.#takeChanges(tellsFocus),
+      errors: errors.length ? errors.slice(0, MAX_ERRORS) : undefined,
+      warnings: more > 0 ? [`The page has logged ${more} more errors. page_console has them.`] : [],
+    };
+  }
+}
+
+const errorOf = ({ level: _level, text, ...entry }: ConsoleEntry): PageError => ({
+  ...entry,
+  text: shortened(text, MAX_ERROR_CHARS),
+});
+
+/** A session's memories, of the tabs that it used last. */
+export class TabMemories {
+  readonly #byTab = new Map<number, TabMemory>();
+
+  of(tab: number): TabMemory {
+    const memory = this.#byTab.get(tab) ?? new TabMemory();
+    this.#byTab.delete(tab);
+    this.#byTab.set(tab, memory);
+    for (const oldest of this.#byTab.keys()) if (this.#byTab.size > MAX_TABS) this.#byTab.delete(oldest);
+    return memory;
+  }
+}
