@@ -94,7 +94,7 @@ export interface InputCalls {
   hover: (hover: { aim: Aim; point: Point }) => Promise<Effect>;
   /** The pointer has gone to another document. */
   leave: (_: null) => void;
-  click: (click: Click & { aim: Aim }) => Promise<Effect>;
+  click: (click: Click & { aim: Aim }) => Effect | Promise<Effect>;
   press: (press: { ref: string; stroke: Keystroke }) => Effect;
   post: (form: Posting) => void;
 }

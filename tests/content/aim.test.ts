@@ -35,8 +35,8 @@ function installHelpers() {
     attempt(target, undefined, (aim) => beginFill({ aim, text, by: 'script', mayRead: true }).catch((error) => error));
   globalThis.refsOf = (name) =>
     reading.readCalls
-      .outline({ maxChars: 1e5 })
-      .flatMap(({ text }) => (text.includes(`"${name}`) && /ref=(\w+)/.exec(text)?.[1]) || []);
+      .outline({ chars: 1e5 })
+      .lines.flatMap(({ text }) => (text.includes(`"${name}`) && /ref=(\w+)/.exec(text)?.[1]) || []);
 }
 
 describe.each(BROWSERS)('%s', (name) => {

@@ -60,12 +60,12 @@ describe.each(BROWSERS)('%s', (name) => {
     const page = await open(`<!doctype html><h2>Order</h2><p>Two <b>items</b></p><p hidden>Unseen</p>
       <label><input type=checkbox checked> Gift</label><textarea aria-label=Note>typed</textarea>
       <button disabled>Pay</button>`);
-    const lines = await page.evaluate(() => read.readCalls.outline({ maxChars: 1000 }));
+    const lines = await page.evaluate(() => read.readCalls.outline({ chars: 1000 }).lines);
     expect(lines.map(({ text }) => text.replace(/ \[ref=\w+\]/, ''))).toEqual([
       'heading "Order" [level=2]',
       'text "Two items"',
       'checkbox "Gift" [checked]',
-      'textbox "Note"',
+      'textbox "Note" [filled]',
       'button "Pay" [disabled]',
     ]);
   });

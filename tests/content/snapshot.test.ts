@@ -49,8 +49,8 @@ describe.each(BROWSERS)('%s', (name) => {
         all.map((html) => {
           document.body.innerHTML = html;
           return read.readCalls
-            .outline({ maxChars: 1e6 })
-            .map(
+            .outline({ chars: 1e6 })
+            .lines.map(
               ({ depth, text, url }) =>
                 `${' '.repeat(depth)}${text.replace(/ \[ref=\w+\]/, '')}${url ? ` ${url}` : ''}`,
             );
@@ -102,7 +102,7 @@ describe.each(BROWSERS)('%s', (name) => {
       <label id=gift><input type=checkbox hidden checked><i></i>Gift</label><label hidden><input type=checkbox>Unseen</label>`);
     const { lines, found } = await page.evaluate(() => {
       const ids = (target) => read.readCalls.find(target).refs.map((ref) => refs.elementOf(ref).id);
-      const lines = read.readCalls.outline({ maxChars: 1e4 }).map(({ text }) => text);
+      const lines = read.readCalls.outline({ chars: 1e4 }).lines.map(({ text }) => text);
       const ref = /ref=(\w+)/.exec(lines[1])[1];
       const targets = [
         { role: 'radio' },
@@ -158,7 +158,7 @@ describe.each(BROWSERS)('%s', (name) => {
       ['<fieldset><legend>Size</legend><input aria-label=Width></fieldset>', 'group "Size"', ' textbox "Width"'],
       [
         '<span id=age>Age</span><div role=combobox aria-labelledby=age tabindex=0>Ten</div><fieldset aria-hidden=true><legend style="visibility:hidden">Age</legend></fieldset>',
-        'combobox "Age"',
+        'combobox "Age" [filled]',
       ],
       ['<div style="cursor:pointer"><div role=tab tabindex=0>One</div></div>', 'tab "One"'],
       ['<label>In metres <input aria-label=Width></label>', 'text "In metres"', 'textbox "Width"'],
@@ -192,7 +192,7 @@ describe.each(BROWSERS)('%s', (name) => {
       <div role=combobox aria-label=Age tabindex=0>VALUE</div><pre><textarea>VALUE</textarea></pre>
       <div><input aria-label=Code value=VALUE style="opacity:0"><span>VAL</span><span>UE</span></div>`);
     expect(lines.join()).not.toMatch(/VAL|UE/);
-    expect(lines).toContain('combobox "Age"');
+    expect(lines).toContain('combobox "Age" [filled]');
   });
 
   test('a list that renders only some of its rows says so, and no other does', async () => {

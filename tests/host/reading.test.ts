@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { configure, standInExtension } from './stand-in-extension.ts';
+import { configure, snapshotOf, standInExtension } from './stand-in-extension.ts';
 
 const paragraphs = (count, word = 'Paragraph') =>
   Array.from({ length: count }, (_, i) => ({ depth: 0, text: `text "${word} ${i} ${'x'.repeat(90)}"` }));
@@ -7,14 +7,14 @@ const paragraphs = (count, word = 'Paragraph') =>
 /** An agent in a browser whose page has `page.lines`. */
 async function agentOn(page) {
   const extension = await standInExtension();
-  extension.answers.snapshot = () => ({ lines: page.lines, isWhole: true, page: extension.tabs.get(1) });
+  extension.answers.snapshot = () => snapshotOf(page.lines, extension.tabs.get(1));
   return extension.connect();
 }
 
 const rowsOf = ({ tree }) => tree.split('\n').filter((row) => row.startsWith('- '));
 
 test('the parts of a snapshot have every line once, also when the page changes above them', async () => {
-  const page = { lines: paragraphs(1000) };
+  const page = { lines: paragraphs(800) };
   const wanted = page.lines.map(({ text }) => `- ${text}`);
   const agent = await agentOn(page);
   const first = await agent.call('page_snapshot');
@@ -24,11 +24,24 @@ test('the parts of a snapshot have every line once, also when the page changes a
   const answers = [first, second, await agent.call('page_snapshot', { part: 3 })];
   expect(answers.flatMap(rowsOf)).toEqual(wanted);
   expect(answers.map(({ parts, truncated }) => `${parts} ${truncated}`)).toEqual(['3 true', '3 true', '3 false']);
-  for (const { tree } of answers) expect(tree.length).toBeLessThanOrEqual(40_000);
   expect(await agent.fails('page_snapshot', { part: 4 })).toEqual({
     code: 'INVALID_INPUT',
     message: 'There is no part 4: the snapshot has 3 parts.',
   });
+});
+
+test('a part is at most 32,000 bytes as sent, whatever its letters take', async () => {
+  const lines = Array.from({ length: 300 }, (_, i) => ({
+    depth: 0,
+    text: `text ${JSON.stringify(`${i} ${'語"\n'.repeat(60)}`)}`,
+  }));
+  const agent = await agentOn({ lines });
+  const answers = [await agent.call('page_snapshot')];
+  for (let part = 2; part <= answers[0].parts; part++) answers.push(await agent.call('page_snapshot', { part }));
+  expect(answers.flatMap(rowsOf)).toHaveLength(300);
+  expect(Math.max(...answers.map((answer) => Buffer.byteLength(JSON.stringify(answer))))).toSatisfy(
+    (most) => most <= 32_000 && most > 29_000,
+  );
 });
 
 test('a page that fits has no parts, and one with rows to come is truncated', async () => {
@@ -76,7 +89,7 @@ test('an answer has the whole address, and so has tab_list once the session has 
   const extension = await standInExtension();
   const url = 'http://localhost:6006/c/123e4567-e89b-12d3-a456-426614174000?path=/story/button&token=sesame#/docs';
   const tab = extension.addTab(url, 'Stories');
-  extension.answers.snapshot = () => ({ lines: [], isWhole: true, page: extension.tabs.get(tab) });
+  extension.answers.snapshot = () => snapshotOf([], extension.tabs.get(tab));
   const agent = await extension.connect();
   const listed = async () => (await agent.call('tab_list', { match: 'Stories' })).tabs[0].url;
   expect(await listed()).toBe('http://localhost:6006/c/…');

@@ -79,7 +79,7 @@ function usualAnswers(tabs, addTab) {
       return loaded(tab, look);
     },
     closeTab: ({ tab }) => void tabs.delete(tabOf(tab).tab),
-    snapshot: ({ tab }) => ({ lines: [{ depth: 0, text: 'text "Hello"' }], isWhole: true, page: tabOf(tab) }),
+    snapshot: ({ tab }) => snapshotOf([{ depth: 0, text: 'text "Hello"' }], tabOf(tab)),
     count: ({ tab }) => ({ count: Number(tabOf(tab) !== undefined), warnings: [] }),
     captureViewport: ({ tab }) => shotOf(tab),
     act: ({ tab, look }) => ({ page: tabOf(tab), navigated: false, opened: [], warnings: [], look: looked(tab, look) }),
@@ -189,3 +189,5 @@ export async function standInExtension({
     },
   };
 }
+
+export const snapshotOf = (lines, page) => ({ lines, isWhole: true, documentId: 'abcd', announcements: [], page });

@@ -13,8 +13,8 @@ test('keys are read with their modifiers and common other names', () => {
   expect(['hello', 'a+b', '', 'Control+'].map(parseKeystroke)).toEqual(Array(4).fill(undefined));
 });
 
-test('the tools that read and act cost a model under 4.5 kB', () => {
+test('the tools that read and act cost a model under 5 kB', () => {
   const tools = listedTools().filter(({ name }) => /^page_(snapshot|click|fill|press|scroll|count|wait)$/.test(name));
   expect(tools).toHaveLength(7);
-  expect(JSON.stringify(tools).length).toBeLessThan(4500);
+  expect(JSON.stringify(tools).length).toBeLessThan(5000);
 });

@@ -176,7 +176,7 @@ export function approach(aimed: AimedElement, wanted: Point): { point: Point; hi
 }
 
 /** Everything that a mouse sends from coming onto the target to the end of the click. */
-export async function click(aimed: AimedElement, how: Click): Promise<Effect> {
+export function click(aimed: AimedElement, how: Click): Effect | Promise<Effect> {
   const { point } = approach(aimed, how.point);
   const control = controlOf(aimed.element);
   const warnings = how.button === 'left' && onlyOpensPicker(aimed.element) ? [PICKER_WARNING] : [];
@@ -186,10 +186,12 @@ export async function click(aimed: AimedElement, how: Click): Promise<Effect> {
   for (const [at, name] of modifiers.entries()) sendModifier('keydown', name, modifiers.slice(0, at + 1));
   const had = new Set<string>();
   const pressed = holdMs ? finishClick(aimed, { ...how, point }, had, { staysDown: true }) : undefined;
-  if (holdMs && !pressed?.cutShort) await QUEUES.timer.wait(holdMs);
-  const effect = pressed?.cutShort ? pressed : finishClick(aimed, { ...how, point }, had);
-  for (const [at, name] of [...modifiers.entries()].reverse()) sendModifier('keyup', name, modifiers.slice(0, at));
-  return { control, warnings, ...effect };
+  function release(): Effect {
+    const effect = pressed?.cutShort ? pressed : finishClick(aimed, { ...how, point }, had);
+    for (const [at, name] of [...modifiers.entries()].reverse()) sendModifier('keyup', name, modifiers.slice(0, at));
+    return { control, warnings, ...effect };
+  }
+  return holdMs ? QUEUES.timer.wait(holdMs).then(release) : release();
 }
 
 export async function hover(aimed: AimedElement, wanted: Point): Promise<Effect> {

@@ -30,6 +30,8 @@ export interface ElementLine {
   isNamedByContent: boolean;
   /** Whether a person can press or focus it. */
   acts: boolean;
+  /** A mark that stands in for a name. */
+  hint?: string;
   /** What follows the name, each in brackets. */
   marks: string[];
   /** Absent for a line that has no ref. */
@@ -113,17 +115,11 @@ export const hintingTitleOf = (element: Element, name: string): string =>
   (SIGN.test(name) && element.getAttribute('title')?.trim().slice(0, 80)) || '';
 
 /** What tells a control from others where its name does not. */
-function hintsFor(element: Element, name: string): string[] {
+function hintFor(element: Element, name: string): string | undefined {
   const title = hintingTitleOf(element, name);
-  if (title && title !== name) return [`title=${JSON.stringify(title)}`];
-  const icon =
-    !name &&
-    !holdsValue(element) &&
-    !isFrame(element) &&
-    element.localName !== 'canvas' &&
-    !wordingOf(element, 1) &&
-    iconOf(element);
-  return icon ? [`icon=${JSON.stringify(icon)}`] : [];
+  if (title && title !== name) return `title=${JSON.stringify(title)}`;
+  const icon = !name && !holdsValue(element) && !isFrame(element) && element.localName !== 'canvas' && iconOf(element);
+  return icon ? `icon=${JSON.stringify(icon)}` : undefined;
 }
 
 /** Undefined for an element that has no line. A label that stands in for its input has the input's line. */
@@ -143,17 +139,17 @@ export function elementLineOf(element: Element, style: CSSStyleDeclaration, read
   const isData = HOLDS_DATA.test(role);
   const isLabelled = (): boolean => subject.matches('[aria-label], [aria-labelledby]');
   const name = !isData || role === 'clickable' || isLabelled() ? nameOf(subject) : '';
-  const hints = acts || (role === 'img' && isStyledPicture(element, style)) ? hintsFor(subject, name) : [];
-  if (!name && !acts && hints.length === 0 && NEEDS_NAME.test(role)) return undefined;
+  const hint = acts || (role === 'img' && isStyledPicture(element, style)) ? hintFor(subject, name) : undefined;
+  if (!name && !acts && !hint && NEEDS_NAME.test(role)) return undefined;
   const isNamedByContent = name ? WORDED.test(role) && name === wordingOf(subject) : isData || WORDED.test(role);
   // A table's cells are many, and its rows have refs.
   const line = { role: role.slice(0, 40), name, isNamedByContent, acts, marks: [], content: '', options: '' };
   if (role === 'cell' && !acts) return line;
   const content = contentOf(subject);
-  const marks = [...hints, ...statesOf(subject, role, content)];
+  const marks = statesOf(subject, role, content);
   const options = element instanceof HTMLSelectElement ? optionsOf(element) : '';
-  return { ...line, element, marks, content, options, url: addressOf(element) };
+  return { ...line, element, hint, marks, content, options, url: addressOf(element) };
 }
 
-export const textOf = ({ role, name, marks, options }: ElementLine, more: string[] = []): string =>
-  `${role}${name && ` ${JSON.stringify(name)}`}${[...marks, ...more].map((mark) => ` [${mark}]`).join('')}${options}`;
+export const textOf = ({ role, name, hint, marks, options }: ElementLine, more: string[] = []): string =>
+  `${role}${name && ` ${JSON.stringify(name)}`}${[...(hint ? [hint] : []), ...marks, ...more].map((mark) => ` [${mark}]`).join('')}${options}`;

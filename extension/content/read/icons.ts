@@ -9,6 +9,8 @@ const ICON_NAME =
 const STYLE_WORD =
   /^(solid|regular|light|thin|brands|fw|lg|sm|xs|md|only|outlined?|filled|button|btn|svg|root|ui|has|with)$/i;
 
+const HASH = /(\d\D*){4}/;
+
 const fileNameIn = (address: string | null): string | undefined =>
   /^(?!data:).*?([a-z][\w-]*)(?:\.\w+)?(?:\?[^#]*)?$/i.exec((address ?? '').slice(0, 300))?.[1];
 
@@ -27,7 +29,9 @@ export function iconOf(element: Element): string | undefined {
   const own = [[...element.classList].slice(-2).join(' '), element.getAttribute('id')].filter((words) =>
     /^[a-z_ -]{3,}$/i.test(words ?? ''),
   );
-  return [...stated, ...named, ...files, ...own].find((hint) => hint && !STYLE_WORD.test(hint))?.slice(0, 40);
+  return [...stated, ...named, ...files, ...own]
+    .find((hint) => hint && !STYLE_WORD.test(hint) && !HASH.test(hint))
+    ?.slice(0, 40);
 }
 
 /** Whether a style sheet draws a small picture in an empty element. A script may well listen for clicks on it. */

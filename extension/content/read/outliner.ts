@@ -167,7 +167,11 @@ export class Outliner {
     if (unrendered) this.#add({ depth, text: unrendered, isScrollNote: true });
     const own = opened && this.lines[opened.at];
     if (!opened || !own) return;
-    const { entry, at } = opened;
+    const { at } = opened;
+    // The lines below it say more than its icon would.
+    const entry =
+      opened.entry.name || this.lines.length === at + 1 ? opened.entry : { ...opened.entry, hint: undefined };
+    if (entry.hint !== opened.entry.hint) this.#rename(own, entry, entry.name);
     if (this.lines.length - at - 1 <= MAX_NAME_LINES && (entry.isNamedByContent || entry.acts)) {
       const { name, inner } = saidOnce(entry, this.#takeFrom(at).slice(1));
       const [only] = inner;
@@ -175,14 +179,16 @@ export class Outliner {
         entry.role === 'clickable' && inner.length === 1 && only?.entry?.acts && ['', only.entry.name].includes(name);
       if (onlyWraps) this.#add({ ...only, depth: own.depth });
       else for (const line of [renamed(own, entry, name), ...inner]) this.#add(line);
-    } else if (entry.isNamedByContent) {
-      this.size -= sizeOf(own);
-      this.size += sizeOf(Object.assign(own, renamed(own, entry, '')));
-    }
+    } else if (entry.isNamedByContent) this.#rename(own, entry, '');
     // A legend or a caption comes first, and is the name.
     else if (this.lines[at + 1]?.text === lineOfText(entry.name)) {
       for (const line of this.#takeFrom(at + 1).slice(1)) this.#add(line);
     }
+  }
+
+  #rename(line: Draft, entry: ElementLine, name: string): void {
+    this.size -= sizeOf(line);
+    this.size += sizeOf(Object.assign(line, renamed(line, entry, name)));
   }
 
   /** Whether the element is a label whose words are in the line of its field. */

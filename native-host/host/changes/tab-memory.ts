@@ -13,6 +13,7 @@ const MAX_ERRORS = 5;
 const MAX_ERROR_CHARS = 400;
 /** An announcement is known in a line by this many of its first characters. */
 const KNOWN_BY_CHARS = 30;
+const MAX_EARLIER_PAGES = 8;
 const MAX_TABS = 50;
 
 const NOTES = {
@@ -38,6 +39,8 @@ export class TabMemory {
   errorsAfter = 0;
   #told: ReadPage = new Map();
   #untold: ReadPage = new Map();
+  /** The keys of the rows of the pages that it was told of before this one. */
+  #earlierPages: Set<string>[] = [];
   #announcements: Announcement[] = [];
   #errors: PageError[] = [];
   #note: string | undefined;
@@ -73,10 +76,7 @@ export class TabMemory {
   #linesOf(documentId: string, { rows, isWhole }: ReadDocument, tellsFocus: boolean): string[] {
     const told = this.#told.get(documentId);
     if (told && !isWhole) return rows.length ? [NOTES.large, ...linesThatCame(rows)] : [];
-    if (!told?.isWhole) {
-      const before = documentId === topOf(this.#untold) ? [...this.#told.values()][0]?.rows : undefined;
-      return linesOfNewPage(rows, () => compareRows(before ?? [], rows));
-    }
+    if (!told?.isWhole) return linesOfNewPage(rows, this.#earlierPages);
     const runs = compareRows(told.rows, rows);
     const focusedBefore = told.rows.find(({ isFocused }) => isFocused)?.ref;
     const gotFocus = runs.flatMap(({ kind, rows: some }) =>
@@ -87,6 +87,11 @@ export class TabMemory {
 
   #takeChanges(tellsFocus: boolean): string | undefined {
     const documents = [...this.#untold];
+    const isSamePage = documents.length === 0 || topOf(this.#told) === topOf(this.#untold);
+    if (!isSamePage) {
+      const keys = [...this.#told.values()].flatMap(({ rows }) => rows.map(({ key }) => key));
+      this.#earlierPages = [new Set(keys), ...this.#earlierPages].slice(0, MAX_EARLIER_PAGES);
+    }
     const lines = documents.flatMap(([id, read]) => this.#linesOf(id, read, tellsFocus));
     const goesOn = documents.some(([id, { isWhole }]) => !isWhole && !this.#told.has(id));
     const has = (text: string, { words }: Announcement): boolean =>
@@ -100,7 +105,6 @@ export class TabMemory {
       ...new Set(announced.map((one) => `+ ${lineOfAnnouncement(one)}`)),
       ...(this.#note ? [this.#note] : []),
     ];
-    const isSamePage = documents.length === 0 || topOf(this.#told) === topOf(this.#untold);
     this.#told = new Map([...(isSamePage ? this.#told : []), ...documents]);
     [this.#untold, this.#announcements, this.#note] = [new Map(), [], undefined];
     return fitted([...first, ...lines], goesOn) || undefined;
