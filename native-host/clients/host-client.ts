@@ -53,7 +53,7 @@ const outcomeUnknown = ({ name }: Tool): TabshotError =>
     `The link to the browser broke after ${name} may have been sent, so it may have taken effect. Look at the page before you repeat it.`,
   );
 
-/** Adds to a time-out that the action may have been sent. When a pause stops the call, the gate adds that. */
+/** Adds to a time-out that the action may have been sent. When a pause stops the call, the gate adds that. Steps say what was done. */
 function stoppedAfterSending(error: unknown): unknown {
   const { code, message } = failureOf(error);
   if (code !== 'TIMEOUT') return error;
@@ -141,7 +141,8 @@ export class HostClient implements ClientContext {
     signal?.throwIfAborted();
     markSent();
     const { answer, image, tab, ...kept } = await calls.tool(call, { signal, onNote: hear }).catch((error) => {
-      if (!hasCode(error, 'NO_BROWSER')) throw sent && tool.recordsItself ? stoppedAfterSending(error) : error;
+      if (!hasCode(error, 'NO_BROWSER'))
+        throw sent && tool.recordsItself && tool.name !== 'page_steps' ? stoppedAfterSending(error) : error;
       // That host is about to exit, and the next call must look for its successor.
       close();
       throw sent ? outcomeUnknown(tool) : error;

@@ -2,8 +2,10 @@ import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { BROWSERS } from '../rig/desktop.ts';
 import { slowly } from '../rig/site.ts';
+import { changesCases } from './changes-cases.ts';
 import { changingSiteCases } from './changing-sites.ts';
 import { testFilling } from './filling.ts';
+import { gestureCases } from './gesture-cases.ts';
 import { pointerCases, trustedCases } from './real-input-cases.ts';
 import { testUploading } from './uploading.ts';
 import { useActions } from './use-actions.ts';
@@ -28,7 +30,7 @@ describe.each(BROWSERS)('acting in %s', (name) => {
     await fill('#a', 'x');
     await click('#b');
     expect((await read('log.splice(0)')).join(' ')).toBe(
-      'focus:a beforeinput:a input:a pointerdown:b mousedown:b change:a blur:a focus:b pointerup:b mouseup:b click:b',
+      'pointerdown:a mousedown:a focus:a pointerup:a mouseup:a click:a beforeinput:a input:a pointerdown:b mousedown:b change:a blur:a focus:b pointerup:b mouseup:b click:b',
     );
     await click('#b', { count: 2 });
     await click('#b', { button: 'right' });
@@ -206,6 +208,8 @@ describe.each(BROWSERS)('acting in %s', (name) => {
   });
 
   changingSiteCases(world);
+  changesCases(world);
+  gestureCases(world, name);
   pointerCases(world, name);
   if (name === 'chrome') trustedCases(world);
 

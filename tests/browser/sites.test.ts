@@ -200,6 +200,7 @@ describe.each(BROWSERS)('%s', (name) => {
       await agent.call('page_fill', { target: { text: 'Query' }, text: 'shoes' });
       const unsent = await answering('search.test', 'Not now', () => agent.fails('page_press', { key: 'Enter' }));
       expect([refused.code, unsent.code]).toEqual(['BLOCKED_BY_USER', 'BLOCKED_BY_USER']);
+      expect((await agent.fails('page_press', { text: 's\n' })).message).toMatch(/first 1 of 2 keys.*search\.test/);
 
       const { navigated } = await answering('form.test', 'Allow for this session', () => click({ text: 'Pay' }));
       expect(navigated.title).toBe('Statement');

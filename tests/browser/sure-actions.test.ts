@@ -43,6 +43,22 @@ describe.each(BROWSERS)('actions and their records in %s', (name) => {
     expect((await details('click')).map(({ element }) => element.text)).toEqual(asked);
   });
 
+  test('each step and each typed key is in the trail with its frame, and no key of a password is named', async () => {
+    await show('<canvas tabindex=0></canvas><input aria-label=Name><input type=password>');
+    const steps = [
+      { action: 'click', target: { role: 'canvas' }, modifiers: ['Shift'], count: 3 },
+      { action: 'press', text: 'a7\tAda\tqz' },
+    ];
+    await call('page_steps', { steps });
+    await call('session_end');
+    expect(await audit('show')).toMatch(
+      /Clicked .*\(Shift, 3 times\).*Pressed a\b.*Pressed a key.*Pressed Tab.*“Ada”.*Pressed Tab/s,
+    );
+    const records = (await trail()).filter(({ eventType }) => eventType !== 'page_read');
+    expect(JSON.stringify(records.map(({ eventDetails }) => eventDetails))).not.toMatch(/"(7|q|z|qz)"/);
+    expect(records.filter(({ dataUrl }) => !dataUrl)).toEqual([]);
+  });
+
   test('switches, keys and numbers are recorded as what they were, and split fields not at all', async () => {
     const boxes = (name, count, size) =>
       Array.from({ length: count }, (_, at) => `<input id="${name}${at}" maxlength="${size}" size="2">`).join('');

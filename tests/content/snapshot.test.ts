@@ -36,6 +36,7 @@ const WHOLE = {
     `<div style="display:flex"><nav>${flowing(20)}</nav><main>${flowing(200)}</main></div>`,
   ),
   'a grid whose stated rows are all there': scroller(`<table role=grid aria-rowcount=24>${tableRows(24)}</table>`),
+  'the tiles of a map': `<div style="position:fixed;inset:0;overflow:hidden"><div style="position:absolute;width:2000px;height:2000px">${times(100, (i) => `<div style="position:absolute;left:${(i % 10) * 200}px;top:${Math.floor(i / 10) * 200}px">${i}</div>`)}</div></div>`,
   'one page of a table': `<table aria-rowcount=200>${tableRows(10)}</table>`,
 };
 
@@ -193,6 +194,101 @@ describe.each(BROWSERS)('%s', (name) => {
       <div><input aria-label=Code value=VALUE style="opacity:0"><span>VAL</span><span>UE</span></div>`);
     expect(lines.join()).not.toMatch(/VAL|UE/);
     expect(lines).toContain('combobox "Age" [filled]');
+  });
+
+  test('text that is struck out or raised reads as it looks', () =>
+    expectLines([
+      ['<p>Kettle <del>$8<b>0</b></del> <ins>$60</ins>', 'text "Kettle ~~$80~~ $60"'],
+      ['<p style="text-decoration:line-through">Buy <i>milk</i>', 'text "~~Buy~~ ~~milk~~"'],
+      ['<p>$19<sup>99</sup> $5<span style="font-size:50%;vertical-align:top">49</span>', 'text "$19^99 $5^49"'],
+      ['<a href=/k>Kettle <s>$80</s></a>', 'link /k', ' text "Kettle ~~$80~~"'],
+    ]));
+
+  test('a control with no words has the best hint there is', () => {
+    const box = 'display:inline-block;width:16px;height:16px';
+    const picture = `url('data:image/svg+xml,%3Csvg xmlns=%22http://www.w3.org/2000/svg%22/%3E')`;
+    return expectLines([
+      [`<button><i class="fa fa-solid fa-trash" style="${box};cursor:pointer"></i></button>`, 'button [icon="trash"]'],
+      ['<button><svg data-testid=DeleteIcon width=9 height=9></svg></button>', 'button [icon="Delete"]'],
+      ['<button><svg width=9 height=9><use href="/all.svg#pencil"/></svg></button>', 'button [icon="pencil"]'],
+      ['<button class="css-1x9a3k7"><img src="/f9380d82f6.png" width=9 height=9></button>', 'button'],
+      ['<button title="Move to trash">🗑</button>', 'button "🗑" [title="Move to trash"]'],
+      ['<button title="Save it"><i class=fa-save></i>Save</button>', 'button "Save"'],
+      [
+        `<div onclick=0 class=mail>Ann <span class=like style="${box};content:${picture}"></span></div>`,
+        'clickable',
+        ' text "Ann"',
+        ' img [icon="like"]',
+      ],
+      ['<canvas></canvas>', 'canvas'],
+    ]);
+  });
+
+  test('every role and title that a snapshot prints finds its element', async () => {
+    const page =
+      await open(`<!doctype html><div id=a onclick=0>Open</div><p id=b>Open it</p><canvas id=c></canvas><iframe id=d></iframe>
+      <button id=e title=Underline>U</button>`);
+    const targets = [
+      { role: 'clickable', text: 'Open' },
+      { role: 'text', text: 'Open it' },
+      { role: 'canvas' },
+      { role: 'iframe' },
+      { text: 'Underline' },
+    ];
+    const ids = await page.evaluate(
+      (all) => all.map((target) => read.readCalls.find(target).refs.map((ref) => refs.elementOf(ref).id)),
+      targets,
+    );
+    expect(ids.join()).toBe('a,b,c,d,e');
+  });
+
+  test('what lies in front comes first, and the controls under it are marked', async () => {
+    const page = '<button>Save</button><div style="height:2000px"></div><a href=/far>Far</a>';
+    const [shade, box] = ['position:fixed;inset:0;background:#0008', 'left:300px;top:200px;width:400px;height:300px'];
+    const lines = [
+      '(in front, covering the rest of the page)',
+      ' button "OK"',
+      'button "Save" [covered]',
+      'link "Far" [covered] /far',
+    ];
+    const plain = ['button "Save"', 'link "Far" /far'];
+    await expectLines([
+      [`${page}<div style="${shade}"><button>OK</button></div>`, ...lines],
+      [`${page}<div style="${shade}"></div><div style="position:absolute;${box}"><button>OK</button></div>`, ...lines],
+      [`<div style="position:fixed;inset:0;overflow:auto">${page}</div>`, ...plain],
+      [`<div style="${shade}"></div><div style="position:relative">${page}</div>`, ...plain],
+      [`${page}<div style="${shade};pointer-events:none"></div>`, ...plain],
+    ]);
+    const modal = await open(
+      `<!doctype html>${page}<div inert><button>OK</button></div><dialog id=d><button>OK</button></dialog><script>d.showModal()</script>`,
+    );
+    expect(
+      await modal.evaluate(() => read.readCalls.withinReach(read.readCalls.find({ role: 'button' }).refs)),
+    ).toEqual([false, false, true]);
+  });
+
+  test('values are shown when asked for, but for those of sensitive fields', async () => {
+    const page =
+      await open(`<!doctype html><input value=2027-01-02><input placeholder=Empty><select><option value="">Pick<option>Red</select>
+      <select><option>Red<option selected>Green</select><input type=range value=45><div contenteditable><p>A <b>text</b></p>
+<p><br></p><div>of<br>lines<br></div></div><textarea>${'word '.repeat(50)}</textarea>
+      <input type=password value=hunter2><input autocomplete=one-time-code value=482915><input value="4242 4242 4242 4242">`);
+    const lines = await page.evaluate(() =>
+      read.readCalls.outline({ chars: 1e5, values: true }).lines.map(({ text }) => text.replace(/ \[ref=.*/, '')),
+    );
+    expect(lines).toEqual([
+      'textbox [filled] [value="2027-01-02"]',
+      'textbox "Empty"',
+      'combobox',
+      'combobox [filled] [value="Green"]',
+      'slider [filled] [value="45"]',
+      'textbox [filled] [value="A text\\n\\nof\\nlines"]',
+      'textbox [filled]',
+      `value "${'word '.repeat(50)}"`,
+      'textbox [type=password] [filled]',
+      'textbox [filled]',
+      'textbox [filled]',
+    ]);
   });
 
   test('a list that renders only some of its rows says so, and no other does', async () => {

@@ -76,6 +76,7 @@ describe('after a fill', () => {
       ['page_click', { ...at('button'), button: 'right' }, 'READ_REFUSED'],
       ['page_click', { point: { x: 9, y: 9 } }, 'SELECTOR_REFUSED'],
       ['page_scroll', { to: { x: 0, y: 9 } }, 'SELECTOR_REFUSED'],
+      ['page_scroll', { ...at('button'), to: { x: 0, y: 9 } }, 'READ_REFUSED'],
       ['page_count', at('input[value^=h]'), 'SELECTOR_REFUSED'],
       ['page_count', { target: { text: 'hunter' } }, 'SELECTOR_REFUSED'],
       ['page_wait', at('#n4'), 'SELECTOR_REFUSED'],

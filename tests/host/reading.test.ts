@@ -14,7 +14,7 @@ async function agentOn(page) {
 const rowsOf = ({ tree }) => tree.split('\n').filter((row) => row.startsWith('- '));
 
 test('the parts of a snapshot have every line once, also when the page changes above them', async () => {
-  const page = { lines: paragraphs(800) };
+  const page = { lines: paragraphs(750) };
   const wanted = page.lines.map(({ text }) => `- ${text}`);
   const agent = await agentOn(page);
   const first = await agent.call('page_snapshot');

@@ -45,11 +45,25 @@ async function preferReachable(job: Job, matches: Match[]): Promise<Match[]> {
   return reachable.length === 1 ? reachable : matches;
 }
 
+const mentionsOf = async (matches: Match[]): Promise<string> => {
+  const listed = await Promise.all(
+    matches.slice(0, LISTED_MATCHES).map(({ document, ref }) => document.call('mention', ref)),
+  );
+  return listed.join('; ') + (matches.length > listed.length ? '; …' : '');
+};
+
+/** A caller that names what it has not seen yet must guess its role. */
+async function underOtherRoles(job: Job, { text, role, ref, selector }: Target): Promise<string[]> {
+  const others = text && role && !ref && !selector && !job.policy.blackout ? await findAll(job, { text }) : [];
+  return others.length ? [`Without the role, the text matches ${await mentionsOf(others)}.`] : [];
+}
+
 export async function findOne(job: Job, target: Target): Promise<Match> {
   const matches = await findAll(job, target);
   if (target.ref && matches.length === 0) await refuseLostRef(job, target.ref);
-  const leftOut = matches.length === 0 ? await job.withheldFramesWarnings() : [];
-  if (leftOut.length) throw new TabshotError('TARGET_NOT_FOUND', [notFound(target, 0).message, ...leftOut].join(' '));
+  const hints =
+    matches.length === 0 ? [...(await underOtherRoles(job, target)), ...(await job.withheldFramesWarnings())] : [];
+  if (hints.length) throw new TabshotError('TARGET_NOT_FOUND', [notFound(target, 0).message, ...hints].join(' '));
   const match = await pickOne(target.nth === undefined ? await preferReachable(job, matches) : matches, target);
   if (match.isFrame) await askAboutFrame(job, { document: match.document, owner: match.ref });
   return match;
@@ -57,13 +71,9 @@ export async function findOne(job: Job, target: Target): Promise<Match> {
 
 export async function pickOne(matches: Match[], target: Target): Promise<Match> {
   if (target.nth === undefined && matches.length > 1) {
-    const listed = await Promise.all(
-      matches.slice(0, LISTED_MATCHES).map(({ document, ref }) => document.call('mention', ref)),
-    );
-    const more = matches.length > listed.length ? '; …' : '';
     throw new TabshotError(
       'TARGET_AMBIGUOUS',
-      `${matches.length} elements match: ${listed.join('; ')}${more}. Give one's ref, or add role or nth (from 0).`,
+      `${matches.length} elements match: ${await mentionsOf(matches)}. Give one's ref, or add role or nth (from 0).`,
     );
   }
   const match = matches[target.nth ?? 0];

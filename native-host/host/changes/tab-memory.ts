@@ -6,8 +6,9 @@ import { shortened } from '../../../protocol/words/amounts.ts';
 import type { PageChanges, PageError } from '../../tools/context.ts';
 import { publicEntry } from '../page-events/console.ts';
 import { compareRows } from './compare.ts';
+import { type EarlierPage, linesOfNewPage } from './new-page.ts';
 import { rowsOf, type SnapshotRow } from './rows.ts';
-import { fitted, linesOfChange, linesOfNewPage, linesThatCame } from './wording.ts';
+import { fitted, linesOfChange, linesThatCame } from './wording.ts';
 
 const MAX_ERRORS = 5;
 const MAX_ERROR_CHARS = 400;
@@ -23,6 +24,8 @@ const NOTES = {
 };
 
 interface ReadDocument {
+  /** Of the tab. */
+  url: string;
   rows: SnapshotRow[];
   isWhole: boolean;
 }
@@ -39,8 +42,7 @@ export class TabMemory {
   errorsAfter = 0;
   #told: ReadPage = new Map();
   #untold: ReadPage = new Map();
-  /** The keys of the rows of the pages that it was told of before this one. */
-  #earlierPages: Set<string>[] = [];
+  #earlierPages: EarlierPage[] = [];
   #announcements: Announcement[] = [];
   #errors: PageError[] = [];
   #note: string | undefined;
@@ -53,7 +55,9 @@ export class TabMemory {
     if (!isWhole && topOf(this.#told) === documentId) return;
     const ids = new Set([documentId, ...lines.flatMap((line) => line.documentId ?? [])]);
     const linesIn = (id: string) => lines.filter((line) => (line.documentId ?? documentId) === id);
-    this.#told = new Map([...ids].map((id) => [id, { rows: isWhole ? rowsOf(linesIn(id), page.url) : [], isWhole }]));
+    this.#told = new Map(
+      [...ids].map((id) => [id, { url: page.url, rows: isWhole ? rowsOf(linesIn(id), page.url) : [], isWhole }]),
+    );
     this.#untold = new Map();
   }
 
@@ -68,15 +72,15 @@ export class TabMemory {
     for (const { documentId, lines, isWhole, announcements } of documents ?? []) {
       const earlier = !isWhole && this.#told.has(documentId) ? this.#untold.get(documentId) : undefined;
       const rows = [...(earlier?.isWhole === false ? earlier.rows : []), ...rowsOf(lines, page.url)];
-      this.#untold.set(documentId, { rows, isWhole });
+      this.#untold.set(documentId, { url: page.url, rows, isWhole });
       this.#announcements.push(...announcements);
     }
   }
 
-  #linesOf(documentId: string, { rows, isWhole }: ReadDocument, tellsFocus: boolean): string[] {
+  #linesOf(documentId: string, { url, rows, isWhole }: ReadDocument, tellsFocus: boolean): string[] {
     const told = this.#told.get(documentId);
     if (told && !isWhole) return rows.length ? [NOTES.large, ...linesThatCame(rows)] : [];
-    if (!told?.isWhole) return linesOfNewPage(rows, this.#earlierPages);
+    if (!told?.isWhole) return linesOfNewPage(rows, url, this.#earlierPages);
     const runs = compareRows(told.rows, rows);
     const focusedBefore = told.rows.find(({ isFocused }) => isFocused)?.ref;
     const gotFocus = runs.flatMap(({ kind, rows: some }) =>
@@ -89,8 +93,11 @@ export class TabMemory {
     const documents = [...this.#untold];
     const isSamePage = documents.length === 0 || topOf(this.#told) === topOf(this.#untold);
     if (!isSamePage) {
-      const keys = [...this.#told.values()].flatMap(({ rows }) => rows.map(({ key }) => key));
-      this.#earlierPages = [new Set(keys), ...this.#earlierPages].slice(0, MAX_EARLIER_PAGES);
+      const left = [...this.#told.values()].map(({ url, rows }) => ({
+        url,
+        keys: new Set(rows.map(({ key }) => key)),
+      }));
+      this.#earlierPages = [...left, ...this.#earlierPages].slice(0, MAX_EARLIER_PAGES);
     }
     const lines = documents.flatMap(([id, read]) => this.#linesOf(id, read, tellsFocus));
     const goesOn = documents.some(([id, { isWhole }]) => !isWhole && !this.#told.has(id));

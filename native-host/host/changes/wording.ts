@@ -8,12 +8,8 @@ import type { SnapshotRow } from './rows.ts';
 const MAX_GONE_ROWS = 6;
 const MAX_GONE_CHARS = 80;
 const MAX_ROW_CHARS = 300;
-const SHORT_PAGE_CHARS = 1000;
-const LEAST_MENU_ROWS = 4;
-const MENU_BOX = /^(navigation|banner|contentinfo|toolbar|menubar|tablist)\b/;
-const MENU_PART = /^(link|button|clickable|menu|form|group|list)\b|^text "\P{L}"$/u;
 /** Leaves room for the last line, which says that there is more. */
-const ROOM = CHANGES_CHARS - 100;
+export const ROOM = CHANGES_CHARS - 100;
 
 export const sizeOfLines = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length + 1, 0);
 
@@ -41,31 +37,6 @@ export function linesOfChange(runs: RowRun[]): string[] {
     ...linesThatWent(went, MAX_GONE_ROWS),
     ...runs.flatMap(({ kind, rows }) => (kind === 'came' ? linesThatCame(rows) : [])),
   ];
-}
-
-/** For each row, whether it is a part of a menu: in a box for menus, or a link or a button that is in no table. */
-function inMenus(rows: SnapshotRow[]): boolean[] {
-  const around: SnapshotRow[] = [];
-  return rows.map((row) => {
-    while ((around.at(-1)?.depth ?? -1) >= row.depth) around.pop();
-    around.push(row);
-    const isIn = (role: RegExp): boolean => around.some(({ words }) => role.test(words));
-    return isIn(MENU_BOX) || (MENU_PART.test(row.words) && !isIn(/^row\b/));
-  });
-}
-
-/** A long page is told without the menus that the tab's earlier pages had too. `earlier` has the keys of their rows. */
-export function linesOfNewPage(rows: SnapshotRow[], earlier: Set<string>[]): string[] {
-  const whole = linesThatCame(rows);
-  if (sizeOfLines(whole) <= SHORT_PAGE_CHARS) return whole;
-  const isKnown = inMenus(rows).map((isMenu, at) => isMenu && earlier.some((keys) => keys.has(rows[at]?.key ?? '')));
-  const lines: string[] = [];
-  for (let at = 0, end = 0; at < whole.length; at = end) {
-    while (isKnown[end]) end++;
-    if (end - at >= LEAST_MENU_ROWS) lines.push(`(${end - at} lines as before)`);
-    else lines.push(...whole.slice(at, ++end));
-  }
-  return lines;
 }
 
 /** `goesOn` says that the lines are themselves only a start. */

@@ -35,18 +35,19 @@ export function loadingCases(world) {
       await show(`<a href="${attachment('Köln.csv')}">By header</a> <a href="${archive}" download="named.zip">By attribute</a>
       <a href="${attachment('new-tab.csv')}" target=_blank>In a new tab</a> <button onclick="${exporting}">Export</button>`);
     const before = await tabIds();
-    const saved = (filename) => until(filename, () => existsSync(join(world.desk.home, 'Downloads', filename)));
+    const named = (filename) => ({ filename, path: join(world.desk.home, 'Downloads', filename) });
+    const saved = (filename) => until(filename, () => existsSync(named(filename).path));
     for (const [text, filename] of [
       ['By header', 'Köln.csv'],
       ['By attribute', 'named.zip'],
       ['In a new tab', 'new-tab.csv'],
       ['Export', 'made.csv'],
     ]) {
-      expect(await click({ text }), text).toEqual({ tab, download: { filename }, warnings: [] });
+      expect(await click({ text }), text).toEqual({ tab, download: named(filename), warnings: [] });
       await saved(filename);
     }
     const opened = await call('tab_open', { url: attachment('opened.csv') });
-    expect([opened.tab, opened.download, opened.warnings]).toEqual([undefined, { filename: 'opened.csv' }, []]);
+    expect([opened.tab, opened.download, opened.warnings]).toEqual([undefined, named('opened.csv'), []]);
     const redirect = world.site.add(answering(302, { location: archive }));
     expect(await call('page_navigate', { url: redirect })).toMatchObject({ tab, download: {}, warnings: [] });
     await saved('opened.csv');
