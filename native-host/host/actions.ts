@@ -16,7 +16,7 @@ import type {
   ToolResult,
 } from '../tools/context.ts';
 import { type AdmittedCall, type CallInTab, inTab, noteTab } from './admitted-call.ts';
-import { followUpRequest, withFollowUp } from './follow-up.ts';
+import { type FollowUpOptions, followUpRequest, withFollowUp } from './follow-up.ts';
 import { pageEventsOf, sendDialogReply } from './page-events/dialogs.ts';
 import { sendAction } from './recorder/send-action.ts';
 
@@ -77,11 +77,7 @@ export async function navigate(to: Destination, { look }: LookOption, call: Call
   return { ...result, ...(await withFollowUp(result.answer, loaded, { look }, call)) };
 }
 
-async function outcomeOf(
-  acted: Acted,
-  options: LookOption & { tellsFocus?: boolean },
-  call: CallInTab,
-): Promise<PageResult<ActionAnswer>> {
+async function outcomeOf(acted: Acted, options: FollowUpOptions, call: CallInTab): Promise<PageResult<ActionAnswer>> {
   const { browser, policy } = call;
   const { page, navigated, stopped, opened } = acted;
   const { warnings, wholeDialog, ...events } = pageEventsOf(acted, policy.forExtension, browser.isPrivate);
@@ -138,5 +134,5 @@ export async function scroll(
 ): Promise<ToolResult<{ position: Point } & PageChanges>> {
   const { extension, scope, signal } = call;
   const scrolled = await extension.scroll({ ...scope, to, ...followUpRequest({ look }, call, scope.tab) }, { signal });
-  return withFollowUp({ position: scrolled.position }, scrolled, { look }, call);
+  return withFollowUp({ position: scrolled.position }, scrolled, { look, hasOwnRecord: false }, call);
 }

@@ -5,7 +5,7 @@ import type { LookOption, PageChanges, ToolResult } from '../tools/context.ts';
 import type { AdmittedCall, CallInTab } from './admitted-call.ts';
 import { TabMemory } from './changes/tab-memory.ts';
 import { lookRequest, withWarnings } from './image/look.ts';
-import { type Placed, pageWasRead, withLook } from './reads.ts';
+import { type Placed, withLook } from './reads.ts';
 
 /** A terminal command has no use for changes, and in a blackout the page is not read. */
 const memoriesOf = ({ browser, session }: AdmittedCall) => (browser.secrets.blackout ? undefined : session.memories);
@@ -19,18 +19,27 @@ export function followUpRequest({ look }: LookOption, call: AdmittedCall, tab: n
   };
 }
 
+export interface FollowUpOptions extends LookOption {
+  /** A move of the focus is a change, as it is after a key. */
+  tellsFocus?: boolean;
+  /** False for a call that has left nothing in the trail. */
+  hasOwnRecord?: boolean;
+}
+
 export async function withFollowUp<Answer extends Placed>(
   done: Answer,
   { look: looked, reading }: FollowedUp,
-  { look, tellsFocus = false }: LookOption & { tellsFocus?: boolean },
+  { look, tellsFocus = false, hasOwnRecord = true }: FollowUpOptions,
   call: CallInTab,
 ): Promise<ToolResult<Answer & PageChanges>> {
   const { answer, picture } = look ? await withLook(done, looked, call) : { answer: done, picture: undefined };
   const memory = memoriesOf(call)?.of(call.scope.tab);
   const mayRead = reading && !isClosedTo(call.policy.forExtension, reading.page.url);
-  const read = mayRead ? await pageWasRead(call.call.name, reading.page, call) : undefined;
+  const unrecorded = mayRead
+    ? await call.recorder?.changesRead(call.call.name, call.scope.tab, reading.page, hasOwnRecord)
+    : [];
   if (mayRead) memory?.noteReading(reading);
   // The steps of one call are told of together.
   const { warnings = [], ...news } = (!call.isStep && memory?.tell({ tellsFocus })) || {};
-  return { answer: { ...withWarnings(answer, [...(read?.warnings ?? []), ...warnings]), ...news }, picture };
+  return { answer: { ...withWarnings(answer, [...(unrecorded ?? []), ...warnings]), ...news }, picture };
 }

@@ -69,7 +69,7 @@ export async function runSteps(steps: Step[], { look }: LookOption, call: CallIn
     return withFollowUp(
       answer,
       ended || {},
-      { ...options, tellsFocus: steps[answer.done - 1]?.action === 'press' },
+      { ...options, hasOwnRecord: false, tellsFocus: steps[answer.done - 1]?.action === 'press' },
       now,
     );
   }

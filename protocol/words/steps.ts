@@ -112,7 +112,7 @@ function dialogWords({ dialog, inputValue }: EventDetails, maxChars: number): Wo
 
 function readingVerb(tool = ''): string {
   if (tool === 'page_console') return 'Read the console of';
-  return /^page_(screenshot|snapshot)$/.test(tool) ? 'Looked at' : 'Opened';
+  return /^page_(screenshot|snapshot|scroll|steps)$/.test(tool) ? 'Looked at' : 'Opened';
 }
 
 /** What happened, and to what. Only the subject can hold a page's or an agent's text, which `maxChars` shortens. */

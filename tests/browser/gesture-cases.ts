@@ -48,7 +48,7 @@ export function gestureCases(world, name) {
 
   test('a fill presses its field first, as a person would', async () => {
     const { read } = await show(
-      `<input id=town onmousedown="list.hidden = false; document.title = event.isTrusted"><p id=list hidden>Rome</p>`,
+      `<input id=town onmousedown="towns.hidden = false; document.title = event.isTrusted"><p id=towns hidden>Rome</p>`,
     );
     expect((await fill('#town', 'Ro')).changes).toContain('+ text "Rome"');
     expect(await read('document.title')).toBe(`${name === 'chrome'}`);

@@ -91,12 +91,19 @@ test('a page that could not be read is not passed off as unchanged', async () =>
   expect(await after(['text "b"'])).toBe('- text "a"\n+ text "b"');
 });
 
-test('changes count as reading: the trail has it, and a site that is not allowed tells nothing', async () => {
+test('a page of a site that is not allowed tells nothing', async () => {
   const { agent, after } = await agentOnPage();
   const errors = [{ level: 'error', source: 'console', text: 'Balance 8841' }];
   expect(await after(['text "Balance"'], { page: { url: 'https://bank.test/', title: '' }, errors })).toBeUndefined();
-  expect(await after(['text "a"'])).toBe('+ text "a"');
-  expect(await agent.trail()).toMatchObject([{ eventType: 'page_read', url: 'http://127.0.0.1/' }]);
+  expect(JSON.stringify(await agent.call('page_scroll', { to: { x: 0, y: 0 } }))).not.toContain('Balance');
+});
+
+test('a scroll that is the first to read a page is in the trail', async () => {
+  const { extension, agent } = await agentOnPage();
+  const reading = { page: extension.tabs.get(1), documents: [], isUnfinished: false, errors: [], errorsAfter: 0 };
+  extension.answers.scroll = ({ to }) => ({ position: to.point, reading });
+  for (const y of [1, 2]) await agent.call('page_scroll', { to: { x: 0, y } });
+  expect(await agent.trail()).toMatchObject([{ eventType: 'page_read', eventDetails: { tool: 'page_scroll' } }]);
 });
 
 test('no page is read for a terminal command, or in a blackout', async () => {

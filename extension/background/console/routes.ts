@@ -16,8 +16,7 @@ const MAX_ENTRIES = 100;
 const BLOCKED_SITE = '(a site in blockedHosts)';
 
 /** The browser asks for it by itself, whatever the page says. */
-const isFavicon = ({ source, url = '' }: LoggedEntry): boolean =>
-  source === 'request' && URL.parse(url)?.pathname === '/favicon.ico';
+const isFavicon = ({ source, url = '' }: LoggedEntry): boolean => source === 'request' && url.endsWith('/favicon.ico');
 
 /** A page's own request to a blocked site fails, which the agent may need to know. It is not told where that led. */
 function withoutBlockedSites(entry: LoggedEntry, { blockedHosts }: Policy): LoggedEntry[] {

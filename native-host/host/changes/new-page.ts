@@ -85,9 +85,10 @@ export function linesOfNewPage(rows: SnapshotRow[], url: string, earlier: Earlie
   const isWrapper = ({ row }: Placed, at: number): boolean =>
     WRAPPER.test(row.words) && (rows[at + 1]?.depth ?? 0) > row.depth && (rows[at + 2]?.depth ?? 0) <= row.depth;
   const all = placed(rows).filter((one, at) => !isWrapper(one, at));
+  const known = new Set(all.filter((one) => isKnown(one, url, earlier)));
   const fresh = withRunsLeftOut(
     all,
-    (one) => isKnown(one, url, earlier),
+    (one) => known.has(one) && known.size < all.length,
     ({ length }) => (length >= LEAST_KNOWN_ROWS ? `(${length} lines as before)` : undefined),
   );
   if (sizeOfLines(linesOf(fresh)) <= ROOM) return linesOf(fresh);

@@ -58,6 +58,8 @@ export class Recorder {
   /** Set when the session has acted since the last `flush`. */
   owesFrames = false;
   readonly #readPages = new Set<string>();
+  /** Those whose changes were told. */
+  readonly #followedPages = new Set<string>();
 
   constructor(
     readonly session: TrailSession,
@@ -132,6 +134,14 @@ export class Recorder {
     const warnings = await this.pageRead(tool, tab, page, { tool });
     if (warnings.length) this.#readPages.delete(key);
     return warnings;
+  }
+
+  /** The same for `changes`. The record of an action or an arrival already says that the session has been on its page. */
+  async changesRead(tool: string, tab: number, page: PageName, hasOwnRecord: boolean): Promise<string[]> {
+    const key = `${tab} ${page.url}`;
+    const isKnown = hasOwnRecord || this.#followedPages.has(key);
+    this.#followedPages.add(key);
+    return isKnown ? [] : this.firstRead(tool, tab, page);
   }
 
   /** Gives the session's last actions their frames, as the page is about to change. */
