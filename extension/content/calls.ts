@@ -7,7 +7,7 @@ import { frameOwnerCalls } from './dom/frame-owners.ts';
 import { formCalls } from './forms/calls.ts';
 import { uploadCalls } from './forms/upload-calls.ts';
 import { guardCalls } from './guards/calls.ts';
-import { inputCalls } from './input/calls.ts';
+import { clickCall, inputCalls } from './input/calls.ts';
 import { dragCalls } from './input/drag.ts';
 import { readCalls } from './read/calls.ts';
 import { secretCalls } from './secrets/calls.ts';
@@ -25,6 +25,7 @@ export function pageCalls(closed: AbortSignal): PageCalls {
     ...actionCalls({ watchAction, endLook: settling.endLook }, closed),
     ...captureCalls(closed),
     ...inputCalls,
+    click: clickCall(closed),
     ...dragCalls(closed),
     ...guardCalls(closed),
     ...secretCalls(closed),

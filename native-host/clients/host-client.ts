@@ -114,7 +114,9 @@ export class HostClient implements ClientContext {
     const load = (given: unknown): Promise<Pick<WireReply, 'answer' | 'image'>> => {
       const [fileUrl] = fileUrlsIn(given);
       if (!fileUrl) return this.#send(tool, { ...request, input: given }, options);
-      return this.#localPages.open(fileUrl, admit, (url) => load(withServedUrl(given, fileUrl, url)));
+      return this.#localPages.open(fileUrl, admit, (url) => load(withServedUrl(given, fileUrl, url)), {
+        outlivesFailure: tool.name === 'page_steps',
+      });
     };
     const { answer, image } = await load(request.input);
     if (tool.name === 'tab_close') this.#localPages.closeTab(answer.tab);

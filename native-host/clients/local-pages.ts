@@ -53,22 +53,29 @@ export class LocalPages {
     fileUrl: string,
     admit: ((real: string) => Promise<void>) | undefined,
     load: (url: string) => Promise<Reply>,
+    { outlivesFailure = false } = {},
   ): Promise<Reply> {
     const page = await findPage(pathOfFileUrl(fileUrl), admit);
     const server = await (await import('./folder-server.ts')).serveFolderOf(page);
     try {
       const { search, hash } = new URL(fileUrl);
       const reply = await load(server.url + search + hash);
-      const servers = [...(this.#servers.get(reply.answer.tab) ?? []), server];
-      if (servers.length > SERVERS_PER_TAB) servers.shift()?.close();
-      // What the tab's earlier pages lacked is no news about this one.
-      for (const earlier of servers.slice(0, -1)) earlier.takeMissing();
-      this.#servers.set(reply.answer.tab, servers);
+      this.#keep(reply.answer.tab, server);
       return reply;
     } catch (error) {
-      server.close();
+      // A failure names no tab, so the server then lasts as long as the session.
+      if (outlivesFailure) this.#keep(undefined, server);
+      else server.close();
       throw error;
     }
+  }
+
+  #keep(tab: unknown, server: FolderServer): void {
+    const servers = [...(this.#servers.get(tab) ?? []), server];
+    if (servers.length > SERVERS_PER_TAB) servers.shift()?.close();
+    // What the tab's earlier pages lacked is no news about this one.
+    for (const earlier of servers.slice(0, -1)) earlier.takeMissing();
+    this.#servers.set(tab, servers);
   }
 
   /** Adds a warning about the files that the tab's page did not get, since its picture lacks them. */

@@ -13,6 +13,7 @@ export interface AdmittedCall {
   call: Call;
   /** Its place among the session's calls. */
   callNumber: number;
+  beganAt: number;
   browser: Browser;
   session: Session;
   config: Config;

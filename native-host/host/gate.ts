@@ -114,6 +114,7 @@ async function runTool(
   const tool = toolToRun(browser, call.name);
   const { secrets } = browser;
   const callNumber = session.tab.numberCall();
+  const beganAt = Date.now();
   const limit = {
     ms: CALL_DEADLINE_MS,
     late: () => new TabshotError('TIMEOUT', `${tool.name} did not finish in ${CALL_DEADLINE_MS / 1000} s.`),
@@ -131,6 +132,7 @@ async function runTool(
       return runAdmitted(tool, {
         call,
         callNumber,
+        beganAt,
         browser,
         session,
         config,

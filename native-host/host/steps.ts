@@ -50,7 +50,7 @@ function stepFailure(
 export async function runSteps(steps: Step[], { look }: LookOption, call: CallInTab): Promise<ToolResult<StepsAnswer>> {
   const { tab } = call.scope;
   const ms = LIMIT_MS[call.session.caller === 'mcp' ? 'mcp' : 'other'];
-  const endsAt = Date.now() + ms;
+  const endsAt = call.beganAt + ms;
   const late = (): TabshotError =>
     new TabshotError('TIMEOUT', `The steps have ${ms / 1000} s together. This one may have taken effect.`);
   let answer: StepsAnswer = { done: 0, warnings: [] };

@@ -43,7 +43,12 @@ const action = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('hover'), at: targetOrPoint }),
   z.object({ kind: z.literal('drag'), route: dragRoute }),
   z.object({ kind: z.literal('upload'), target: targetSchema, files: z.array(uploadFileSchema) }),
-  z.object({ kind: z.literal('press'), keys: z.array(z.string()) }),
+  z.object({
+    kind: z.literal('press'),
+    keys: z.array(z.string()),
+    /** Together the keys spell what the trail must not keep, so it names none of them. */
+    spellsSecret: z.boolean().optional(),
+  }),
 ]);
 export type Action = z.infer<typeof action>;
 

@@ -21,6 +21,8 @@ const documentReading = z.object({
   lines: z.array(lineSchema),
   /** False for a large document. The lines are then of its start if it is new, and else of the elements that have changed. */
   isWhole: z.boolean(),
+  /** Of a large document: its markup has changed, whether or not the lines tell how. */
+  hasMutated: z.boolean().optional(),
   announcements: z.array(announcementSchema),
 });
 export type DocumentReading = z.infer<typeof documentReading>;
@@ -32,7 +34,8 @@ export const pageReadingSchema = z.object({
   documents: z.array(documentReading).optional(),
   isUnfinished: z.boolean(),
   errors: z.array(consoleEntrySchema),
-  errorsAfter: z.number(),
+  /** Absent if the console did not answer in time. */
+  errorsAfter: z.number().optional(),
 });
 export type PageReading = z.infer<typeof pageReadingSchema>;
 

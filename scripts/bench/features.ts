@@ -33,10 +33,12 @@ const FEATURES: Feature[] = [
     flags: ['--full-page', '--part', '1'],
   },
   { title: 'A snapshot', tool: 'page_snapshot', method: 'snapshot' },
+  { title: 'Find', tool: 'page_snapshot', method: 'snapshot', input: () => ({ find: 'Tray' }) },
   { title: 'Count', tool: 'page_count', method: 'count', input: () => at('button') },
   { title: 'Wait for what is there', tool: 'page_wait', method: 'waitForSelector', input: () => at('#card') },
   { title: 'The console', tool: 'page_console', method: 'readConsole' },
   { title: 'Fill', tool: 'page_fill', method: 'fill', input: (round) => ({ ...at('#note'), text: `Note ${round}` }) },
+  { title: 'Type 20 keys', tool: 'page_press', method: 'press', input: () => ({ text: 'twenty keys in a row' }) },
   { title: 'Press', tool: 'page_press', method: 'press', input: () => ({ key: 'Escape' }) },
   { title: 'Hover', tool: 'page_hover', method: 'hover', input: (round) => at(round % 2 ? '#card' : '#tray') },
   {
@@ -44,6 +46,18 @@ const FEATURES: Feature[] = [
     tool: 'page_drag',
     method: 'drag',
     input: () => ({ from: at('#card').target, to: at('#tray').target }),
+  },
+  {
+    title: 'Three steps',
+    tool: 'page_steps',
+    method: 'steps',
+    input: (round) => ({
+      steps: [
+        { action: 'click', ...at('#card') },
+        { action: 'fill', ...at('#note'), text: `Step ${round}` },
+        { action: 'press', key: 'Enter' },
+      ],
+    }),
   },
   {
     title: 'Scroll',

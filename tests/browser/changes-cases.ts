@@ -56,11 +56,16 @@ export function changesCases(world) {
     );
     expect(await world.tree()).toContain('- announcement "Saved" [gone]');
     expect((await world.click('button')).changes).toBeUndefined();
+    await read('document.querySelector("button").onclick = () => (live.textContent = "Wrong password")');
+    expect(withoutRefs(await world.click('button'))).toEqual(['+ text "Wrong password"']);
+    expect(withoutRefs(await world.click('button'))).toEqual(['+ announcement "Wrong password"']);
+    await read('document.querySelector("button").onclick = () => live.replaceWith(live.cloneNode(true))');
+    expect((await world.click('button')).changes).toBeUndefined();
   });
 
   test('a page of 200,000 nodes is not read whole after a click, which still says what came', async () => {
     await show('');
-    const page = `<button onclick="document.body.insertAdjacentHTML('beforeend', '<h2>The news</h2>')">Go</button><h1>Long</h1>
+    const page = `<button onclick="document.body.insertAdjacentHTML('beforeend', '<h2>The news</h2>')">Go</button><h1 onclick="rows.firstChild.remove()">Long</h1>
       <div id=rows style="content-visibility:auto"></div><script>rows.innerHTML = '<p>A row</p>'.repeat(100000)</script>`;
     const { changes } = await call('page_navigate', { url: world.site.add(page) });
     expect(changes).toMatch(/^\+ button "Go".*There is more/s);
@@ -69,6 +74,7 @@ export function changesCases(world) {
       expect.stringContaining('too large'),
       '+ heading "The news" [level=2]',
     ]);
+    expect((await world.click('h1')).changes).toMatch(/too large.*has changed/);
   });
 
   test('errors are told once, five at most, and without a password', async () => {

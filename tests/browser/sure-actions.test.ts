@@ -59,6 +59,12 @@ describe.each(BROWSERS)('actions and their records in %s', (name) => {
     expect(records.filter(({ dataUrl }) => !dataUrl)).toEqual([]);
   });
 
+  test('the keys of a card number that is typed into no field are not named', async () => {
+    await show('<p>A till');
+    await call('page_press', { text: '4242424242424242' });
+    expect((await details('key_result')).map(({ inputValue }) => inputValue)).toEqual(Array(16).fill(null));
+  });
+
   test('switches, keys and numbers are recorded as what they were, and split fields not at all', async () => {
     const boxes = (name, count, size) =>
       Array.from({ length: count }, (_, at) => `<input id="${name}${at}" maxlength="${size}" size="2">`).join('');

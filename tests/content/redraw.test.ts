@@ -25,6 +25,7 @@ const CASES = {
   'the next page comes': ['101|Refund, 102|Sale', '245|Refund, 246|Sale', [null, null]],
   'rows are numbered anew': ['Step 1|boil, Step 2|fry, Step 3|eat', 'Step 1|fry, Step 2|eat', [null, null, null]],
   'two rows swap their states': ['open|Apple, paid|Pear', 'paid|Apple, open|Pear', [null, null]],
+  'another row takes the place of one': ['Ann|Due, Bob|Paid', 'Cleo|Due, Bob|Paid', [null, 1]],
   'rows read the same': ['Apple|1, Apple|1', 'Apple|1, Apple|1', [null, null]],
   'a row has got a twin': ['Apple|1, Pear|2', 'Apple|1, Apple|1, Pear|2', [null, 2]],
 };
@@ -96,6 +97,19 @@ describe.each(BROWSERS)('%s', (name) => {
       ],
     ]);
     expect(got).toEqual([[0], [null], [null], [null]]);
+  });
+
+  test("a ref outlives its row's status, which comes and goes", async () => {
+    const rows = ['open', 'done', 'open', 'done'].map((status) => LAYOUTS.table(rowsOf(`Milk|${status}, Tea|open`)));
+    const refs = await run(
+      (all) =>
+        all.map((html) => {
+          document.body.innerHTML = html;
+          return refsOf('Delete').join();
+        }),
+      rows,
+    );
+    expect(new Set(refs).size).toBe(1);
   });
 
   test('200 refs into a list that is drawn anew, and that moves on meanwhile, hit no wrong row', async () => {

@@ -54,7 +54,10 @@ test('changes have at most 3,000 characters, prefer what came, and say that ther
   for (const changes of [
     await after(page('new'), { announcements }),
     await after(page('new').reverse()),
-    await after(page('new'), { id: 'efgh' }),
+    await after(
+      page('new').map((line) => line.replace('same', 'other')),
+      { id: 'efgh' },
+    ),
   ]) {
     expect(changes.length).toSatisfy((length) => length <= 3000 && length > 1000);
     expect(changes).toMatch(/^(?=.*\+ text "new \d+").*There is more[^\n]*$/s);
@@ -70,6 +73,16 @@ test("a new page is told without an earlier page's menus, but with every row of 
   await after([...menu, 'heading "All"', ...table]);
   const lines = (await after([...menu, 'heading "Found"', ...table], { id: 'efgh' })).split('\n');
   expect([lines.slice(0, 2), lines.length]).toEqual([['(41 lines as before)', '+ heading "Found"'], 9]);
+});
+
+test('a list of links that has been filtered is not taken for a menu', async () => {
+  const { after } = await agentOnPage();
+  const links = numbered(200, (at) => `link "The product with the number ${at}"`);
+  await after(links);
+  const found = links.filter((_, at) => at % 5 === 1);
+  expect(await after(['heading "Found"', ...found], { id: 'efgh' })).toContain(
+    found.map((line) => `+ ${line}`).join('\n'),
+  );
 });
 
 test('a page that does not fit gives up the later rows of a table for what follows it', async () => {

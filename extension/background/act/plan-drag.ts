@@ -182,6 +182,8 @@ export async function planDrag(job: Job, locate: Locate, { route }: Of<'drag'>):
     findSpot,
     send,
     keepsFocus: input.trusted,
+    // A drag that ends on the element where it began is a click too.
+    destination: async (spot) => (spot && !('to' in route) ? document.call('destinationOfClick', spot) : undefined),
     sendMs: 2 * DRAG_MS,
     endsIn: destination?.document,
     event: { eventType: 'drag', control, to: onto && { control: onto.control } },

@@ -2,7 +2,7 @@
 import type { Control } from '../../../protocol/calls/act.ts';
 import { isCharacter, type Keystroke, parseKeystroke, typesCharacter } from '../../../protocol/model/keys.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
-import { type Failure, failureOf, TabshotError } from '../../../protocol/rpc/errors.ts';
+import { type Failure, failureOf, NeedsSite, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { askAboutFrame } from '../job/frame-tree.ts';
 import type { Job } from '../job/job.ts';
 import { findFocused } from '../job/locate.ts';
@@ -15,6 +15,9 @@ const INTERRUPTED: Failure = {
   message: 'The page went away, opened a dialog or stopped answering.',
 };
 
+const askAlone = ({ origin }: NeedsSite): string =>
+  `The next key leads to ${origin}, which the user has not allowed. Press that key by itself, and they are asked.`;
+
 /** Whether the trail may name the key. Any element but these may be a field of the page's own making, for a card say. */
 function mayBeNamed(stroke: Keystroke, { sensitive, element }: Control): boolean {
   if (sensitive) return !isCharacter(stroke.key);
@@ -22,7 +25,7 @@ function mayBeNamed(stroke: Keystroke, { sensitive, element }: Control): boolean
   return !isDigit || /^(html|body|a|button|select)$/.test(element.tag);
 }
 
-async function planPress(job: Job, key: string, previous: SentAction | undefined): Promise<Plan> {
+async function planPress(job: Job, key: string, spellsSecret: boolean, previous?: SentAction): Promise<Plan> {
   const stroke = parseKeystroke(key);
   if (!stroke) throw new TabshotError('INVALID_INPUT', 'key names no key.');
   const { document, ref, isFrame } = await findFocused(job);
@@ -38,7 +41,11 @@ async function planPress(job: Job, key: string, previous: SentAction | undefined
     ref,
     staysEmpty,
     isInSameDocument: previous?.plan.document === document,
-    event: { eventType: edits ? 'input' : 'key', control, key: mayBeNamed(stroke, control) ? name : undefined },
+    event: {
+      eventType: edits ? 'input' : 'key',
+      control,
+      key: mayBeNamed(stroke, { ...control, sensitive: control.sensitive || spellsSecret }) ? name : undefined,
+    },
     destination: () => document.call('destinationOfKey', stroke.key),
     async send() {
       const effect = await job.driver.input.press(document, ref, stroke);
@@ -59,17 +66,21 @@ async function obstacleAfter({ tab }: Job, { outcome, plan }: SentAction): Promi
   return 'error' in outcome || hasLeft ? INTERRUPTED : undefined;
 }
 
-export async function pressKeys(sender: ActionSender, { keys }: Of<'press'>): Promise<SentAction> {
+export async function pressKeys(
+  sender: ActionSender,
+  { keys, spellsSecret = false }: Of<'press'>,
+): Promise<SentAction> {
   const { job } = sender;
   const [first = '', ...later] = keys;
-  let last = await sender.send(() => planPress(job, first, undefined));
+  let last = await sender.send(() => planPress(job, first, spellsSecret));
   for (const [before, key] of later.entries()) {
     const previous = last;
     let failure = await obstacleAfter(job, previous);
     try {
-      if (!failure) last = await sender.send(() => planPress(job, key, previous));
+      if (!failure) last = await sender.send(() => planPress(job, key, spellsSecret, previous));
     } catch (error) {
-      failure = failureOf(error);
+      // The host would ask and then repeat the whole call.
+      failure = error instanceof NeedsSite ? { code: error.code, message: askAlone(error) } : failureOf(error);
     }
     if (!failure) continue;
     const { code, message } = failure;

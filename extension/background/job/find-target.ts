@@ -52,7 +52,7 @@ export async function findAll(job: Job, target: Target): Promise<Match[]> {
 
 export function notFound(target: Target, count: number): TabshotError {
   const cause = count
-    ? `Only ${count} visible elements match, and nth counts from 0.`
+    ? `Only ${count} visible elements match, and nth counts from 0.${target.text ? ' A whole match of the text hides the partial ones.' : ''}`
     : target.ref
       ? 'The ref is of an element that has gone or is hidden.'
       : 'No visible element matches the target.';

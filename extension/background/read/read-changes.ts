@@ -9,27 +9,33 @@ import type { Job } from '../job/job.ts';
 import { settleForReading } from '../settle/viewport.ts';
 import { infoOf } from '../tab-info.ts';
 
-/** A stuck advert, or a console that is full, must not hold up each action. */
-const SIDE_READ_MS = 500;
-
 async function readDocuments(job: Job, { knownDocuments }: ReadRequest): Promise<DocumentReading[]> {
   const [top, frames] = await Promise.all([job.document(), job.frames()]);
   async function readFrames(): Promise<DocumentReading[]> {
     const [, ...inView] = await documentsInView(job, top);
     const reading = inView.map((frame) =>
-      frame.call('readChanges', knownDocuments, { ms: SIDE_READ_MS }).catch(ignoring('the frame has gone or is stuck')),
+      frame
+        .call('readChanges', knownDocuments, { ms: SIDE_ANSWER_MS })
+        .catch(ignoring('the frame has gone or is stuck')),
     );
     return (await Promise.all(reading)).flatMap((read) => read ?? []);
   }
   const own = await top.call('readChanges', knownDocuments);
-  return [own, ...((frames.length > 1 && (await within(2 * SIDE_READ_MS, readFrames()))) || [])];
+  return [own, ...((frames.length > 1 && (await within(SIDE_ANSWER_MS, readFrames()))) || [])];
 }
 
 async function readErrors(job: Job, after: number): Promise<Pick<PageReading, 'errors' | 'errorsAfter'>> {
+  const none = { entries: [], newestAt: after };
   // Chrome's console is worth no debugging bar in the user's tab.
-  const reading = job.driver.via === 'visible' ? undefined : readEntries(job, { level: 'error', after });
-  const log = reading && (await within(SIDE_READ_MS, reading).catch(ignoring('the next answer has the errors')));
-  return { errors: log?.entries ?? [], errorsAfter: log?.newestAt ?? after };
+  const reading =
+    job.driver.via === 'visible'
+      ? none
+      : readEntries(job, { level: 'error', after }).catch(ignoring('the debugger is refused'));
+  const log = await within(
+    SIDE_ANSWER_MS,
+    Promise.resolve(reading).then((read) => read ?? none),
+  );
+  return { errors: log?.entries ?? [], errorsAfter: log && (log.newestAt ?? after) };
 }
 
 /** It fails only when the call is cancelled. `hasRested` says that the job has waited for the page already. */
@@ -43,9 +49,10 @@ export async function readAfter(
   try {
     const isUnfinished = !hasRested && (await settleForReading(job)).length > 0;
     return await job.inPage(async () => {
-      const reading = within(SIDE_ANSWER_MS, readDocuments(job, request));
       const [documents, errors] = await Promise.all([
-        timed('read the changes', reading).catch(ignoring('the answer says that the page was not read')),
+        timed('read the changes', readDocuments(job, request)).catch(
+          ignoring('the answer says that the page was not read'),
+        ),
         timed('read the errors', readErrors(job, request.errorsAfter)),
       ]);
       await job.enforcePolicy();

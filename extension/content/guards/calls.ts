@@ -7,6 +7,7 @@ import { lookUp } from '../dom/refs.ts';
 import { AimedElement, elementFor, targetChanged } from '../input/aim.ts';
 import { enabled } from '../input/calls.ts';
 import { freeSpotOn, showsDocument } from '../input/reach.ts';
+import { keepBrowserPartsShut } from './browser-parts.ts';
 import type { Guard } from './guard.ts';
 import { KeyGuard } from './key-guard.ts';
 import { PointerGuard } from './pointer-guard.ts';
@@ -24,6 +25,8 @@ export function guardCalls(closed: AbortSignal): GuardCalls {
       if (intent.kind !== 'hover') enabled(aimed.element);
       // A press on selected text drags all that is selected.
       if (intent.kind === 'drag' && selectsSecret()) getSelection()?.removeAllRanges();
+      // The guard ends with the press, and the release of a short drag makes a click.
+      if (intent.kind === 'drag') keepBrowserPartsShut(closed, () => {});
       const pointer = new PointerGuard(aimed, point, intent, closed);
       guard = pointer;
       return pointer.point;

@@ -49,6 +49,15 @@ function destinationAt(point: Point): string | undefined {
   return hit ? destinationOfClick(hit) : undefined;
 }
 
+/** A click that is held ends early when `closed` aborts. */
+export const clickCall =
+  (closed?: AbortSignal): InputCalls['click'] =>
+  ({ aim, ...how }) => {
+    const aimed = new AimedElement(aim);
+    enabled(aimed.element);
+    return click(aimed, how, closed);
+  };
+
 export const inputCalls: InputCalls = {
   pointerTarget({ aim, mayBeDisabled }) {
     noteMaskedFields();
@@ -92,11 +101,7 @@ export const inputCalls: InputCalls = {
   tabFrom: ({ ref, back }) => tabFrom(ref ? elementOf(ref) : null, back),
   hover: ({ aim, point }) => hover(new AimedElement(aim), point),
   leave,
-  click({ aim, ...how }) {
-    const aimed = new AimedElement(aim);
-    enabled(aimed.element);
-    return click(aimed, how);
-  },
+  click: clickCall(),
   press({ ref, stroke }) {
     const element = focused();
     if (element !== lookUp(ref)) throw targetChanged();

@@ -89,6 +89,11 @@ export function landing(element: Element, wanted: Point): { point: Point; hit: E
   return { point, hit: under.shadowRoot?.contains(element) ? element : under };
 }
 
+function letGo(point: Point, side: Click['button']): void {
+  for (const type of ['pointerup', 'mouseup'])
+    send(document.documentElement, type, point, { button: side === 'left' ? 0 : 2 });
+}
+
 /** Ends a click whose target has gone or is out of reach. */
 class TargetLost extends Error {}
 
@@ -161,7 +166,7 @@ export function finishClick(
       // list on the release.
       const isDone = askedForMenu || (wasReleased && !isVisible(aimed.element));
       if (!isDone) cutShort = aimed.wasReplaced(point) ? 'replaced' : 'gone';
-      for (const type of ['pointerup', 'mouseup']) send(document.documentElement, type, point, { button });
+      letGo(point, side);
     }
   });
   return { point, openings, cutShort };
@@ -176,7 +181,7 @@ export function approach(aimed: AimedElement, wanted: Point): { point: Point; hi
 }
 
 /** Everything that a mouse sends from coming onto the target to the end of the click. */
-export function click(aimed: AimedElement, how: Click): Effect | Promise<Effect> {
+export function click(aimed: AimedElement, how: Click, closed?: AbortSignal): Effect | Promise<Effect> {
   const { point } = approach(aimed, how.point);
   const control = controlOf(aimed.element);
   const warnings = how.button === 'left' && onlyOpensPicker(aimed.element) ? [PICKER_WARNING] : [];
@@ -187,11 +192,15 @@ export function click(aimed: AimedElement, how: Click): Effect | Promise<Effect>
   const had = new Set<string>();
   const pressed = holdMs ? finishClick(aimed, { ...how, point }, had, { staysDown: true }) : undefined;
   function release(): Effect {
-    const effect = pressed?.cutShort ? pressed : finishClick(aimed, { ...how, point }, had);
+    // A call that was stopped only lets the button go.
+    if (closed?.aborted) letGo(point, how.button);
+    const effect = pressed?.cutShort || closed?.aborted ? pressed : finishClick(aimed, { ...how, point }, had);
     for (const [at, name] of [...modifiers.entries()].reverse()) sendModifier('keyup', name, modifiers.slice(0, at));
     return { control, warnings, ...effect };
   }
-  return holdMs ? QUEUES.timer.wait(holdMs).then(release) : release();
+  if (!holdMs) return release();
+  const stopped = new Promise((wake) => closed?.addEventListener('abort', wake));
+  return Promise.race([QUEUES.timer.wait(holdMs), stopped]).then(release);
 }
 
 export async function hover(aimed: AimedElement, wanted: Point): Promise<Effect> {

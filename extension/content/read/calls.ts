@@ -41,10 +41,10 @@ export const readCalls: ReadCalls = {
       if (!lines.at(-1)?.isCut) return { ...read, lines, isWhole: true };
     }
     // A field's content is no mutation.
-    const roots =
-      holdsValue(focused()) && !touched.some((box) => box.contains(focused())) ? [focused(), ...touched] : touched;
+    const field = holdsValue(focused()) && !touched?.some((box) => box.contains(focused())) ? [focused()] : [];
+    const roots = [...field, ...(touched ?? [])];
     const lines = isNew || roots.length ? outlineOf(isNew ? undefined : roots, { chars: 2 * CHANGES_CHARS }) : [];
-    return { ...read, lines: lines.filter(({ isCut }) => !isCut), isWhole: false };
+    return { ...read, lines: lines.filter(({ isCut }) => !isCut), isWhole: false, hasMutated: touched !== undefined };
   },
   sensitiveValues,
   mention: (ref) => mention(elementOf(ref)),

@@ -5,6 +5,7 @@ import { GAP } from '../../../protocol/redact/redactor.ts';
 import { replaceCards } from '../../../protocol/redact/shapes.ts';
 import { wordingOf } from '../dom/naming.ts';
 import { ancestorsOf } from '../dom/tree.ts';
+import { sensitiveValues } from '../sensitive/sensitive-values.ts';
 
 const LIVE_REGION = '[role="alert"], [role="status"], [role="log"], output, [aria-live]:not([aria-live="off"])';
 const TOAST = '[class*="toast" i], [class*="snackbar" i]';
@@ -22,7 +23,10 @@ const observer = new MutationObserver(hear);
 let isWatching = false;
 /** The oldest first, each with the element that said it. */
 const said = new Map<string, Element>();
+/** What the page was saying at the last reading. It is no news when that is restyled, or drawn anew. */
+let showing = new Map<string, Element>();
 const touched = new Set<Element>();
+let hasMutated = false;
 
 const isSmall = (box: Element, most: number): boolean => box.getElementsByTagName('*').item(most) === null;
 
@@ -32,9 +36,11 @@ function wordsOf(region: Element): string {
   return isToast && !region.querySelector('input, textarea') ? replaceCards(wordingOf(region), GAP) : '';
 }
 
-function listenTo(region: Element): void {
+function listenTo(region: Element, wasRewritten: boolean): void {
   const words = wordsOf(region);
-  if (!words) return;
+  const before = showing.get(words);
+  if (before && !before.isConnected) showing.set(words, region);
+  if (!words || (!wasRewritten && showing.get(words) === region)) return;
   said.delete(words);
   said.set(words, region);
   // A clock in a live region must not push the others out.
@@ -49,16 +55,21 @@ const floats = (box: Element): boolean =>
 
 function hear(records: MutationRecord[]): void {
   const regions = new Set<Element | null>();
+  const rewritten = new Set<Element | null>();
   for (const { type, target, addedNodes } of records.slice(-MAX_TOUCHED)) {
     const box = target instanceof Element ? target : target.parentElement;
     const added = [...addedNodes].slice(0, MAX_TOUCHED).filter((node) => node instanceof Element);
     for (const one of added) regions.add(one.matches(ANNOUNCER) || floats(one) ? one : one.querySelector(ANNOUNCER));
     if (!box || box.closest('head')) continue;
-    regions.add(box.closest(LIVE_REGION) ?? box.closest(TOAST));
+    const around = box.closest(LIVE_REGION) ?? box.closest(TOAST);
+    regions.add(around);
+    if (type === 'characterData' || addedNodes.length > 0) rewritten.add(around);
+    hasMutated = true;
     const isTold = added.length === 0 && isSmall(box, type === 'characterData' ? 1 : MAX_RESTYLED_ELEMENTS);
     for (const one of isTold ? [box] : added) if (touched.size < MAX_TOUCHED) touched.add(one);
   }
-  for (const region of regions) if (region) listenTo(region);
+  for (const region of regions) if (region) listenTo(region, rewritten.has(region));
+  for (const [words, region] of showing) if (!region.isConnected || !region.checkVisibility()) showing.delete(words);
 }
 
 export function watchChanges(): void {
@@ -71,6 +82,7 @@ export function stopWatchingChanges(): void {
   isWatching = false;
   observer.disconnect();
   said.clear();
+  showing.clear();
   touched.clear();
 }
 
@@ -79,17 +91,26 @@ export function takeAnnouncements(isFirstReading: boolean): Announcement[] {
   hear(observer.takeRecords());
   if (said.size === 0 && !isFirstReading) return [];
   const regions = [...document.querySelectorAll(ANNOUNCER), ...said.values()].slice(-MAX_TOUCHED);
-  const showing = new Set(regions.map(wordsOf).filter(Boolean));
-  const all = [...new Set([...said.keys(), ...(isFirstReading ? showing : [])])].slice(0, MAX_ANNOUNCEMENTS);
+  showing = new Map(regions.map((region) => [wordsOf(region), region]));
+  showing.delete('');
+  const all = [...new Set([...said.keys(), ...(isFirstReading ? showing.keys() : [])])].slice(0, MAX_ANNOUNCEMENTS);
   said.clear();
   // A toast's box and the text in it can both match.
   const whole = all.filter((words) => !all.some((other) => other !== words && other.startsWith(`${words} `)));
-  return whole.map((words) => ({ words, hasGone: !showing.has(words) }));
+  // A live region may have drawn a card or a code as it was typed.
+  const hidesDigits =
+    whole.some((words) => /\d/.test(words)) && sensitiveValues().some((value) => /^[\d\s/-]+$/.test(value));
+  return whole.map((words) => ({
+    words: hidesDigits ? words.replace(/\d+/g, GAP) : words,
+    hasGone: !showing.has(words),
+  }));
 }
 
-/** The outermost elements that have come or changed since the last call. */
-export function takeTouched(): Element[] {
+/** The outermost elements that have come or changed since the last call. Undefined if the markup is as it was. */
+export function takeTouched(): Element[] | undefined {
   hear(observer.takeRecords());
+  if (!hasMutated) return undefined;
+  hasMutated = false;
   const outermost = [...touched].filter(
     (element) => element.isConnected && ![...ancestorsOf(element)].some((box) => touched.has(box)),
   );

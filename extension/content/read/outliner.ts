@@ -8,7 +8,7 @@ import { holdsValue, isInValue } from '../dom/fields.ts';
 import { isFocusable } from '../dom/focused.ts';
 import { breaksLine, folded, isRendered, shownChildren, wordingOf } from '../dom/naming.ts';
 import { refOf } from '../dom/refs.ts';
-import { holds, isFrame, isVisible, queryAll } from '../dom/tree.ts';
+import { ancestorsOf, holds, isFrame, isVisible, queryAll } from '../dom/tree.ts';
 import { mirrorOf } from '../sensitive/mirror.ts';
 import { type ElementLine, elementLineOf, type Readers, textOf } from './element-line.ts';
 import { keepsSpaces, lineOfText, lookOf, type TextLook, TextRun } from './text-run.ts';
@@ -104,7 +104,8 @@ export class Outliner {
   }
 
   read(root: Element, depth = 0): void {
-    const stack: ({ node: Node; place: NodePlace } | Ending)[] = [{ node: root, place: { depth } }];
+    const isMuted = [...ancestorsOf(root)].some((box) => this.#mirrors.has(box));
+    const stack: ({ node: Node; place: NodePlace } | Ending)[] = [{ node: root, place: { depth, isMuted } }];
     for (let next = stack.pop(); next; next = stack.pop()) {
       if (!('node' in next)) this.#close(next);
       else if (this.isCut || this.#hasEnough()) this.isCut = true;

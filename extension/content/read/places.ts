@@ -15,6 +15,8 @@ interface InRow {
   identity: Identity;
   /** Which of the identity's boxes is the row. */
   level: number;
+  /** The texts that the row has had in every snapshot. The others come and go, as a status does. */
+  lasting?: string[];
 }
 
 /** Where an element was in the last snapshot that had it. */
@@ -25,6 +27,8 @@ interface Place extends InRow {
   /** All of its kind in that snapshot, itself among them. */
   twins: InRow[];
   versions: Identity[];
+  /** How many of those there were. */
+  version: number;
 }
 
 /** By ref, the oldest first. */
@@ -78,21 +82,23 @@ function matchRows(were: InRow[], are: InRow[]): number[] {
   const changed = before.filter((row, at) => !readsAs(row, now[at]));
   if (before.length === now.length && changed.length === 0 && onlyWas) return [0];
   return before.map((row, at) => {
-    const marks = textsOf(row).filter((text) => hadText.get(text)?.length === 1);
+    const marks = (row.lasting ?? textsOf(row)).filter((text) => hadText.get(text)?.length === 1);
     // Numbers alone may only count the rows.
     const needed = marks.some(hasLetter) ? marks : textsOf(row);
     const fitting = hasText.get(marks[0] ?? '')?.filter((one) => needed.every((text) => textsOf(one).includes(text)));
     if (fitting?.length) return fitting.length === 1 ? (fitting[0]?.at ?? -1) : -1;
-    // One row has changed in its place, as its count or its status does, and all others read as they did.
+    // One row has changed in its place, as its count does, and all others read as they did.
     const isEdited = !onlyWas && before.length === now.length && changed.length === 1 && changed[0] === row;
-    return isEdited && marks.some((text) => hasLetter(text) && hasText.get(text)?.[0] === now[at]) ? at : -1;
+    const words = marks.filter(hasLetter);
+    return isEdited && words.length > 0 && words.every((text) => hasText.get(text)?.[0] === now[at]) ? at : -1;
   });
 }
 
 /** Follows refs and notes places during one call. */
 export class Places {
   readonly #paths = new Map<Element, number>();
-  readonly #visible = new Map<string, Map<number, Element[]>>();
+  readonly #byPath = new Map<string, Map<number, Element[]>>();
+  readonly #byKind = new Map<Element[], Map<string, Element[]>>();
   #lost: Map<string, Place[]> | undefined;
 
   constructor(private readonly identityOf: Identifier = identifier()) {}
@@ -118,10 +124,12 @@ export class Places {
   }
 
   #elementsOf({ tag, kind }: Place): Element[] {
-    const byPath = this.#visible.get(tag) ?? Map.groupBy(queryAll(CSS.escape(tag)), (one) => this.#pathOf(one));
-    this.#visible.set(tag, byPath);
+    const byPath = this.#byPath.get(tag) ?? Map.groupBy(queryAll(CSS.escape(tag)), (one) => this.#pathOf(one));
+    this.#byPath.set(tag, byPath);
     const alike = byPath.get(Number.parseInt(kind, 10)) ?? [];
-    return alike.filter((element) => this.#kindOf(element) === kind && showsSomething(element));
+    const byKind = this.#byKind.get(alike) ?? Map.groupBy(alike, (element) => this.#kindOf(element));
+    this.#byKind.set(alike, byKind);
+    return byKind.get(kind)?.filter(showsSomething) ?? [];
   }
 
   /** `lost` are of one kind. The newest come first, as they have the best claim. */
@@ -160,9 +168,13 @@ export class Places {
     for (const [kind, alike] of Map.groupBy(elements, (element) => this.#kindOf(element))) {
       const twins = inRows(alike, this.identityOf);
       for (const [at, element] of alike.entries()) {
-        const [ref, row] = [refOf(element), twins[at]];
+        const [ref, row, versions] = [refOf(element), twins[at], versionsOf(element)];
+        const earlier = places.get(ref);
+        const isSame = row && twins.length > 1 && earlier?.version === versions.length;
+        if (isSame) row.lasting = (earlier.lasting ?? textsOf(earlier)).filter((text) => textsOf(row).includes(text));
         places.delete(ref);
-        if (row) places.set(ref, { ...row, ref, tag: element.localName, kind, twins, versions: versionsOf(element) });
+        if (row)
+          places.set(ref, { ...row, ref, tag: element.localName, kind, twins, versions, version: versions.length });
       }
     }
     for (const ref of places.keys()) if (places.size > MAX_PLACES) places.delete(ref);

@@ -16,31 +16,37 @@ const WRAPPER = /^(cell|columnheader|rowheader|form|list|article)$/;
 
 export interface EarlierPage {
   url: string;
-  /** Of its rows. */
+  /** From `keysOf`. */
   keys: Set<string>;
 }
+
+const pairAt = (rows: SnapshotRow[], at: number): string => `${rows[at - 1]?.key}\n${rows[at]?.key}`;
+
+/** Of each row, and of each row with the one before it. */
+export const keysOf = (rows: SnapshotRow[]): Set<string> =>
+  new Set(rows.flatMap(({ key }, at) => [key, pairAt(rows, at)]));
 
 /** A row, with those that it stands in. */
 interface Placed {
   row: SnapshotRow;
+  pair: string;
   around: SnapshotRow[];
 }
 
 function placed(rows: SnapshotRow[]): Placed[] {
   let around: SnapshotRow[] = [];
-  return rows.map((row) => {
+  return rows.map((row, at) => {
     around = [...around.filter(({ depth }) => depth < row.depth), row];
-    return { row, around };
+    return { row, around, pair: pairAt(rows, at) };
   });
 }
 
-/** A list that has been filtered has only known rows, and which they are is the news. So only menus count as known. */
-function isKnown({ row, around }: Placed, url: string, earlier: EarlierPage[]): boolean {
+/** A list that has been filtered has only known rows, and which they are is the news. So their order must be known too. */
+function isKnown({ row, around, pair }: Placed, url: string, earlier: EarlierPage[]): boolean {
   const isIn = (role: RegExp): boolean => around.some(({ words }) => role.test(words));
-  const isMenu = isIn(MENU_BOX) || (MENU_PART.test(row.words) && !isIn(TABLE_ROW));
-  const isSameAddress = (page: EarlierPage): boolean =>
-    page.url === url && !isIn(TABLE_ROW) && !TEXT_FIELD.test(row.words);
-  return earlier.some((page) => page.keys.has(row.key) && (isMenu || isSameAddress(page)));
+  if (isIn(MENU_BOX)) return earlier.some(({ keys }) => keys.has(row.key));
+  if (isIn(TABLE_ROW) || TEXT_FIELD.test(row.words)) return false;
+  return earlier.some((page) => page.keys.has(pair) && (page.url === url || MENU_PART.test(row.words)));
 }
 
 /** Puts one line in the place of each run of rows that `leavesOut` picks. */

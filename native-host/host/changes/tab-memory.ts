@@ -6,21 +6,20 @@ import { shortened } from '../../../protocol/words/amounts.ts';
 import type { PageChanges, PageError } from '../../tools/context.ts';
 import { publicEntry } from '../page-events/console.ts';
 import { compareRows } from './compare.ts';
-import { type EarlierPage, linesOfNewPage } from './new-page.ts';
+import { type EarlierPage, keysOf, linesOfNewPage } from './new-page.ts';
 import { rowsOf, type SnapshotRow } from './rows.ts';
 import { fitted, linesOfChange, linesThatCame } from './wording.ts';
 
 const MAX_ERRORS = 5;
 const MAX_ERROR_CHARS = 400;
-/** An announcement is known in a line by this many of its first characters. */
-const KNOWN_BY_CHARS = 30;
 const MAX_EARLIER_PAGES = 8;
 const MAX_TABS = 50;
 
+const ERRORS_UNREAD = 'The console did not answer in time, so there may be errors that this answer lacks.';
 const NOTES = {
   unread: '(The page could not be read in time. Use page_snapshot.)',
   unfinished: '(The page is still loading.)',
-  large: '(The page is too large to compare. These parts of it are new or have changed:)',
+  large: '(The page is too large to compare. It has changed, and these lines may be only a part of that.)',
 };
 
 interface ReadDocument {
@@ -28,10 +27,13 @@ interface ReadDocument {
   url: string;
   rows: SnapshotRow[];
   isWhole: boolean;
+  hasMutated?: boolean;
 }
 
 /** By document id. The top document comes first. */
 type ReadPage = Map<string, ReadDocument>;
+
+const lettersOf = (text: string): string => text.replace(/\\n|[^\p{L}\p{N}]/gu, '');
 
 const topOf = (page: ReadPage): string | undefined => [...page.keys()][0];
 
@@ -45,6 +47,7 @@ export class TabMemory {
   #earlierPages: EarlierPage[] = [];
   #announcements: Announcement[] = [];
   #errors: PageError[] = [];
+  #lacksErrors = false;
   #note: string | undefined;
 
   get request(): ReadRequest {
@@ -62,24 +65,25 @@ export class TabMemory {
   }
 
   noteReading({ page, documents, isUnfinished, errors, errorsAfter }: PageReading): void {
-    this.errorsAfter = errorsAfter;
+    this.errorsAfter = errorsAfter ?? this.errorsAfter;
+    this.#lacksErrors = errorsAfter === undefined;
     this.#errors.push(...errors.map((entry) => errorOf(publicEntry(entry, page))));
     this.#note = documents ? (isUnfinished ? NOTES.unfinished : undefined) : NOTES.unread;
     if (documents?.[0]?.documentId !== topOf(this.#untold)) {
       this.#untold = new Map();
       this.#announcements = this.#announcements.map(({ words }) => ({ words, hasGone: true }));
     }
-    for (const { documentId, lines, isWhole, announcements } of documents ?? []) {
+    for (const { documentId, lines, isWhole, hasMutated, announcements } of documents ?? []) {
       const earlier = !isWhole && this.#told.has(documentId) ? this.#untold.get(documentId) : undefined;
       const rows = [...(earlier?.isWhole === false ? earlier.rows : []), ...rowsOf(lines, page.url)];
-      this.#untold.set(documentId, { url: page.url, rows, isWhole });
+      this.#untold.set(documentId, { url: page.url, rows, isWhole, hasMutated: hasMutated || earlier?.hasMutated });
       this.#announcements.push(...announcements);
     }
   }
 
-  #linesOf(documentId: string, { url, rows, isWhole }: ReadDocument, tellsFocus: boolean): string[] {
+  #linesOf(documentId: string, { url, rows, isWhole, hasMutated }: ReadDocument, tellsFocus: boolean): string[] {
     const told = this.#told.get(documentId);
-    if (told && !isWhole) return rows.length ? [NOTES.large, ...linesThatCame(rows)] : [];
+    if (told && !isWhole) return rows.length || hasMutated ? [NOTES.large, ...linesThatCame(rows)] : [];
     if (!told?.isWhole) return linesOfNewPage(rows, url, this.#earlierPages);
     const runs = compareRows(told.rows, rows);
     const focusedBefore = told.rows.find(({ isFocused }) => isFocused)?.ref;
@@ -95,19 +99,17 @@ export class TabMemory {
     if (!isSamePage) {
       const left = [...this.#told.values()].map(({ url, rows }) => ({
         url,
-        keys: new Set(rows.map(({ key }) => key)),
+        keys: keysOf(rows),
       }));
       this.#earlierPages = [...left, ...this.#earlierPages].slice(0, MAX_EARLIER_PAGES);
     }
     const lines = documents.flatMap(([id, read]) => this.#linesOf(id, read, tellsFocus));
     const goesOn = documents.some(([id, { isWhole }]) => !isWhole && !this.#told.has(id));
-    const has = (text: string, { words }: Announcement): boolean =>
-      text.includes(JSON.stringify(words.slice(0, KNOWN_BY_CHARS)).slice(1, -1));
-    const [whole, shown] = [lines.join('\n'), fitted(lines, goesOn)];
-    // What still shows is among the lines, and is repeated only if it would be cut off with them.
-    const announced = this.#announcements.filter(
-      (one) => !has(shown, one) && (one.hasGone || goesOn || has(whole, one)),
-    );
+    const shown = fitted(lines, goesOn)
+      .split('\n')
+      .filter((line) => line.startsWith('+'));
+    const shownLetters = lettersOf(shown.flatMap((line) => /"(?:[^"\\]|\\.)*"/.exec(line) ?? []).join(''));
+    const announced = this.#announcements.filter(({ words }) => !shownLetters.includes(lettersOf(words)));
     const first = [
       ...new Set(announced.map((one) => `+ ${lineOfAnnouncement(one)}`)),
       ...(this.#note ? [this.#note] : []),
@@ -121,10 +123,12 @@ export class TabMemory {
   tell({ tellsFocus }: { tellsFocus: boolean }): PageChanges & { warnings: string[] } {
     const errors = [...new Map(this.#errors.splice(0).map((error) => [JSON.stringify(error), error])).values()];
     const more = errors.length - MAX_ERRORS;
+    const warnings = this.#lacksErrors ? [ERRORS_UNREAD] : [];
+    this.#lacksErrors = false;
     return {
       changes: this.#takeChanges(tellsFocus),
       errors: errors.length ? errors.slice(0, MAX_ERRORS) : undefined,
-      warnings: more > 0 ? [`The page has logged ${more} more errors. page_console has them.`] : [],
+      warnings: more > 0 ? [`The page has logged ${more} more errors. page_console has them.`] : warnings,
     };
   }
 }

@@ -61,7 +61,7 @@ function checkedAccept(dialog: OpenDialog, { accept, text }: DialogReply, sites:
   if (!dialog.answerable) throw new TabshotError('UNSUPPORTED_IN_BROWSER', howToAnswer(dialog));
   if (text && dialog.type !== 'prompt')
     throw new TabshotError('INVALID_INPUT', `Only a prompt takes text, and this dialog is of type ${dialog.type}.`);
-  if (accept === undefined && text === undefined && dialog.type !== 'alert')
+  if (accept === undefined && (text === undefined || dialog.type !== 'prompt') && dialog.type !== 'alert')
     throw new TabshotError('INVALID_INPUT', `accept: say true or false to answer this ${dialog.type} dialog.`);
   if (accept !== false && /^(confirm|prompt)$/.test(dialog.type) && isOfClosedSite(dialog, sites)) {
     throw new TabshotError(

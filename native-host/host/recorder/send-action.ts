@@ -1,9 +1,11 @@
 import { randomInt } from 'node:crypto';
 import type { Acted, Action } from '../../../protocol/calls/act.ts';
 import type { FollowUp } from '../../../protocol/calls/changes.ts';
+import { isCharacter } from '../../../protocol/model/keys.ts';
 import { isOnSite } from '../../../protocol/model/sites.ts';
 import type { FilePiece, ReadFilePiece } from '../../../protocol/model/upload.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { storedText } from '../../redact/typed-values.ts';
 import type { ActOptions, TabCall } from '../../tools/context.ts';
 import type { Recorder } from './recorder.ts';
 
@@ -39,6 +41,12 @@ export async function recordArrivals(tool: string, acted: Acted, { scope, record
   return warnings;
 }
 
+function withSecretsMarked(action: Action): Action {
+  if (action.kind !== 'press') return action;
+  const text = action.keys.map((key) => (isCharacter(key) ? key : ' ')).join('');
+  return { ...action, spellsSecret: storedText(text) !== text };
+}
+
 /** Has the extension perform an action and record it, and then records the pages that it led to. */
 export async function sendAction(
   action: Action,
@@ -50,7 +58,18 @@ export async function sendAction(
   const call = randomInt(2 ** 47);
   underWay.set(call, sending);
   const acted = await extension
-    .act({ ...scope, action, call, blackout: readsNothing, look, read, session: recorder?.session }, { signal })
+    .act(
+      {
+        ...scope,
+        action: withSecretsMarked(action),
+        call,
+        blackout: readsNothing,
+        look,
+        read,
+        session: recorder?.session,
+      },
+      { signal },
+    )
     .finally(() => {
       underWay.delete(call);
       if (recorder) recorder.owesFrames = true;
