@@ -12,7 +12,7 @@ const PART_BYTES = 32_000;
 const SPARE_BYTES = 700;
 /** A page is read this much further than a part needs, to count its parts. A search reads all of it, for longer. */
 const AHEAD = { aheadChars: 24 * PART_BYTES, aheadMs: 1500 };
-const AHEAD_TO_FIND = { aheadChars: 50_000_000, aheadMs: 8000 };
+const AHEAD_TO_FIND = { aheadChars: 50_000_000, aheadMs: 20_000 };
 /** A place in a snapshot is known by this many rows. */
 const MARK_ROWS = 3;
 const MAX_MARKS = 200;

@@ -23,6 +23,8 @@ export const outlineOrderSchema = z.object({
   /** How much more is read, and for how long at most. */
   aheadChars: z.int().optional(),
   aheadMs: z.int().optional(),
+  /** Reading stops here, whatever the characters. */
+  maxLines: z.int().optional(),
   /** Keeps only the lines with this text, and what they stand in. */
   find: z.string().optional(),
   values: z.boolean().optional(),

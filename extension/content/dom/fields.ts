@@ -1,4 +1,5 @@
 // The kinds of element that hold what a user entered.
+import { hasTag } from './kinds.ts';
 
 export type TextBox = HTMLInputElement | HTMLTextAreaElement;
 
@@ -11,16 +12,17 @@ const VALUE_HOLDERS =
 export const CONTROLS = 'a[href], button, summary, label, [role="button"], [role="link"]';
 
 export const isInput = (element: Element, ...types: string[]): element is HTMLInputElement =>
-  element instanceof HTMLInputElement && types.includes(element.type);
+  hasTag(element, 'input') && types.includes(element.type);
 
 export const isInputButton = (element: Element): boolean => isInput(element, ...BUTTONS);
 
 /** An input or text area that has a caret. */
 export function textBoxOf(element: Element): TextBox | undefined {
-  return element instanceof HTMLTextAreaElement || isInput(element, ...TYPED) ? element : undefined;
+  return hasTag(element, 'textarea') || isInput(element, ...TYPED) ? element : undefined;
 }
 
-export const isEditable = (element: Element): boolean => element instanceof HTMLElement && element.isContentEditable;
+export const isEditable = (element: Element): boolean =>
+  'isContentEditable' in element && element.isContentEditable === true;
 
 /** The outermost element of the editable content that `element` is in. */
 export function editingHostOf(element: Element): HTMLElement | undefined {
@@ -51,9 +53,9 @@ export const isReadOnly = (element: Element): boolean =>
   textBoxOf(element)?.readOnly === true || element.getAttribute('aria-readonly') === 'true';
 
 export function currentValue(field: Element): string {
-  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ label }) => label).join(', ');
-  if (field instanceof HTMLInputElement && /checkbox|radio/.test(field.type)) return `${field.checked}`;
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
+  if (hasTag(field, 'select')) return [...field.selectedOptions].map(({ label }) => label).join(', ');
+  if (hasTag(field, 'input') && /checkbox|radio/.test(field.type)) return `${field.checked}`;
+  if (hasTag(field, 'input') || hasTag(field, 'textarea')) return field.value;
   // biome-ignore lint/performance/useDomNodeTextContent: the line breaks are part of what was typed.
   return editingHostOf(field)?.innerText ?? field.getAttribute('aria-checked') ?? '';
 }

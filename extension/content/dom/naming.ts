@@ -1,6 +1,9 @@
 // Roles and accessible names. The standard's algorithm puts the values of fields into names, so this one differs there.
+
 import { getRole } from 'dom-accessibility-api';
 import { holdsValue, isEditable, isInput, isInputButton, isInValue } from './fields.ts';
+import { hasTag, isElement, isText } from './kinds.ts';
+import { rootOf } from './tree.ts';
 
 const MAX_NAME = 300;
 /** Bounds the work for one name, so that naming every element of a page stays linear. */
@@ -15,15 +18,15 @@ export function roleOf(element: Element): string | null {
   const role = getRole(element);
   if (element.hasAttribute('role')) return role;
   if (element.hasAttribute('contenteditable') && isEditable(element)) return 'textbox';
-  if (element instanceof HTMLInputElement) return role ?? (isInput(element, 'file', 'color') ? 'button' : 'textbox');
+  if (hasTag(element, 'input')) return role ?? (isInput(element, 'file', 'color') ? 'button' : 'textbox');
   return role;
 }
 
 /** The children as they are rendered: through open shadow roots and slots. */
 export function shownChildren(element: Element, most = Infinity): Node[] {
-  const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  const slotted = hasTag(element, 'slot') ? element.assignedNodes() : [];
   if (slotted.length) return slotted.slice(0, most);
-  const folded = element instanceof HTMLDetailsElement && !element.open;
+  const folded = hasTag(element, 'details') && !element.open;
   const children: Node[] = [];
   for (
     let child = (element.shadowRoot ?? element).firstChild;
@@ -47,7 +50,7 @@ export const breaksLine = (element: Element, { display }: CSSStyleDeclaration): 
 function statedName(element: Element): string {
   const own = element.getAttribute('aria-label')?.trim() || element.getAttribute('alt');
   if (own) return own;
-  if (element instanceof SVGSVGElement) return element.querySelector(':scope > title')?.textContent ?? '';
+  if (element.localName === 'svg') return element.querySelector(':scope > title')?.textContent ?? '';
   if (!isInputButton(element)) return '';
   return element.getAttribute('value') ?? (isInput(element, 'submit', 'reset') ? element.type : '');
 }
@@ -63,8 +66,8 @@ export function wordingOf(root: Element, limit: number = MAX_NAME): string {
     const node = stack.pop();
     if (node === undefined) break;
     if (typeof node === 'string') text += node;
-    else if (node instanceof Text) text += node.data.replace(/\s+/g, ' ');
-    else if (node instanceof Element && !node.matches('script, style, [aria-hidden="true"]')) {
+    else if (isText(node)) text += node.data.replace(/\s+/g, ' ');
+    else if (isElement(node) && !node.matches('script, style, [aria-hidden="true"]')) {
       if ((shown && !isRendered(node)) || (holdsValue(node) && !isInputButton(node))) continue;
       const stated = statedName(node);
       const gap = stated || breaksLine(node, getComputedStyle(node)) ? ' ' : '';
@@ -103,12 +106,11 @@ export function namer(limit: number = MAX_NAME): Namer {
     collapsed(sources.map((source) => (source ? statedName(source) || wordingOf(source, limit) : '')).join(' '));
 
   return (element) => {
-    const root = element.getRootNode();
-    if (!(root instanceof ShadowRoot || root instanceof Document)) return '';
+    if (!element.isConnected) return '';
     const ids = element.getAttribute('aria-labelledby')?.match(/\S+/g) ?? [];
     const caption = element.matches('fieldset, table, figure') && ':scope > :is(legend, caption, figcaption)';
     const name =
-      joined(ids.map((id) => root.getElementById(id))) ||
+      joined(ids.map((id) => rootOf(element).getElementById(id))) ||
       statedName(element) ||
       joined(caption ? [element.querySelector(caption)] : labelsOf(element)) ||
       (NAMED_BY_CONTENT.test(roleOf(element) ?? '') && wordingOf(element, limit)) ||

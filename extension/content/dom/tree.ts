@@ -24,9 +24,8 @@ export function rootOf(element: Element): Document | ShadowRoot {
 }
 
 export function parentOf(element: Element): Element | null {
-  const parent = element.assignedSlot ?? element.parentNode;
-  if (parent instanceof ShadowRoot) return parent.host;
-  return parent instanceof Element ? parent : null;
+  const parent = element.assignedSlot ?? element.parentElement;
+  return parent ?? (element.parentNode instanceof ShadowRoot ? element.parentNode.host : null);
 }
 
 export function* ancestorsOf(element: Element): Generator<Element> {
@@ -67,11 +66,26 @@ export function allIn(scopes: Iterable<Scope>, selector: string): Element[] {
 /** Leaves out the commonest of the elements that can have no shadow root. */
 export const POSSIBLE_HOSTS = ':not(a,li,td,tr,img,code,b,i,em,strong,br,option,dt,dd,path,g,svg,use,button,label)';
 
+let knownRoots: Map<Root, ShadowRoot[]> | undefined;
+
 /** The open shadow roots right in `root`. */
 export function openRootsIn(root: Document | ShadowRoot): ShadowRoot[] {
+  const known = knownRoots?.get(root);
+  if (known) return known;
   const roots: ShadowRoot[] = [];
   for (const { shadowRoot } of root.querySelectorAll(POSSIBLE_HOSTS)) if (shadowRoot) roots.push(shadowRoot);
+  knownRoots?.set(root, roots);
   return roots;
+}
+
+/** For work that only reads, and so need search the page for its shadow roots only once. */
+export function whileUnchanged<T>(read: () => T): T {
+  knownRoots = new Map();
+  try {
+    return read();
+  } finally {
+    knownRoots = undefined;
+  }
 }
 
 /** The open shadow roots at any depth. */
@@ -96,9 +110,7 @@ export function queryAll(selector: string, root: Document | ShadowRoot = documen
 export type FrameElement = HTMLIFrameElement | HTMLFrameElement | HTMLObjectElement;
 
 export function isFrame(element: Element): element is FrameElement {
-  return (
-    element instanceof HTMLIFrameElement || element instanceof HTMLFrameElement || element instanceof HTMLObjectElement
-  );
+  return /^(i?frame|object)$/.test(element.localName) && element instanceof HTMLElement;
 }
 
 /** Is laid out, and neither `visibility: hidden` nor wholly transparent. */

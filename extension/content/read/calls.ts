@@ -4,6 +4,7 @@ import type { ReadCalls } from '../../messages/read-calls.ts';
 import { holdsValue } from '../dom/fields.ts';
 import { focused } from '../dom/focused.ts';
 import { DOCUMENT_ID, elementOf } from '../dom/refs.ts';
+import { whileUnchanged } from '../dom/tree.ts';
 import { noteMaskedFields } from '../sensitive/sensitive-fields.ts';
 import { sensitiveValues } from '../sensitive/sensitive-values.ts';
 import { takeAnnouncements, takeTouched, watchChanges } from './change-watch.ts';
@@ -15,11 +16,25 @@ import { outline } from './outline.ts';
 import { Places } from './places.ts';
 
 /** A larger document is not read whole after each action, which would take over a tenth of a second. */
-const MAX_COMPARED = { elements: 8000, chars: 300_000 };
+const MAX_COMPARED = { elements: 15_000, order: { chars: 300_000, maxLines: 2500 } };
+
+/** Lowered once the document has proved too long, so that it is not tried again until it has shrunk. */
+let maxElements = MAX_COMPARED.elements;
+
+function wholeOutline(): Line[] | undefined {
+  const elements = document.getElementsByTagName('*');
+  if (elements.item(maxElements)) return undefined;
+  const lines = outlineOf(undefined, MAX_COMPARED.order);
+  const isCut = lines.at(-1)?.isCut;
+  maxElements = isCut ? Math.floor(0.8 * elements.length) : MAX_COMPARED.elements;
+  return isCut ? undefined : lines;
+}
 
 function outlineOf(roots: Element[] | undefined, order: OutlineOrder): Line[] {
-  noteMaskedFields();
-  return (roots ? undefined : outlineOfFile(order.chars + (order.aheadChars ?? 0))) ?? outline(roots, order);
+  return whileUnchanged(() => {
+    noteMaskedFields();
+    return (roots ? undefined : outlineOfFile(order.chars + (order.aheadChars ?? 0))) ?? outline(roots, order);
+  });
 }
 
 export const readCalls: ReadCalls = {
@@ -36,10 +51,8 @@ export const readCalls: ReadCalls = {
     const touched = takeTouched();
     watchChanges();
     const read = { documentId: DOCUMENT_ID, announcements };
-    if (!document.getElementsByTagName('*').item(MAX_COMPARED.elements)) {
-      const lines = outlineOf(undefined, { chars: MAX_COMPARED.chars });
-      if (!lines.at(-1)?.isCut) return { ...read, lines, isWhole: true };
-    }
+    const whole = wholeOutline();
+    if (whole) return { ...read, lines: whole, isWhole: true };
     // A field's content is no mutation.
     const field = holdsValue(focused()) && !touched?.some((box) => box.contains(focused())) ? [focused()] : [];
     const roots = [...field, ...(touched ?? [])];

@@ -1,6 +1,8 @@
 // An element's own line in a snapshot.
+
 import { holdsValue, isDisabled, isInput, isReadOnly } from '../dom/fields.ts';
 import { focused, isFocusable } from '../dom/focused.ts';
+import { hasTag } from '../dom/kinds.ts';
 import { type Namer, roleOf, wordingOf } from '../dom/naming.ts';
 import { isFrame } from '../dom/tree.ts';
 import { showsSomething } from '../layout/painted.ts';
@@ -70,9 +72,7 @@ function statesOf(element: Element, role: string, content: string): string[] {
   };
   const level = role === 'heading' && (aria('level')?.match(/^\d$/)?.[0] ?? /^h([1-6])$/.exec(element.localName)?.[1]);
   const type =
-    element instanceof HTMLInputElement &&
-    /password|date|time|month|week|file|color/.test(element.type) &&
-    element.type;
+    hasTag(element, 'input') && /password|date|time|month|week|file|color/.test(element.type) && element.type;
   const rows = statedRowCount(element);
   const on = Object.entries(states).flatMap(([name, holds]) => (holds ? name : []));
   return [level && `level=${level}`, type && `type=${type}`, rows && `rows=${rows}`, ...on].flatMap((one) => one || []);
@@ -107,7 +107,7 @@ function takesInput(element: Element, { cursor }: CSSStyleDeclaration): boolean 
 export function printedRoleOf(element: Element, style = getComputedStyle(element)): string | undefined {
   const stated = isFrame(element) ? 'iframe' : roleOf(element);
   if (stated && !SILENT.test(stated)) return stated;
-  if (element instanceof HTMLCanvasElement) return 'canvas';
+  if (hasTag(element, 'canvas')) return 'canvas';
   return takesInput(element, style) ? 'clickable' : isStyledPicture(element, style) ? 'img' : undefined;
 }
 
@@ -126,7 +126,7 @@ function hintFor(element: Element, name: string): string | undefined {
 export function elementLineOf(element: Element, style: CSSStyleDeclaration, readers: Readers): ElementLine | undefined {
   const { nameOf, standInFor } = readers;
   if (standInFor(element)) return undefined;
-  const control = element instanceof HTMLLabelElement && !element.hasAttribute('role') && element.control;
+  const control = hasTag(element, 'label') && !element.hasAttribute('role') && element.control;
   const subject = control && standInFor(control) === element ? control : element;
   const role = printedRoleOf(subject, style);
   if (!role) return undefined;
@@ -147,7 +147,7 @@ export function elementLineOf(element: Element, style: CSSStyleDeclaration, read
   if (role === 'cell' && !acts) return line;
   const content = contentOf(subject);
   const marks = statesOf(subject, role, content);
-  const options = element instanceof HTMLSelectElement ? optionsOf(element) : '';
+  const options = hasTag(element, 'select') ? optionsOf(element) : '';
   return { ...line, element, hint, marks, content, options, url: addressOf(element) };
 }
 

@@ -1,6 +1,8 @@
 // What a snapshot says of a field's content.
+
 import { editorViewOf } from '../dom/editor-view.ts';
 import { currentValue, holdsValue, isEditable, isInput, isInputButton } from '../dom/fields.ts';
+import { hasTag, isElement, isText } from '../dom/kinds.ts';
 import { collapsed, isRendered, type Namer } from '../dom/naming.ts';
 import { holdsCardNumber, isSensitive } from '../sensitive/sensitive-fields.ts';
 
@@ -9,8 +11,8 @@ function linesIn(box: Element): string[] {
   const lines: string[] = [];
   let open: string | undefined;
   const visit = (node: Node): void => {
-    if (node instanceof Text && (open !== undefined || !/^\s*\n\s*$/.test(node.data))) open = (open ?? '') + node.data;
-    if (!(node instanceof Element) || !isRendered(node) || node.matches('[aria-hidden="true"]')) return;
+    if (isText(node) && (open !== undefined || !/^\s*\n\s*$/.test(node.data))) open = (open ?? '') + node.data;
+    if (!isElement(node) || !isRendered(node) || node.matches('[aria-hidden="true"]')) return;
     if (!/^(br$|inline|contents)/.test(node.localName === 'br' ? 'br' : getComputedStyle(node).display)) {
       for (const line of [...(open === undefined ? [] : [open]), ...linesIn(node)]) lines.push(line);
       open = undefined;
@@ -28,7 +30,7 @@ export function contentOf(element: Element): string {
   if (isInputButton(element) || isInput(element, 'checkbox', 'radio')) return '';
   if (isInput(element, 'file')) return [...(element.files ?? [])].map(({ name }) => name).join(', ');
   // The first option is often only a prompt.
-  if (element instanceof HTMLSelectElement) return element.value ? currentValue(element) : '';
+  if (hasTag(element, 'select')) return element.value ? currentValue(element) : '';
   if (element.matches('input, textarea')) return currentValue(element);
   if (isEditable(element)) return linesIn(element).join('\n');
   if (!holdsValue(element) && !element.matches('[role="slider"]')) return '';

@@ -1,7 +1,9 @@
 // What an element stands for. A list that reuses its rows keeps an element and gives it another row's content, so
 // being the same element is not enough.
+
 import type { Identity } from '../../messages/input-calls.ts';
 import { holdsValue } from '../dom/fields.ts';
+import { isElement, isText } from '../dom/kinds.ts';
 import { collapsed, type Namer, namer, roleOf, shownChildren, wordingOf } from '../dom/naming.ts';
 import { giveRef, refOf, versionOfRef } from '../dom/refs.ts';
 import { ancestorsOf } from '../dom/tree.ts';
@@ -17,8 +19,8 @@ function textsIn(box: Element): string[] | undefined {
   const stack: Node[] = [box];
   for (let node = stack.pop(), count = 0; node; node = stack.pop()) {
     if (++count + stack.length > MAX_ROW_NODES) return undefined;
-    if (node instanceof Text) texts.push(node.data);
-    if (!(node instanceof Element) || node.matches('script, style')) continue;
+    if (isText(node)) texts.push(node.data);
+    if (!isElement(node) || node.matches('script, style')) continue;
     const label = node.getAttribute('aria-label') ?? node.getAttribute('alt');
     if (label) texts.push(label);
     if (!holdsValue(node)) for (const child of shownChildren(node, MAX_ROW_NODES)) stack.push(child);

@@ -6,6 +6,7 @@ import { sizeOfLine } from '../../../protocol/model/snapshot.ts';
 import { GAP } from '../../../protocol/redact/redactor.ts';
 import { holdsValue, isInValue } from '../dom/fields.ts';
 import { isFocusable } from '../dom/focused.ts';
+import { hasTag, isElement, isText } from '../dom/kinds.ts';
 import { breaksLine, folded, isRendered, shownChildren, wordingOf } from '../dom/naming.ts';
 import { refOf } from '../dom/refs.ts';
 import { ancestorsOf, holds, isFrame, isVisible, queryAll } from '../dom/tree.ts';
@@ -97,7 +98,8 @@ export class Outliner {
   ) {}
 
   #hasEnough(): boolean {
-    const { chars, aheadChars = 0, aheadMs = 0 } = this.order;
+    const { chars, aheadChars = 0, aheadMs = 0, maxLines = Infinity } = this.order;
+    if (this.lines.length > maxLines) return true;
     if (this.size <= chars) return false;
     this.#aheadSince ??= performance.now();
     return this.size > chars + aheadChars || performance.now() > this.#aheadSince + aheadMs;
@@ -109,10 +111,10 @@ export class Outliner {
     for (let next = stack.pop(); next; next = stack.pop()) {
       if (!('node' in next)) this.#close(next);
       else if (this.isCut || this.#hasEnough()) this.isCut = true;
-      else if (next.node instanceof Text && next.place.style) {
+      else if (isText(next.node) && next.place.style) {
         this.#run.add(next.node.data, next.place.style, next.place.look);
         this.#hasMarks ||= next.place.look !== undefined;
-      } else if (next.node instanceof Element && this.#isToBeRead(next.node)) {
+      } else if (isElement(next.node) && this.#isToBeRead(next.node)) {
         const { ending, inside } = this.#open(next.node, next.place, next.node === root);
         if (ending) stack.push(ending);
         if (inside) for (const node of shownChildren(next.node).reverse()) stack.push({ node, place: inside });
@@ -194,7 +196,7 @@ export class Outliner {
 
   /** Whether the element is a label whose words are in the line of its field. */
   #isInFieldName(element: Element): boolean {
-    const control = element instanceof HTMLLabelElement && element.control;
+    const control = hasTag(element, 'label') && element.control;
     const { nameOf, standInFor } = this.readers;
     if (!control || !(isVisible(control) || standInFor(control))) return false;
     const words = wordingOf(element);

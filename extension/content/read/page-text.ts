@@ -1,3 +1,4 @@
+import { hasTag, isElement, isText } from '../dom/kinds.ts';
 import { breaksLine, isRendered, shownChildren } from '../dom/naming.ts';
 import { allOpenRoots, parentOf } from '../dom/tree.ts';
 import { cardWidgets, isTextOnly } from '../sensitive/printed-secrets.ts';
@@ -17,8 +18,8 @@ const unsearchedCards = (): Element[] => cardWidgets()?.filter(isTextOnly) ?? []
 
 const hidesItsText = (element: Element, cards: Element[]): boolean =>
   cards.includes(element) ||
-  element instanceof HTMLTextAreaElement ||
-  (element instanceof HTMLSelectElement && !element.matches('[size], [multiple]'));
+  hasTag(element, 'textarea') ||
+  (hasTag(element, 'select') && !element.matches('[size], [multiple]'));
 
 /** The visible text in lower case, and the stretch of it that each element holds, in order of their starts. */
 function readText(root: Element, cards: Element[], maxLength = Infinity): { text: string; spans: TextSpan[] } {
@@ -39,9 +40,9 @@ function readText(root: Element, cards: Element[], maxLength = Infinity): { text
       const span = open.pop();
       if (span) span.end = length;
       add(span?.gap ?? '');
-    } else if (node instanceof Text) {
+    } else if (isText(node)) {
       if (open.at(-1)?.shows) add(node.data);
-    } else if (node instanceof Element && isRendered(node) && !hidesItsText(node, cards)) {
+    } else if (isElement(node) && isRendered(node) && !hidesItsText(node, cards)) {
       const style = getComputedStyle(node);
       const gap = breaksLine(node, style) ? ' ' : '';
       add(gap);
@@ -102,7 +103,7 @@ export function elementsShowingOnly(wanted: string): Map<Element, TextMatch> {
   const found = new Map<Element, TextMatch>();
   const stack: Node[] = [document.documentElement];
   for (let node = stack.pop(); node; node = stack.pop()) {
-    if (!(node instanceof Element)) continue;
+    if (!isElement(node)) continue;
     if (!composed.has(node) && !hasInOrder((node.textContent ?? '').toLowerCase(), letters)) continue;
     if (!isRendered(node) || hidesItsText(node, cards)) continue;
     if (readText(node, cards, wanted.length + 2).text.trim() === wanted) found.set(node, 'whole');

@@ -1,6 +1,8 @@
 // Long grids and lists render only the rows near the view. Such a list gives itself away by its shape: its rows fill
 // the view, and beyond them is room to scroll that holds nothing.
+
 import { bottom, type Rect } from '../../../protocol/model/geometry.ts';
+import { isText } from '../dom/kinds.ts';
 import { boxOf, innerBoxOf, viewportRect, viewportSource } from '../dom/scrollers.ts';
 import { ancestorsOf, parentOf } from '../dom/tree.ts';
 import { TRIFLE } from '../layout/scroll-boxes.ts';
@@ -55,7 +57,7 @@ function rowsIn(list: Element): { rows: Element[]; span: Span } | undefined {
   if (boxes.length < FEWEST_ROWS) return undefined;
   const span: Span = [Math.min(...boxes.map(({ y }) => y)), Math.max(...boxes.map(bottom))];
   const isStack = span[1] - span[0] >= 2 * Math.min(...boxes.map(({ height }) => height));
-  const hasText = [...list.childNodes].some((node) => node instanceof Text && /\S/.test(node.data));
+  const hasText = [...list.childNodes].some((node) => isText(node) && /\S/.test(node.data));
   return isStack && !hasText ? { rows, span } : undefined;
 }
 
