@@ -1,8 +1,6 @@
 import type { Line, OutlineOrder } from '../../../protocol/model/outline.ts';
 import { CHANGES_CHARS } from '../../../protocol/model/snapshot.ts';
 import type { ReadCalls } from '../../messages/read-calls.ts';
-import { holdsValue } from '../dom/fields.ts';
-import { focused } from '../dom/focused.ts';
 import { DOCUMENT_ID, elementOf } from '../dom/refs.ts';
 import { whileUnchanged } from '../dom/tree.ts';
 import { noteMaskedFields } from '../sensitive/sensitive-fields.ts';
@@ -53,10 +51,7 @@ export const readCalls: ReadCalls = {
     const read = { documentId: DOCUMENT_ID, announcements };
     const whole = wholeOutline();
     if (whole) return { ...read, lines: whole, isWhole: true };
-    // A field's content is no mutation.
-    const field = holdsValue(focused()) && !touched?.some((box) => box.contains(focused())) ? [focused()] : [];
-    const roots = [...field, ...(touched ?? [])];
-    const lines = isNew || roots.length ? outlineOf(isNew ? undefined : roots, { chars: 2 * CHANGES_CHARS }) : [];
+    const lines = isNew || touched?.length ? outlineOf(isNew ? undefined : touched, { chars: 2 * CHANGES_CHARS }) : [];
     return { ...read, lines: lines.filter(({ isCut }) => !isCut), isWhole: false, hasMutated: touched !== undefined };
   },
   sensitiveValues,

@@ -72,15 +72,23 @@ function hear(records: MutationRecord[]): void {
   for (const [words, region] of showing) if (!region.isConnected || !region.checkVisibility()) showing.delete(words);
 }
 
+/** A field's content is no part of the markup. */
+function hearInput({ target }: Event): void {
+  hasMutated = true;
+  if (target instanceof Element) touched.add(target);
+}
+
 export function watchChanges(): void {
   if (isWatching) return;
   isWatching = true;
   observer.observe(document, OBSERVED);
+  addEventListener('input', hearInput, true);
 }
 
 export function stopWatchingChanges(): void {
   isWatching = false;
   observer.disconnect();
+  removeEventListener('input', hearInput, true);
   said.clear();
   showing.clear();
   touched.clear();

@@ -35,6 +35,9 @@ type ReadPage = Map<string, ReadDocument>;
 
 const lettersOf = (text: string): string => text.replace(/\\n|[^\p{L}\p{N}]/gu, '');
 
+const quotedLetters = (lines: string[]): string =>
+  lettersOf(lines.flatMap((line) => /"(?:[^"\\]|\\.)*"/.exec(line) ?? []).join(''));
+
 const topOf = (page: ReadPage): string | undefined => [...page.keys()][0];
 
 export const lineOfAnnouncement = ({ words, hasGone }: Announcement): string =>
@@ -69,10 +72,14 @@ export class TabMemory {
     this.#lacksErrors = errorsAfter === undefined;
     this.#errors.push(...errors.map((entry) => errorOf(publicEntry(entry, page))));
     this.#note = documents ? (isUnfinished ? NOTES.unfinished : undefined) : NOTES.unread;
-    if (documents?.[0]?.documentId !== topOf(this.#untold)) {
-      this.#untold = new Map();
-      this.#announcements = this.#announcements.map(({ words }) => ({ words, hasGone: true }));
-    }
+    if (documents?.[0]?.documentId !== topOf(this.#untold)) this.#untold = new Map();
+    // What an earlier step has heard may have gone by now.
+    const texts = this.#announcements.length ? documents?.flatMap(({ lines }) => lines.map(({ text }) => text)) : [];
+    const onPage = quotedLetters(texts ?? []);
+    this.#announcements = this.#announcements.map(({ words }) => ({
+      words,
+      hasGone: !onPage.includes(lettersOf(words)),
+    }));
     for (const { documentId, lines, isWhole, hasMutated, announcements } of documents ?? []) {
       const earlier = !isWhole && this.#told.has(documentId) ? this.#untold.get(documentId) : undefined;
       const rows = [...(earlier?.isWhole === false ? earlier.rows : []), ...rowsOf(lines, page.url)];
@@ -105,11 +112,12 @@ export class TabMemory {
     }
     const lines = documents.flatMap(([id, read]) => this.#linesOf(id, read, tellsFocus));
     const goesOn = documents.some(([id, { isWhole }]) => !isWhole && !this.#told.has(id));
-    const shown = fitted(lines, goesOn)
-      .split('\n')
-      .filter((line) => line.startsWith('+'));
-    const shownLetters = lettersOf(shown.flatMap((line) => /"(?:[^"\\]|\\.)*"/.exec(line) ?? []).join(''));
-    const announced = this.#announcements.filter(({ words }) => !shownLetters.includes(lettersOf(words)));
+    const told = quotedLetters(
+      fitted(lines, goesOn)
+        .split('\n')
+        .filter((line) => line.startsWith('+')),
+    );
+    const announced = this.#announcements.filter(({ words, hasGone }) => hasGone || !told.includes(lettersOf(words)));
     const first = [
       ...new Set(announced.map((one) => `+ ${lineOfAnnouncement(one)}`)),
       ...(this.#note ? [this.#note] : []),
