@@ -6,6 +6,7 @@ import { SIDE_ANSWER_MS } from '../../messages/page-calls.ts';
 import { readEntries } from '../console/routes.ts';
 import { documentsInView } from '../job/frame-tree.ts';
 import type { Job } from '../job/job.ts';
+import { GLANCE } from '../settle/limits.ts';
 import { settleForReading } from '../settle/viewport.ts';
 import { infoOf } from '../tab-info.ts';
 
@@ -47,7 +48,7 @@ export async function readAfter(
   const { tab } = job;
   if (!request || tab.dialog || tab.closed.aborted || (await tab.awaitsNextPage())) return undefined;
   try {
-    const isUnfinished = !hasRested && (await settleForReading(job)).length > 0;
+    const isUnfinished = !hasRested && (await settleForReading(job, GLANCE)).length > 0;
     return await job.inPage(async () => {
       const [documents, errors] = await Promise.all([
         timed('read the changes', readDocuments(job, request)).catch(

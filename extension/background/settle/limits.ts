@@ -19,6 +19,9 @@ export const PICTURE: Limits = { ms: PICTURE_WAIT_MS, earliestMs: 0, requestAgeM
 /** A snapshot, which has no pixels. */
 export const READING: Limits = { ...PICTURE, ignores: ['images', 'fonts', 'canvas'] };
 
+/** Before `changes` is read from a page that has loaded or was scrolled. A long poll must not hold up every such call. */
+export const GLANCE: Limits = { ...READING, ms: 1000 };
+
 /** Before an action answers. A look that follows waits for the rest. */
 export const ACTION: Limits = {
   ms: 2000,

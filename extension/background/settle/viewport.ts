@@ -77,7 +77,8 @@ async function settleDocuments(
   const { pending, changedInView } = await settler.settle(began);
   if (!renders && pending.includes('canvas')) warnings.add(NO_FRAMES);
   await Promise.all([
-    top.call('endLook', renders),
+    // What a short wait has left out must still be waited for by a picture.
+    top.call('endLook', renders && limits.ms >= PICTURE.ms),
     inFrames((frame) => frame.call('endLook', false, { ms: FRAME_ANSWER_MS })),
   ]);
   return { warnings, wasStill: !changedInView };
@@ -129,14 +130,14 @@ export async function onLatestPage<Look extends { warnings: string[] }>(
 }
 
 /** Settles before a call that reads the page and takes no picture, and gives the warnings. */
-export async function settleForReading(job: Job): Promise<string[]> {
-  const requests = job.tab.requests.during(READING);
+export async function settleForReading(job: Job, limits = READING): Promise<string[]> {
+  const requests = job.tab.requests.during(limits);
   const unsettled = (error: unknown): undefined => {
     // A page that cannot be made to render, or keeps sending its visitor on, is read as it stands.
     if (hasCode(error, 'DEBUGGER_UNAVAILABLE') || hasCode(error, 'PAGE_CHANGED')) return undefined;
     throw error;
   };
-  const settled = await retryInPage(job, () => settleViewport(job, READING), { ms: READING.ms }).catch(unsettled);
+  const settled = await retryInPage(job, () => settleViewport(job, limits), { ms: limits.ms }).catch(unsettled);
   const warnings = new Set([...(settled?.warnings ?? [])].filter(concernsText));
   if (requests.isUnanswered()) warnOfRequest(warnings);
   return [...warnings];

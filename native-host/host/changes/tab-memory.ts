@@ -18,7 +18,7 @@ const MAX_TABS = 50;
 const ERRORS_UNREAD = 'The console did not answer in time, so there may be errors that this answer lacks.';
 const NOTES = {
   unread: '(The page could not be read in time. Use page_snapshot.)',
-  unfinished: '(The page is still loading.)',
+  unfinished: '(The page may still be loading.)',
   large: '(The page is too large to compare. It has changed, and these lines may be only a part of that.)',
 };
 
