@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 
-const withoutRefs = ({ changes }) => changes?.replace(/ \[ref=\w+\]/g, '').split('\n');
+/** Whether a new page has come to rest within a second depends on the machine. */
+const withoutRefs = ({ changes }) =>
+  changes?.replace(/ \[ref=\w+\]|^\(The page may still be loading\.\)\n/g, '').split('\n');
 const refOf = (text, name) => new RegExp(`"${name}".*?ref=(\\w+)`).exec(text)[1];
 const click = (text) => ({ action: 'click', target: { text } });
 
@@ -66,9 +68,10 @@ export function changesCases(world) {
   test('a page of 200,000 nodes is not read whole after a click, which still says what came', async () => {
     await show('');
     const page = `<button onclick="document.body.insertAdjacentHTML('beforeend', '<h2>The news</h2>')">Go</button><h1 onclick="rows.firstChild.remove()">Long</h1>
-      <div id=rows style="content-visibility:auto"></div><script>rows.innerHTML = '<p>A row</p>'.repeat(100000)</script>`;
+      <div id=rows></div><div id=rest hidden></div>
+      <script>rows.innerHTML = '<p>A row</p>'.repeat(1000); rest.innerHTML = '<p>A row</p>'.repeat(99000)</script>`;
     const { changes } = await call('page_navigate', { url: world.site.add(page) });
-    expect(changes).toMatch(/^\+ button "Go".*There is more/s);
+    expect(changes).toMatch(/\+ button "Go".*There is more/s);
     expect(changes.length).toBeLessThanOrEqual(3000);
     expect(withoutRefs(await world.click('button'))).toEqual([
       expect.stringContaining('too large'),

@@ -1,6 +1,7 @@
 // What a call that changes a tab reads of it in the end. The host makes `changes` and `errors` of that.
 import type { DocumentReading, PageReading, ReadRequest } from '../../../protocol/calls/changes.ts';
 import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
+import { hasCode } from '../../../protocol/rpc/errors.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
 import { SIDE_ANSWER_MS } from '../../messages/page-calls.ts';
 import { readEntries } from '../console/routes.ts';
@@ -61,6 +62,9 @@ export async function readAfter(
     });
   } catch (error) {
     job.signal.throwIfAborted();
+    // No `changes` would mean that nothing has changed.
+    if (hasCode(error, 'PAGE_UNRESPONSIVE') || hasCode(error, 'PAGE_CHANGED'))
+      return { page: infoOf(job.browserTab), isUnfinished: false, errors: [], errorsAfter: request.errorsAfter };
     return ignoring('the page may not be read, or is no web page')(error);
   }
 }
