@@ -59,12 +59,16 @@ export default defineConfig({
         suggested_key: { default: 'Alt+Shift+G' },
         description: 'Save a picture of the full page',
       },
+      'capture-for-agent': {
+        suggested_key: { default: 'Alt+Shift+K' },
+        description: 'Point at elements for your agent',
+      },
       'capture-visible': { description: 'Save a picture of the visible part' },
       'capture-element': { description: 'Pick an element and save a picture of it' },
     },
     ...(browser === 'firefox'
       ? {
-          permissions: [...PERMISSIONS, 'webRequestBlocking'],
+          permissions: [...PERMISSIONS, 'webRequestBlocking', 'webRequestFilterResponse'],
           browser_specific_settings: {
             gecko: {
               id: FIREFOX_EXTENSION_ID,

@@ -15,13 +15,16 @@ const PROGRAMS: string[][] = [
   [
     ...MESSAGES,
     ...under('extension/background', 'trail tab driver driver/chrome driver/firefox . link access job'),
-    ...under('extension/background', 'settle console capture read navigation emulation act watch secrets toolbar'),
+    ...under(
+      'extension/background',
+      'settle sources console capture read causes navigation emulation act watch secrets toolbar',
+    ),
   ],
   [
     ...MESSAGES,
     ...under(
       'extension/content',
-      'dom hooks layout sensitive read picker adjust settle input guards forms capture secrets watch .',
+      'dom hooks layout sensitive read picker inspect adjust settle input guards forms capture secrets watch .',
     ),
   ],
   [...MESSAGES, 'extension/main-world'],
@@ -30,7 +33,7 @@ const PROGRAMS: string[][] = [
   [
     ...PROTOCOL,
     ...under('native-host', 'tools redact home link trail trail/export vault'),
-    ...under('native-host/host', 'image recorder sign-in blackout page-events changes .'),
+    ...under('native-host/host', 'image recorder sign-in blackout page-events changes causes .'),
   ],
   [
     ...PROTOCOL,

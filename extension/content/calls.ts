@@ -9,6 +9,7 @@ import { uploadCalls } from './forms/upload-calls.ts';
 import { guardCalls } from './guards/calls.ts';
 import { clickCall, inputCalls } from './input/calls.ts';
 import { dragCalls } from './input/drag.ts';
+import { inspectCalls } from './inspect/calls.ts';
 import { readCalls } from './read/calls.ts';
 import { secretCalls } from './secrets/calls.ts';
 import { settleCalls } from './settle/calls.ts';
@@ -20,6 +21,7 @@ export function pageCalls(closed: AbortSignal): PageCalls {
     ...frameOwnerCalls(closed),
     ...displayCalls(closed),
     ...readCalls,
+    ...inspectCalls,
     ...adjustCalls(closed),
     ...settling,
     ...actionCalls({ watchAction, endLook: settling.endLook }, closed),

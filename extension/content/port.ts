@@ -10,13 +10,14 @@ import { type PortPeer, portPeer } from '../messages/port-peer.ts';
 import { pageCalls } from './calls.ts';
 import { listenForBlur, stopListeningForBlur } from './dom/mute-blur.ts';
 import { forgetPicture } from './dom/picture-watch.ts';
+import { DOCUMENT_ID } from './dom/refs.ts';
 import { noteChange } from './dom/wait-for-paint.ts';
 import { endGestureWatch } from './guards/gestures.ts';
 import { commitEdit, noteBlur } from './input/focus.ts';
 import { endHoverStyles } from './input/hover-styles.ts';
 import { stopWatchingChanges } from './read/change-watch.ts';
 import { stopWatchingFields } from './sensitive/sensitive-fields.ts';
-import { noteTyping } from './sensitive/sensitive-values.ts';
+import { noteTyping, sensitiveValues } from './sensitive/sensitive-values.ts';
 import { forgetRest, noteAction } from './settle/last-rest.ts';
 
 /** A document has two when the background could not be sure that the first was to this one. */
@@ -39,6 +40,12 @@ function reportDownloadLink({ isTrusted, downloadRequest: filename, destination 
   if (isTrusted && filename !== null) report('downloadLink', { url: shortUrl(destination.url), filename });
 }
 
+function reportSecrets(): void {
+  report('secrets', { documentId: DOCUMENT_ID, values: sensitiveValues() });
+}
+
+const hearTyping = (event: Event): void => void (noteTyping(event) === 'sensitive' && reportSecrets());
+
 /** A page that goes into the back-forward cache must go as it was found. */
 function leave({ isTrusted }: Event): void {
   if (isTrusted) for (const { disconnect } of ports) disconnect();
@@ -52,7 +59,8 @@ function listen(): void {
   };
   listenForBlur();
   on(['scroll', 'input'], noteChange);
-  on(['input'], noteTyping);
+  on(['input'], hearTyping);
+  on(['submit'], reportSecrets);
   on(['blur'], noteBlur);
   on(['scroll'], forgetRest);
   on(['input', 'click', 'keydown', 'hashchange'], noteAction);

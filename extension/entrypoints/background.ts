@@ -8,6 +8,7 @@ import { UserControl } from '../background/access/control.ts';
 import { dialogRoutes } from '../background/act/answer-dialog.ts';
 import { actRoutes } from '../background/act/routes.ts';
 import { captureRoutes } from '../background/capture/routes.ts';
+import { causeRoutes } from '../background/causes/routes.ts';
 import { consoleRoutes } from '../background/console/routes.ts';
 import { driver } from '../background/current-driver.ts';
 import { emulationRoutes } from '../background/emulation/routes.ts';
@@ -46,6 +47,7 @@ export default defineBackground(() => {
     ...emulationRoutes,
     ...captureRoutes,
     ...consoleRoutes,
+    ...causeRoutes,
     ...secretRoutes,
     ...actRoutes(host),
     ...dialogRoutes(host),

@@ -120,6 +120,10 @@ export interface CaptureCalls {
   hiddenContent: (_: null) => 'none' | 'little' | 'much';
   /** Lets the person point at an element. Gives its ref, or null if they cancel. */
   pickElement: (_: null) => Promise<string | null>;
+  /** The same for an agent. The picker stays until the job ends or the person does, and is asked for each next element. */
+  pointAtElement: (_: null) => Promise<string | null>;
+  /** The person's note on that element, or null if they drop it. */
+  askForNote: (_: null) => Promise<string | null>;
   /** Notes the popups that are open, ahead of `prepare`. If there are any, it gives the viewport's size. */
   findPopups: (_: null) => Size | null;
   placePopups: (_: null) => { places: PopupPlace[]; closed: boolean };

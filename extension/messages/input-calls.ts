@@ -56,6 +56,8 @@ export interface Effect {
   value?: string;
   valueBefore?: string;
   tabStep?: TabStep;
+  /** A script's value. */
+  json?: string;
   /** For the answer. */
   warnings?: string[];
   /** The action was sent and did not do what was asked. It stays in the trail, and the call fails with this. */

@@ -6,6 +6,7 @@ import type { CaptureCalls } from './capture-calls.ts';
 import type { FormCalls } from './form-calls.ts';
 import type { GuardCalls } from './guard-calls.ts';
 import type { DragCalls, InputCalls } from './input-calls.ts';
+import type { InspectCalls } from './inspect-calls.ts';
 import type { ReadCalls } from './read-calls.ts';
 import type { SecretCalls } from './secret-calls.ts';
 import type { SettleCalls } from './settle-calls.ts';
@@ -65,6 +66,7 @@ export interface DisplayCalls {
 export type PageCalls = FrameOwnerCalls &
   DisplayCalls &
   ReadCalls &
+  InspectCalls &
   AdjustCalls &
   SettleCalls &
   ActionCalls &
@@ -82,6 +84,8 @@ export interface PageReports {
   realInput: (at: number) => void;
   /** A link with the `download` attribute was followed. */
   downloadLink: (link: { url: string; filename: string }) => void;
+  /** What its sensitive fields hold by now, to be kept out of the tab's requests. It never leaves the extension. */
+  secrets: (held: { documentId: string; values: string[] }) => void;
 }
 
 /** Each call of a job travels in this. The job's last is named `endJob`. */

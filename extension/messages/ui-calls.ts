@@ -5,7 +5,8 @@ export const UI_PORT = 'ui';
 /** The page that asks the user about a site. */
 export const ASK_PAGE = '/ask.html';
 
-export const CAPTURE_KINDS = ['visible', 'full-page', 'element'] as const;
+/** With `for-agent` nothing is saved: the person points at elements, which then wait for an agent. */
+export const CAPTURE_KINDS = ['visible', 'full-page', 'element', 'for-agent'] as const;
 export type CaptureKind = (typeof CAPTURE_KINDS)[number];
 
 const lastCapture = z.discriminatedUnion('state', [

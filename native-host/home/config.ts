@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import * as z from 'zod';
+import type { ListedSite } from '../../protocol/calls/control.ts';
 import { describeIssues } from '../../protocol/rpc/contract.ts';
 import { messageOf, TabshotError } from '../../protocol/rpc/errors.ts';
 import { errnoOf, makePrivateDir, replaceFile } from './files.ts';
@@ -27,6 +28,11 @@ const blockedSite = z.string().transform((text, context) => {
   const entry = text.trim();
   return entry.startsWith('=') ? hostIn(entry.slice(1), context) : hostIn(text, context).replace(WWW, '');
 });
+
+const scriptHost = z
+  .string()
+  .refine((text) => !text.includes('*'), 'scripts are allowed host by host, so name each one without a *')
+  .transform(hostIn);
 
 /** The entries for `blockedHosts` that are read as exactly these hosts. */
 export const blockedHostsAsWritten = (hosts: string[]): string[] =>
@@ -58,6 +64,7 @@ const configSchema = settings({
   siteAccess: z.enum(['ask', 'all']).default('ask'),
   allowedHosts: z.array(z.string().transform(hostIn)).default([]),
   blockedHosts: z.array(blockedSite).default([]),
+  scriptHosts: z.array(scriptHost).default([]),
   debug: z.boolean().default(false),
   audit: settings({
     enabled: z.boolean().default(true),
@@ -150,10 +157,7 @@ export async function updateConfig(change: ConfigChange | ((config: Config) => C
 }
 
 /** Changes one list of sites. `change` is given host names and gives host names, each of which means just itself. */
-export function updateSites(
-  list: 'allowedHosts' | 'blockedHosts',
-  change: (hosts: string[]) => string[],
-): Promise<Config> {
+export function updateSites(list: ListedSite['list'], change: (hosts: string[]) => string[]): Promise<Config> {
   return updateConfig((config) => {
     const hosts = change(config[list]);
     return { [list]: list === 'blockedHosts' ? blockedHostsAsWritten(hosts) : hosts };

@@ -110,13 +110,17 @@ async function outcomeOf(acted: Acted, options: FollowUpOptions, call: CallInTab
   return { ...(await withFollowUp(answer, acted, options, call)), wholeDialog };
 }
 
-export async function act(action: Action, options: ActOptions, call: CallInTab): Promise<PageResult<ActionAnswer>> {
+export async function act(
+  action: Action,
+  options: ActOptions,
+  call: CallInTab,
+): Promise<PageResult<ActionAnswer> & Pick<Acted, 'json'>> {
   const acted = await sendAction(
     action,
     { readsNothing: options.readsNothing, ...followUpRequest(options, call, call.scope.tab) },
     call,
   );
-  return outcomeOf(acted, { ...options, tellsFocus: action.kind === 'press' }, call);
+  return { ...(await outcomeOf(acted, { ...options, tellsFocus: action.kind === 'press' }, call)), json: acted.json };
 }
 
 export async function answerDialog(

@@ -2,6 +2,7 @@ import type { Extension } from '../../protocol/calls/extension.ts';
 import type { BrowserState, Greeting } from '../../protocol/calls/host.ts';
 import type { Keeper } from '../link/client-calls.ts';
 import { Secrets } from './blackout/secrets.ts';
+import { Picks } from './causes/picks.ts';
 import { UserControl } from './control.ts';
 import { DebugLog } from './debug-log.ts';
 import { SignIns } from './sign-in/sign-ins.ts';
@@ -14,6 +15,7 @@ export class Browser {
   readonly debugLog: DebugLog;
   readonly queues = new TabQueues();
   readonly control: UserControl;
+  readonly picks: Picks;
   state: BrowserState;
   /** The process that runs a private browser. It connects before any client can. */
   keeper: Keeper | undefined;
@@ -30,6 +32,7 @@ export class Browser {
     });
     this.debugLog = new DebugLog(extension, () => this.secrets.blackout !== undefined);
     this.control = new UserControl(extension);
+    this.picks = new Picks(extension, (waiting) => this.control.showPicks(waiting));
     this.state = greeting.state;
   }
 }

@@ -5,6 +5,8 @@ import type { Context, TabContext } from '../tools/context.ts';
 import { listTokens } from '../vault/store.ts';
 import { act, answerDialog, navigate, openTab, scroll } from './actions.ts';
 import { type AdmittedCall, type CallInTab, inTab } from './admitted-call.ts';
+import { inspect, readRequests, takePicks } from './cause-reads.ts';
+import { evaluate } from './evaluate.ts';
 import { readConsole } from './page-events/console.ts';
 import { watchRulesOf } from './policy.ts';
 import { pageWasRead, screenshot } from './reads.ts';
@@ -26,6 +28,7 @@ export function browserContext(admitted: AdmittedCall): Context {
         });
     },
     openTab: (url, options) => openTab(url, options, admitted),
+    takePicks: () => takePicks(admitted),
     listTokens: async () => (await listTokens()).map(({ name, ...facts }) => ({ token: name, ...facts })),
     recordOutcome: (outcome) => recordOutcome(outcome, inTab(admitted, session.tab.id ?? 0)),
     stopRecording: (tab) => extension.stopRecording({ tab }, { signal }),
@@ -49,6 +52,9 @@ export function tabContext(call: CallInTab): TabContext {
     screenshot: (order) => screenshot(order, call),
     readConsole: (level) =>
       readConsole(level, call, (page) => pageWasRead(name, page, call), session.memories?.of(scope.tab)),
+    inspect: (at, properties) => inspect(at, properties, call),
+    readRequests: (wanted) => readRequests(wanted, call),
+    evaluate: (script, options) => evaluate(script, options, call),
     snapshot: (order) => takeSnapshot(order, call),
     async emulate(change, reset) {
       if (!session.emulations) throw new TabshotError('INVALID_INPUT', 'Only a client can emulate.');

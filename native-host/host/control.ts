@@ -3,7 +3,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { Mutex } from 'async-mutex';
-import type { ControlState, ListedSite } from '../../protocol/calls/control.ts';
+import type { ControlState, ListedSite, WaitingPick } from '../../protocol/calls/control.ts';
 import type { Extension } from '../../protocol/calls/extension.ts';
 import type { SiteRules } from '../../protocol/model/policy.ts';
 import { isOnSite, unapprovedHost } from '../../protocol/model/sites.ts';
@@ -26,6 +26,7 @@ export interface Controlled {
   agent?: string;
   /** Present when the user is asked about sites: for an MCP session in their own browser. */
   questions?: SiteQuestions;
+  scriptQuestions?: SiteQuestions;
   tabs: Set<number>;
   /** The calls that are under way. */
   calls: Set<AbortController>;
@@ -36,7 +37,7 @@ export interface Controlled {
   completeRecords?: () => void;
 }
 
-type SiteLists = Pick<Config, 'siteAccess' | 'allowedHosts' | 'blockedHosts'>;
+type SiteLists = Pick<Config, 'siteAccess' | 'allowedHosts' | 'blockedHosts' | 'scriptHosts'>;
 
 export function siteRulesOf({ questions }: Pick<Controlled, 'questions'>, lists: SiteLists): SiteRules {
   const asks = questions && lists.siteAccess === 'ask';
@@ -49,7 +50,8 @@ export function siteRulesOf({ questions }: Pick<Controlled, 'questions'>, lists:
 export class UserControl {
   readonly #working = new Set<Controlled>();
   readonly #reading = new Mutex();
-  #lists: SiteLists = { siteAccess: 'ask', allowedHosts: [], blockedHosts: [] };
+  #lists: SiteLists = { siteAccess: 'ask', allowedHosts: [], blockedHosts: [], scriptHosts: [] };
+  #picks: WaitingPick[] = [];
   #sent: ControlState | undefined;
 
   constructor(private readonly extension: Extension) {}
@@ -79,16 +81,21 @@ export class UserControl {
     this.announce();
   }
 
+  showPicks(picks: WaitingPick[]): void {
+    this.#picks = picks;
+    this.announce();
+  }
+
   end(session: Controlled, cause: TabshotError): void {
     session.ended = cause;
     for (const call of session.calls) call.abort(cause);
-    session.questions?.withdraw(() => true);
+    for (const questions of [session.questions, session.scriptQuestions]) questions?.withdraw(() => true);
     if (this.#working.delete(session)) this.announce();
   }
 
   /** Tells the extension of any change. Messages keep their order, so no call has to wait for this. */
   announce(): void {
-    const { siteAccess, allowedHosts, blockedHosts } = this.#lists;
+    const { siteAccess, allowedHosts, blockedHosts, scriptHosts } = this.#lists;
     const paused = isPaused();
     const sessions = [...this.#working].map((session) => {
       if (paused) for (const call of session.calls) call.abort(pausedError());
@@ -97,13 +104,24 @@ export class UserControl {
       const sites = siteRulesOf(session, this.#lists);
       const isSettled = (url: string): boolean => isOnSite(url, blockedHosts) || !unapprovedHost(url, sites);
       session.questions?.withdraw((host) => paused || isSettled(`http://${host}`));
+      session.scriptQuestions?.withdraw(
+        (host) => paused || isOnSite(`http://${host}`, blockedHosts) || scriptHosts.includes(host),
+      );
       return { id: session.id, agent: session.agent, tabs: [...session.tabs], allowedHosts: sites.allowedHosts };
     });
     void setLiveSessions(
       'agent',
       sessions.flatMap(({ id, agent }) => (agent ? id : [])),
     );
-    const state: ControlState = { paused, asks: siteAccess === 'ask', allowedHosts, blockedHosts, sessions };
+    const state: ControlState = {
+      paused,
+      asks: siteAccess === 'ask',
+      allowedHosts,
+      blockedHosts,
+      scriptHosts,
+      sessions,
+      picks: this.#picks,
+    };
     if (isDeepStrictEqual(state, this.#sent)) return;
     this.#sent = state;
     this.extension.setControl(state).catch(ignoring('the extension has gone, and the host goes with it'));

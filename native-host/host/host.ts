@@ -16,6 +16,7 @@ import { type Admit, type Listener, listen } from '../link/listener.ts';
 import { nativePeer } from '../link/native-port.ts';
 import { MAX_SIDE } from '../tools/picture.ts';
 import { admitClient } from './admit.ts';
+import { refusal } from './blackout/fixed-errors.ts';
 import { Browser } from './browser.ts';
 import { gate } from './gate.ts';
 import { PersonCaptures } from './image/person-captures.ts';
@@ -80,6 +81,7 @@ export function startHost({ input, output, privateDir, exit }: HostOptions): { s
     ...routes(userCalls, {
       setPaused: (paused) => greeted().browser.control.setPaused(paused),
       endSession: ({ session }) => greeted().browser.control.endForUser(session),
+      dropPick: ({ id }) => greeted().browser.picks.drop([id]),
       addSite: (listed) => greeted().browser.control.addSite(listed),
       removeSite: (listed) => greeted().browser.control.removeSite(listed),
     }),
@@ -106,6 +108,12 @@ export function startHost({ input, output, privateDir, exit }: HostOptions): { s
         if (state.paused) await browser.control.setPaused(true);
         await listener.publish(state.focusedAt);
       },
+      async draftPick({ tab, ref }, { signal }) {
+        const { picks, secrets } = greeted().browser;
+        if (secrets.blackout) throw refusal('READ_REFUSED');
+        return picks.draft(tab, ref, await readConfig(), signal);
+      },
+      keepPick: ({ id, note }) => greeted().browser.picks.keep(id, note),
       async saveCapture(input, { signal, note }) {
         const call = {
           name: 'page_screenshot',

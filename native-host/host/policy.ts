@@ -18,6 +18,7 @@ import type { TabTool } from '../tools/tool.ts';
 import type { Browser } from './browser.ts';
 import { type Controlled, siteRulesOf } from './control.ts';
 import type { Recorder } from './recorder/recorder.ts';
+import type { SiteQuestions } from './site-questions.ts';
 
 /** Who calls. The popup is the user at the browser itself, whom the pause and the site lists do not bind. */
 export type Caller = 'mcp' | 'library' | 'cli' | 'popup';
@@ -43,6 +44,9 @@ export function watchRulesOf(config: Config): WatchRules {
 const waysToAllow = (host: string, { allowedHosts }: Config): string =>
   `They can allow it in the window that tabshot's toolbar button leads to in their browser, or by running \`tabshot config set allowedHosts ${[...allowedHosts, host].join(',')}\` (\`tabshot config set siteAccess all\` allows every site).`;
 
+const waysToAllowScripts = (host: string, { scriptHosts }: Config): string =>
+  `They can allow them in the window that tabshot's toolbar button leads to in their browser, or by running \`tabshot config set scriptHosts ${[...scriptHosts, host].join(',')}\`.`;
+
 export class CallPolicy {
   /** Absent when the call is not to be recorded. */
   readonly recorder: Recorder | undefined;
@@ -63,7 +67,7 @@ export class CallPolicy {
     const { caller, controlled } = this.session;
     return {
       ...(caller === 'popup' ? { blockedHosts: [] } : siteRulesOf(controlled ?? {}, this.config)),
-      session: controlled && { id: controlled.id, drives: this.drives },
+      session: controlled && { id: controlled.id, drives: this.drives, keepsRequests: caller !== 'cli' },
       blackout: this.browser.secrets.blackout && true,
       byPerson: caller === 'popup' || undefined,
       hideSensitive: caller !== 'popup' && caller !== 'cli',
@@ -102,32 +106,58 @@ export class CallPolicy {
 
   /** Resolves once the caller may use the address, asking the user if need be. */
   async admitUrl(url: string, signal: AbortSignal): Promise<void> {
-    const { controlled } = this.session;
+    const questions = this.session.controlled?.questions;
     for (;;) {
       refuseSites([url], this.forExtension.blockedHosts);
       const host = unapprovedHost(url, this.forExtension);
-      if (!host || !controlled?.questions) return;
-      const late = (): TabshotError =>
-        new TabshotError(
-          'APPROVAL_PENDING',
-          `The user has been asked to allow ${host}, and has not answered. Tell them, then call again. ${waysToAllow(host, this.config)}`,
-        );
-      const { questions } = controlled;
-      const limit = { ms: this.#answerBy - Date.now(), late, signal };
-      const answer = await timed(
-        "waited for the user's answer",
-        withDeadline(limit, (waiting) => questions.ask(host, waiting)),
+      if (!host || !questions) return;
+      await this.#ask(questions, { host, what: host, ways: waysToAllow(host, this.config) }, signal);
+    }
+  }
+
+  /** The same for running scripts there. Gives the host that the user's yes is for, if one was needed. */
+  async admitScripts(url: string, signal: AbortSignal): Promise<string | undefined> {
+    const questions = this.session.controlled?.scriptQuestions;
+    // A page that is on no host takes no script at all.
+    const host = hostOf(url) ?? '';
+    for (;;) {
+      await this.admitUrl(url, signal);
+      if (!questions) return undefined;
+      if (!host || [...this.config.scriptHosts, ...questions.approved].includes(host)) return host;
+      await this.#ask(
+        questions,
+        { host, what: `scripts on ${host}`, ways: waysToAllowScripts(host, this.config) },
+        signal,
       );
-      this.config = await readConfig();
-      if (isPaused()) throw pausedError();
-      signal.throwIfAborted();
-      this.browser.control.enter(controlled, this.config);
-      if (answer === 'not-now') {
-        throw new TabshotError(
-          'BLOCKED_BY_USER',
-          `The user has not allowed ${host} for now. Do not try again unless they tell you to. ${waysToAllow(host, this.config)}`,
-        );
-      }
+    }
+  }
+
+  /** Resolves when the user has said yes, or has changed the rules in another way. */
+  async #ask(
+    questions: SiteQuestions,
+    { host, what, ways }: { host: string; what: string; ways: string },
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { controlled } = this.session;
+    const late = (): TabshotError =>
+      new TabshotError(
+        'APPROVAL_PENDING',
+        `The user has been asked to allow ${what}, and has not answered. Tell them, then call again. ${ways}`,
+      );
+    const limit = { ms: this.#answerBy - Date.now(), late, signal };
+    const answer = await timed(
+      "waited for the user's answer",
+      withDeadline(limit, (waiting) => questions.ask(host, waiting)),
+    );
+    this.config = await readConfig();
+    if (isPaused()) throw pausedError();
+    signal.throwIfAborted();
+    if (controlled) this.browser.control.enter(controlled, this.config);
+    if (answer === 'not-now') {
+      throw new TabshotError(
+        'BLOCKED_BY_USER',
+        `The user has not allowed ${what} for now. Do not try again unless they tell you to. ${ways}`,
+      );
     }
   }
 

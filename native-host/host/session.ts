@@ -55,6 +55,7 @@ export async function openSession(
     id: claim?.id ?? randomInt(1e11),
     agent,
     questions: asks ? new SiteQuestions(browser.extension, agent) : undefined,
+    scriptQuestions: asks ? new SiteQuestions(browser.extension, agent, true) : undefined,
     tabs: new Set(),
     calls: new Set(),
   };

@@ -19,7 +19,7 @@ interface OpenQuestion {
 }
 
 /**
- * What one session has asked the user about sites. A question outlasts the call that put it, so a late answer counts,
+ * What one session has asked the user about sites, or with `scripts` about scripts on hosts. A question outlasts the call that put it, so a late answer counts,
  * and calls about the same site share one question.
  */
 export class SiteQuestions {
@@ -32,6 +32,7 @@ export class SiteQuestions {
   constructor(
     private readonly extension: Extension,
     private readonly agent: string,
+    private readonly scripts?: true,
   ) {}
 
   /**
@@ -40,10 +41,17 @@ export class SiteQuestions {
    */
   async ask(host: string, waiting: AbortSignal): Promise<SiteAnswer | undefined> {
     if (this.#unheardRefusals.delete(host)) return 'not-now';
-    const answer = await (this.#open.get(host) ?? this.#put({ agent: this.agent, host, parent: parentDomainOf(host) }))
-      .answer;
+    const { agent, scripts } = this;
+    const question = scripts ? { agent, host, scripts } : { agent, host, parent: parentDomainOf(host) };
+    const answer = await (this.#open.get(host) ?? this.#put(question)).answer;
     if (!waiting.aborted) this.#unheardRefusals.delete(host);
     return answer;
+  }
+
+  /** A yes to a site is one to its subdomains too. A yes to scripts is not. */
+  approve(host: string): void {
+    this.approved.push(host);
+    if (!this.scripts) this.withdraw((other) => isOnSite(`http://${other}`, this.approved));
   }
 
   /** Takes back the questions that no longer need an answer. */
@@ -70,8 +78,7 @@ export class SiteQuestions {
 
   #keep({ host, parent = host }: Question, answer: SiteAnswer): SiteAnswer {
     if (answer === 'not-now') this.#unheardRefusals.add(host);
-    else this.approved.push(answer === 'session' ? host : parent);
-    this.withdraw((other) => isOnSite(`http://${other}`, this.approved));
+    else this.approve(answer === 'session' ? host : parent);
     return answer;
   }
 }

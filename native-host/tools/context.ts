@@ -1,7 +1,7 @@
 // All that a tool can reach. The host implements it in host/context.ts, so the definitions import none of the host.
 
 import type * as z from 'zod';
-import type { Action, PageName, ScrollGoal } from '../../protocol/calls/act.ts';
+import type { Action, PageName, ScrollGoal, TargetOrPoint } from '../../protocol/calls/act.ts';
 import type { Extension } from '../../protocol/calls/extension.ts';
 import type { BrowserInfo } from '../../protocol/calls/host.ts';
 import type { SeenControl } from '../../protocol/calls/secrets.ts';
@@ -15,6 +15,7 @@ import type { Scope } from '../../protocol/model/policy.ts';
 import type { Target } from '../../protocol/model/target.ts';
 import type { TokenKind } from '../../protocol/model/token-kinds.ts';
 import type { UploadFile } from '../../protocol/model/upload.ts';
+import type { InspectAnswer, PickedAnswer, RequestsAnswer, ScriptValue } from './cause-answers.ts';
 import type { Picture, ScreenshotAnswer, ScreenshotOrder } from './picture.ts';
 import type { TabTool } from './tool.ts';
 
@@ -31,7 +32,7 @@ export interface PageEvents {
   download?: { filename: string; path?: string };
 }
 
-export type PageError = Omit<ConsoleEntry, 'level'>;
+export type PageError = Omit<ConsoleEntry, 'time' | 'level'>;
 
 /** What is new since the session's last answer about the tab. Each is left out when there is nothing. */
 export interface PageChanges {
@@ -84,6 +85,8 @@ export interface ActionAnswer extends PageEvents, PageChanges {
   closed?: true;
   warnings: string[];
 }
+
+export type ScriptAnswer = ScriptValue & ActionAnswer;
 
 export interface Step {
   action: string;
@@ -182,6 +185,7 @@ export interface Context {
     url: string,
     options: LookOption & { background: boolean },
   ) => Promise<PageResult<Arrival & { tab?: number }>>;
+  takePicks: () => Promise<ToolResult<PickedAnswer>>;
   listTokens: () => Promise<ListedToken[]>;
   recordOutcome: (outcome: TaskOutcome) => Promise<{ receipt: boolean; warnings: string[] }>;
   stopRecording: (tab: number | undefined) => Promise<RecordedTab[]>;
@@ -198,6 +202,9 @@ export interface TabContext extends Context, TabCall {
   runSteps: (steps: Step[], options: LookOption) => Promise<ToolResult<StepsAnswer>>;
   answerDialog: (reply: DialogReply, options: LookOption) => Promise<PageResult<ActionAnswer>>;
   readConsole: (level: ConsoleLevel) => Promise<ConsoleAnswer>;
+  inspect: (at: TargetOrPoint, properties: string[] | undefined) => Promise<InspectAnswer>;
+  readRequests: (wanted: { match?: string; id?: number }) => Promise<RequestsAnswer>;
+  evaluate: (script: string, options: LookOption) => Promise<ToolResult<ScriptAnswer>>;
   screenshot: (order: ScreenshotOrder) => Promise<ToolResult<ScreenshotAnswer>>;
   emulate: (change: Emulation, reset: boolean) => Promise<EmulationAnswer>;
   observe: () => Promise<Observation>;

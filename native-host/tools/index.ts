@@ -1,5 +1,6 @@
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import { pageClick, pagePress, pageScroll } from './actions.ts';
+import { pageEvaluate, pageInspect, pagePicked, pageRequests } from './causes.ts';
 import { pageEmulate } from './emulate.ts';
 import { pageFill } from './fill.ts';
 import { pageConsole, pageDialog } from './page-events.ts';
@@ -34,6 +35,10 @@ export const TOOLS = [
   pageScroll,
   pageDialog,
   pageConsole,
+  pageInspect,
+  pageRequests,
+  pageEvaluate,
+  pagePicked,
   pageCount,
   pageWait,
   pageObserve,

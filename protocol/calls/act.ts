@@ -18,8 +18,8 @@ export const pointSchema = z.strictObject({ x: z.number(), y: z.number() });
 export const pageSchema = z.object({ url: z.string(), title: z.string() });
 export type PageName = z.infer<typeof pageSchema>;
 
-const targetOrPoint = z.union([z.object({ target: targetSchema }), z.object({ point: pointSchema })]);
-export type TargetOrPoint = z.infer<typeof targetOrPoint>;
+export const targetOrPointSchema = z.union([z.object({ target: targetSchema }), z.object({ point: pointSchema })]);
+export type TargetOrPoint = z.infer<typeof targetOrPointSchema>;
 
 const fieldText = z.object({ target: targetSchema, text: z.string() });
 export type FieldText = z.infer<typeof fieldText>;
@@ -33,16 +33,24 @@ const dragRoute = z.union([
 const action = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('click'),
-    at: targetOrPoint,
+    at: targetOrPointSchema,
     button: z.enum(['left', 'right']),
     count: z.int(),
     modifiers: z.array(z.enum(MODIFIER_NAMES)).optional(),
     holdMs: z.int().optional(),
   }),
   fieldText.extend({ kind: z.literal('fill'), more: z.array(fieldText).optional() }),
-  z.object({ kind: z.literal('hover'), at: targetOrPoint }),
+  z.object({ kind: z.literal('hover'), at: targetOrPointSchema }),
   z.object({ kind: z.literal('drag'), route: dragRoute }),
   z.object({ kind: z.literal('upload'), target: targetSchema, files: z.array(uploadFileSchema) }),
+  z.object({
+    kind: z.literal('evaluate'),
+    /** As the agent wrote it, for the trail, and as the function that runs. */
+    script: z.string(),
+    stoppable: z.string(),
+    /** The host that the user has allowed scripts on. Absent when no permission is needed. */
+    host: z.string().optional(),
+  }),
   z.object({
     kind: z.literal('press'),
     keys: z.array(z.string()),
@@ -81,6 +89,8 @@ const acted = z.object({
   warnings: z.array(z.string()),
   /** The action was sent and did not do what was asked. */
   failure: failureSchema.optional(),
+  /** A script's value. */
+  json: z.string().optional(),
   ...followedUpShape,
 });
 export type Acted = z.infer<typeof acted>;

@@ -13,23 +13,45 @@ const sessionSchema = z.object({
 });
 export type WorkingSession = z.infer<typeof sessionSchema>;
 
+/** An element that the user has pointed at, and that no agent has taken yet. */
+const waitingPickSchema = z.object({
+  id: z.int(),
+  note: z.string(),
+  tag: z.string(),
+  text: z.string().optional(),
+  host: z.string(),
+});
+export type WaitingPick = z.infer<typeof waitingPickSchema>;
+
 export const controlStateSchema = z.object({
   paused: z.boolean(),
   /** Whether `siteAccess` is `ask`. */
   asks: z.boolean(),
   allowedHosts: z.array(z.string()),
   blockedHosts: siteListSchema,
+  scriptHosts: z.array(z.string()),
   sessions: z.array(sessionSchema),
+  picks: z.array(waitingPickSchema),
 });
 export type ControlState = z.infer<typeof controlStateSchema>;
 
-export const NO_CONTROL: ControlState = { paused: false, asks: true, allowedHosts: [], blockedHosts: [], sessions: [] };
+export const NO_CONTROL: ControlState = {
+  paused: false,
+  asks: true,
+  allowedHosts: [],
+  blockedHosts: [],
+  scriptHosts: [],
+  sessions: [],
+  picks: [],
+};
 
 export const questionSchema = z.object({
   agent: z.string(),
   host: z.string(),
   /** The domain above `host` that the user may answer for instead, if one owner has all of it. */
   parent: z.string().optional(),
+  /** The question is about running scripts on the host, and not about using it. */
+  scripts: z.boolean().optional(),
 });
 export type Question = z.infer<typeof questionSchema>;
 
@@ -45,13 +67,14 @@ export const controlCalls = {
   askUser: { params: questionSchema, result: siteAnswerSchema },
 };
 
-const listedSiteSchema = z.object({ list: z.enum(['allowedHosts', 'blockedHosts']), site: z.string() });
+const listedSiteSchema = z.object({ list: z.enum(['allowedHosts', 'blockedHosts', 'scriptHosts']), site: z.string() });
 export type ListedSite = z.infer<typeof listedSiteSchema>;
 
 /** What the popup and the question about a site ask of the host. */
 export const userCalls = {
   setPaused: { params: z.boolean(), result: z.void() },
   endSession: { params: z.object({ session: z.int() }), result: z.void() },
+  dropPick: { params: z.object({ id: z.int() }), result: z.void() },
   addSite: { params: listedSiteSchema, result: z.void() },
   removeSite: { params: listedSiteSchema, result: z.void() },
 };

@@ -1,6 +1,7 @@
 import type { Caller } from '../rpc/contract.ts';
 import { actCalls } from './act.ts';
 import { captureCalls } from './capture.ts';
+import { causeCalls } from './causes.ts';
 import { controlCalls } from './control.ts';
 import { debugCalls } from './debug.ts';
 import { emulationCalls } from './emulation.ts';
@@ -16,6 +17,7 @@ export const extensionCalls = {
   ...actCalls,
   ...dialogCalls,
   ...consoleCalls,
+  ...causeCalls,
   ...secretCalls,
   ...watchCalls,
   ...emulationCalls,

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { BROWSER_NAMES } from '../model/identity.ts';
+import { MAX_NOTE_CHARS } from '../model/picks.ts';
 import { tabId } from '../model/policy.ts';
 import { targetSchema } from '../model/target.ts';
 
@@ -37,6 +38,10 @@ export type Greeting = z.infer<typeof greeting>;
 export const hostCalls = {
   greet: { params: greeting, result: z.object({ host: release, private: z.boolean() }) },
   updateState: { params: browserStateSchema, result: z.void() },
+  /** Inspects and pictures an element that the person has pointed at. Gives the id for `keepPick`. */
+  draftPick: { params: z.object({ tab: tabId, ref: z.string() }), result: z.int() },
+  /** From now on it waits for an agent. */
+  keepPick: { params: z.object({ id: z.int(), note: z.string().max(MAX_NOTE_CHARS) }), result: z.void() },
   /** A capture that the person asked for in the popup or by shortcut. */
   saveCapture: {
     params: z.object({ tab: tabId, fullPage: z.boolean().optional(), target: targetSchema.optional() }),

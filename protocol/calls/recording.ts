@@ -11,7 +11,18 @@ const recordedEvent = z.object({
   page: pageSchema,
   /** The origin of the frame in which it happened. */
   origin: z.string().optional(),
-  eventType: z.enum(['click', 'dblclick', 'rightclick', 'hover', 'drag', 'input', 'key', 'upload', 'page_read']),
+  eventType: z.enum([
+    'click',
+    'dblclick',
+    'rightclick',
+    'hover',
+    'drag',
+    'input',
+    'key',
+    'upload',
+    'script',
+    'page_read',
+  ]),
   /** Of a session's own action: the tool that did it. */
   tool: z.string().optional(),
   /** A script made the event: another extension's, or the page's own. */
@@ -23,6 +34,7 @@ const recordedEvent = z.object({
   files: z.array(z.string()).optional(),
   /** Of a click, in device pixels. */
   coordinates: pointSchema.optional(),
+  /** The key, how a click differs from a plain one, or a script's text. */
   key: z.string().optional(),
   checked: z.boolean().optional(),
   /** On a click's after record: the id of its before record. */

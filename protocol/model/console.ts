@@ -6,6 +6,8 @@ export const consoleLevelSchema = z.enum(CONSOLE_LEVELS);
 export type ConsoleLevel = z.infer<typeof consoleLevelSchema>;
 
 export const consoleEntrySchema = z.object({
+  /** In UTC, as ISO 8601 writes it. Of an entry that came several times in a row, the last. */
+  time: z.string(),
   level: consoleLevelSchema,
   /** A call of `console`, an uncaught error or rejection, a failed request, or a message of the browser's own. */
   source: z.enum(['console', 'exception', 'request', 'browser']),

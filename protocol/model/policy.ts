@@ -16,7 +16,7 @@ export type SiteRules = z.infer<typeof siteRulesSchema>;
 /** What the extension must enforce during a call, since a page can move while the call is under way. */
 export const policySchema = siteRulesSchema.extend({
   /** Whose call it is. With `drives`, `blockedHosts` goes on binding the tab's requests after the call. */
-  session: z.object({ id: z.int(), drives: z.boolean() }).optional(),
+  session: z.object({ id: z.int(), drives: z.boolean(), keepsRequests: z.boolean().optional() }).optional(),
   /** Whether password, card and one-time-code fields are hidden in pictures. Only a person's own captures show them. */
   hideSensitive: z.boolean(),
   /** A private browser has no user at it who could answer a dialog. */

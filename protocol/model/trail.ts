@@ -15,6 +15,7 @@ export const EVENT_TYPES = [
   'input',
   'key',
   'upload',
+  'script',
   'dialog',
   'page_read',
   'token_fill',
@@ -58,7 +59,7 @@ export const eventDetailsSchema = spotSchema.extend({
   to: spotSchema.optional(),
   /** The names of uploaded files, without their folders. */
   files: z.array(z.string()).optional(),
-  /** What the field held in the end, the key that was pressed, or how a click differed from a plain one. */
+  /** What the field held in the end, the key that was pressed, how a click differed from a plain one, or a script. */
   inputValue: z.string().nullable().default(null),
   inputValues: z.array(z.string()).optional(),
   /** On the fill of a checkbox, radio button or switch: the state that was asked for. */

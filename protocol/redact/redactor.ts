@@ -177,6 +177,14 @@ export function patternOf(values: string[]): RegExp {
 /** Text that the page at `url` has written, such as a console message or a dialog's. */
 export const redactText = (text: string, url: string): string => cleanText(text, rulesAt(url));
 
+/** A value that has a name, such as a header or a member of an object. */
+export const redactNamed = (name: string, value: string, url: string): string =>
+  value && isNamedSecret(name, value) ? GAP : redactText(value, url);
+
+/** A form as it is sent, which is written like a query. */
+export const redactForm = (form: string, url: string, fieldNames?: ReadonlySet<string>): string =>
+  cleanPairs(form, { ...rulesAt(url), fieldNames });
+
 /** Text that was typed. A key that is typed into a page on loopback is as real as any other, so only a UUID passes for an id. */
 export const redactTyped = (text: string): string => cleanText(text, { isId: (word) => UUID.test(word) });
 
@@ -192,7 +200,8 @@ function cleanAnyAddress(address: string, rules: Rules): string {
 }
 
 /** An address, which may be relative to the page at `url`. */
-export const redactAddress = (address: string, url: string): string => cleanAnyAddress(address, rulesAt(url));
+export const redactAddress = (address: string, url: string, fieldNames?: ReadonlySet<string>): string =>
+  cleanAnyAddress(address, { ...rulesAt(url), fieldNames });
 
 /** A page's address and title. `fieldNames` are the names of sensitive fields. */
 export function redactPage(page: PageName, fieldNames?: ReadonlySet<string>): PageName {

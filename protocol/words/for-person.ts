@@ -14,6 +14,7 @@ const FAILURES: Partial<Record<ErrorCode, string>> = {
   SCREENSHOT_WITHHELD: 'The page did not draw itself in time. Try again.',
   TIMEOUT: 'It took too long. Try again.',
   BUSY: 'Agents are busy in this tab. Try again in a moment.',
+  READ_REFUSED: 'A secret was filled in this browser, so agents are shown nothing of its pages.',
 };
 
 /** Tools, their arguments and the person in the third person. */

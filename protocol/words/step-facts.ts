@@ -43,7 +43,7 @@ export function stepTexts({ event }: Step): Fact[] {
   const { inputValue, inputValues = [], dialog } = event.eventDetails;
   return knownFacts({
     Question: unlessBrief(dialog?.message),
-    Text: unlessBrief(inputValue),
+    [event.eventType === 'script' ? 'Script' : 'Text']: unlessBrief(inputValue),
     'Typed and replaced': replacedTexts(inputValues).join('\n'),
   });
 }

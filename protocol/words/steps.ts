@@ -12,6 +12,7 @@ export const EVENT_NOUNS: Record<EventType, [string, string]> = {
   hover: ['hover', 'hovers'],
   drag: ['drag', 'drags'],
   upload: ['upload', 'uploads'],
+  script: ['script', 'scripts'],
   dialog: ['dialog', 'dialogs'],
   page_read: ['page', 'pages'],
   token_fill: ['secret', 'secrets'],
@@ -112,7 +113,8 @@ function dialogWords({ dialog, inputValue }: EventDetails, maxChars: number): Wo
 
 function readingVerb(tool = ''): string {
   if (tool === 'page_console') return 'Read the console of';
-  return /^page_(screenshot|snapshot|scroll|steps)$/.test(tool) ? 'Looked at' : 'Opened';
+  if (tool === 'page_requests') return 'Read the requests of';
+  return /^page_(screenshot|snapshot|scroll|steps|inspect|picked)$/.test(tool) ? 'Looked at' : 'Opened';
 }
 
 /** What happened, and to what. Only the subject can hold a page's or an agent's text, which `maxChars` shortens. */
@@ -133,6 +135,7 @@ export function describe(
     hover: () => ['Hovered over', target || 'the page'],
     drag: () => ['Dragged', phrase(target, to?.element && `onto ${elementWords(to.element)}`)],
     upload: () => uploadWords(details, maxChars),
+    script: () => ['Ran the script', quoted(shortened(inputValue ?? '', maxChars))],
     dialog: () => dialogWords(details, maxChars),
     page_read: () => [readingVerb(tool), event.title || event.url || 'a page'],
     token_fill: () => ['Filled a secret', tokenKind],

@@ -12,7 +12,7 @@ import { guardSessions, startRequestGuard } from './request-guard.ts';
 import { closeUnansweredDialogs } from './unanswered-dialogs.ts';
 
 export class UserControl {
-  /** Without a host it stays as it was last, but for the sessions. */
+  /** Without a host it stays as it was last, but for the sessions and the picks. */
   state: ControlState = NO_CONTROL;
   readonly routes: Routes = routes(controlCalls, {
     setControl: (state) => this.#set(state),
@@ -30,7 +30,8 @@ export class UserControl {
     onStateChange(() => void readState().then(({ paused }) => this.#setCancelled(this.#isCancelled && paused)));
     host.watchers.add(() => {
       if (host.status.state === 'connected') this.#isPrivate = host.status.private;
-      if (host.status.state === 'lost' && this.state.sessions.length) this.#set({ ...this.state, sessions: [] });
+      if (host.status.state === 'lost' && this.state.sessions.length + this.state.picks.length > 0)
+        this.#set({ ...this.state, sessions: [], picks: [] });
     });
   }
 

@@ -125,6 +125,7 @@ async function hear(tab: Tab, event: TabEvent): Promise<void> {
     await giveToUser(tab, event.at);
   else if (event.kind === 'opened') {
     take(tabOf(event.openedTab), driven.session, [event.url], false);
+    if (tab.history.isKept) tabOf(event.openedTab).history.keepFor(driven.session, tab.history.page);
     void groupTab(event.openedTab, sessionOf(driven.session));
     await apply();
   } else if (event.kind === 'commit' && (event.frameId || event.url !== 'about:blank')) {

@@ -122,10 +122,10 @@ export class ActionRecord {
     return this.request.blackout ? { missing: 'blackout' } : take(this.job);
   }
 
-  async #renderedValue({ control = this.plan.event.control, value, valueBefore }: Effect): Promise<string | undefined> {
+  async #renderedValue({ control, value, valueBefore }: Effect): Promise<string | undefined> {
     let text = value;
     const hasChanged = async (): Promise<boolean> => {
-      const now = await this.plan.document.call('fieldValue', control.ref);
+      const now = await this.plan.document.call('fieldValue', control?.ref ?? this.plan.ref);
       text = now ?? text;
       if (now === valueBefore) await this.job.renderIfHidden();
       return now !== valueBefore;

@@ -15,7 +15,7 @@ import { infoIfOpen } from '../tab-info.ts';
 import { gestureWarnings } from './gestures.ts';
 import type { SentAction } from './sender.ts';
 
-export const STUCK =
+const STUCK =
   'The action was sent, and the page has not answered since: it is busy, or shows a dialog that only the user can answer. Do not repeat the action.';
 
 const WARNINGS = {
@@ -31,12 +31,17 @@ const REPLACED: Failure = {
 };
 
 /** It fails only when the call is cancelled or the page has crashed. */
-export async function afterAction(job: Job, sent: SentAction, { look, read }: FollowUp): Promise<Acted> {
+export async function afterAction(
+  job: Job,
+  sent: SentAction,
+  { look, read }: FollowUp,
+): Promise<Acted & { isStuck: boolean }> {
   const looksNext = look !== undefined;
   const { plan, record, effects, outcome, since, sentAt } = sent;
   const warnings = [...sent.warnings];
   const effect = 'effect' in outcome ? outcome.effect : {};
   let noFrame: TrailFrame | undefined;
+  let isStuck = false;
   try {
     if ('error' in outcome) throw outcome.error;
     if (look || read || (record?.needsAfterFrame ?? plan.event.eventType !== 'input')) {
@@ -45,7 +50,8 @@ export async function afterAction(job: Job, sent: SentAction, { look, read }: Fo
     }
   } catch (error) {
     noFrame = missing(error);
-    if (hasCode(error, 'PAGE_UNRESPONSIVE')) warnings.push(STUCK);
+    isStuck = hasCode(error, 'PAGE_UNRESPONSIVE');
+    if (isStuck) warnings.push(STUCK);
     else if (!hasCode(error, 'TAB_NOT_FOUND') && !hasCode(error, 'DIALOG_OPEN'))
       warnings.push(`The action may not have taken effect. ${failureOf(error).message}`);
   }
@@ -61,6 +67,10 @@ export async function afterAction(job: Job, sent: SentAction, { look, read }: Fo
   // A picture goes on waiting for the request, and warns of it by itself.
   if (effects.isUnanswered && !looksNext) warnings.push(WARNINGS.unanswered);
   const loads = await loadOutcome(job, sent, tabs?.opened ?? []);
-  const acted = { ...loads, page, warnings: [...warnings, ...(page ? loads.warnings : [])] };
-  return { ...acted, failure: sent.failureOf?.(acted) ?? (effect.cutShort === 'replaced' ? REPLACED : effect.failure) };
+  const acted = { ...loads, page, json: effect.json, warnings: [...warnings, ...(page ? loads.warnings : [])] };
+  return {
+    ...acted,
+    isStuck,
+    failure: sent.failureOf?.(acted) ?? (effect.cutShort === 'replaced' ? REPLACED : effect.failure),
+  };
 }

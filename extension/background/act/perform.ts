@@ -5,7 +5,7 @@ import { runJob } from '../job/job.ts';
 import { followUp } from '../read/follow-up.ts';
 import { withLoadTimers } from '../settle/load-timers.ts';
 import { AdmittedSites } from './admitted-sites.ts';
-import { afterAction, STUCK } from './after-action.ts';
+import { afterAction } from './after-action.ts';
 import { fillForm } from './fill-form.ts';
 import { withRecorder } from './own-recorders.ts';
 import { planOf } from './plan.ts';
@@ -29,12 +29,12 @@ export async function perform(request: ActRequest, signal: AbortSignal, host: Pi
         // Find the target, take the before frame, store the record, and send the events. A form does so for each field.
         const sent = await send(sender);
         // Wait for the page, and collect what the action has led to. Nothing from here on sends it again.
-        const acted = await afterAction(job, sent, request);
+        const { isStuck, ...acted } = await afterAction(job, sent, request);
         if (!look || acted.failure || !acted.page) await takeOverTimers(job);
         if (acted.failure) return acted;
         // The picture for the answer is the trail's after frame too.
         const onFrame = recorder?.owesAfterFrame ? recorder.giveAfterFrame : undefined;
-        const read = acted.warnings.includes(STUCK) ? undefined : request.read;
+        const read = isStuck ? undefined : request.read;
         return { ...acted, ...(await followUp(job, { look, read }, { hasRested: true, onFrame })) };
       }),
     ),

@@ -123,7 +123,9 @@ export class ActionSender {
   async #bringInReach(plan: Plan, record: ActionRecord | undefined): Promise<Spot | undefined> {
     const { job } = this;
     const { findSpot } = plan;
-    const isPointer = ['click', 'hover', 'drag'].includes(this.request.action.kind);
+    const { kind } = this.request.action;
+    if (kind === 'evaluate') return void record?.beginBeforeFrame();
+    const isPointer = ['click', 'hover', 'drag'].includes(kind);
     // Unless the page must scroll, one frame serves the last action and this one, or all the fields of a form.
     const inReach =
       findSpot &&

@@ -6,14 +6,14 @@ import { routes } from '../../../protocol/rpc/contract.ts';
 import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
 import type { LoggedEntry } from '../../messages/page-events/console-log.ts';
-import { askEachDocument } from '../job/frame-tree.ts';
 import type { Job } from '../job/job.ts';
 import { runInPage } from '../job/retry.ts';
+import { SourceFiles } from '../sources/source-files.ts';
 import { infoOf } from '../tab-info.ts';
-import { withoutSecrets } from './hide-secrets.ts';
+import { BLOCKED_SITE, secretsOf, withoutSecrets } from './hide-secrets.ts';
+import { withOriginalPlaces } from './map-stacks.ts';
 
 const MAX_ENTRIES = 100;
-const BLOCKED_SITE = '(a site in blockedHosts)';
 
 /** The browser asks for it by itself, whatever the page says. */
 const isFavicon = ({ source, url = '' }: LoggedEntry): boolean => source === 'request' && url.endsWith('/favicon.ico');
@@ -27,19 +27,27 @@ function withoutBlockedSites(entry: LoggedEntry, { blockedHosts }: Policy): Logg
   ];
 }
 
-function folded(entries: LoggedEntry[]): ConsoleEntry[] {
-  const kept: ConsoleEntry[] = [];
-  for (const { level, source, text, url, line } of entries) {
+function folded(entries: LoggedEntry[]): (LoggedEntry & Pick<ConsoleEntry, 'count'>)[] {
+  const kept: ReturnType<typeof folded> = [];
+  for (const entry of entries) {
+    const { level, text, url, line, at } = entry;
     const last = kept.at(-1);
     const isRepeat = last?.text === text && last.level === level && last.url === url && last.line === line;
-    if (isRepeat) last.count = (last.count ?? 1) + 1;
-    else kept.push({ level, source, text, url, line });
+    if (isRepeat) Object.assign(last, { at, count: (last.count ?? 1) + 1 });
+    else kept.push({ ...entry });
   }
   return kept;
 }
 
+interface Wanted {
+  level: ConsoleLevel;
+  after?: number;
+  /** Whether a script is worth fetching for its source map. */
+  isMapped?: (url: string) => boolean;
+}
+
 /** The newest entries of `level` or worse that came after that time, oldest first. */
-export async function readEntries(job: Job, { level, after = 0 }: { level: ConsoleLevel; after?: number }) {
+export async function readEntries(job: Job, { level, after = 0, isMapped = () => true }: Wanted) {
   const { policy, pageSignal } = job;
   const frameIds = (await job.frames()).flatMap(({ frameId, withheld }) => (withheld ? [] : frameId));
   const mayRead = (url: string): boolean => !isClosedTo(policy, url);
@@ -49,12 +57,16 @@ export async function readEntries(job: Job, { level, after = 0 }: { level: Conso
     .filter(({ at }) => at > after)
     .sort((a, b) => a.at - b.at)
     .flatMap((entry) => withoutBlockedSites(entry, policy));
-  // Asked second, so that a value which was logged is known by now. It fails if the page has been replaced.
-  const secrets = wanted.length ? await askEachDocument(job, (document) => document.call('sensitiveValues', null)) : [];
+  // It fails if the page has been replaced.
+  const secrets = wanted.length ? await secretsOf(job) : [];
   await job.enforcePolicy();
-  const entries = folded(withoutSecrets(wanted, secrets.flat()));
+  const entries = folded(withoutSecrets(wanted, secrets));
+  const files = new SourceFiles(job.tab.history, (url) => mayRead(url) && isMapped(url));
+  const mapped = await Promise.all(entries.slice(-MAX_ENTRIES).map((entry) => withOriginalPlaces(entry, files)));
   return {
-    entries: entries.slice(-MAX_ENTRIES),
+    entries: mapped.map(
+      ({ at, column: _column, ...entry }): ConsoleEntry => ({ ...entry, time: new Date(at).toISOString() }),
+    ),
     truncated: log.truncated || entries.length > MAX_ENTRIES,
     newestAt: wanted.at(-1)?.at,
     warnings: log.warnings,

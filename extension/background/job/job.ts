@@ -48,6 +48,7 @@ export class Job {
     );
     this.pageSignal = AbortSignal.any([signal, this.tab.closed, dialog.signal]);
     this.tab.use(this.ended, policy.session?.id);
+    if (policy.session?.keepsRequests) this.tab.history.keepFor(policy.session.id, browserTab.url ?? '');
     this.driver = this.tab.driver.startJob(this);
   }
 

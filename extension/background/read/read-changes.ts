@@ -1,5 +1,6 @@
 // What a call that changes a tab reads of it in the end. The host makes `changes` and `errors` of that.
 import type { DocumentReading, PageReading, ReadRequest } from '../../../protocol/calls/changes.ts';
+import { isLoopback } from '../../../protocol/model/sites.ts';
 import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode } from '../../../protocol/rpc/errors.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
@@ -28,11 +29,11 @@ async function readDocuments(job: Job, { knownDocuments }: ReadRequest): Promise
 
 async function readErrors(job: Job, after: number): Promise<Pick<PageReading, 'errors' | 'errorsAfter'>> {
   const none = { entries: [], newestAt: after };
-  // Chrome's console is worth no debugging bar in the user's tab.
+  // Chrome's console is worth no debugging bar in the user's tab, and another site's source maps are worth no wait.
   const reading =
     job.driver.via === 'visible'
       ? none
-      : readEntries(job, { level: 'error', after }).catch(ignoring('the debugger is refused'));
+      : readEntries(job, { level: 'error', after, isMapped: isLoopback }).catch(ignoring('the debugger is refused'));
   const log = await within(
     SIDE_ANSWER_MS,
     Promise.resolve(reading).then((read) => read ?? none),

@@ -1,5 +1,6 @@
-// With part-requests.ts, the only listeners to the browser's tabs, navigations, requests and downloads. Each event goes to
-// its Tab. The drivers add what only one browser has: Chrome's debugger, and Firefox's listeners that hold a request back.
+// With part-requests.ts and request-events.ts, the only listeners to the browser's tabs, navigations, requests and downloads.
+// Each event goes to its Tab. The drivers add what only one browser has: Chrome's debugger, and Firefox's listeners that
+// hold a request back.
 
 import browser, { type WebRequest } from 'webextension-polyfill';
 import { attachmentName, urlsOf } from './download-names.ts';

@@ -57,7 +57,11 @@ export class Documents {
     }
   }
 
-  /** From now on the frame's document reports real input and downloads. */
+  isConnected(frameId: number): boolean {
+    return this.#current.has(frameId);
+  }
+
+  /** From now on the frame's document reports real input, downloads, and what is typed into its sensitive fields. */
   connect(frameId: number): Promise<PortPeer> {
     const known = this.#current.get(frameId);
     if (known) return known;
@@ -76,6 +80,7 @@ export class Documents {
     const reports: PageReports = {
       realInput: (at) => tab.hear({ kind: 'real-input', at }),
       downloadLink: ({ url, filename }) => tab.hear({ kind: 'download-link', url, filename }),
+      secrets: ({ documentId, values }) => tab.history.noteSecrets(documentId, values),
     };
     // Both ends are built from the same source, so the script's types hold.
     const routes = reports as unknown as Routes;

@@ -85,6 +85,12 @@ export interface JobDriver {
    */
   screenshot: (spec: ImageSpec, display: Display) => Promise<string | undefined>;
   readConsole: (query: ConsoleQuery) => Promise<PageConsole>;
+  /** The awaited value of an expression in the page's own world, or a `ScriptOutcome` that says why there is none. */
+  evaluate: (expression: string) => Promise<unknown>;
+  /** Resolves once the responses that have ended have their bodies in the tab's history. */
+  awaitBodies: () => Promise<unknown>;
+  /** Why this browser may have given none, and what helps. */
+  readonly whyNoBody: string;
   end: () => Promise<void>;
 }
 
@@ -93,6 +99,8 @@ export interface TabDriver {
   isAsLastShot?(now: BrowserTab): boolean | undefined;
   startJob: (job: DrivenJob) => JobDriver;
   hear: (event: TabEvent) => void;
+  /** Adds the bodies of responses to the tab's history, as far as the browser gives them. */
+  keepResponseBodies: (until: AbortSignal) => void;
   /** Lets go of what only a session that no longer works has needed. */
   release: (isWorking: (session: number | undefined) => boolean) => Promise<void>;
   /**

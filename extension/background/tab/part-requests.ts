@@ -2,10 +2,10 @@
 // thousands, so nothing listens while nobody uses tabshot.
 import browser, { type WebRequest } from 'webextension-polyfill';
 import { headerOf, inTab, WEB_URLS } from './browser-events.ts';
+import { STREAM_TYPE } from './request-history.ts';
 import { knownTab, onWorkChange, openTabs } from './tabs.ts';
 
 const PARTS: WebRequest.ResourceType[] = ['image', 'font', 'script', 'stylesheet', 'sub_frame', 'xmlhttprequest'];
-const STREAM = /^(text\/event-stream|video\/|audio\/|multipart\/x-mixed-replace)|mpegurl|dash\+xml/i;
 /** Each command of a terminal is a session of its own, and the next may want to wait for what this one has begun. */
 const NEXT_COMMAND_MS = 15_000;
 
@@ -24,7 +24,7 @@ function redirected(details: WebRequest.OnBeforeRedirectDetailsType): void {
 }
 
 const answered = inTab<WebRequest.OnResponseStartedDetailsType>((tab, { requestId, responseHeaders }) => {
-  if (STREAM.test(headerOf(responseHeaders, 'content-type') ?? '')) tab.requests.forget(requestId);
+  if (STREAM_TYPE.test(headerOf(responseHeaders, 'content-type') ?? '')) tab.requests.forget(requestId);
 });
 
 function listen(): void {

@@ -11,6 +11,7 @@ import { Documents } from './documents.ts';
 import type { TabDriver } from './driver.ts';
 import type { LastPicture } from './last-picture.ts';
 import { type NavigationEvent, NavigationLog } from './navigation.ts';
+import { RequestHistory } from './request-history.ts';
 import { RequestLog } from './requests.ts';
 
 /** Events end a wait sooner. This is for what has no event, and for the events that a busy Firefox drops. */
@@ -40,6 +41,7 @@ export interface Driven {
 /** What a tab needs of the rest of the background. */
 export interface TabSurroundings {
   driveTab: (tab: Tab) => TabDriver;
+  hearRequests: (tab: Tab, until: AbortSignal) => void;
   isWorking: (session: number | undefined) => boolean;
   /** Call it when a job or a session has begun or ended in the tab. */
   noteUse: () => void;
@@ -52,6 +54,10 @@ export class Tab {
   readonly closed = this.#life.signal;
   readonly navigation = new NavigationLog();
   readonly requests = new RequestLog();
+  readonly history: RequestHistory = new RequestHistory((until) => {
+    this.surroundings.hearRequests(this, until);
+    this.driver.keepResponseBodies(until);
+  });
   readonly documents: Documents = new Documents(this);
   readonly work = new AgentWork();
   /** Oldest first. In Firefox, frames of two sites can each have one. */
@@ -108,6 +114,7 @@ export class Tab {
       if (typeof user === 'number' ? !isWorking(user) : user.aborted) this.#users.delete(user);
     }
     if (wasInUse) this.surroundings.noteUse();
+    this.history.release(isWorking);
     // The page must be reachable while Chrome's debugger leaves, or it would hear a blur and close its menus.
     await this.driver.release(isWorking).catch(ignoring('the tab has closed, or is stuck'));
     if (this.isInUse || this.driven) return;
@@ -124,6 +131,7 @@ export class Tab {
   hear(event: TabEvent): void {
     if (event.kind === 'closed') {
       this.#life.abort(tabGone(this.id));
+      this.history.release(() => false);
       void this.recorder?.complete();
     } else if (event.kind === 'shown') this.shownAt = performance.now();
     else if (event.kind === 'dialog') this.lastPicture = undefined;
@@ -138,6 +146,7 @@ export class Tab {
     if (kind === 'commit' && frameId === 0) {
       const { request, startedAt = 0 } = this.navigation.latest;
       this.requests.pageCame(request?.at ?? startedAt);
+      this.history.page = event.url;
     }
     if (kind === 'commit') this.lastPicture = undefined;
     this.navigation.add(event);

@@ -1,5 +1,6 @@
 // The one map from a tab's id to its Tab, and which sessions are at work in them. browser-events.ts feeds it.
 import type { TabDriver } from './driver.ts';
+import { hearRequestsOf } from './request-events.ts';
 import { Tab, type TabEvent } from './tab.ts';
 
 /** Events of a tab can come after it has closed, and so can the id of a new tab that the browser closed at once. */
@@ -36,7 +37,7 @@ export function onWorkChange(onChange: typeof work.onChange): void {
 
 /** `id` must be one that the browser has given. */
 export function tabOf(id: number): Tab {
-  const tab = tabs.get(id) ?? new Tab(id, { driveTab, isWorking, announce, noteUse });
+  const tab = tabs.get(id) ?? new Tab(id, { driveTab, hearRequests: hearRequestsOf, isWorking, announce, noteUse });
   tabs.set(id, tab);
   return tab;
 }

@@ -1,3 +1,4 @@
+import { counted } from '../../../protocol/words/amounts.ts';
 import type { Status } from '../../messages/ui-calls.ts';
 
 export interface Badge {
@@ -9,7 +10,7 @@ export interface Badge {
 const [RED, AMBER, GREY, BLUE, GREEN] = ['#c02a2a', '#f2b84b', '#5d6372', '#3b52e0', '#14793f'];
 
 /** All that holds, the most pressing first. The badge shows the first, and its tooltip names them all. */
-export function badgeFor({ link, allSites, paused, watched, sessions, capture, questions }: Status): Badge {
+export function badgeFor({ link, allSites, paused, watched, sessions, capture, questions, picks }: Status): Badge {
   const agents = [...new Set(sessions.map(({ agent }) => agent))];
   const [question] = questions;
   const isRecording = watched.length > 0;
@@ -17,7 +18,7 @@ export function badgeFor({ link, allSites, paused, watched, sessions, capture, q
     question !== undefined && {
       text: isRecording ? 'REC?' : '?',
       color: isRecording ? RED : AMBER,
-      title: `${question.agent} waits for your answer about ${question.host}`,
+      title: `${question.agent} waits for your answer about ${question.scripts ? 'scripts on ' : ''}${question.host}`,
     },
     // Nothing hides that a tab is being recorded.
     isRecording && {
@@ -32,6 +33,11 @@ export function badgeFor({ link, allSites, paused, watched, sessions, capture, q
     capture?.state === 'running' && { text: '…', color: GREY, title: 'taking a picture' },
     capture?.state === 'saved' && { text: '✓', color: GREEN, title: 'the picture is saved' },
     capture?.state === 'failed' && { text: '!', color: RED, title: 'the picture failed' },
+    picks.length > 0 && {
+      text: `${picks.length}`,
+      color: BLUE,
+      title: `${counted(picks.length, 'element')} waiting for an agent`,
+    },
     !paused &&
       agents.length > 0 && {
         text: 'AI',

@@ -2,30 +2,33 @@ import { hostCalls } from '../../../protocol/calls/host.ts';
 import { caller } from '../../../protocol/rpc/contract.ts';
 import { failureOf, hasCode, TabshotError } from '../../../protocol/rpc/errors.ts';
 import { failureForPerson, withoutAgentAdvice } from '../../../protocol/words/for-person.ts';
+import type { PageDocument } from '../../messages/page-calls.ts';
 import type { CaptureKind, LastCapture } from '../../messages/ui-calls.ts';
 import type { HostLink } from '../link/host-link.ts';
 import type { BrowserTab } from '../tab/browser-tab.ts';
 import { frontTab } from '../tab/browser-tab.ts';
 import { onTabEvent, tabOf } from '../tab/tabs.ts';
 import { refuseOtherThanWebPage } from '../tab/unreachable-page.ts';
+import { PICK_MS, pointForAgent } from './pointing.ts';
 
-const PICK_MS = 5 * 60_000;
 /** How long the badge tells how a capture has ended. */
 const NEWS_MS = 5000;
 /** A failure that nobody has looked at is forgotten after this time. */
 const FAILURE_MS = 60_000;
 
 /** Null if the person cancels, leaves the page or walks away. */
-async function pickIn(browserTab: BrowserTab, signal: AbortSignal, onStart: () => void): Promise<string | null> {
+async function pickIn(
+  browserTab: BrowserTab,
+  signal: AbortSignal,
+  pick: (top: PageDocument) => Promise<string | null>,
+): Promise<string | null> {
   const tab = tabOf(browserTab.id);
   refuseOtherThanWebPage(browserTab, tab.navigation.latest);
   const picking = new AbortController();
   tab.use(picking.signal, undefined);
   try {
     const top = await tab.documents.open(0, signal);
-    onStart();
-    return await top
-      .call('pickElement', null, { ms: PICK_MS })
+    return await pick(top)
       .catch((error) =>
         hasCode(error, 'PAGE_CHANGED') || hasCode(error, 'PAGE_UNRESPONSIVE') ? null : Promise.reject(error),
       )
@@ -66,12 +69,19 @@ export class ToolbarCaptures {
     this.#picking.abort();
     this.#picking = new AbortController();
     const { signal } = this.#picking;
-    this.#report(kind === 'element' ? undefined : { state: 'running', progress: 0 });
+    const picks = kind === 'element' || kind === 'for-agent';
+    this.#report(picks ? undefined : { state: 'running', progress: 0 });
     try {
       const tab = await frontTab();
       if (!tab) throw new TabshotError('TAB_NOT_FOUND', 'There is no tab to capture.');
       this.#tab = tab.id;
-      const ref = kind === 'element' ? await pickIn(tab, signal, () => this.#report({ state: 'picking' })) : undefined;
+      const pick = (top: PageDocument): Promise<string | null> => {
+        this.#report({ state: 'picking' });
+        return kind === 'element'
+          ? top.call('pickElement', null, { ms: PICK_MS })
+          : pointForAgent(top, tab.id, this.host);
+      };
+      const ref = picks ? await pickIn(tab, signal, pick) : undefined;
       if (ref === null) this.#report(undefined);
       else await this.#save({ tab: tab.id, fullPage: kind === 'full-page', ref });
     } catch (error) {

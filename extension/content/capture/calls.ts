@@ -3,7 +3,7 @@ import type { CaptureCalls, SubjectSpec } from '../../messages/capture-calls.ts'
 import { noteChange } from '../dom/wait-for-paint.ts';
 import { RestingPointer } from '../input/resting-pointer.ts';
 import { hiddenContent } from '../layout/panes.ts';
-import { pickElement } from '../picker/picker.ts';
+import { pickerCalls } from '../picker/picker.ts';
 import { afterNextFrame } from '../settle/calls.ts';
 import { forgetRest } from '../settle/last-rest.ts';
 import { unhookTimers } from '../settle/scheduled-work.ts';
@@ -34,7 +34,7 @@ export function captureCalls(closed: AbortSignal): CaptureCalls {
 
   return {
     hiddenContent,
-    pickElement: () => pickElement(closed),
+    ...pickerCalls(closed),
     findPopups() {
       popups = new OpenPopups();
       return popups.count > 0 ? { width: innerWidth, height: innerHeight } : null;

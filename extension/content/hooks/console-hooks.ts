@@ -3,10 +3,13 @@ import {
   CONSOLE_METHODS,
   consoleText,
   type LoggedEntry,
+  type LoggedPlace,
   MAX_LOGGED_CHARS,
+  MAX_STACK_LINES,
+  ownPlace,
 } from '../../messages/page-events/console-log.ts';
+import { describeValue } from '../../messages/page-events/describe-value.ts';
 import { type HookCalls, WAIT_PATH } from '../../messages/page-events/hook-calls.ts';
-import { describeValue, stackLines } from './describe-value.ts';
 import { replaceFunction, unwrapped } from './page-functions.ts';
 
 /** For each level, so that chatter never pushes out an error. */
@@ -14,16 +17,40 @@ const MAX_ENTRIES = 250;
 
 type Entry = Omit<LoggedEntry, 'at'>;
 
-function placeIn(stack: unknown): Pick<Entry, 'url' | 'line'> {
-  const [, url, line] = /@(.*):(\d+):\d+$/.exec(stackLines(stack)[0] ?? '') ?? [];
-  return url ? { url, line: Number(line) } : {};
+/** The page's own lines of a stack, each as `name@url:line:column`. */
+const stackLines = (stack: unknown): string[] =>
+  `${stack ?? ''}`.split('\n').filter((line) => line && !line.includes('moz-extension://'));
+
+function placesIn(stack: unknown): LoggedPlace[] {
+  return stackLines(stack).map((call) => {
+    const [, url, line, column] = /@(.*):(\d+):(\d+)$/.exec(call) ?? [];
+    return url ? { url, line: Number(line), column: Number(column) } : {};
+  });
 }
 
-function uncaught({ error, message, filename, lineno }: ErrorEvent): Entry {
+/** An error gets the start of its stack, as Chrome writes it. */
+function describe(value: unknown): string {
+  const text = describeValue(value);
+  // An object of another site, which lets nothing be read, is only an "Object".
+  const isError = text !== 'Object' && /Error|DOMException/.test(Object.prototype.toString.call(value));
+  const calls = isError ? stackLines(Reflect.get(Object(value), 'stack')).slice(0, MAX_STACK_LINES) : [];
+  return [text, ...calls.map((call) => `    at ${call.replace(/^@/, '').replace(/^([^@:]+)@(.*)/, '$1 ($2)')}`)].join(
+    '\n',
+  );
+}
+
+function uncaught({ error, message, filename, lineno, colno }: ErrorEvent): Entry {
   const hidden = 'A script from another site threw an error. Firefox hides which, unless its tag has `crossorigin`.';
-  const thrown = error === null || error === undefined ? message : describeValue(error);
+  const thrown = error === null || error === undefined ? message : describe(error);
   const text = message === 'Script error.' ? hidden : `Uncaught ${thrown}`;
-  return { level: 'error', source: 'exception', text, url: filename || undefined, line: lineno || undefined };
+  return {
+    level: 'error',
+    source: 'exception',
+    text,
+    url: filename || undefined,
+    line: lineno || undefined,
+    column: colno,
+  };
 }
 
 /** No request fails when Firefox refuses a module or a style sheet for its type, its integrity or its imports. */
@@ -66,8 +93,8 @@ export function hookConsole(signal: AbortSignal): Pick<HookCalls, 'console'> {
       const isAssert = method === 'assert';
       if (isAssert && args[0]) return original(...args);
       const logged = args.slice(isAssert ? 1 : 0);
-      const text = consoleText(logged.map((arg) => ({ text: describeValue(arg), isString: typeof arg === 'string' })));
-      const place = placeIn(new Error().stack);
+      const text = consoleText(logged.map((arg) => ({ text: describe(arg), isString: typeof arg === 'string' })));
+      const place = ownPlace(placesIn(new Error().stack));
       keep({ level, source: 'console', text: isAssert ? `Assertion failed: ${text}` : text, ...place });
       return original(...args);
     };
@@ -79,8 +106,8 @@ export function hookConsole(signal: AbortSignal): Pick<HookCalls, 'console'> {
   }
   listen('error', (event: Event) => keep(event instanceof ErrorEvent ? uncaught(event) : notLoaded(event.target)));
   listen('unhandledrejection', ({ reason }) => {
-    const text = `Uncaught (in promise) ${describeValue(reason)}`;
-    keep({ level: 'error', source: 'exception', text, ...placeIn(reason?.stack) });
+    const text = `Uncaught (in promise) ${describe(reason)}`;
+    keep({ level: 'error', source: 'exception', text, ...placesIn(reason?.stack)[0] });
   });
   listen('securitypolicyviolation', (event) => {
     if (event.blockedURI.includes(WAIT_PATH)) event.stopImmediatePropagation();

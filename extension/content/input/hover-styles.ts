@@ -3,6 +3,7 @@
 // pointer moves in the page, or the made-up one goes to another document.
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { pageViewOf } from '../dom/browser-quirks.ts';
+import { isGroup, isImport, isStyleRule, preludeOf, rulesOf } from '../dom/css-rules.ts';
 import { Overrides } from '../dom/overrides.ts';
 import { ancestorsOf, rootOf } from '../dom/tree.ts';
 
@@ -25,20 +26,6 @@ let marked: Element[] = [];
 const copied = new Map<CSSStyleSheet, Promise<boolean>>();
 
 const widened = (css: string): string => css.replace(HOVER, (all, hover) => (hover ? HOVERED : all));
-
-// `instanceof` fails for the rules of an adopted sheet, which Firefox gives only as the page's own objects.
-const isStyleRule = (rule: CSSRule): rule is CSSStyleRule => 'selectorText' in rule;
-const isImport = (rule: CSSRule): rule is CSSImportRule => 'styleSheet' in rule;
-const isGroup = (rule: CSSRule): rule is CSSGroupingRule => 'cssRules' in rule;
-
-function rulesOf(holder: CSSStyleSheet | CSSGroupingRule): CSSRule[] | undefined {
-  try {
-    return [...holder.cssRules];
-  } catch {
-    // A sheet of another site.
-    return undefined;
-  }
-}
 
 /** Gives the sheets among them that cannot be read. */
 function widen(holder: CSSStyleSheet | CSSGroupingRule, overrides: Overrides): CSSStyleSheet[] {
@@ -69,7 +56,7 @@ function hoverRulesOf(holder: CSSStyleSheet | CSSGroupingRule): string {
   const texts = (rulesOf(holder) ?? []).map((rule) => {
     if (!rule.cssText.includes(':hover')) return '';
     if (isStyleRule(rule) || !isGroup(rule)) return rule.cssText;
-    return `${rule.cssText.slice(0, rule.cssText.indexOf('{'))}{${hoverRulesOf(rule)}}`;
+    return `${preludeOf(rule)}{${hoverRulesOf(rule)}}`;
   });
   return texts.join('');
 }

@@ -1,9 +1,10 @@
-// What the picker puts on a page: a clear sheet that takes every click, the outline of the chosen element, and a hint.
+// What the picker puts on a page: a clear sheet that takes every click, the outline of the chosen element, a hint
+// and at times a field for a note.
 import { focused, focusedIn } from '../dom/focused.ts';
 import { anyShadowRoot, type FrameElement, holds, isFrame, walk } from '../dom/tree.ts';
 import { noteChange } from '../dom/wait-for-paint.ts';
+import { NoteBox } from './note-box.ts';
 
-const HINT = 'Click an element. ↑ ↓ wider or narrower, ← → neighbours, Enter to capture, Esc to cancel.';
 const TAG = 'position:fixed;width:max-content;border-radius:6px;color:#fff;font:13px/1.4 system-ui,sans-serif';
 const LABEL_HEIGHT = 24;
 /** The hint moves to the bottom while the pointer is this near the top. */
@@ -40,6 +41,8 @@ function focusHolderIn(frame: FrameElement): HTMLElement {
 
 const overlays = new Set<Overlay>();
 
+export const isPickerSheet = (element: Element): boolean => [...overlays].some(({ sheet }) => sheet === element);
+
 /** Keeps every picker out of a picture. Gives the undo. */
 export function hidePickers(): () => void {
   const undos = [...overlays].map((overlay) => overlay.hide());
@@ -57,7 +60,7 @@ export class Overlay {
   #hiders = 0;
   #focusHolder: HTMLElement | undefined;
 
-  constructor() {
+  constructor(hint: string) {
     this.sheet.popover = 'manual';
     this.sheet.tabIndex = -1;
     const shadow = this.sheet.attachShadow({ mode: 'closed' });
@@ -73,7 +76,7 @@ export class Overlay {
       this.#marks,
       `${TAG};top:12px;left:50%;translate:-50%;max-width:90%;padding:8px 14px;background:#1b1e26;outline:1px solid #fff6`,
     );
-    this.#hint.textContent = HINT;
+    this.sayHint(hint);
     overlays.add(this);
     this.stayOnTop();
   }
@@ -100,6 +103,19 @@ export class Overlay {
     this.#label.textContent = `${element?.localName ?? ''} ${Math.round(width)} × ${Math.round(height)}`;
     const top = y >= LABEL_HEIGHT ? y - LABEL_HEIGHT : Math.max(0, y) + 4;
     Object.assign(this.#label.style, { left: `${Math.max(0, Math.min(x, innerWidth - 150))}px`, top: `${top}px` });
+  }
+
+  sayHint(hint: string): void {
+    this.#hint.textContent = hint;
+  }
+
+  /** Shows a field for a note beside the element, until the note is written. */
+  openNoteBox(element: Element): NoteBox {
+    const holder = focusedIn(focused());
+    const box = new NoteBox(this.#marks, element.getBoundingClientRect());
+    const giveFocusBack = (): void => void (holder instanceof HTMLElement && holder.focus({ preventScroll: true }));
+    void box.written.then(() => box.remove(giveFocusBack));
+    return box;
   }
 
   keepHintAwayFrom(y: number): void {

@@ -1,7 +1,17 @@
 import { apart } from '../../../protocol/model/geometry.ts';
+import type { CaptureCalls } from '../../messages/capture-calls.ts';
 import { refOf } from '../dom/refs.ts';
 import { isVisible, parentOf } from '../dom/tree.ts';
+import type { NoteBox } from './note-box.ts';
 import { Overlay } from './overlay.ts';
+
+const KEYS = '↑ ↓ wider or narrower, ← → neighbours';
+const HINTS = {
+  capture: `Click an element. ${KEYS}, Enter to capture, Esc to cancel.`,
+  first: `Click an element to show it to your agent. ${KEYS}, Enter to choose, Esc to leave.`,
+  next: (kept: number): string =>
+    `${kept} kept for your agent. Click another element, or press Esc and tell your agent.`,
+};
 
 /** The second click of a double click, or a key that is held, comes within this time, and must not reach the page. */
 const REPEAT_MS = 500;
@@ -31,11 +41,21 @@ function shownFrom(
   return element ?? undefined;
 }
 
-/** Lets the person point at an element, by mouse or keyboard. Gives its ref, or null if they cancel. */
-export function pickElement(closed: AbortSignal): Promise<string | null> {
-  const overlay = new Overlay();
+interface Picker {
+  /** The ref of the next element that the person chooses, or null if they leave. */
+  next: () => Promise<string | null>;
+  askForNote: () => Promise<string | null>;
+}
+
+/** Lets the person point at elements, by mouse or keyboard. For a capture it leaves with the first. */
+function startPicker(closed: AbortSignal, purpose: 'capture' | 'agent'): Picker {
+  const overlay = new Overlay(purpose === 'capture' ? HINTS.capture : HINTS.first);
   const { sheet } = overlay;
-  const { promise, resolve } = Promise.withResolvers<string | null>();
+  let choice = Promise.withResolvers<string | null>();
+  /** From the choice of an element for an agent until its note is written. */
+  let isHeld = false;
+  let noteBox: NoteBox | undefined;
+  let kept = 0;
   const done = new AbortController();
   const narrower: Element[] = [];
   let picked: Element | undefined;
@@ -45,7 +65,7 @@ export function pickElement(closed: AbortSignal): Promise<string | null> {
 
   function pick(element: Element | null | undefined): void {
     if (leaving) return;
-    picked = element ?? picked;
+    if (!isHeld) picked = element ?? picked;
     overlay.mark(picked);
   }
 
@@ -57,11 +77,18 @@ export function pickElement(closed: AbortSignal): Promise<string | null> {
   function finish(): void {
     clearTimeout(leaving);
     done.abort();
+    noteBox?.remove();
     overlay.remove();
-    resolve(leaving && picked ? refOf(picked) : null);
+    choice.resolve(leaving && picked ? refOf(picked) : null);
   }
 
   function decide(element: Element | undefined): void {
+    if (element && purpose === 'agent' && !leaving) {
+      isHeld = true;
+      choice.resolve(refOf(element));
+      choice = Promise.withResolvers();
+      return;
+    }
     if (!leaving) {
       picked = element;
       overlay.hide();
@@ -107,9 +134,9 @@ export function pickElement(closed: AbortSignal): Promise<string | null> {
   function take<Name extends keyof WindowEventMap>(name: Name, act?: (event: WindowEventMap[Name]) => void): void {
     const listener = (event: WindowEventMap[Name]): void => {
       if (!event.isTrusted) return;
-      event.preventDefault();
       event.stopImmediatePropagation();
-      act?.(event);
+      if (!noteBox?.takes(event)) event.preventDefault();
+      if (!isHeld) act?.(event);
     };
     addEventListener(name, listener, options);
   }
@@ -119,13 +146,34 @@ export function pickElement(closed: AbortSignal): Promise<string | null> {
   take('pointerdown', (event) => leaving || onPointer(event));
   take('click', () => decide(picked));
   take('contextmenu', () => decide(undefined));
-  take('keydown', ({ key }) => keys[key]?.());
+  // A key that is still down from the note would else choose the element again, or end the pointing.
+  take('keydown', ({ key, repeat }) => (repeat && !leaving && !key.startsWith('Arrow')) || keys[key]?.());
   take('keyup', ({ key }) => leaving && (key === 'Enter' || key === 'Escape') && finish());
   addEventListener('scroll', () => pick(picked), options);
   // The frame has the focus only once the event is over.
   addEventListener('blur', () => setTimeout(() => done.signal.aborted || overlay.takeKeyboard()), options);
   closed.addEventListener('abort', finish, { signal: done.signal });
 
+  async function askForNote(): Promise<string | null> {
+    noteBox = picked && !done.signal.aborted ? overlay.openNoteBox(picked) : undefined;
+    const note = (await noteBox?.written) ?? null;
+    [noteBox, isHeld] = [undefined, false];
+    if (note !== null) overlay.sayHint(HINTS.next(++kept));
+    return note;
+  }
+
   pickAt(innerWidth / 2, innerHeight / 2);
-  return promise;
+  return { next: () => choice.promise, askForNote };
+}
+
+export function pickerCalls(closed: AbortSignal): Pick<CaptureCalls, 'pickElement' | 'pointAtElement' | 'askForNote'> {
+  let pointing: Picker | undefined;
+  return {
+    pickElement: () => startPicker(closed, 'capture').next(),
+    pointAtElement() {
+      pointing ??= startPicker(closed, 'agent');
+      return pointing.next();
+    },
+    askForNote: async () => pointing?.askForNote() ?? null,
+  };
 }

@@ -3,8 +3,9 @@ import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import type { Found } from '../../messages/read-calls.ts';
 import { folded, type Namer, namer, roleOf, wordingOf } from '../dom/naming.ts';
 import { lookUp, refOf } from '../dom/refs.ts';
-import { isFrame, parentOf, queryAll } from '../dom/tree.ts';
+import { ancestorsOf, holds, isFrame, parentOf, queryAll } from '../dom/tree.ts';
 import { showsSomething } from '../layout/painted.ts';
+import { cardWidgets } from '../sensitive/printed-secrets.ts';
 import { refuseValueProbe } from '../sensitive/value-probe.ts';
 import { hintingTitleOf, printedRoleOf } from './element-line.ts';
 import { elementsShowing, elementsShowingOnly, type TextMatch } from './page-text.ts';
@@ -114,4 +115,18 @@ export function find({ ref, selector, text, role: given }: Target): Found {
   if (text) for (const one of shown.slice(0, REMEMBERED_MATCHES)) foundAs.set(one, stateOf(one, text, nameOf));
   const refsOf = (some: Element[]): string[] => some.map((element) => refOf(element));
   return { refs: refsOf(shown), frames: refsOf(shown.filter(isFrame)), exact };
+}
+
+/** The refs of the elements that match, `nth` aside, whether or not they show. A text is looked for in their markup. */
+export function findHidden({ ref, selector = '*', text, role }: Target): string[] {
+  const byRef = ref === undefined ? undefined : lookUp(ref);
+  const fits = (element: Element): boolean => (!ref || element === byRef) && (!role || hasRole(element, role));
+  const among = matching(selector).filter(fits);
+  const textOf = (element: Element): string => folded(element.getAttribute('aria-label') ?? element.textContent ?? '');
+  // A search in a widget that draws a card would tell its digits one by one, and so would one in a text area.
+  const secret = [...(cardWidgets() ?? []), ...queryAll('textarea, script, style')];
+  const isSearched = (element: Element): boolean => !secret.some((one) => holds(one, element) || holds(element, one));
+  const hits = text ? among.filter((element) => textOf(element).includes(folded(text)) && isSearched(element)) : among;
+  const outer = new Set(text ? hits.flatMap((element) => [...ancestorsOf(element)]) : []);
+  return hits.filter((element) => !outer.has(element)).map((element) => refOf(element));
 }

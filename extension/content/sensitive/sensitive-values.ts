@@ -1,4 +1,4 @@
-// What sensitive fields hold or have held, so that the background can keep it out of the page's console.
+// What sensitive fields hold or have held, so that the background can keep it out of the page's console and requests.
 import { textBoxOf } from '../dom/fields.ts';
 import { namer } from '../dom/naming.ts';
 import { queryAll } from '../dom/tree.ts';
@@ -9,14 +9,15 @@ const MAX_FIELDS = 50;
 /** The last text that was typed into each field. A page often empties or removes its form once it is sent. */
 const typed = new Map<Element, string>();
 
-export function noteTyping(event: Event): void {
+export function noteTyping(event: Event): 'sensitive' | undefined {
   const [target] = event.composedPath();
   const field = target instanceof Element ? textBoxOf(target) : undefined;
-  if (!field?.value) return;
+  if (!field?.value) return undefined;
   typed.delete(field);
   typed.set(field, field.value);
   const [oldest = field] = typed.keys();
   if (typed.size > MAX_FIELDS) typed.delete(oldest);
+  return isSensitive(field) || holdsCardNumber(field) ? 'sensitive' : undefined;
 }
 
 export const typedInRemovedFields = (): [Element, string][] => [...typed].filter(([field]) => !field.isConnected);

@@ -4,10 +4,19 @@ import type { ConsoleEntry, ConsoleLevel } from '../../../protocol/model/console
 /** Far more than an answer shows of an entry, so that secrets are taken out before the text is cut. */
 export const MAX_LOGGED_CHARS = 10_000;
 
-export interface LoggedEntry extends Omit<ConsoleEntry, 'count'> {
+export const MAX_STACK_LINES = 5;
+
+export interface LoggedEntry extends Omit<ConsoleEntry, 'count' | 'time'> {
   /** In milliseconds since the epoch. */
   at: number;
+  column?: number;
 }
+
+export type LoggedPlace = Pick<LoggedEntry, 'url' | 'line' | 'column'>;
+
+/** Of the callers of `console`, innermost first, the page's own. Libraries and development servers wrap `console`. */
+export const ownPlace = (callers: LoggedPlace[]): LoggedPlace =>
+  callers.find(({ url }) => url && !/\/(node_modules|@vite)\//.test(url)) ?? callers[0] ?? {};
 
 /** The methods of `console` that are listed, each with its level. */
 export const CONSOLE_METHODS = {

@@ -7,8 +7,12 @@ import { background, backgroundPort, followStatus } from '../background-port.ts'
 import { Message, useFault } from '../messages.tsx';
 import { useStrayInputGuard } from './use-stray-input-guard.ts';
 
+const ABOUT_SITES = 'The agent could read this site and its subdomains, and act there with your logins.';
+const ABOUT_SCRIPTS =
+  'A script can read all that tabshot hides on this host: passwords and card numbers in fields, cookies and stored sign-ins. It can do anything there that you can, and send data elsewhere.';
+
 function Question({ question }: { question: WaitingQuestion }): JSX.Element {
-  const { id, agent, host, parent } = question;
+  const { id, agent, host, parent, scripts } = question;
   const isGuarded = useStrayInputGuard();
   const [site, setSite] = useState(host);
   const [isSaving, setSaving] = useState(false);
@@ -25,7 +29,7 @@ function Question({ question }: { question: WaitingQuestion }): JSX.Element {
       <header>
         <img src="/icon/48.png" alt="" width="24" height="24" />
         <span>
-          <bdi>{agent}</bdi> wants to use
+          <bdi>{agent}</bdi> wants to {scripts ? 'run scripts on' : 'use'}
         </span>
       </header>
       <h1>{host}</h1>
@@ -34,10 +38,7 @@ function Question({ question }: { question: WaitingQuestion }): JSX.Element {
           Your answer was not saved. <Message text={fault} />
         </p>
       ) : (
-        <p>
-          The agent could read this site and its subdomains, and act there with your logins. What it sees usually goes
-          to its model’s provider.
-        </p>
+        <p>{scripts ? ABOUT_SCRIPTS : ABOUT_SITES} What it sees usually goes to its model’s provider.</p>
       )}
       {/* In the order of the Tab key, so that the first Tab reaches the harmless one. */}
       <div class="choices" inert={isGuarded || isSaving}>
@@ -47,10 +48,12 @@ function Question({ question }: { question: WaitingQuestion }): JSX.Element {
         <button type="button" class="session" onClick={() => answer(site === host ? 'session' : 'session-for-parent')}>
           Allow for this session
         </button>
-        <button type="button" class="never" onClick={() => save('blockedHosts')}>
-          Never allow
-        </button>
-        <button type="button" onClick={() => save('allowedHosts')}>
+        {!scripts && (
+          <button type="button" class="never" onClick={() => save('blockedHosts')}>
+            Never allow
+          </button>
+        )}
+        <button type="button" class="always" onClick={() => save(scripts ? 'scriptHosts' : 'allowedHosts')}>
           Always allow
         </button>
         {parent && (
@@ -62,7 +65,7 @@ function Question({ question }: { question: WaitingQuestion }): JSX.Element {
           </label>
         )}
       </div>
-      <small>You can take “always” and “never” back in tabshot’s popup.</small>
+      <small>You can take {scripts ? '“always”' : '“always” and “never”'} back in tabshot’s popup.</small>
     </main>
   );
 }

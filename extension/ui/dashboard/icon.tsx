@@ -12,6 +12,7 @@ const EVENT_PATHS: Record<EventType, string> = {
   input: 'M5 7V5h14v2M12 5v14M9 19h6',
   key: 'M19 6v6a3 3 0 0 1-3 3H5M9 11l-4 4 4 4',
   upload: 'M12 16V5M7.5 9L12 4.5 16.5 9M5 20h14',
+  script: 'M8 7l-5 5 5 5M16 7l5 5-5 5M13.5 5l-3 14',
   dialog: 'M4 5h16v11h-9l-4 4v-4H4zM9 10.5l2 2 4-4',
   page_read: 'M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18',
   token_fill: 'M4 16a4 4 0 1 0 8 0 4 4 0 1 0-8 0M11 13l9-9M16 8l3 3',

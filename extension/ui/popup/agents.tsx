@@ -102,6 +102,11 @@ export function Agents({ status }: { status: Status }): JSX.Element {
         onRemove={(site) => attempt(host.removeSite({ list: 'allowedHosts', site }))}
       />
       <Sites
+        label="Scripts allowed"
+        sites={status.scriptHosts}
+        onRemove={(site) => attempt(host.removeSite({ list: 'scriptHosts', site }))}
+      />
+      <Sites
         label="Blocked"
         sites={status.blockedHosts}
         onRemove={(site) => attempt(host.removeSite({ list: 'blockedHosts', site }))}

@@ -9,6 +9,7 @@ const CHOICES: Record<CaptureKind, { label: string; icon: string }> = {
   visible: { label: 'Visible part', icon: 'M3 5h18v14H3zM3 9h18' },
   'full-page': { label: 'Full page', icon: 'M6 2h12v20H6zM9 7h6M9 11h6M9 15h4' },
   element: { label: 'Pick an element', icon: 'M9 4H4v5M15 4h5v4M4 15v5h4M11 11l10 4-4.500 1.500L15 21z' },
+  'for-agent': { label: 'Point for your agent', icon: 'M4 4h16v12h-9l-4 4v-4H4zM8 8.500h8M8 12h5' },
 };
 
 function Outcome({ capture }: { capture: LastCapture }): JSX.Element {

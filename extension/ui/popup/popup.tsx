@@ -7,6 +7,7 @@ import { background, followStatus } from '../background-port.ts';
 import { Agents } from './agents.tsx';
 import { Capture } from './capture.tsx';
 import { offerShots } from './offer-shots.ts';
+import { Picks } from './picks.tsx';
 import { Problems } from './problems.tsx';
 import { Recording } from './recording.tsx';
 import { WaitingQuestions } from './waiting-questions.tsx';
@@ -25,8 +26,9 @@ export function Popup(): JSX.Element {
   useEffect(() => void followStatus(setStatus, { showsCapture: true }), []);
 
   async function start(kind: CaptureKind): Promise<void> {
-    setWantsPick(kind === 'element');
-    if (kind !== 'element') offerShots();
+    const picks = kind === 'element' || kind === 'for-agent';
+    setWantsPick(picks);
+    if (!picks) offerShots();
     await background.startCapture({ kind });
   }
 
@@ -51,6 +53,7 @@ export function Popup(): JSX.Element {
       <Problems status={status} />
       <WaitingQuestions questions={status.questions} />
       <Capture ready={status.link.state === 'connected'} capture={status.capture} onStart={start} />
+      <Picks picks={status.picks} />
       <Recording status={status} />
       <Agents status={status} />
       <section aria-label="Trail">

@@ -14,7 +14,7 @@ export function WaitingQuestions({ questions }: { questions: WaitingQuestion[] }
   return (
     <section class="notice warn question" role="alert">
       <p>
-        <bdi>{first.agent}</bdi> wants to use <strong>{first.host}</strong>
+        <bdi>{first.agent}</bdi> wants to {first.scripts ? 'run scripts on' : 'use'} <strong>{first.host}</strong>
         {later.length > 0 && <small>{counted(later.length, 'more question')} after this one</small>}
       </p>
       <button type="button" class="primary" onClick={show}>

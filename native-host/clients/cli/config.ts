@@ -21,6 +21,7 @@ const KEYS = {
   siteAccess: 'text',
   allowedHosts: 'list',
   blockedHosts: 'list',
+  scriptHosts: 'list',
   debug: 'json',
   'audit.enabled': 'json',
   'audit.maxFrames': 'json',

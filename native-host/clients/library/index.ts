@@ -15,6 +15,7 @@ type Named<Name extends ToolName> = Extract<(typeof TOOLS)[number], { name: Name
 export type Input<Name extends ToolName> = z.input<Named<Name>['input']>;
 export type Answer<Name extends ToolName> = Awaited<ReturnType<Named<Name>['run']>>['answer'] &
   ('look' extends keyof Input<Name> ? Partial<LookAnswer & { image: Uint8Array }> : unknown) &
+  (Name extends 'page_picked' ? { image?: Uint8Array } : unknown) &
   (Named<Name>['reach'] extends 'tab' | 'page' ? { tab: number } : unknown) & {
     browser?: string;
     /** In a blackout, what an action led to. Titles and URLs are left out then. */
@@ -58,6 +59,10 @@ const METHODS = {
   scroll: 'page_scroll',
   answerDialog: 'page_dialog',
   readConsole: 'page_console',
+  inspect: 'page_inspect',
+  readRequests: 'page_requests',
+  evaluate: 'page_evaluate',
+  takePicked: 'page_picked',
   count: 'page_count',
   waitForSelector: 'page_wait',
   observe: 'page_observe',

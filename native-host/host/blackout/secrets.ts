@@ -35,6 +35,7 @@ export class Secrets {
   readonly #fillLock = new FillLock();
   readonly signIns: SignIns;
   blackout: Blackout | undefined;
+  #hasRunScript = false;
 
   /** `isHeaded` says that a private browser has a window that the user can see. */
   constructor(private readonly browser: { isPrivate: boolean; isHeaded: boolean; signIns: SignIns }) {
@@ -57,6 +58,20 @@ export class Secrets {
     return released ? { ...result, answer: { ...result.answer, securityCodeAuthorizationReleased: true } } : result;
   }
 
+  /** A script could read the cookies that the vault has given. */
+  refuseScriptWhenSignedIn(): void {
+    if (!this.signIns.wasRestored) return;
+    throw new TabshotError(
+      'READ_REFUSED',
+      'This session began signed in, and a script could read that sign-in. Use the other tools.',
+    );
+  }
+
+  /** Call it before a script is sent. It may leave a listener or a service worker behind that reads what is typed later. */
+  noteScript(): void {
+    this.#hasRunScript = true;
+  }
+
   observe(call: TabCall): Promise<Observation> {
     return observe(call, this.blackout);
   }
@@ -73,7 +88,7 @@ export class Secrets {
   ): Promise<ToolResult<{ warnings: string[] }>> {
     const { extension, scope, signal, recorder } = call;
     const { tab } = scope;
-    this.#refuseOwnBrowser();
+    this.#refuseUnsafeBrowser();
     const stored = await readToken(name);
     (this.blackout?.cardCode ?? new CardCode()).refuseWrongOrder(stored, tab);
     refuseSpent(stored);
@@ -120,7 +135,7 @@ export class Secrets {
   /** Asks the user to take over. It does not wait for them to hand back. */
   async handOff(call: SecretCall): Promise<ToolResult<{ pending: boolean }>> {
     const { tab } = call.scope;
-    this.#refuseOwnBrowser();
+    this.#refuseUnsafeBrowser();
     if (!this.browser.isHeaded) {
       throw new TabshotError(
         'PRIVATE_SESSION_REQUIRED',
@@ -143,8 +158,14 @@ export class Secrets {
     return withObservation({ pending: true }, {}, { ...call, blackout });
   }
 
-  #refuseOwnBrowser(): void {
-    if (this.browser.isPrivate) return;
+  #refuseUnsafeBrowser(): void {
+    if (this.browser.isPrivate && !this.#hasRunScript) return;
+    if (this.browser.isPrivate) {
+      throw new TabshotError(
+        'SCRIPT_HAS_RUN',
+        'A script has run in this browser, and could read what is typed. Use session_start {private: true} for a new one, and run no script there.',
+      );
+    }
     throw new TabshotError(
       'PRIVATE_SESSION_REQUIRED',
       'This works only in a private browser, which is erased afterwards. Use session_start {private: true}.',

@@ -141,7 +141,7 @@ export class TabMemory {
   }
 }
 
-const errorOf = ({ level: _level, text, ...entry }: ConsoleEntry): PageError => ({
+const errorOf = ({ time: _time, level: _level, text, ...entry }: ConsoleEntry): PageError => ({
   ...entry,
   text: shortened(text, MAX_ERROR_CHARS),
 });

@@ -14,8 +14,9 @@ const cut = (text: string, max: number): string =>
 /** The text is cut last, as half a key would no longer be known for one. */
 export function publicEntry({ text, url, ...entry }: ConsoleEntry, page: PageName): ConsoleEntry {
   const shownUrl = url && redactAddress(url, page.url);
-  const { level, source, line, count } = entry;
+  const { time, level, source, line, count } = entry;
   return {
+    time,
     level,
     source,
     text: cut(redactText(text, page.url), MAX_ENTRY_CHARS),

@@ -18,7 +18,8 @@ interface RecordingParts {
 }
 
 function detailsOf(event: RecordedEvent, { source }: RecordedSession): NewRecord['details'] {
-  const { eventType, coordinates, actionId, key, checked } = event;
+  const { eventType, coordinates, actionId, checked } = event;
+  const key = eventType === 'script' ? storedText(event.key ?? '') : event.key;
   if (eventType === 'page_read') return { actionType: eventType };
   const tool = event.scripted ? 'script' : undefined;
   const result = `${eventType}_result`;

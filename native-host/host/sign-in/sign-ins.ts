@@ -55,11 +55,14 @@ export class SignIns {
   /** The sign-in that the browser started with. */
   #restored: { token: Token; signIn: SignIn } | undefined;
   #sealed: Promise<SealedSignIns> | undefined;
+  /** The session has asked to start signed in, whatever has come of that. */
+  wasRestored = false;
 
   constructor(private readonly browser: { keeper: Keeper | undefined }) {}
 
   /** Gives the browser a token's sealed cookies. */
   async restore(name: string): Promise<SignInState> {
+    this.wasRestored = true;
     const token = await readToken(name);
     const { signIn } = token;
     if (!token.staySignedIn) {

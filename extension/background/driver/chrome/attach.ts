@@ -27,7 +27,7 @@ export function refusal(error: unknown): TabshotError {
   if (/gallery cannot be scripted/.test(text)) {
     return new TabshotError('CAPTURE_UNSUPPORTED', 'The browser keeps extensions out of its store. Use another tab.');
   }
-  if (/navigated or closed|Not attached to an active page/.test(text)) return pageChanged();
+  if (/navigated or closed|Not attached to an active page|context was destroyed/.test(text)) return pageChanged();
   const cause = REFUSALS.find(([pattern]) => pattern.test(text))?.[1] ?? `${text.replace(/\.$/, '')}. ${SHOW_IT}.`;
   return new TabshotError('DEBUGGER_UNAVAILABLE', `Chrome refused the debugger: ${cause}`);
 }

@@ -35,6 +35,8 @@ export interface DebuggerNeeds {
   passingSize?: Size;
   /** Real input lets a page open the system's file chooser for a while. */
   hasGesture?: boolean;
+  /** The tab's history takes the bodies of responses, for as long as the debugger stays anyway. */
+  wantsBodies?: boolean;
 }
 
 export interface DebuggerState {
@@ -46,6 +48,7 @@ export interface DebuggerState {
   touch: boolean;
   colorScheme?: string;
   stopsChoosers: boolean;
+  network: boolean;
 }
 
 export const JUST_ATTACHED: DebuggerState = {
@@ -53,10 +56,14 @@ export const JUST_ATTACHED: DebuggerState = {
   transparent: false,
   touch: false,
   stopsChoosers: false,
+  network: false,
 };
 
 /** Without a screencast about half of the screenshots of a hidden tab never come. Its frames also tell of each change. */
-const TINY_SCREENCAST: Screencast = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 };
+export const TINY_SCREENCAST: Screencast = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 };
+
+/** In bytes. The page's process holds each response until it has been copied. */
+const NETWORK_BUFFERS = { maxTotalBufferSize: 10e6, maxResourceBufferSize: 2e6, maxPostDataSize: 1e5 };
 
 function metricsOf({ emulation, hold, passingSize }: DebuggerNeeds): Metrics | undefined {
   const { viewport, scale, mobile = false } = emulation?.settings ?? {};
@@ -76,7 +83,7 @@ function metricsOf({ emulation, hold, passingSize }: DebuggerNeeds): Metrics | u
 
 /** Undefined when the debugger is not to be attached. */
 export function wantedState(needs: DebuggerNeeds): DebuggerState | undefined {
-  const { hold, emulation, dialog, passingSize, hasGesture } = needs;
+  const { hold, emulation, dialog, passingSize, hasGesture, wantsBodies } = needs;
   const jobs = [...needs.jobs].filter(({ attached, refusal }) => attached && !refusal);
   if (!hold && !emulation && !dialog && !passingSize && jobs.length === 0) return undefined;
   const rendering = (hold !== undefined && !hold.isAsleep) || jobs.some((job) => job.rendering);
@@ -88,6 +95,7 @@ export function wantedState(needs: DebuggerNeeds): DebuggerState | undefined {
     touch: emulation?.settings.mobile === true,
     colorScheme: emulation?.settings.colorScheme,
     stopsChoosers: hold !== undefined && hasGesture === true,
+    network: wantsBodies === true && (hold ?? emulation ?? dialog) !== undefined,
   };
 }
 
@@ -114,10 +122,17 @@ const COMMANDS: Record<Setting, (to: DebuggerState, from: DebuggerState) => Comm
     ['Target.setAutoAttach', ATTACH_TO_FRAMES],
   ],
   stopsChoosers: ({ stopsChoosers }) => [['Page.setInterceptFileChooserDialog', { enabled: stopsChoosers }]],
+  network: ({ network }) =>
+    network
+      ? [
+          ['Network.enable', NETWORK_BUFFERS],
+          ['Target.setAutoAttach', ATTACH_TO_FRAMES],
+        ]
+      : [['Network.disable']],
 };
 
-/** Each cross-site frame has these for itself. */
-const FRAME_SETTINGS: Setting[] = ['colorScheme', 'stopsChoosers'];
+/** Each cross-site frame has these for itself. A worker has the last, and refuses the others. */
+const FRAME_SETTINGS: Setting[] = ['colorScheme', 'stopsChoosers', 'network'];
 
 export const differ = (from: DebuggerState, to: DebuggerState, setting: Setting): boolean =>
   JSON.stringify(from[setting]) !== JSON.stringify(to[setting]);

@@ -15,6 +15,7 @@ import {
   differ,
   frameCommands,
   JUST_ATTACHED,
+  TINY_SCREENCAST,
   wantedState,
 } from './debugger-state.ts';
 import { ExtensionFrames } from './extension-frames.ts';
@@ -29,8 +30,8 @@ const MAX_RETURNS = 5;
 /** One stretch of being attached. */
 interface Attachment {
   state: DebuggerState;
-  /** The sessions of the cross-site frames that have been announced. Chrome announces each once. */
-  frames: Set<string>;
+  /** The sessions of the cross-site frames and workers that have been announced, with their types. Chrome announces each once. */
+  frames: Map<string, string>;
 }
 
 /** What must happen around the debugger's own work. */
@@ -63,7 +64,11 @@ export class ChromeDebugger {
   ) {
     this.#sendNow = sendTo(tab.id);
     this.#extensionFrames = new ExtensionFrames(tab, () => this.giveUp('the user has clicked or typed in the tab'));
-    this.on('Target.attachedToTarget', ({ sessionId }) => this.#addFrame(sessionId), tab.closed);
+    this.on(
+      'Target.attachedToTarget',
+      ({ sessionId, targetInfo }) => this.#addFrame(sessionId, targetInfo.type),
+      tab.closed,
+    );
     this.on('Target.detachedFromTarget', ({ sessionId }) => this.#attachment?.frames.delete(sessionId), tab.closed);
   }
 
@@ -78,7 +83,7 @@ export class ChromeDebugger {
   }
 
   get frames(): string[] {
-    return [...(this.#attachment?.frames ?? [])];
+    return [...(this.#attachment?.frames ?? [])].flatMap(([session, type]) => (type === 'iframe' ? session : []));
   }
 
   /** Resolves once Chrome has been sent what is needed. It keeps the order, so no later command need wait for more. */
@@ -106,9 +111,9 @@ export class ChromeDebugger {
   }
 
   /** Sends commands until `signal` aborts, for a caller whose need is in `needs`. */
-  sender(signal: AbortSignal): Send {
+  sender(signal: AbortSignal, ms = PAGE_ANSWER_MS): Send {
     return (method, params, frame) =>
-      withDeadline({ ms: PAGE_ANSWER_MS, late: unresponsive, signal }, () =>
+      withDeadline({ ms, late: unresponsive, signal }, () =>
         this.#deliver(method, () => this.#sendNow(method, params, frame), frame),
       );
   }
@@ -175,7 +180,7 @@ export class ChromeDebugger {
         const steps = await Promise.allSettled([hooks.onArriving(), attachTo(tab.id, this.#extensionFrames)]);
         for (const step of steps) if (step.status === 'rejected') throw step.reason;
       }
-      this.#attachment = { state: JUST_ATTACHED, frames: new Set() };
+      this.#attachment = { state: JUST_ATTACHED, frames: new Map() };
       this.#refusal = undefined;
     } catch (error) {
       this.giveUp(error);
@@ -194,12 +199,12 @@ export class ChromeDebugger {
 
   async #prepareChange(attachment: Attachment, wanted: DebuggerState): Promise<void> {
     // Detaching would leave the tab at the emulated size until it is next shown. And a hidden tab that has not drawn at
-    // its own size by then can stop giving screenshots.
+    // its own size by then can stop giving screenshots. It draws only during a screencast.
     if (attachment.state.metrics && !wanted.metrics) {
-      const cleared = this.#change(attachment, { ...attachment.state, metrics: undefined });
-      await within(LOST_MS, cleared)
-        .then(() => drawNow(this.#sendNow))
-        .catch(ignoring('the tab has closed, or the debugger is gone'));
+      const { screencast = TINY_SCREENCAST } = attachment.state;
+      const cleared = this.#change(attachment, { ...attachment.state, screencast, metrics: undefined });
+      const drawn = cleared.then(() => drawNow(this.#sendNow, LOST_MS));
+      await within(LOST_MS, drawn).catch(ignoring('the tab has closed, or the debugger is gone'));
     }
     if (attachment.state.rendering && !wanted.rendering) await this.hooks.beforeRenderingStops();
   }
@@ -209,7 +214,7 @@ export class ChromeDebugger {
     const changes = changesBetween(from, to);
     if (changes.length === 0) return attachment === this.#attachment;
     attachment.state = to;
-    if (changes.some(({ setting }) => setting !== 'stopsChoosers')) this.generation++;
+    if (changes.some(({ setting }) => setting !== 'stopsChoosers' && setting !== 'network')) this.generation++;
     const answers = changes.map(async ({ setting, commands }) => {
       await Promise.all(commands.map(([method, params]) => this.#sendNow(method, params))).catch((error) => {
         // The next turn sends it again.
@@ -219,10 +224,7 @@ export class ChromeDebugger {
       });
     });
     try {
-      await Promise.all([
-        ...answers,
-        ...[...attachment.frames].map((one) => this.#toFrame(one, frameCommands(from, to))),
-      ]);
+      await Promise.all([...answers, ...this.frames.map((one) => this.#toFrame(one, frameCommands(from, to)))]);
       return true;
     } catch (error) {
       // Whether the settings hold is not known, so they are made anew on a new attachment.
@@ -232,9 +234,9 @@ export class ChromeDebugger {
     }
   }
 
-  #addFrame(frame: string): void {
+  #addFrame(frame: string, type: string): void {
     const attachment = this.#attachment;
-    attachment?.frames.add(frame);
+    attachment?.frames.set(frame, type);
     if (attachment) void this.#toFrame(frame, frameCommands(JUST_ATTACHED, attachment.state));
   }
 
@@ -267,8 +269,9 @@ export class ChromeDebugger {
       } catch (error) {
         if (frame || !TAKEN_AWAY.test(messageOf(error))) throw refusal(error);
         this.#takenAway(attachment);
-        // Input is never sent twice. The page's guard tells whether it came.
+        // Input and scripts are never sent twice. The page's guard tells whether input came.
         if (isInput && CUT_OFF.test(messageOf(error))) return this.#untilBack() as Promise<T>;
+        if (method === 'Runtime.evaluate' && CUT_OFF.test(messageOf(error))) throw refusal(error);
       }
     }
   }
@@ -288,7 +291,19 @@ export class ChromeDebugger {
     if (!this.state?.metrics && !this.#queue.isLocked()) return screenshot();
     const release = await this.#queue.acquire();
     const answer = screenshot();
-    within(this.state?.metrics ? LOST_MS : 0, answer).then(release, release);
+    within(this.state?.metrics ? LOST_MS : 0, answer)
+      .then((image) => image ?? this.#resizeAndBack())
+      .then(release, release);
     return answer;
+  }
+
+  /** About one hidden tab in a hundred gives no screenshot after it was emulated, until its size changes again. */
+  #resizeAndBack(): void {
+    const metrics = this.state?.metrics;
+    if (!metrics?.height) return;
+    for (const height of [metrics.height + 1, metrics.height])
+      this.#sendNow('Emulation.setDeviceMetricsOverride', { ...metrics, height }).catch(
+        ignoring('the debugger has left'),
+      );
   }
 }

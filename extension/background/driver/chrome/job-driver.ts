@@ -3,10 +3,12 @@
 
 import browser from 'webextension-polyfill';
 import type { Via } from '../../../../protocol/calls/capture.ts';
+import { SCRIPT_MS } from '../../../../protocol/model/script.ts';
 import { ignoring, timed } from '../../../../protocol/rpc/debug-log.ts';
 import { hasCode, TabshotError } from '../../../../protocol/rpc/errors.ts';
 import { within } from '../../../../protocol/rpc/waiting.ts';
-import type { Display } from '../../../messages/page-calls.ts';
+import { type Display, PAGE_ANSWER_MS, SIDE_ANSWER_MS } from '../../../messages/page-calls.ts';
+import type { ScriptOutcome } from '../../../messages/page-events/run-script.ts';
 import { askPage, type BrowserTab, tabCrashed } from '../../tab/browser-tab.ts';
 import type { ConsoleQuery, DrivenJob, ImageSpec, JobDriver, PageConsole } from '../../tab/driver.ts';
 import { INTERMEDIATE_QUALITY } from '../../tab/driver.ts';
@@ -33,6 +35,8 @@ declare const navigator: { userActivation: { hasBeenActive: boolean } };
 export const hasCrashed = (tab: BrowserTab): boolean => tab.status === 'unloaded' && !tab.discarded && tab.width !== 0;
 
 export class ChromeJobDriver implements JobDriver {
+  readonly whyNoBody =
+    'Chrome gives it only while tabshot works in the tab. Repeat the action, or use page_navigate {history: "reload"}';
   readonly #needs: JobNeeds = {};
   readonly #debugger: ChromeDebugger;
   #synced: Promise<void> | undefined;
@@ -130,9 +134,11 @@ export class ChromeJobDriver implements JobDriver {
 
   async beforeLeaving(how: 'navigates' | 'closes'): Promise<void> {
     const { browserTab, policy } = this.job;
+    const { wasRead } = this.driver.tab.history;
     if (browserTab.status === 'unloaded') return;
     // The tab in front is captured without the debugger, and its user sees its dialogs.
-    if (how === 'navigates' && (!browserTab.active || policy.preferDebugger)) this.#takeHold(!policy.isPrivate);
+    if (how === 'navigates' && (!browserTab.active || policy.preferDebugger || wasRead))
+      this.#takeHold(!policy.isPrivate && !wasRead);
     // Chrome lets a page ask whether to leave only after a click or a key in it. Any other page needs no debugger.
     else if (!this.#debugger.isInTab && !(await askPage(browserTab.id, () => navigator.userActivation.hasBeenActive)))
       return;
@@ -221,6 +227,23 @@ export class ChromeJobDriver implements JobDriver {
     // These commands have no signal of the job's, so that one which is cancelled still switches its domains off.
     const send = this.#debugger.sender(this.driver.tab.closed);
     return replayConsole({ send, on: this.#debugger.on, frames: () => this.#debugger.frames }, query);
+  }
+
+  async evaluate(expression: string): Promise<unknown> {
+    await this.#need();
+    const send = this.#debugger.sender(this.job.pageSignal, SCRIPT_MS + PAGE_ANSWER_MS);
+    const running = send('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true, silent: true });
+    const answer = await within(SCRIPT_MS + SIDE_ANSWER_MS, running);
+    // The script would have given up by itself, so it is stuck in the page's code or in the browser's.
+    if (!answer) await send('Runtime.terminateExecution');
+    const { result, exceptionDetails: thrown } = answer ?? {
+      result: { value: { fault: 'late' } satisfies ScriptOutcome },
+    };
+    return thrown ? ({ fault: 'threw', message: thrown.exception?.description } satisfies ScriptOutcome) : result.value;
+  }
+
+  async awaitBodies(): Promise<void> {
+    await this.driver.bodies?.copied();
   }
 
   async end(): Promise<void> {

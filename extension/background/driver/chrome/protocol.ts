@@ -27,19 +27,19 @@ export const LOST_MS = 2400;
 /** A hidden tab can sit on a screenshot for ever. One that takes longer than this may be such a one. */
 export const SCREENSHOT_MS = 400;
 
-/** Announces the cross-site frames directly in a session's document. */
+/** Announces the cross-site frames and the workers directly in a session's document. */
 export const ATTACH_TO_FRAMES: ParamsOf<'Target.setAutoAttach'> = {
   autoAttach: true,
   waitForDebuggerOnStart: false,
   flatten: true,
-  filter: [{ type: 'iframe' }],
+  filter: [{ type: 'iframe' }, { type: 'worker' }],
 };
 
 /** Makes Chrome draw the tab as it is now, as only a screenshot does. Its picture is dropped unread. Says whether it came. */
-export async function drawNow(send: Send): Promise<boolean> {
+export async function drawNow(send: Send, ms = SCREENSHOT_MS): Promise<boolean> {
   const drawing = send('Page.captureScreenshot', { format: 'jpeg', quality: 0, optimizeForSpeed: true });
   const came = drawing.then(() => true);
-  return (await within(SCREENSHOT_MS, came)) ?? false;
+  return (await within(ms, came)) ?? false;
 }
 
 /** Sends to a debugger that is attached, with no wait, deadline or second try. */

@@ -17,12 +17,15 @@ import { expectBar, noteDetached } from './debugger-bar.ts';
 import { ChromeJobDriver } from './job-driver.ts';
 import { forgetFullSize, undoFullSizeIfMisfit } from './new-tab.ts';
 import { type EventOf, sendTo } from './protocol.ts';
+import { ResponseBodies } from './response-bodies.ts';
 import { Screencast } from './screencast.ts';
 
 /** How long the debugger stays after the last job in a tab that a session has acted in. */
 const HELD_MS = 30_000;
 /** The same after a load or a dialog, which another dialog may follow. A session that only looks keeps no bar up. */
 const BRIEF_MS = 3000;
+/** It stays up to this much longer for the body of a response that is still to come. */
+const SLOW_RESPONSE_MS = 7000;
 
 /** An idle page that draws, or asks for, this many frames in each of these periods is animating. A clock stays below. */
 const ANIMATING = { frames: 10, ms: 1000, periods: 3 };
@@ -35,6 +38,8 @@ export const isDebuggerInAnyTab = (): boolean => chromeTabs().some((tab) => tab.
 export class ChromeTabDriver implements TabDriver {
   readonly debugger: ChromeDebugger;
   readonly screencast: Screencast;
+  /** Present while the tab's history is kept. */
+  bodies: ResponseBodies | undefined;
   /** Of its latest picture, while its size was its place in the window. */
   picturedSize: Size | undefined;
   /** When the debugger last kept a file chooser shut. */
@@ -72,6 +77,15 @@ export class ChromeTabDriver implements TabDriver {
   startJob(job: DrivenJob): JobDriver {
     this.#idle.abort();
     return new ChromeJobDriver(this, job);
+  }
+
+  keepResponseBodies(until: AbortSignal): void {
+    this.bodies = new ResponseBodies(this.tab, this.debugger, until);
+    this.debugger.needs.wantsBodies = true;
+    until.addEventListener('abort', () => {
+      this.bodies = undefined;
+      this.debugger.needs.wantsBodies = false;
+    });
   }
 
   hear(event: TabEvent): void {
@@ -118,7 +132,10 @@ export class ChromeTabDriver implements TabDriver {
     };
     this.#idle = new AbortController();
     const { signal } = this.#idle;
-    sleep(needs.hold?.isBrief === false ? HELD_MS : BRIEF_MS, signal).then(letGo, () => {});
+    const isBrief = needs.hold?.isBrief !== false;
+    sleep(isBrief ? BRIEF_MS : HELD_MS, signal)
+      .then(() => isBrief && this.tab.until(() => !this.bodies?.awaitsAny, SLOW_RESPONSE_MS, signal))
+      .then(letGo, () => {});
     this.#sleepIfAnimating(signal).catch(() => {});
   }
 
@@ -178,6 +195,7 @@ export class ChromeTabDriver implements TabDriver {
 
   #noteDetached(forGood: boolean): void {
     this.#closeDialog?.();
+    this.bodies?.forgetOpen();
     if (!forGood) return;
     this.#unmuteBlur();
     noteDetached();

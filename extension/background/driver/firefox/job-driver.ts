@@ -2,8 +2,9 @@
 import browser from 'webextension-polyfill';
 import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { messageOf, TabshotError } from '../../../../protocol/rpc/errors.ts';
-import { withDeadline, within } from '../../../../protocol/rpc/waiting.ts';
-import { noSiteAccess, unresponsive, WHOLE_PAGE_MS } from '../../../messages/page-calls.ts';
+import { unlessAborted, withDeadline, within } from '../../../../protocol/rpc/waiting.ts';
+import { noSiteAccess, pageChanged, unresponsive, WHOLE_PAGE_MS } from '../../../messages/page-calls.ts';
+import type { ScriptOutcome } from '../../../messages/page-events/run-script.ts';
 import { PAGE_CLOCK_SLACK_MS } from '../../tab/agent-work.ts';
 import { reportDialog } from '../../tab/dialogs.ts';
 import type { DrivenJob, JobDriver } from '../../tab/driver.ts';
@@ -26,6 +27,18 @@ async function closeTab({ tab, frames }: FirefoxTabDriver): Promise<void> {
     const asking = [...frames].map(({ call }) => call('askedToStay', since).catch(ignoring('it has closed')));
     if (!(await within(ASK_IF_STAYING_MS, Promise.all(asking)))?.includes(true)) continue;
     await removing.finally(reportDialog(tab, { type: 'beforeunload', message: '', url: '' }));
+  }
+}
+
+function runInPage(expression: string): unknown {
+  try {
+    // biome-ignore lint/security/noGlobalEval: Running an agent's script, with the user's yes, is what this is for.
+    return globalThis.eval(expression);
+  } catch (error) {
+    const message = `${error}`;
+    return (
+      error instanceof SyntaxError ? { fault: 'threw', message } : { fault: 'forbidden' }
+    ) satisfies ScriptOutcome;
   }
 }
 
@@ -70,6 +83,23 @@ export function firefoxJobDriver(driver: FirefoxTabDriver, job: DrivenJob): JobD
       return dataUrl.slice(dataUrl.indexOf(',') + 1);
     },
     readConsole: (query) => readHookedConsole(driver, query),
+    async evaluate(expression) {
+      const running = browser.scripting.executeScript({
+        target: { tabId: id },
+        world: 'MAIN',
+        injectImmediately: true,
+        func: runInPage,
+        args: [expression],
+      });
+      const [answer] = await unlessAborted(
+        running.catch(() => Promise.reject(pageChanged())),
+        job.pageSignal,
+      );
+      // A page that goes while the script waits gives no answer.
+      return answer?.result ?? Promise.reject(pageChanged());
+    },
+    awaitBodies: async () => {},
+    whyNoBody: 'Firefox gives none of what a service worker answers',
     async end() {
       hasEnded = true;
       clearInterval(warming);

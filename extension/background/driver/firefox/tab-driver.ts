@@ -17,10 +17,10 @@ import { portPeer } from '../../../messages/port-peer.ts';
 import type { DrivenJob, JobDriver, TabDriver } from '../../tab/driver.ts';
 import type { Tab, TabEvent } from '../../tab/tab.ts';
 import { knownTab, openTabs, tabOf } from '../../tab/tabs.ts';
-import { FailedRequests } from './failed-requests.ts';
 import { HOOKS_SCRIPT, registerHooksFor } from './hook-registrations.ts';
 import { hearDialogs, WaitingPages } from './hooked-dialogs.ts';
 import { firefoxJobDriver } from './job-driver.ts';
+import { keepResponseBodies } from './response-bodies.ts';
 
 /** In the tab in front, a dialog is the agent's if it opens this soon after its call, and then for this long. */
 const IN_FRONT_MS = 30_000;
@@ -56,7 +56,6 @@ export class FirefoxTabDriver implements TabDriver {
   /** Set while the tab's pages get hooks. */
   owner: Owner | undefined;
   readonly frames = new Set<HookedFrame>();
-  readonly failedRequests = new FailedRequests();
   readonly waitingPages = new WaitingPages();
   /** For each frame that is waiting for a document, what ends the registration of its hooks. */
   readonly #arriving = new Map<number, () => void>();
@@ -65,6 +64,10 @@ export class FirefoxTabDriver implements TabDriver {
 
   startJob(job: DrivenJob): JobDriver {
     return firefoxJobDriver(this, job);
+  }
+
+  keepResponseBodies(until: AbortSignal): void {
+    keepResponseBodies(this.tab, until);
   }
 
   hear(event: TabEvent): void {
@@ -92,7 +95,6 @@ export class FirefoxTabDriver implements TabDriver {
     for (const frame of this.frames) frame.close();
     for (const end of this.#arriving.values()) end();
     this.waitingPages.releaseAll();
-    this.failedRequests.clear();
     listenIfNeeded();
   }
 
@@ -153,20 +155,14 @@ async function holdWaitingPage({ tabId, url }: { tabId: number; url: string }): 
   return { cancel: true };
 }
 
-const noteResponse = (details: WebRequest.OnHeadersReceivedDetailsType): undefined =>
-  void hookedTab(details.tabId)?.failedRequests.noteResponse(details);
-const noteError = (details: WebRequest.OnErrorOccurredDetailsType): void =>
-  hookedTab(details.tabId)?.failedRequests.noteError(details);
-
-/** Requests wait for some of these listeners, so they are there only while a tab has hooks. */
+/** Requests wait for these listeners, so they are there only while a tab has hooks. */
 function listenIfNeeded(): void {
   const needed = openings.length > 0 || firefoxTabs().some(({ owner }) => owner);
-  const { onBeforeRequest, onHeadersReceived, onErrorOccurred } = browser.webRequest;
+  const { onBeforeRequest, onHeadersReceived } = browser.webRequest;
   if (needed === onBeforeRequest.hasListener(beforeDocument)) return;
   if (!needed) {
     for (const listener of [beforeDocument, holdWaitingPage]) onBeforeRequest.removeListener(listener);
-    for (const listener of [beforeDocument, noteResponse]) onHeadersReceived.removeListener(listener);
-    onErrorOccurred.removeListener(noteError);
+    onHeadersReceived.removeListener(beforeDocument);
     return;
   }
   const urls = ['*://*/*'];
@@ -176,8 +172,6 @@ function listenIfNeeded(): void {
   onBeforeRequest.addListener(holdWaitingPage, { urls: [`*://*${WAIT_PATH}*`], types: ['xmlhttprequest'] }, [
     'blocking',
   ]);
-  onHeadersReceived.addListener(noteResponse, { urls }, ['responseHeaders']);
-  onErrorOccurred.addListener(noteError, { urls });
 }
 
 export async function createHooked(create: () => Promise<Tab>, owner: Owner): Promise<Tab> {

@@ -1,7 +1,14 @@
 // The events of the DevTools protocol that make up a console, as entries.
 
+import type { Protocol } from 'devtools-protocol';
 import type { ConsoleLevel } from '../../../../../protocol/model/console.ts';
-import { CONSOLE_METHODS, consoleText, type LoggedEntry } from '../../../../messages/page-events/console-log.ts';
+import {
+  CONSOLE_METHODS,
+  consoleText,
+  type LoggedEntry,
+  type LoggedPlace,
+  ownPlace,
+} from '../../../../messages/page-events/console-log.ts';
 import type { EventOf } from '../protocol.ts';
 import type { RemoteValue } from './remote-values.ts';
 
@@ -16,9 +23,12 @@ export interface HeardEntry extends Omit<LoggedEntry, 'text'> {
 /** The protocol calls `console.warn` "warning". */
 const LEVELS: Record<string, ConsoleLevel> = { ...CONSOLE_METHODS, warning: 'warning' };
 
-/** The protocol counts lines from zero. */
-const placeOf = ({ url, lineNumber }: { url?: string; lineNumber?: number } = {}): Pick<LoggedEntry, 'url' | 'line'> =>
-  url ? { url, line: lineNumber === undefined ? undefined : lineNumber + 1 } : {};
+/** The protocol counts lines and columns from zero. */
+const fromOne = (count: number | undefined): number | undefined => (count === undefined ? undefined : count + 1);
+
+function placeOf({ url, lineNumber, columnNumber }: Partial<Protocol.Runtime.CallFrame> = {}): LoggedPlace {
+  return url ? { url, line: fromOne(lineNumber), column: fromOne(columnNumber) } : {};
+}
 
 export function fromCall(call: EventOf<'Runtime.consoleAPICalled'>): HeardEntry | undefined {
   const { type, args, executionContextId: context, timestamp: at, stackTrace } = call;
@@ -26,8 +36,8 @@ export function fromCall(call: EventOf<'Runtime.consoleAPICalled'>): HeardEntry 
   const textOf = (texts: string[]): string =>
     (type === 'assert' ? 'Assertion failed: ' : '') +
     consoleText(texts.map((text, index) => ({ text, isString: args[index]?.type === 'string' })));
-  const caller = stackTrace?.callFrames.find(({ url }) => !url?.startsWith('chrome-extension:'));
-  return level && { level, source: 'console', at, context, values: args, textOf, ...placeOf(caller) };
+  const callers = (stackTrace?.callFrames ?? []).filter(({ url }) => !url?.startsWith('chrome-extension:'));
+  return level && { level, source: 'console', at, context, values: args, textOf, ...ownPlace(callers.map(placeOf)) };
 }
 
 export function fromException({

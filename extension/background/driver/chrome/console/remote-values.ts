@@ -1,22 +1,12 @@
-// A logged value of the DevTools protocol as text, much as Chrome's console shows it folded.
+// A logged value of the DevTools protocol as text.
 
 import type { Protocol } from 'devtools-protocol';
 import { ignoring } from '../../../../../protocol/rpc/debug-log.ts';
+import { MAX_LOGGED_CHARS, MAX_STACK_LINES } from '../../../../messages/page-events/console-log.ts';
+import { describeValue } from '../../../../messages/page-events/describe-value.ts';
 import type { Send } from '../protocol.ts';
 
-const MAX_MEMBERS = 30;
-const MAX_STACK_LINES = 5;
-
 export type RemoteValue = Protocol.Runtime.RemoteObject;
-
-const hasMembers = ({ type, subtype = 'array' }: RemoteValue): boolean => type === 'object' && subtype === 'array';
-
-function listed({ subtype }: RemoteValue, members: [name: string, text: string][], hasMore: boolean): string {
-  const isArray = subtype === 'array';
-  const texts = members.map(([name, text]) => (isArray ? text : `${name}: ${text}`));
-  const all = [...texts, ...(hasMore ? ['…'] : [])].join(', ');
-  return isArray ? `[${all}]` : `{${all}}`;
-}
 
 function withShortStack(error: string): string {
   let calls = 0;
@@ -31,31 +21,16 @@ export function briefly(remote: RemoteValue): string {
   return type === 'function' ? type : (description ?? String(value));
 }
 
-function asMember(remote: RemoteValue): string {
-  if (remote.type === 'string') return JSON.stringify(remote.value);
-  if (!remote.preview || !hasMembers(remote)) return briefly(remote).replace(/\n\s+at .*/gs, '');
-  // Chrome cuts a long string of a preview in the middle, which could leave half of a secret.
-  const textOf = ({ type, value = '…' }: Protocol.Runtime.PropertyPreview): string =>
-    type === 'string' ? JSON.stringify(value.length < 100 ? value : '…') : value || type;
-  const { properties, overflow } = remote.preview;
-  return listed(
-    remote,
-    properties.map((property) => [property.name, textOf(property)]),
-    overflow,
-  );
-}
-
-/** With an object's members as they are now. Asking for them runs none of the page's getters. */
+/** With an object's members as they are now. */
 export async function inFull(remote: RemoteValue, send: Send): Promise<string> {
-  const { objectId, description = '' } = remote;
-  const length = Number(/\((\d+)\)$/.exec(description)?.[1] ?? 0);
-  if (!objectId || !hasMembers(remote) || length > 1000) return briefly(remote);
-  const answer = await send('Runtime.getProperties', { objectId, ownProperties: true, generatePreview: true }).catch(
-    ignoring('the object has gone with its frame'),
-  );
-  if (!answer) return briefly(remote);
-  const members = answer.result.flatMap(({ name, enumerable, value }): [string, string][] =>
-    enumerable && value ? [[name, asMember(value)]] : [],
-  );
-  return listed(remote, members.slice(0, MAX_MEMBERS), members.length > MAX_MEMBERS);
+  const { objectId, type, subtype = 'array' } = remote;
+  if (!objectId || type !== 'object' || !/^(array|map|set|proxy)$/.test(subtype)) return briefly(remote);
+  const answer = await send('Runtime.callFunctionOn', {
+    objectId,
+    functionDeclaration: `function () { return (${describeValue})(this).slice(0, ${MAX_LOGGED_CHARS}) }`,
+    returnByValue: true,
+    silent: true,
+  }).catch(ignoring('the object has gone with its frame'));
+  const text: unknown = answer?.result.value;
+  return typeof text === 'string' ? text : briefly(remote);
 }

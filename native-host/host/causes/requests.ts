@@ -1,0 +1,96 @@
+// page_requests: the extension's history of a tab, redacted and bounded.
+import type { ReadRequests } from '../../../protocol/calls/causes.ts';
+import { BODY_CHARS, type Body, type HeaderValues, isLoadedFile } from '../../../protocol/model/request.ts';
+import { redactAddress, redactForm, redactNamed, redactText } from '../../../protocol/redact/redactor.ts';
+import { TabshotError } from '../../../protocol/rpc/errors.ts';
+import { counted, shortened } from '../../../protocol/words/amounts.ts';
+import type { ListedRequest, RequestDetails, RequestList } from '../../tools/cause-answers.ts';
+
+const MAX_LISTED = 60;
+/** A longer list leaves out the files that loaded. */
+const MAX_WITH_FILES = 25;
+const MAX_URL_CHARS = 300;
+const MAX_HEADER_CHARS = 1000;
+const REASON_CHARS = 300;
+
+const CLOSED_SITE =
+  'The user has not allowed the site of this request, so its headers and bodies are left out. tab_open on that site asks them.';
+
+type Read = ReadRequests['requests'][number];
+/** The names of the sensitive fields that the session has met. */
+type FieldNames = ReadonlySet<string> | undefined;
+
+function listed({ content: _content, ...request }: Read, names: FieldNames, maxChars = MAX_URL_CHARS): ListedRequest {
+  return { ...request, url: shortened(redactAddress(request.url, request.url, names), maxChars) };
+}
+
+function headersOf(headers: HeaderValues | undefined, url: string): HeaderValues | undefined {
+  const shown = Object.entries(headers ?? {}).map(([name, value]) => [
+    name,
+    shortened(redactNamed(name, value, url), MAX_HEADER_CHARS),
+  ]);
+  return headers && Object.fromEntries(shown);
+}
+
+/** The text is cut last, as half a key would no longer be known for one. */
+function textOf(body: Body | undefined, url: string, names: FieldNames, maxChars: number): string | undefined {
+  if (!body || 'missing' in body) return undefined;
+  const isForm = /^[^\s"{<=]+=\S*$/.test(body.text);
+  const text = isForm ? redactForm(body.text, url, names) : redactText(body.text, url);
+  return shortened(body.isCut ? `${text}…` : text, maxChars);
+}
+
+function bodyWarnings(name: string, body: Body | undefined): string[] {
+  if (body && 'missing' in body) return [`The ${name}'s body is not known: ${body.missing}.`];
+  const isCut = body && (body.isCut || body.text.length > BODY_CHARS);
+  return isCut ? [`This is only the start of the ${name}'s body, of at most ${counted(BODY_CHARS, 'character')}.`] : [];
+}
+
+export function requestDetails({ requests: [request] }: ReadRequests, names: FieldNames): RequestDetails {
+  if (!request) {
+    throw new TabshotError(
+      'INVALID_INPUT',
+      'The tab has no request with that id, or keeps it no longer. page_requests without id lists them.',
+    );
+  }
+  const { url, content } = request;
+  const summary = listed(request, names, BODY_CHARS);
+  if (!content) return { ...summary, warnings: [CLOSED_SITE] };
+  return {
+    ...summary,
+    requestHeaders: headersOf(content.requestHeaders, url),
+    requestBody: textOf(content.requestBody, url, names, BODY_CHARS),
+    responseHeaders: headersOf(content.responseHeaders, url),
+    responseBody: textOf(content.responseBody, url, names, BODY_CHARS),
+    warnings: [...bodyWarnings('request', content.requestBody), ...bodyWarnings('response', content.responseBody)],
+  };
+}
+
+/** `match` is looked for in what the caller would see, so that it cannot be used to guess a secret. */
+export function requestList(
+  { requests, truncated }: ReadRequests,
+  match: string | undefined,
+  names: FieldNames,
+): RequestList {
+  const wanted = match?.toLowerCase() ?? '';
+  const matching = requests.filter((request) => {
+    const { method, url } = listed(request, names, Infinity);
+    return `${method} ${url}`.toLowerCase().includes(wanted);
+  });
+  const own = matching.filter((request) => !isLoadedFile(request));
+  const notable = matching.length <= MAX_WITH_FILES || (match && own.length === 0) ? matching : own;
+  const files = matching.length - notable.length;
+  const warnings = [
+    files > 0 && `Left out: ${counted(files, 'file')} that loaded, such as scripts and images. \`match\` finds them.`,
+    (truncated || notable.length > MAX_LISTED) && 'Older requests are left out.',
+    requests.length === 0 &&
+      'The tab has made no request since this session came to it. Repeat the action, or use page_navigate {history: "reload"}.',
+  ];
+  return {
+    requests: notable.slice(-MAX_LISTED).map((request) => ({
+      ...listed(request, names),
+      responseStart: textOf(request.content?.responseBody, request.url, names, REASON_CHARS) || undefined,
+    })),
+    warnings: warnings.filter((warning) => warning !== false),
+  };
+}

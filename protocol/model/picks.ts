@@ -1,0 +1,1 @@
+export const MAX_NOTE_CHARS = 1000;
