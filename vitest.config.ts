@@ -17,6 +17,7 @@ const SLOW = [
   'sure-actions',
   'tabs',
   'display-scale',
+  'causes',
   'hiding',
   'screenshot',
   'command-line',

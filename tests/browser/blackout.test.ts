@@ -30,6 +30,16 @@ describe.each(BROWSERS)('%s', (name) => {
     await world.addToken('visa-code', 'cc-csc', '914', { card: 'visa' });
   });
 
+  test('a private browser runs a script unasked, and then takes no secret', async () => {
+    await world.start();
+    await open(PASSWORD + tell);
+    expect((await call('page_evaluate', { script: 'pass.type' })).value).toBe('password');
+    await open(PASSWORD + tell);
+    expect(await codeOf('vault_fill', { token: 'pass', ...at('#pass') })).toBe('SCRIPT_HAS_RUN');
+    expect(await codeOf('session_handoff')).toBe('SCRIPT_HAS_RUN');
+    expect(typed).toEqual([]);
+  });
+
   test('a fill that is refused types nothing and starts no blackout; one that is not blacks out every capture', async () => {
     const { site } = world;
     ({ session } = await world.start());

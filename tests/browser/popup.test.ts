@@ -6,6 +6,7 @@ import { BROWSERS } from '../rig/desktop.ts';
 import { decode, near } from '../rig/pixels.ts';
 import { useBrowser } from '../rig/suite.ts';
 import { until } from '../rig/until.ts';
+import { pointingCases } from './causes/pointing.ts';
 import { questionCases } from './question-cases.ts';
 
 const textOf = (popup) => popup.evaluate(() => document.body.textContent);
@@ -183,6 +184,7 @@ describe.each(BROWSERS)('%s', (name) => {
     await until('access to resume', () => world.agent.call('tab_list'));
   });
 
+  pointingCases(world);
   questionCases(world);
 
   test('without a host the popup gives the command, and connects by itself once it has run', async () => {

@@ -66,6 +66,7 @@ describe.each(BROWSERS)('%s', (name) => {
     expect(tree).toContain('Balance 4711');
     expect(tree).toContain('host=1');
     expect(tree).not.toContain('session=');
+    expect((await agent.fails('page_evaluate', { script: 'document.cookie' })).code).toBe('READ_REFUSED');
     expect(site.cookieNames.get('app.site.localhost/account')).toEqual(
       'chips domain host secure session strict'.split(' '),
     );

@@ -10,7 +10,7 @@ describe.each(BROWSERS)('the picker in %s', (name) => {
   async function picking(html, prepare = '') {
     const page = await open(`<!doctype html>${html}`);
     await page.evaluate(`${prepare}; markup = document.documentElement.outerHTML;
-      void (picked = picker.pickElement(new AbortController().signal))`);
+      void (picked = picker.pickerCalls(new AbortController().signal).pickElement())`);
     /** What was picked and whether it still shows, once the picker has left the page as it found it. */
     const result = () =>
       page.evaluate(async () => {

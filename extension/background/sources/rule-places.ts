@@ -36,7 +36,7 @@ function vitePlacer(
     // A tool such as Tailwind adds rules of its own, which may have the same selector.
     const same = rules.filter(({ key, body }) => key === built?.key && body === built.body);
     const found = ruleAmong(rules, rule) ?? (same.length === 1 ? same[0] : undefined);
-    return found ? `${found.file}:${found.line}` : `${file} (generated or imported there)`;
+    return found ? `${found.file}:${found.line}` : file;
   };
 }
 

@@ -10,12 +10,12 @@ import {
   union,
 } from '../../../protocol/model/geometry.ts';
 import type { PopupPlace, SubjectSpec, View } from '../../messages/capture-calls.ts';
+import { HOVERED } from '../dom/css-rules.ts';
 import { focused } from '../dom/focused.ts';
 import { isLeftOutOfTile, Overrides } from '../dom/overrides.ts';
 import { elementOf } from '../dom/refs.ts';
 import { boxOf, shareOfViewport, viewportRect } from '../dom/scrollers.ts';
 import { ancestorsOf, holds, isDrawn, parentOf, queryAll } from '../dom/tree.ts';
-import { HOVERED } from '../input/hover-styles.ts';
 import { boxWithShadow, childBoxes, paintedIn } from '../layout/painted.ts';
 import { scrollBoxesIn } from '../layout/scroll-boxes.ts';
 import { Survey } from '../settle/survey.ts';

@@ -1,3 +1,9 @@
+export const HOVER_MARK = 'data-tabshot-hover';
+/** Matches under a real pointer and a made-up one. input/hover-styles.ts puts it into the page's rules for `:hover`. */
+export const HOVERED = `:is(:hover, [${HOVER_MARK}])`;
+
+export const asWritten = (selector: string): string => selector.replaceAll(HOVERED, ':hover');
+
 // `instanceof` fails for the rules of an adopted sheet, which Firefox gives only as the page's own objects.
 export const isStyleRule = (rule: CSSRule): rule is CSSStyleRule => 'selectorText' in rule;
 export const isImport = (rule: CSSRule): rule is CSSImportRule => 'styleSheet' in rule;

@@ -43,6 +43,12 @@ function forceInline(element: Element & ElementCSSInlineStyle, styles: Styles): 
   };
 }
 
+/** Each of the extension's scripts in a page can tell the others' sheets by this first rule. */
+const OWN_SHEET = '@layer tabshot;';
+
+export const isOwnSheet = (sheet: CSSStyleSheet): boolean =>
+  !sheet.ownerNode && !sheet.href && sheet.cssRules[0]?.cssText === OWN_SHEET;
+
 /**
  * Styles that hold for a while. They are animations that never move, so the markup stays as it is, no observer or
  * transition fires, and they work in shadow roots, on pseudo-elements and under any content security policy.
@@ -97,7 +103,7 @@ export class Overrides {
   /** For the pseudo-elements that take no animation. */
   addRule(root: Document | ShadowRoot, rule: string): () => void {
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync(rule);
+    sheet.replaceSync(OWN_SHEET + rule);
     const sheets = pageViewOf(root).adoptedStyleSheets;
     sheets.push(sheet);
     return this.#remember([() => void (sheets.includes(sheet) && sheets.splice(sheets.indexOf(sheet), 1))]);

@@ -3,13 +3,10 @@
 // pointer moves in the page, or the made-up one goes to another document.
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { pageViewOf } from '../dom/browser-quirks.ts';
-import { isGroup, isImport, isStyleRule, preludeOf, rulesOf } from '../dom/css-rules.ts';
+import { HOVER_MARK, HOVERED, isGroup, isImport, isStyleRule, preludeOf, rulesOf } from '../dom/css-rules.ts';
 import { Overrides } from '../dom/overrides.ts';
 import { ancestorsOf, rootOf } from '../dom/tree.ts';
 
-const MARK = 'data-tabshot-hover';
-/** Matches under a real pointer and a made-up one. */
-export const HOVERED = `:is(:hover, [${MARK}])`;
 /** An escape and a string are matched only to be passed over, as in the class `.md\:hover\:flex`. */
 const HOVER = /\\.|"(?:\\.|[^"\\])*"|(:hover)(?![\w-])/gi;
 const FETCH_MS = 1500;
@@ -32,7 +29,7 @@ function widen(holder: CSSStyleSheet | CSSGroupingRule, overrides: Overrides): C
   const rules = rulesOf(holder);
   if (!rules) return holder instanceof CSSStyleSheet ? [holder] : [];
   return rules.flatMap((rule) => {
-    if (isStyleRule(rule) && rule.selectorText.includes(':hover') && !rule.selectorText.includes(MARK)) {
+    if (isStyleRule(rule) && rule.selectorText.includes(':hover') && !rule.selectorText.includes(HOVER_MARK)) {
       const { selectorText } = rule;
       overrides.onUndo(() => (rule.selectorText = selectorText));
       rule.selectorText = widened(selectorText);
@@ -76,8 +73,8 @@ async function copyHoverRules(root: Root, { href, media, disabled }: CSSStyleShe
 }
 
 function mark(boxes: Element[]): void {
-  for (const box of marked) if (!boxes.includes(box)) box.removeAttribute(MARK);
-  for (const box of boxes) box.toggleAttribute(MARK, true);
+  for (const box of marked) if (!boxes.includes(box)) box.removeAttribute(HOVER_MARK);
+  for (const box of boxes) box.toggleAttribute(HOVER_MARK, true);
   marked = boxes;
 }
 
@@ -109,9 +106,9 @@ export function moveHoverStyles(element: Element): void {
 
 /** Keeps the look of what a real pointer hovers, wherever the pointer goes, until `overrides` are undone. */
 export function holdHoverStyles(hovered: Element[], overrides: Overrides): void {
-  for (const element of hovered.filter((one) => !one.hasAttribute(MARK))) {
-    element.toggleAttribute(MARK, true);
-    overrides.onUndo(() => element.removeAttribute(MARK));
+  for (const element of hovered.filter((one) => !one.hasAttribute(HOVER_MARK))) {
+    element.toggleAttribute(HOVER_MARK, true);
+    overrides.onUndo(() => element.removeAttribute(HOVER_MARK));
   }
   for (const innermost of hovered.slice(-1)) widenAround(innermost, overrides);
 }

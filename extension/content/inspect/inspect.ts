@@ -2,6 +2,7 @@
 import { LastingError } from '../../../protocol/rpc/errors.ts';
 import { shortened } from '../../../protocol/words/amounts.ts';
 import type { Inspected, RuleFacts } from '../../messages/inspect-calls.ts';
+import { asWritten } from '../dom/css-rules.ts';
 import { boxOf } from '../dom/scrollers.ts';
 import { controlOf } from '../read/describe.ts';
 import { refsToShow } from '../read/identity.ts';
@@ -17,8 +18,13 @@ import { whyInvisible, whyTextUnseen } from './why-invisible.ts';
 const MAX_SELECTOR_CHARS = 150;
 const MAX_CLASSES = 50;
 
-const selectorOf = ({ rule }: Declarations): string =>
-  rule ? shortened(rule.selector, MAX_SELECTOR_CHARS) : '(style attribute)';
+/** Of a plain list of selectors, those that match. */
+function selectorOf({ rule }: Declarations, element: Element): string {
+  if (!rule) return '(style attribute)';
+  const selector = asWritten(rule.selector);
+  const parts = /[(["\\|]/.test(selector) ? [] : selector.split(', ').filter((part) => element.matches(part));
+  return shortened(parts.join(', ') || selector, MAX_SELECTOR_CHARS);
+}
 
 /** The rules that an inspection names, and their sheets. */
 class NamedRules {
@@ -50,7 +56,7 @@ function worded(sentence: Sentence, cascade: Cascade, named: NamedRules): (strin
     const rule = named.numberOf(origin.declarations);
     return rule === undefined
       ? [`${value} (style attribute${on})`]
-      : [`${value} (${selectorOf(origin.declarations)}${on}, `, rule, ')'];
+      : [`${value} (${selectorOf(origin.declarations, origin.on)}${on}, `, rule, ')'];
   }
   return sentence.flatMap((part) => {
     if (typeof part !== 'string') return cited(part);
@@ -96,9 +102,9 @@ export function inspect(element: Element, properties: string[] | undefined, shee
     border: borderWidth,
     padding,
     problems: problems.map((sentence) => worded(sentence, cascade, named)),
-    styles: lines.groups.map(({ declarations, isAnimated, ...group }) => ({
+    styles: lines.groups.map(({ declarations, matched = element, isAnimated, ...group }) => ({
       selector: declarations
-        ? selectorOf(declarations)
+        ? selectorOf(declarations, matched)
         : isAnimated
           ? '(animation or transition)'
           : '(no rule of the page)',

@@ -2,7 +2,8 @@
 import type { RuleFacts, SheetFacts } from '../../messages/inspect-calls.ts';
 import { selectorKey } from '../../messages/selector-key.ts';
 import { pageViewOf } from '../dom/browser-quirks.ts';
-import { isImport, isStyleRule, rulesOf } from '../dom/css-rules.ts';
+import { asWritten, isImport, isStyleRule, rulesOf } from '../dom/css-rules.ts';
+import { isOwnSheet } from '../dom/overrides.ts';
 import { ancestorsOf, anyShadowRoot, type Root, rootOf } from '../dom/tree.ts';
 
 export interface Sheet {
@@ -19,7 +20,9 @@ export function rootsAround(elements: Element[]): Set<Root> {
 }
 
 export const sheetsIn = (root: Root): CSSStyleSheet[] =>
-  [...root.styleSheets, ...pageViewOf(root).adoptedStyleSheets].filter(({ disabled }) => !disabled);
+  [...root.styleSheets, ...pageViewOf(root).adoptedStyleSheets].filter(
+    (sheet) => !sheet.disabled && !isOwnSheet(sheet),
+  );
 
 function factsOf({ href, ownerNode }: CSSStyleSheet): SheetFacts {
   if (href || !(ownerNode instanceof Element)) return { href: href ?? undefined };
@@ -63,9 +66,10 @@ function styleRulesIn(rules: CSSRule[]): CSSStyleRule[] {
 
 /** Tells a sheet's rules that have one selector apart by their order. */
 export function ruleNumberer({ rules }: Sheet): (rule: CSSStyleRule) => Omit<RuleFacts, 'sheet'> {
-  const byKey = Map.groupBy(styleRulesIn(rules), ({ selectorText }) => selectorKey(selectorText));
+  const byKey = Map.groupBy(styleRulesIn(rules), ({ selectorText }) => selectorKey(asWritten(selectorText)));
   return (rule) => {
-    const alike = byKey.get(selectorKey(rule.selectorText)) ?? [];
-    return { selector: rule.selectorText, nth: alike.indexOf(rule), among: alike.length };
+    const selector = asWritten(rule.selectorText);
+    const alike = byKey.get(selectorKey(selector)) ?? [];
+    return { selector, nth: alike.indexOf(rule), among: alike.length };
   };
 }

@@ -1,12 +1,13 @@
 // The lines of an inspection that say which rule has set what.
 import type { StyleGroup } from '../../../protocol/model/inspection.ts';
 import { shortened } from '../../../protocol/words/amounts.ts';
+import { collapsed } from '../dom/naming.ts';
 import { parentOf } from '../dom/tree.ts';
 import type { Cascade, Declarations } from './cascade.ts';
 import { longhandsOf, writtenIn } from './properties.ts';
 import { nameOf } from './sentences.ts';
 
-const MAX_VALUE_CHARS = 200;
+const MAX_VALUE_CHARS = 120;
 /** Of all that an element inherits, these are told unasked. */
 const TOLD_INHERITED = [
   'color',
@@ -36,9 +37,13 @@ const PLAIN_BACKGROUND = ' none repeat scroll 0% 0% / auto padding-box border-bo
 export interface Group extends Pick<StyleGroup, 'on' | 'overridden' | 'properties'> {
   /** Absent for what no rule of the page has set. */
   declarations?: Declarations;
+  /** The element that the rule matches. */
+  matched?: Element;
   /** With no `declarations`. */
   isAnimated?: boolean;
 }
+
+const brief = (value: string): string => shortened(collapsed(value), MAX_VALUE_CHARS);
 
 /** The computed value, and how it was written if that has a variable, a sum or a relative length in it. */
 export function valueText(element: Element, name: string, declarations?: Declarations): string {
@@ -47,8 +52,7 @@ export function valueText(element: Element, name: string, declarations?: Declara
   const saysMore =
     written !== computed &&
     /var\(|calc\(|clamp\(|min\(|max\(|\d(%|r?em|[dsl]?v[wh]|ch|fr)|^auto$|-content$/.test(written);
-  const [value, asWritten] = [computed || written, written].map((text) => shortened(text, MAX_VALUE_CHARS));
-  return computed && saysMore ? `${value}, from ${asWritten}` : `${value}`;
+  return computed && saysMore ? `${brief(computed)}, from ${brief(written)}` : brief(computed || written);
 }
 
 const kebab = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
@@ -101,11 +105,13 @@ export class StyleLines {
     const { declarations, on = subject } = origin ?? {};
     const relation =
       on === this.element ? undefined : `${subject === this.element ? 'inherited from' : 'its parent'} ${nameOf(on)}`;
-    this.#groupOf({ declarations, on: relation, isAnimated: byAnimation })[name] = valueText(
-      subject,
-      name,
-      declarations,
-    );
+    const properties = this.#groupOf({ declarations, on: relation, matched: on, isAnimated: byAnimation });
+    // The fonts that stand in for an inherited one are seldom the cause.
+    if (relation && !isAsked && name === 'font-family') {
+      properties[name] = valueText(subject, name).replace(/,.*/, ', …');
+      return;
+    }
+    properties[name] = valueText(subject, name, declarations);
     for (const [, variable = ''] of declarations?.style.getPropertyValue(name).matchAll(/var\((--[\w-]+)/g) ?? []) {
       // Tailwind builds one value of a dozen of its own.
       if (this.#toldVariables.has(variable) || variable.startsWith('--tw-') || subject !== this.element) continue;

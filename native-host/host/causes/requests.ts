@@ -8,7 +8,7 @@ import type { ListedRequest, RequestDetails, RequestList } from '../../tools/cau
 
 const MAX_LISTED = 60;
 /** A longer list leaves out the files that loaded. */
-const MAX_WITH_FILES = 25;
+const MAX_WITH_FILES = 12;
 const MAX_URL_CHARS = 300;
 const MAX_HEADER_CHARS = 1000;
 const REASON_CHARS = 300;

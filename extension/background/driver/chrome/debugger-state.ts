@@ -62,8 +62,13 @@ export const JUST_ATTACHED: DebuggerState = {
 /** Without a screencast about half of the screenshots of a hidden tab never come. Its frames also tell of each change. */
 export const TINY_SCREENCAST: Screencast = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 };
 
-/** In bytes. The page's process holds each response until it has been copied. */
-const NETWORK_BUFFERS = { maxTotalBufferSize: 10e6, maxResourceBufferSize: 2e6, maxPostDataSize: 1e5 };
+/** In bytes. From version 142 Chrome keeps "durable" bodies outside the page, and so also those that the page never reads. */
+const NETWORK_BUFFERS = {
+  maxTotalBufferSize: 10e6,
+  maxResourceBufferSize: 2e6,
+  maxPostDataSize: 1e5,
+  enableDurableMessages: true,
+};
 
 function metricsOf({ emulation, hold, passingSize }: DebuggerNeeds): Metrics | undefined {
   const { viewport, scale, mobile = false } = emulation?.settings ?? {};
