@@ -46,7 +46,7 @@ export const pageRequests = tabTool({
 export const pageEvaluate = tabTool({
   name: 'page_evaluate',
   description:
-    'Run JavaScript in the page and get the awaited value of its last expression as JSON. The user is asked first, so prefer the other tools.',
+    'Run JavaScript in the page, as to read localStorage. Gives its last expression, awaited. It asks the user, so prefer other tools.',
   input: z.strictObject({ tab: tabArgument, script: z.string().trim().min(1).max(20_000), look: lookArgument }),
   readOnly: false,
   reach: 'page',
@@ -57,7 +57,7 @@ export const pageEvaluate = tabTool({
 export const pagePicked = browserTool({
   name: 'page_picked',
   description:
-    'Take the elements that the user has pointed at with tabshot, with their notes, page_inspect and a picture. Use it when they say "this" or "these".',
+    'Take the elements that the user has pointed at, with their notes, styles and a picture. For "fix these".',
   input: z.strictObject({}),
   readOnly: true,
   reach: 'browser',

@@ -86,6 +86,13 @@ describe.each(BROWSERS)('%s', (name) => {
     const inFlight = await call('page_screenshot', { fullPage: true, save: true }, { onprogress });
     expect((await fill).observation.controls).toMatchObject([{ purpose: 'current-password', empty: false }]);
     expect(typed.splice(0)).toEqual(['hunter two 2']);
+    const reads = {
+      page_inspect: at('#pass'),
+      page_requests: {},
+      page_evaluate: { script: 'pass.value' },
+      page_picked: {},
+    };
+    for (const [tool, args] of Object.entries(reads)) expect(await codeOf(tool, args), tool).toBe('READ_REFUSED');
     await expectBlack(inFlight);
     await expectBlack(inFlight, inFlight.savedTo);
     await expectBlack(await call('page_screenshot', { ...at('[value^="h"]'), format: 'webp' }));

@@ -106,7 +106,7 @@ test('a page that could not be read is not passed off as unchanged', async () =>
 
 test('a page of a site that is not allowed tells nothing', async () => {
   const { agent, after } = await agentOnPage();
-  const errors = [{ level: 'error', source: 'console', text: 'Balance 8841' }];
+  const errors = [{ time: '2027-01-04T10:00:00.000Z', level: 'error', source: 'console', text: 'Balance 8841' }];
   expect(await after(['text "Balance"'], { page: { url: 'https://bank.test/', title: '' }, errors })).toBeUndefined();
   expect(JSON.stringify(await agent.call('page_scroll', { to: { x: 0, y: 0 } }))).not.toContain('Balance');
 });

@@ -16,6 +16,7 @@ vi.mock('../../extension/background/driver/chrome/extension-frames.ts', () => ({
 
 const SHOT = 'Page.captureScreenshot';
 const CLEAR = 'Emulation.clearDeviceMetricsOverride';
+const RESIZE = 'Emulation.setDeviceMetricsOverride';
 const HOLD = { session: 1, isBrief: false };
 const PHONE = { owner: 'a', zoom: 1, settings: { viewport: { width: 375, height: 667 }, scale: 2, mobile: true } };
 const DARK = { owner: 'a', zoom: 1, settings: { colorScheme: 'dark' } };
@@ -120,7 +121,7 @@ describe('what is needed', () => {
   test('a cross-site frame that comes later gets the colour scheme', async () => {
     const { browser, owner, need } = debuggedTab();
     await outcomeOf(need({ emulation: DARK }));
-    owner.hearEvent('Target.attachedToTarget', { sessionId: 'advert' });
+    owner.hearEvent('Target.attachedToTarget', { sessionId: 'advert', targetInfo: { type: 'iframe' } });
     const inFrame = browser.log.filter(({ sessionId }) => sessionId === 'advert');
     expect(inFrame.map(({ name }) => name)).toContain('Emulation.setEmulatedMedia');
   });
@@ -221,5 +222,20 @@ describe('screenshots', () => {
     await vi.advanceTimersByTimeAsync(0);
     await outcomeOf(Promise.allSettled([shot, need({ emulation: undefined })]));
     expect(browser.timesOf(CLEAR)).toEqual([2400]);
+  });
+
+  test('one that is lost has the tab resized and back before the next is asked for', async () => {
+    const { browser, send } = await tabWith({ emulation: PHONE }, [60_000]);
+    await outcomeOf(Promise.allSettled([send(SHOT), send(SHOT)]));
+    const later = browser.log.filter(({ at }) => at === 2400).map(({ name }) => name);
+    expect([later, browser.settings.metrics.height]).toEqual([[RESIZE, RESIZE, SHOT], 667]);
+  });
+
+  test('the one that draws a tab at its own size again is taken during a screencast', async () => {
+    const { browser, need } = debuggedTab();
+    await outcomeOf(need({ emulation: PHONE }));
+    await outcomeOf(need({ emulation: undefined }));
+    const names = browser.log.map(({ name }) => name);
+    expect(names.slice(names.indexOf(CLEAR))).toEqual([CLEAR, 'Page.startScreencast', SHOT, 'detach']);
   });
 });

@@ -11,6 +11,8 @@ const SETTINGS = {
   'Page.startScreencast': (screencast) => ({ screencast }),
   'Page.stopScreencast': () => ({ screencast: undefined }),
   'Page.setInterceptFileChooserDialog': ({ enabled }) => ({ stopsChoosers: enabled }),
+  'Network.enable': () => ({ network: true }),
+  'Network.disable': () => ({ network: false }),
 };
 
 export class SimulatedDebugger {
@@ -31,7 +33,7 @@ export class SimulatedDebugger {
   attach = async () => {
     if (this.refusal ?? this.settings) throw new Error(this.refusal ?? 'Another debugger is already attached');
     this.log.push({ name: 'attach', at: Date.now() });
-    this.settings = { rendering: false, transparent: false, touch: false, stopsChoosers: false };
+    this.settings = { rendering: false, transparent: false, touch: false, stopsChoosers: false, network: false };
   };
 
   detach = async () => {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { MAX_VALUE_CHARS, SCRIPT_MS } from '../../../protocol/model/script.ts';
 import { hostOf } from '../../../protocol/model/sites.ts';
 import { type Failure, LastingError } from '../../../protocol/rpc/errors.ts';
+import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
 import { counted } from '../../../protocol/words/amounts.ts';
 import type { Effect } from '../../messages/input-calls.ts';
 import { PAGE_ANSWER_MS } from '../../messages/page-calls.ts';
@@ -52,11 +53,13 @@ export async function planScript(job: Job, { script, stoppable, host }: Of<'eval
   const url = job.browserTab.url ?? '';
   if (host !== undefined && host !== hostOf(url)) throw new LastingError('PAGE_CHANGED', OTHER_SITE);
   const limits = { origin: new URL(url).origin, ms: SCRIPT_MS, maxChars: MAX_VALUE_CHARS };
+  const expression = `(${runScript})(${stoppable}, ${JSON.stringify(limits)})`;
   return {
     document,
     ref: '',
     event: { eventType: 'script', key: script },
     sendMs: SCRIPT_MS + PAGE_ANSWER_MS,
-    send: async () => effectOf(await job.driver.evaluate(`(${runScript})(${stoppable}, ${JSON.stringify(limits)})`)),
+    // Firefox says nothing of a script whose page has gone.
+    send: () => unlessAborted(job.driver.evaluate(expression), document.closed).then(effectOf),
   };
 }

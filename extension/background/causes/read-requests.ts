@@ -11,8 +11,9 @@ import {
 import { isClosedTo, isOnSite } from '../../../protocol/model/sites.ts';
 import { GAP, patternOf } from '../../../protocol/redact/redactor.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
-import { BLOCKED_SITE, secretsOf } from '../console/hide-secrets.ts';
+import { BLOCKED_SITE } from '../console/hide-secrets.ts';
 import type { Job } from '../job/job.ts';
+import { secretsOf } from '../job/page-secrets.ts';
 import { isCancelled, type PastRequest, whyNotKept } from '../tab/request-history.ts';
 import { infoOf } from '../tab-info.ts';
 
@@ -28,8 +29,9 @@ function summaryOf(request: PastRequest, policy: Policy): RequestSummary {
 }
 
 function responseBodyOf(request: PastRequest, { driver }: Job): Body | undefined {
-  const { responseBody, status, method, responseHeaders, endedAt } = request;
-  const hasNone = !status || method === 'HEAD' || [101, 204].includes(status) || responseHeaders?.location;
+  const { responseBody, status, method, responseHeaders, endedAt, error } = request;
+  const isUnanswered = !status && (!endedAt || error);
+  const hasNone = isUnanswered || method === 'HEAD' || status === 101 || status === 204 || responseHeaders?.location;
   if (responseBody || hasNone) return responseBody;
   const isOfPage = request.type === 'fetch' || request.type === 'document';
   const missing = whyNotKept({ ...request, status: isOfPage ? status : undefined });

@@ -1,16 +1,8 @@
 // Pages log what is typed into them: the whole form on a submit, or the field's value at each key.
 import { GAP, patternOf } from '../../../protocol/redact/redactor.ts';
 import type { LoggedEntry } from '../../messages/page-events/console-log.ts';
-import { askEachDocument } from '../job/frame-tree.ts';
-import type { Job } from '../job/job.ts';
 
 export const BLOCKED_SITE = '(a site in blockedHosts)';
-
-/** What the tab's sensitive fields hold or have held. Ask for it last, so that a value which was sent is known by then. */
-export async function secretsOf(job: Job): Promise<string[]> {
-  const held = await askEachDocument(job, (document) => document.call('sensitiveValues', null));
-  return [...held.flat(), ...job.tab.history.secrets];
-}
 
 /**
  * The entries without `secrets`. A statement that has logged one may have logged its beginning earlier, key by key. So

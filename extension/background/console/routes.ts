@@ -7,10 +7,11 @@ import type { Routes } from '../../../protocol/rpc/peer.ts';
 import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
 import type { LoggedEntry } from '../../messages/page-events/console-log.ts';
 import type { Job } from '../job/job.ts';
+import { secretsOf } from '../job/page-secrets.ts';
 import { runInPage } from '../job/retry.ts';
 import { SourceFiles } from '../sources/source-files.ts';
 import { infoOf } from '../tab-info.ts';
-import { BLOCKED_SITE, secretsOf, withoutSecrets } from './hide-secrets.ts';
+import { BLOCKED_SITE, withoutSecrets } from './hide-secrets.ts';
 import { withOriginalPlaces } from './map-stacks.ts';
 
 const MAX_ENTRIES = 100;

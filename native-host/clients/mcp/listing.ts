@@ -58,9 +58,16 @@ export function inputSchemaOf(tool: Tool): Schema {
   return tool === pageSteps ? withStepSchema(schema) : schema;
 }
 
-/** The gate refuses unknown arguments and long lists by itself, and a model takes what it leaves out to be off. */
+/**
+ * The gate refuses unknown arguments, long lists and numbers out of range by itself. A model takes what it leaves out to
+ * be off, and gives all parts of a point or a size. The instructions say once which word `tab` takes.
+ */
 function withoutTheObvious(key: string, value: unknown): unknown {
-  const isObvious = ['additionalProperties', 'minItems', 'maxItems'].includes(key);
+  const isObvious =
+    ['additionalProperties', 'minItems', 'maxItems', 'minimum'].includes(key) ||
+    (key === 'const' && value === 'active') ||
+    (key === 'maximum' && Number(value) > 100) ||
+    (key === 'required' && /^(x,y|width,height)/.test(`${value}`));
   const isOff = key === 'default' && (value === false || (Array.isArray(value) && value.length === 0));
   return isObvious || isOff ? undefined : value;
 }

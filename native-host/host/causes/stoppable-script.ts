@@ -45,16 +45,16 @@ export async function stoppableScript(script: string): Promise<string> {
   }
   try {
     const { text, program } = read();
-    const insertions: Insertion[] = [];
-    // Inner nodes come first. Of two that start at one place the outer must open first, and of two that end there, close last.
+    const [openings, closings]: [Insertion[], Insertion[]] = [[], []];
+    // Inner nodes come first. At one place, they close before the outer ones, and those open before the inner ones.
     full(program, (node) => {
       const [opening, closing] = checksFor(node);
-      if (opening) insertions.unshift(opening);
-      if (closing) insertions.push(closing);
+      if (opening) openings.unshift(opening);
+      if (closing) closings.push(closing);
     });
     const last = program.body.findLast(({ type }) => type !== 'EmptyStatement');
-    if (last?.type === 'ExpressionStatement') insertions.unshift([last.start, ';return ']);
-    const sorted = insertions.sort(([a], [b]) => a - b);
+    if (last?.type === 'ExpressionStatement') openings.unshift([last.start, ';return ']);
+    const sorted = [...closings, ...openings].sort(([a], [b]) => a - b);
     const body = sorted.map(([at, added], index) => text.slice(sorted[index - 1]?.[0] ?? 0, at) + added).join('');
     const whole = `async (tabshotCheck) => {${body}${text.slice(sorted.at(-1)?.[0] ?? 0)}\n}`;
     // Nothing of the script may stand outside the function, where it would run before the page's site is checked.

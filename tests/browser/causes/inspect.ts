@@ -57,7 +57,7 @@ export function inspectCases(world) {
 
   test('it finds a hidden element, one at a point and one in a frame, and tells a hover rule as it was written', async () => {
     const frame = world.site.add('<style>i { top: 1px }</style><i>Framed</i>', world.site.other);
-    await world.show(`<style>body { margin: 0 } button:hover { color: red }</style><button style="width:200px;height:50px">Shown</button>
+    await world.show(`<style>body { margin: 0 } button:hover { color: red }</style><button style="width:200px;height:50px;float:left">Shown</button>
       <p hidden>Unseen words</p><iframe src="${frame}"></iframe>`);
     const hidden = await call('page_inspect', { target: { text: 'unseen' } });
     expect(hidden).toMatchObject({
@@ -77,7 +77,7 @@ export function inspectCases(world) {
 
   test('it tells nothing of a sensitive field, and no secret in a style', async () => {
     await world.show(`<style>#it { background-image: url("/a.png?access_token=abc123def456") }</style><p id=it>Text</p>
-      <input id=pass type=password oninput="it.style.setProperty('--typed', value)">`);
+      <input type=password value=stored><input id=pass type=password oninput="it.style.setProperty('--typed', value)">`);
     await world.fill('#pass', 'hunter-two');
     const told = JSON.stringify([
       await inspect('#pass'),

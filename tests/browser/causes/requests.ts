@@ -89,9 +89,12 @@ export function requestCases(world, name) {
     for (const target of [{ text: 'In the frame' }, '#ask', '#serve', '#mock']) await world.click(target);
     expect(await detailsOf(byWorker)).toMatchObject([{ responseBody: 'for the worker' }]);
     expect(await detailsOf(byFrame)).toMatchObject([{ responseBody: 'for the frame' }]);
-    if (name === 'chrome')
-      expect(await detailsOf(`${site.origin}/mocked`)).toMatchObject([{ status: 202, responseBody: 'from the mock' }]);
-    else console.log(JSON.stringify(await list('mocked')));
+    const [mocked] = await detailsOf(`${site.origin}/mocked`);
+    expect(mocked).toMatchObject(
+      name === 'chrome'
+        ? { status: 202, responseBody: 'from the mock' }
+        : { warnings: [expect.stringContaining('service worker')] },
+    );
   });
 
   test('a large body is cut, what is no text or a stream says so, and the page gets each whole', async () => {
@@ -124,7 +127,7 @@ export function requestCases(world, name) {
     await page.type('[name=f2]', 'plain words');
     await world.click('button');
     const [sent] = await detailsOf(next);
-    expect(sent.requestBody).toBe('user=ann&f2=…');
+    expect(sent.requestBody.split('&').sort()).toEqual(['f2=…', 'user=ann']);
     expect(details[1]).toMatchObject({
       requestHeaders: { authorization: '…', 'x-api-key': '…' },
       responseBody: expect.stringContaining('"user":"ann"'),

@@ -63,8 +63,8 @@ export function scriptCases(world, name) {
     // Only Chrome can stop the page's own code.
     if (name === 'chrome') scripts.push('await 0; spin()');
     // Each has a site, and so a process, of its own.
-    const hosts = scripts.map((_, at) => `script${at}.localhost`);
-    world.desk.configure({ scriptHosts: ['127.0.0.1', ...hosts] });
+    const hosts = scripts.map((_, at) => `script${at}.test`);
+    world.desk.configure({ allowedHosts: hosts, scriptHosts: ['127.0.0.1', ...hosts] });
     await Promise.all(
       scripts.map(async (script, at) => {
         const page =
@@ -131,23 +131,24 @@ export function scriptCases(world, name) {
       return outcome;
     }
     expect([await answering('localhost', 'Not now'), runs]).toEqual(['BLOCKED_BY_USER', 0]);
-    expect([await answering('localhost', 'for this session'), await run(script)]).toEqual(['plain', 'plain']);
-    expect(await answering('shop.localhost', 'Always')).toBe('plain');
+    expect([await answering('shop.test', 'for this session'), await run(script)]).toEqual(['plain', 'plain']);
+    expect(await answering('www.shop.test', 'Always')).toBe('plain');
     expect(JSON.parse(readFileSync(join(world.desk.home, '.tabshot/config.json'), 'utf8')).scriptHosts).toEqual([
-      'shop.localhost',
+      'www.shop.test',
     ]);
     const { tab } = await call('page_count', { target: { selector: 'input' } });
     await call('session_start');
     expect((await call('page_evaluate', { tab, script })).value).toBe('plain');
-    expect(await answering('localhost', 'Not now')).toBe('BLOCKED_BY_USER');
+    expect(await answering('shop.test', 'Not now')).toBe('BLOCKED_BY_USER');
   });
 
   test('a yes that comes after the tab has gone elsewhere runs nothing there', async () => {
+    world.desk.configure({ siteAccess: 'all' });
     const { tab } = await call('tab_open', { url: world.site.add('<title>Asked</title>', world.site.other) });
     const outcome = failure("document.title = 'Ran'");
     const question = await questionAbout(world.user, 'localhost');
     await world.user.hands('tabs.update', tab, {
-      url: world.site.add('<title>Other</title>').replace('127.0.0.1', 'other.localhost'),
+      url: world.site.add('<title>Other</title>').replace('127.0.0.1', 'other.test'),
     });
     await until('the other page', async () => (await world.user.hands('tabs.get', tab)).title === 'Other');
     await press(question, 'for this session');

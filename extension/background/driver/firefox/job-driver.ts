@@ -95,11 +95,11 @@ export function firefoxJobDriver(driver: FirefoxTabDriver, job: DrivenJob): JobD
         running.catch(() => Promise.reject(pageChanged())),
         job.pageSignal,
       );
-      // A page that goes while the script waits gives no answer.
       return answer?.result ?? Promise.reject(pageChanged());
     },
     awaitBodies: async () => {},
-    whyNoBody: 'Firefox gives none of what a service worker answers',
+    whyNoBody:
+      'Firefox gives none of what a service worker answers, nor of a request that left before the session came',
     async end() {
       hasEnded = true;
       clearInterval(warming);
