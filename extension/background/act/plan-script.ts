@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { MAX_VALUE_CHARS, SCRIPT_MS } from '../../../protocol/model/script.ts';
+import { MAX_VALUE_CHARS, SCRIPT_GRACE_MS, SCRIPT_MS } from '../../../protocol/model/script.ts';
 import { hostOf } from '../../../protocol/model/sites.ts';
 import { type Failure, LastingError } from '../../../protocol/rpc/errors.ts';
-import { unlessAborted } from '../../../protocol/rpc/waiting.ts';
+import { unlessAborted, within } from '../../../protocol/rpc/waiting.ts';
 import { counted } from '../../../protocol/words/amounts.ts';
 import type { Effect } from '../../messages/input-calls.ts';
 import { PAGE_ANSWER_MS } from '../../messages/page-calls.ts';
@@ -11,6 +11,9 @@ import type { Job } from '../job/job.ts';
 import type { Of, Plan } from './plan.ts';
 
 const OTHER_SITE = 'The tab has gone to another site, and the script was not run there. Look at the page.';
+
+const STUCK =
+  "The script has called code of the page's own that does not end, and the browser cannot stop that. Close the tab, and open its page again.";
 
 const failed = (message: string): Failure => ({ code: 'SCRIPT_FAILED', message });
 
@@ -59,7 +62,10 @@ export async function planScript(job: Job, { script, stoppable, host }: Of<'eval
     ref: '',
     event: { eventType: 'script', key: script },
     sendMs: SCRIPT_MS + PAGE_ANSWER_MS,
-    // Firefox says nothing of a script whose page has gone.
-    send: () => unlessAborted(job.driver.evaluate(expression), document.closed).then(effectOf),
+    async send() {
+      // Firefox says nothing of a script whose page has gone.
+      const running = unlessAborted(job.driver.evaluate(expression), document.closed).then(effectOf);
+      return (await within(SCRIPT_MS + SCRIPT_GRACE_MS, running)) ?? { failure: failed(STUCK) };
+    },
   };
 }

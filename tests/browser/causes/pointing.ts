@@ -93,6 +93,7 @@ export function pointingCases(world) {
     const starter = await world.user.openExtensionPage('popup.html');
     const popup = await world.user.openExtensionPage('popup.html');
     await page.bringToFront();
+    await until('the link to the host', async () => (await textOf(starter)).includes('Connected'));
     await press(starter, 'Point for your agent');
     await until('the picker', () => isPicking(page));
     await page.mouse.click(200, 120);

@@ -62,13 +62,8 @@ export const JUST_ATTACHED: DebuggerState = {
 /** Without a screencast about half of the screenshots of a hidden tab never come. Its frames also tell of each change. */
 export const TINY_SCREENCAST: Screencast = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 };
 
-/** In bytes. From version 142 Chrome keeps "durable" bodies outside the page, and so also those that the page never reads. */
-const NETWORK_BUFFERS = {
-  maxTotalBufferSize: 10e6,
-  maxResourceBufferSize: 2e6,
-  maxPostDataSize: 1e5,
-  enableDurableMessages: true,
-};
+/** In bytes. Chrome holds each response until it has been copied. */
+const BUFFERS = { maxTotalBufferSize: 10e6, maxResourceBufferSize: 2e6 };
 
 function metricsOf({ emulation, hold, passingSize }: DebuggerNeeds): Metrics | undefined {
   const { viewport, scale, mobile = false } = emulation?.settings ?? {};
@@ -130,7 +125,9 @@ const COMMANDS: Record<Setting, (to: DebuggerState, from: DebuggerState) => Comm
   network: ({ network }) =>
     network
       ? [
-          ['Network.enable', NETWORK_BUFFERS],
+          ['Network.enable', { ...BUFFERS, maxPostDataSize: 1e5 }],
+          // So Chrome also keeps what the page never reads. As an option of the command above, it would make that late.
+          ['Network.configureDurableMessages', BUFFERS],
           ['Target.setAutoAttach', ATTACH_TO_FRAMES],
         ]
       : [['Network.disable']],

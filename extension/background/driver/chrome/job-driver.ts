@@ -3,11 +3,11 @@
 
 import browser from 'webextension-polyfill';
 import type { Via } from '../../../../protocol/calls/capture.ts';
-import { SCRIPT_MS } from '../../../../protocol/model/script.ts';
+import { SCRIPT_GRACE_MS, SCRIPT_MS } from '../../../../protocol/model/script.ts';
 import { ignoring, timed } from '../../../../protocol/rpc/debug-log.ts';
 import { hasCode, TabshotError } from '../../../../protocol/rpc/errors.ts';
 import { within } from '../../../../protocol/rpc/waiting.ts';
-import { type Display, PAGE_ANSWER_MS, SIDE_ANSWER_MS } from '../../../messages/page-calls.ts';
+import { type Display, PAGE_ANSWER_MS } from '../../../messages/page-calls.ts';
 import type { ScriptOutcome } from '../../../messages/page-events/run-script.ts';
 import { askPage, type BrowserTab, tabCrashed } from '../../tab/browser-tab.ts';
 import type { ConsoleQuery, DrivenJob, ImageSpec, JobDriver, PageConsole } from '../../tab/driver.ts';
@@ -232,14 +232,24 @@ export class ChromeJobDriver implements JobDriver {
   async evaluate(expression: string): Promise<unknown> {
     await this.#need();
     const send = this.#debugger.sender(this.job.pageSignal, SCRIPT_MS + PAGE_ANSWER_MS);
-    const running = send('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true, silent: true });
-    const answer = await within(SCRIPT_MS + SIDE_ANSWER_MS, running);
-    // The script would have given up by itself, so it is stuck in the page's code or in the browser's.
-    if (!answer) await send('Runtime.terminateExecution');
-    const { result, exceptionDetails: thrown } = answer ?? {
-      result: { value: { fault: 'late' } satisfies ScriptOutcome },
+    const began = performance.now();
+    // This limit also ends the page's own code, but only until the script first waits for something.
+    const order = {
+      expression,
+      awaitPromise: true,
+      returnByValue: true,
+      silent: true,
+      timeout: SCRIPT_MS + SCRIPT_GRACE_MS / 2,
     };
-    return thrown ? ({ fault: 'threw', message: thrown.exception?.description } satisfies ScriptOutcome) : result.value;
+    try {
+      const { result, exceptionDetails: thrown } = await send('Runtime.evaluate', order);
+      return thrown
+        ? ({ fault: 'threw', message: thrown.exception?.description } satisfies ScriptOutcome)
+        : result.value;
+    } catch (error) {
+      if (!hasCode(error, 'DEBUGGER_UNAVAILABLE') || performance.now() - began < SCRIPT_MS) throw error;
+      return { fault: 'late' } satisfies ScriptOutcome;
+    }
   }
 
   async awaitBodies(): Promise<void> {
