@@ -108,6 +108,7 @@ export function servePort(connected: Runtime.Port): void {
   // The page may have scrolled or been typed in just now, while nothing listened.
   if (ports.size === 0) noteChange();
   ports.add(port);
+  if ([...document.getElementsByTagName('input')].some(({ value }) => value)) reportSecrets();
   listen();
   port.peer.closed.addEventListener('abort', () => {
     for (const { life } of openings.values()) life.abort();

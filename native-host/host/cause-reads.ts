@@ -15,6 +15,7 @@ import { pageWasRead } from './reads.ts';
 
 const NONE_PICKED =
   'The user has pointed at nothing since the last call. They can, with "Point for your agent" in the popup of tabshot\'s toolbar button.';
+const ON_BLOCKED_SITE = 'The user has also pointed at a site that they have since closed to agents.';
 const AS_PICKED =
   'Each element is told and pictured as it was when the user pointed at it. The picture has them in order from the top, each in a blue frame.';
 
@@ -49,10 +50,14 @@ export async function readRequests(
 export async function takePicks(admitted: AdmittedCall): Promise<ToolResult<PickedAnswer>> {
   const { browser, session, policy, config, delivery, call, signal } = admitted;
   const waiting = browser.picks.waiting.filter(({ page }) => !policy.isBlocked(page.url));
-  if (waiting.length === 0) return { answer: { elements: [], warnings: [NONE_PICKED] } };
+  const blocked = waiting.length < browser.picks.waiting.length ? [ON_BLOCKED_SITE] : [];
+  if (waiting.length === 0) return { answer: { elements: [], warnings: blocked.length ? blocked : [NONE_PICKED] } };
+  const whole = await stacked(waiting.map(({ pixels }) => pixels));
+  const picture = delivery.inline ? await fitInline(whole, DEFAULT_QUALITY, false) : whole;
+  // Nothing fails after this, so the user's notes are not lost.
   signal.throwIfAborted();
   browser.picks.drop(waiting.map(({ id }) => id));
-  const warnings = [AS_PICKED];
+  const warnings = [AS_PICKED, ...blocked];
   for (const { tab, page, warnings: own } of waiting) {
     session.controlled?.questions?.approve(hostOf(page.url) ?? '');
     noteTab(admitted, tab);
@@ -65,9 +70,5 @@ export async function takePicks(admitted: AdmittedCall): Promise<ToolResult<Pick
     ...redactPage(page),
     ...publicInspection(inspection, page),
   }));
-  const picture = await stacked(waiting.map(({ pixels }) => pixels));
-  return {
-    answer: { elements, warnings: [...new Set(warnings)] },
-    picture: delivery.inline ? await fitInline(picture, DEFAULT_QUALITY, false) : picture,
-  };
+  return { answer: { elements, warnings: [...new Set(warnings)] }, picture };
 }

@@ -10,6 +10,8 @@ const readRequests = z.object({
   requests: z.array(requestSchema.extend({ content: requestContentSchema.optional() })),
   /** Whether there were older ones than these. */
   truncated: z.boolean(),
+  /** Whether some were made by a site that the caller may not use. */
+  hasWithheld: z.boolean(),
   page: pageSchema,
 });
 export type ReadRequests = z.infer<typeof readRequests>;

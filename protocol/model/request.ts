@@ -21,7 +21,7 @@ export const requestSchema = z.object({
   /** Absent while no response has come. */
   status: z.int().optional(),
   type: requestTypeSchema,
-  /** Absent while it is under way. */
+  /** Absent while it is under way, and for a new tab's page whose start went unheard. */
   ms: z.int().optional(),
   /** Why it broke off, in the browser's words. */
   error: z.string().optional(),

@@ -171,7 +171,14 @@ export function patternOf(values: string[]): RegExp {
     ];
   });
   const longestFirst = spellings.filter(({ length }) => length >= MIN_VALUE).sort((a, b) => b.length - a.length);
-  return new RegExp(longestFirst.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|') || '(?!)', 'gi');
+  const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  // Servers differ in which signs they escape, in HTML and in JSON. A long key would make too large a pattern.
+  const inAnyEscape = (sign: string): string =>
+    sign === '\\' ? literal(sign) : `(?:&#?\\w{2,8};|\\\\u[\\da-f]{4}|\\\\?${literal(sign)})`;
+  const patterns = longestFirst.map((text) =>
+    text.length > 200 ? literal(text) : text.replace(/[^\w\s]/g, inAnyEscape),
+  );
+  return new RegExp(patterns.join('|') || '(?!)', 'gi');
 }
 
 /** Text that the page at `url` has written, such as a console message or a dialog's. */

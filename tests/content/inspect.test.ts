@@ -80,6 +80,11 @@ describe.each(BROWSERS)('an inspection in %s', (name) => {
     ]);
     expect(winners(await inspect(page, 'link', ['color']))).toEqual({ color: '(no rule of the page)' });
     expect(winners(await inspect(page, 'bold', ['color'])).color).toBe('.theme');
+    await page.evaluate(
+      "document.body.innerHTML = '<style>body { line-height: 1.5 }</style><h1 id=big>a</h1><button id=plain>b</button>'",
+    );
+    const heights = [await inspect(page, 'big', ['line-height']), await inspect(page, 'plain', ['line-height'])];
+    expect(heights.map((one) => winners(one)['line-height'])).toEqual(['body', '(no rule of the page)']);
   });
 
   test('with properties come the rules that lose, a shorthand is split where it must be, and an animation is named', async () => {
@@ -118,7 +123,8 @@ describe.each(BROWSERS)('an inspection in %s', (name) => {
       .flat { height: 0; overflow: hidden } .away { position: absolute; left: -9999px } .white { color: #fff } .paper { background: #fff }</style>
       <div class=none><p id=a>a</p></div><div class=veiled><p id=b>b</p></div><div class=clear><p id=c>c</p></div><div id=d class=flat>d</div>
       <p id=e class=away>e</p><details><p id=f>f</p></details><dialog><p id=g>g</p></dialog><div class=paper><p id=h class=white>h</p></div>
-      <div><template shadowrootmode=open></template><p id=i>i</p></div><p id=fine>fine</p>`);
+      <div><template shadowrootmode=open></template><p id=i>i</p></div><p id=fine>fine</p>
+      <div class=paper style="position: relative"><div style="position: absolute; inset: 0; background: #000"></div><p id=hero class=white style="position: relative">hero</p></div>`);
     const expected = {
       a: 'div.none around it has display: none (.none, file)',
       b: 'visibility: hidden (.veiled on div.veiled, file)',
@@ -131,7 +137,7 @@ describe.each(BROWSERS)('an inspection in %s', (name) => {
       i: 'no slot of div takes it',
     };
     for (const [id, cause] of Object.entries(expected)) expect(await problemsOf(page, id)).toContain(cause);
-    expect(await problemsOf(page, 'fine')).toBe('');
+    expect([await problemsOf(page, 'fine'), await problemsOf(page, 'hero')]).toEqual(['', '']);
     const hidden = await page.evaluate(
       "inspecting.inspectCalls.findHidden({ text: 'g' }).map((ref) => refs.lookUp(ref).id)",
     );

@@ -12,7 +12,7 @@ test('nested data is shown, and no getter runs', () => {
   };
   order.self = order;
   expect(describeValue(order)).toBe(
-    '{errors: [{detail: {got: {postalCode: 1}}}], seen: Map {"a": Set {1}}, cause: TypeError: bad, self: (circular)}',
+    '{errors: [{detail: {got: {postalCode: 1}}}], seen: Map {"a": Set {1}}, cause: TypeError: bad, total: (getter), self: (circular)}',
   );
 });
 

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { bodyOf, RequestHistory } from '../../extension/background/tab/request-history.ts';
 import { requestDetails, requestList } from '../../native-host/host/causes/requests.ts';
+import { redactBody } from '../../protocol/redact/bodies.ts';
+import { patternOf } from '../../protocol/redact/redactor.ts';
 
 function keptHistory() {
   const listenings = [];
@@ -87,4 +89,48 @@ test('a form and a JSON body lose their secrets before they are cut', () => {
   const { requestBody, responseBody } = requestDetails(read({ content }), new Set(['f7']));
   expect(requestBody).toBe('user%5Bname%5D=ann&user%5Bpassword%5D=…&f7=…');
   expect(responseBody).not.toContain('sk_live');
+});
+
+test.each([
+  '{"password":["hunter2x"]}',
+  '{"user":{"password":{"value":"hunter2x"}}}',
+  '{"password" :   "hunter2x"}',
+  '[{"name":"password","value":"hunter2x"}]',
+  '{"cookies":{"_app":"hunter2x"}}',
+  '{"note":"cut off","apiKey":["hunter2x',
+  '<login><password type="plain">hunter2x</password></login>',
+  '<input value="hunter2x" type=password><meta name="csrf-token" content="hunter2x">',
+  '--a\r\nContent-Disposition: form-data; name="password"\r\n\r\nhunter2x\r\n--a--',
+])('%s loses its secret', (body) => {
+  expect(redactBody(body, 'http://localhost/')).toMatch(/^(?!.*hunter).*…/s);
+});
+
+test.each([
+  '{"errors":{"password":["is too short"]},"id":9007199254740993,"hasPassword":true}',
+  '{"id":"3f2b8c1e-9d4a-4e6b-8f1a-2c7d5e9b0a11","items":[{"name":"size","value":"XL"}],"time":"10:30"}',
+  '<title>Orders</title><input name="city" value="Berlin"><p>Reset your password</p>',
+])('%s stays as it is', (body) => {
+  expect(redactBody(body, 'http://localhost/')).toBe(body);
+});
+
+test('what was typed is known in the escapes that servers use', () => {
+  const echoes = 'Tom&amp;Jerry&#39;s1 Gr\\u00fc\\u00dfe\\/77';
+  expect(echoes.replace(patternOf(["Tom&Jerry's1", 'Grüße/77']), '…')).toBe('… …');
+});
+
+test('a file has changed if its ETag has, or if the page has since loaded it under another query', () => {
+  const { history, add } = keptHistory();
+  history.update(add('script', { url: 'https://a.test/App.jsx?t=2' }), { responseHeaders: { etag: 'b' } });
+  const asked = [
+    ['App.jsx?t=2', 'b'],
+    ['App.jsx?t=2', 'c'],
+    ['App.jsx', 'b'],
+    ['main.jsx', 'a'],
+  ];
+  expect(asked.map(([file, etag]) => history.hasChanged(`https://a.test/${file}`, etag))).toEqual([
+    false,
+    true,
+    true,
+    false,
+  ]);
 });

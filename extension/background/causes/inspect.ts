@@ -48,11 +48,11 @@ export async function inspect(
   const match = 'point' in at ? await findAt(job, at.point) : await findShownOrHidden(job, at.target);
   const { document, ref } = match;
   // A page's sheets tell only how it looks, so those of a site that the user has yet to allow are read too.
-  const files = new SourceFiles(tab.history, (url) => !isOnSite(url, policy.blockedHosts));
+  const files = new SourceFiles(tab.history, job.browserTab.url ?? '', (url) => !isOnSite(url, policy.blockedHosts));
   const copies = await copyClosedSheets(match, files);
   const inspected = await document.call('inspect', { ref, properties, copies }, { ms: WHOLE_PAGE_MS });
   const { problems, styles, rules: _rules, sheets: _sheets, url, viteClient, path: _path, ...element } = inspected;
-  const scripts = new SourceFiles(tab.history, (script) => !isClosedTo(policy, script));
+  const scripts = new SourceFiles(tab.history, job.browserTab.url ?? '', (script) => !isClosedTo(policy, script));
   const [places, component, secrets] = await Promise.all([
     placesOfRules(inspected, { url, viteClient, files, history: tab.history }),
     componentOf({ tabId: tab.id, frameIds: [document.frameId] }, inspected, scripts),

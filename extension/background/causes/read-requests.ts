@@ -17,6 +17,8 @@ import { secretsOf } from '../job/page-secrets.ts';
 import { isCancelled, type PastRequest, whyNotKept } from '../tab/request-history.ts';
 import { infoOf } from '../tab-info.ts';
 
+const SENT_BY_CLOSED_SITE = { missing: 'it came from a site that the user has not allowed' };
+
 function summaryOf(request: PastRequest, policy: Policy): RequestSummary {
   const { id, method, url, status, type, beganAt, endedAt, error, madeBy } = request;
   if (isOnSite(url, policy.blockedHosts)) return { id, method, url: BLOCKED_SITE, type };
@@ -25,7 +27,15 @@ function summaryOf(request: PastRequest, policy: Policy): RequestSummary {
   if (isClosedPage) return { id, method, url: new URL(url).origin, type };
   // A response that the page has no further use for ends in this way too.
   const shownError = error && isCancelled(error) ? (status ? undefined : 'cancelled') : error;
-  return { id, method, url, status, type, ms: endedAt && Math.round(endedAt - beganAt), error: shownError };
+  return {
+    id,
+    method,
+    url,
+    status,
+    type,
+    ms: endedAt && !request.isHeardLate ? Math.round(endedAt - beganAt) : undefined,
+    error: shownError,
+  };
 }
 
 function responseBodyOf(request: PastRequest, { driver }: Job): Body | undefined {
@@ -59,14 +69,26 @@ export async function readRequests(job: Job, id: number | undefined): Promise<Re
   const secrets = patternOf(await secretsOf(job));
   await job.enforcePolicy();
   const hide = (text: string): string => text.replace(secrets, GAP);
-  const requests = tab.history
-    .since(policy.session?.id)
-    .filter((request) => (id ?? request.id) === request.id && !request.madeBy.some((url) => isClosedTo(policy, url)))
+  const made = tab.history.since(policy.session?.id);
+  const shown = made.flatMap((request) => {
+    if (!request.madeBy.some((url) => isClosedTo(policy, url))) return request;
+    // The tab's own page is the agent's to see, but not what another site has sent along with it.
+    return request.isPage
+      ? { ...request, requestHeaders: undefined, requestBody: request.requestBody && SENT_BY_CLOSED_SITE }
+      : [];
+  });
+  const requests = shown
+    .filter((request) => (id ?? request.id) === request.id)
     .map((request) => {
       const summary = summaryOf(request, policy);
       const isWanted = id !== undefined || (request.type === 'fetch' && hasRequestFailed(summary));
       const content = isWanted && !isClosedTo(policy, request.url) ? contentOf(request, job, hide) : undefined;
       return { ...summary, url: hide(summary.url), content };
     });
-  return { requests, truncated: tab.history.isTruncated, page: infoOf(job.browserTab) };
+  return {
+    requests,
+    truncated: tab.history.isTruncated,
+    hasWithheld: shown.length < made.length,
+    page: infoOf(job.browserTab),
+  };
 }

@@ -1,5 +1,5 @@
 import { consoleCalls } from '../../../protocol/calls/page-events.ts';
-import { CONSOLE_LEVELS, type ConsoleEntry, type ConsoleLevel } from '../../../protocol/model/console.ts';
+import { CONSOLE_LEVELS, type ConsoleLevel } from '../../../protocol/model/console.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
 import { isClosedTo, isOnSite } from '../../../protocol/model/sites.ts';
 import { routes } from '../../../protocol/rpc/contract.ts';
@@ -9,10 +9,9 @@ import type { LoggedEntry } from '../../messages/page-events/console-log.ts';
 import type { Job } from '../job/job.ts';
 import { secretsOf } from '../job/page-secrets.ts';
 import { runInPage } from '../job/retry.ts';
-import { SourceFiles } from '../sources/source-files.ts';
 import { infoOf } from '../tab-info.ts';
 import { BLOCKED_SITE, withoutSecrets } from './hide-secrets.ts';
-import { withOriginalPlaces } from './map-stacks.ts';
+import { type CountedEntry, withOriginalPlaces } from './map-stacks.ts';
 
 const MAX_ENTRIES = 100;
 
@@ -28,8 +27,8 @@ function withoutBlockedSites(entry: LoggedEntry, { blockedHosts }: Policy): Logg
   ];
 }
 
-function folded(entries: LoggedEntry[]): (LoggedEntry & Pick<ConsoleEntry, 'count'>)[] {
-  const kept: ReturnType<typeof folded> = [];
+function folded(entries: LoggedEntry[]): CountedEntry[] {
+  const kept: CountedEntry[] = [];
   for (const entry of entries) {
     const { level, text, url, line, at } = entry;
     const last = kept.at(-1);
@@ -40,15 +39,8 @@ function folded(entries: LoggedEntry[]): (LoggedEntry & Pick<ConsoleEntry, 'coun
   return kept;
 }
 
-interface Wanted {
-  level: ConsoleLevel;
-  after?: number;
-  /** Whether a script is worth fetching for its source map. */
-  isMapped?: (url: string) => boolean;
-}
-
 /** The newest entries of `level` or worse that came after that time, oldest first. */
-export async function readEntries(job: Job, { level, after = 0, isMapped = () => true }: Wanted) {
+export async function readEntries(job: Job, { level, after = 0 }: { level: ConsoleLevel; after?: number }) {
   const { policy, pageSignal } = job;
   const frameIds = (await job.frames()).flatMap(({ frameId, withheld }) => (withheld ? [] : frameId));
   const mayRead = (url: string): boolean => !isClosedTo(policy, url);
@@ -62,12 +54,8 @@ export async function readEntries(job: Job, { level, after = 0, isMapped = () =>
   const secrets = wanted.length ? await secretsOf(job) : [];
   await job.enforcePolicy();
   const entries = folded(withoutSecrets(wanted, secrets));
-  const files = new SourceFiles(job.tab.history, (url) => mayRead(url) && isMapped(url));
-  const mapped = await Promise.all(entries.slice(-MAX_ENTRIES).map((entry) => withOriginalPlaces(entry, files)));
   return {
-    entries: mapped.map(
-      ({ at, column: _column, ...entry }): ConsoleEntry => ({ ...entry, time: new Date(at).toISOString() }),
-    ),
+    entries: entries.slice(-MAX_ENTRIES),
     truncated: log.truncated || entries.length > MAX_ENTRIES,
     newestAt: wanted.at(-1)?.at,
     warnings: log.warnings,
@@ -80,6 +68,7 @@ export const consoleRoutes: Routes = routes(consoleCalls, {
       const log = await readEntries(job, { level });
       return {
         ...log,
+        entries: await withOriginalPlaces(log.entries, job),
         page: infoOf(job.browserTab),
         warnings: [...log.warnings, ...(await job.withheldFramesWarnings())],
       };

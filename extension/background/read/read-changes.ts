@@ -5,6 +5,7 @@ import { ignoring, timed } from '../../../protocol/rpc/debug-log.ts';
 import { hasCode } from '../../../protocol/rpc/errors.ts';
 import { within } from '../../../protocol/rpc/waiting.ts';
 import { SIDE_ANSWER_MS } from '../../messages/page-calls.ts';
+import { withOriginalPlaces } from '../console/map-stacks.ts';
 import { readEntries } from '../console/routes.ts';
 import { documentsInView } from '../job/frame-tree.ts';
 import type { Job } from '../job/job.ts';
@@ -29,16 +30,19 @@ async function readDocuments(job: Job, { knownDocuments }: ReadRequest): Promise
 
 async function readErrors(job: Job, after: number): Promise<Pick<PageReading, 'errors' | 'errorsAfter'>> {
   const none = { entries: [], newestAt: after };
-  // Chrome's console is worth no debugging bar in the user's tab, and another site's source maps are worth no wait.
+  // Chrome's console is worth no debugging bar in the user's tab.
   const reading =
     job.driver.via === 'visible'
       ? none
-      : readEntries(job, { level: 'error', after, isMapped: isLoopback }).catch(ignoring('the debugger is refused'));
+      : readEntries(job, { level: 'error', after }).catch(ignoring('the debugger is refused'));
   const log = await within(
     SIDE_ANSWER_MS,
     Promise.resolve(reading).then((read) => read ?? none),
   );
-  return { errors: log?.entries ?? [], errorsAfter: log && (log.newestAt ?? after) };
+  // An action's answer waits only for the maps of a developer's own files.
+  const isOwn = (script: string): boolean => isLoopback(script) && !script.includes('/node_modules/');
+  const errors = await withOriginalPlaces(log?.entries ?? [], job, isOwn);
+  return { errors, errorsAfter: log && (log.newestAt ?? after) };
 }
 
 /** It fails only when the call is cancelled. `hasRested` says that the job has waited for the page already. */

@@ -40,7 +40,9 @@ function vitePlacer(
   };
 }
 
-/** How many lines of the page come before a `<style>` element's text. Only a developer's own server is asked for it again. */
+/**
+ * How many lines of the page come before a `<style>` element's text. Only a developer's own server is asked for the
+ * page again, and not with a query, which may be an order. */
 async function linesBefore(text: string, { url, history, files }: Page): Promise<number | undefined> {
   const address = url.replace(/#.*/, '');
   const kept = history.all.findLast(
@@ -51,7 +53,7 @@ async function linesBefore(text: string, { url, history, files }: Page): Promise
     return after === undefined ? undefined : (before ?? '').split('\n').length - 1;
   };
   const known = linesIn(kept?.responseBody && 'text' in kept.responseBody ? kept.responseBody.text : undefined);
-  return known ?? (isLoopback(url) ? linesIn(await files.text(address, /html/)) : undefined);
+  return known ?? (isLoopback(url) && !address.includes('?') ? linesIn(await files.text(address, /html/)) : undefined);
 }
 
 async function placerOf({ href, text: own, viteFile }: SheetFacts, page: Page): Promise<Placer> {

@@ -1,10 +1,12 @@
 // The scripts and style sheets of a tab's page, fetched again for their source maps. The extension fetches them, without
 // cookies, so that the page neither sees that nor has it among its requests.
 import { AnyMap, originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
+import { isLoopback } from '../../../protocol/model/sites.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
 import { SIDE_ANSWER_MS } from '../../messages/page-calls.ts';
 import type { RequestHistory } from '../tab/request-history.ts';
 
+const MAX_FILES = 100;
 const MAX_FILE_BYTES = 20_000_000;
 /** A stack also names the page itself, for a script that is written in it. To ask for a page again can change things. */
 const SCRIPT_PATH = /\.([cm]?[jt]sx?|vue|svelte|astro|mdx)$/;
@@ -22,11 +24,24 @@ export function originalOf(map: TraceMap, { line, column }: Omit<Place, 'url'>):
   return found.source === null ? undefined : { url: found.source, line: found.line, column: found.column + 1 };
 }
 
+function limited(): TransformStream<Uint8Array, Uint8Array> {
+  let bytesLeft = MAX_FILE_BYTES;
+  return new TransformStream({
+    transform(piece, output) {
+      bytesLeft -= piece.length;
+      if (bytesLeft < 0) throw new Error('The file is too large.');
+      output.enqueue(piece);
+    },
+  });
+}
+
 export class SourceFiles {
   readonly #maps = new Map<string, Promise<TraceMap | undefined>>();
+  #fetchesLeft = MAX_FILES;
 
   constructor(
     private readonly history: RequestHistory,
+    private readonly pageUrl: string,
     private readonly mayFetch: (url: string) => boolean,
   ) {}
 
@@ -36,16 +51,17 @@ export class SourceFiles {
   }
 
   async #fetch(url: string, type: RegExp): Promise<string | undefined> {
-    if (!url.startsWith('data:') && !(/^https?:/.test(url) && this.mayFetch(url))) return undefined;
+    // A page must not reach this machine's servers through the extension, by naming one in an error or an import.
+    const isWithinReach = /^https?:/.test(url) && (!isLoopback(url) || isLoopback(this.pageUrl));
+    if (!url.startsWith('data:') && !(isWithinReach && this.mayFetch(url) && this.#fetchesLeft-- > 0)) return undefined;
     const signal = AbortSignal.timeout(SIDE_ANSWER_MS);
     // A development server makes a script of a style sheet unless this names CSS.
     const headers = { accept: type.test('text/css') && !type.test('text/javascript') ? 'text/css' : '*/*' };
     const response = await fetch(url, { credentials: 'omit', redirect: 'error', cache: 'no-cache', headers, signal });
-    const header = (name: string): string => response.headers.get(name) ?? '';
-    const loaded = this.history.all.findLast((request) => request.url === url)?.responseHeaders?.etag;
-    const isSame = !loaded || !header('etag') || loaded === header('etag');
-    const isUsable = response.ok && isSame && type.test(header('content-type'));
-    if (isUsable && Number(header('content-length')) <= MAX_FILE_BYTES) return response.text();
+    const { ok, body } = response;
+    const isSame = !this.history.hasChanged(url, response.headers.get('etag'));
+    if (ok && isSame && type.test(response.headers.get('content-type') ?? ''))
+      return new Response(body?.pipeThrough(limited())).text();
     await response.body?.cancel();
     return undefined;
   }

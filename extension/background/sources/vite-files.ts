@@ -12,8 +12,10 @@ export type FiledRule = WrittenRule & { file: string };
 
 /** Of a component's file, the styles alone, each on its own line. */
 function stylesOf(text: string, path: string): string {
-  if (!/\.(vue|svelte|astro|html)$/.test(path)) return text;
-  return text.replace(/(?:^|<\/style>)[\s\S]*?(?:<style[^>]*>|$)/g, (rest) => rest.replace(/[^\n]/g, ''));
+  // Sass and Less also have comments that end with the line.
+  const plain = text.replace(/(^|\s)\/\/.*/gm, '$1');
+  if (!/\.(vue|svelte|astro|html)$/.test(path)) return plain;
+  return plain.replace(/(?:^|<\/style>)[\s\S]*?(?:<style[^>]*>|$)/g, (rest) => rest.replace(/[^\n]/g, ''));
 }
 
 /** The rules of a file and of those that it imports, in the order in which Vite puts them together. */

@@ -3,7 +3,7 @@ import browser, { type WebRequest } from 'webextension-polyfill';
 import { type Body, type HeaderValues, KEPT_BODY_CHARS, type RequestType } from '../../../protocol/model/request.ts';
 import { WAIT_PATH } from '../../messages/page-events/hook-calls.ts';
 import { isOfShownPage } from './frames.ts';
-import { bodyOf, type PastRequest } from './request-history.ts';
+import { bodyOf, keptUrl, type PastRequest } from './request-history.ts';
 import type { Tab } from './tab.ts';
 
 const TYPES: Partial<Record<WebRequest.ResourceType, RequestType>> = {
@@ -49,12 +49,16 @@ function sentBody({ formData, raw = [] }: WebRequest.OnBeforeRequestDetailsTypeR
   return text.includes('\0') ? { missing: 'it is not text' } : bodyOf(text, raw.length > 1);
 }
 
-/** Of a new tab's first request, the first event may have gone by. */
-export function requestOf({ history }: Tab, details: Details): PastRequest {
+/**
+ * Undefined for a request that left before the history was kept. A new tab's page is the exception, as that is asked for
+ * before the tab has an id. Its time is then unknown.
+ */
+export function requestOf({ history }: Tab, details: Details, { isLeaving = false } = {}): PastRequest | undefined {
   const { requestId: key, url, method, type, frameId, parentFrameId, originUrl, initiator = originUrl } = details;
   const known = history.withKey(key);
-  const isRedirected = known?.endedAt !== undefined && known.responseHeaders?.location !== undefined;
-  if (known && !isRedirected && url.startsWith(known.url)) return known;
+  const isRedirected = isLeaving && known?.endedAt !== undefined;
+  if (known && !isRedirected && keptUrl(url) === known.url) return known;
+  if (!isLeaving && type !== 'main_frame') return known;
   const isInPage = type !== 'main_frame' && (frameId !== 0 || !initiator?.startsWith('http'));
   const led = type !== 'main_frame' && known ? [...known.madeBy, known.url] : [];
   return history.add({
@@ -66,6 +70,7 @@ export function requestOf({ history }: Tab, details: Details): PastRequest {
     frameId: type === 'sub_frame' ? parentFrameId : frameId,
     madeBy: [...new Set([initiator ?? '', isInPage ? history.page : '', ...led])],
     beganAt: Date.now(),
+    isHeardLate: !isLeaving,
   });
 }
 
@@ -83,8 +88,9 @@ export function hearRequestsOf(tab: Tab, until: AbortSignal): void {
     const listener = (details: Heard): undefined => {
       // The browser asks for the icon by itself, and a page that waits for a dialog's answer sends nothing.
       if (!isOfShownPage(details) || details.url.endsWith('/favicon.ico') || details.url.includes(WAIT_PATH)) return;
-      const request = requestOf(tab, details);
-      tab.history.update(request, changeOf(details, request));
+      // Only the events from before a request is answered have neither of these.
+      const request = requestOf(tab, details, { isLeaving: !('statusCode' in details || 'error' in details) });
+      if (request) tab.history.update(request, changeOf(details, request));
     };
     until.addEventListener('abort', () => event.removeListener(listener));
     return listener;

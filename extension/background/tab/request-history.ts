@@ -12,6 +12,7 @@ const MAX_REQUESTS = 500;
 const MAX_CHARS = 4_000_000;
 const MAX_URL_CHARS = 4000;
 const MAX_SECRETS = 200;
+const MAX_VERSIONS = 5000;
 
 const TEXT_TYPE = /^text\/|json|xml|javascript|graphql|x-www-form-urlencoded|^$/i;
 export const STREAM_TYPE = /^(text\/event-stream|video\/|audio\/|multipart\/x-mixed-replace)|mpegurl|dash\+xml/i;
@@ -26,6 +27,7 @@ export interface PastRequest extends Omit<RequestSummary, 'ms'>, RequestContent 
   /** The addresses or origins that it tells of besides its own: of its document, and of what was redirected to it. */
   madeBy: string[];
   beganAt: number;
+  isHeardLate?: boolean;
   answeredAt?: number;
   endedAt?: number;
 }
@@ -33,8 +35,14 @@ export interface PastRequest extends Omit<RequestSummary, 'ms'>, RequestContent 
 /** The page, or the user, no longer wanted it. */
 export const isCancelled = (error: string): boolean => /ABORT|PARSED_DATA_CACHED/.test(error);
 
+/** A mere slice would keep all of the text in memory. */
+const startOf = (text: string, chars: number): string =>
+  text.length > chars ? structuredClone(text.slice(0, chars)) : text;
+
+export const keptUrl = (url: string): string => (url.length > MAX_URL_CHARS ? `${startOf(url, MAX_URL_CHARS)}…` : url);
+
 export const bodyOf = (text: string, isCut = false): Body => ({
-  text: text.slice(0, KEPT_BODY_CHARS),
+  text: startOf(text, KEPT_BODY_CHARS),
   isCut: isCut || text.length > KEPT_BODY_CHARS,
 });
 
@@ -69,6 +77,8 @@ export class RequestHistory {
   /** What each document's sensitive fields hold, and what any held when a request left. */
   readonly #heldNow = new Map<string, string[]>();
   #heldThen: string[] = [];
+  /** The ETag of each file as the tab last loaded it. */
+  readonly #versions = new Map<string, string>();
   #listening: AbortController | undefined;
   #lastId = 0;
   #chars = 0;
@@ -100,7 +110,7 @@ export class RequestHistory {
     for (const session of this.#sessions.keys()) if (!isWorking(session)) this.#sessions.delete(session);
     if (this.#sessions.size > 0) return;
     this.#listening?.abort();
-    for (const kept of [this.#requests, this.#latestByKey, this.#heldNow]) kept.clear();
+    for (const kept of [this.#requests, this.#latestByKey, this.#heldNow, this.#versions]) kept.clear();
     [this.#listening, this.#heldThen, this.#chars, this.isTruncated, this.wasRead] = [undefined, [], 0, false, false];
   }
 
@@ -113,6 +123,15 @@ export class RequestHistory {
     return this.#latestByKey.get(key);
   }
 
+  /** Whether the file that has this ETag now is other than the one that the page loaded, as far as that is known. */
+  hasChanged(url: string, etag: string | null): boolean {
+    const loaded = this.#versions.get(url);
+    if (loaded && etag) return loaded !== etag;
+    // A development server sends an edited file under its path with a new query.
+    const path = `${url.replace(/\?.*/, '')}?`;
+    return !loaded && [...this.#versions.keys()].some((other) => other.startsWith(path));
+  }
+
   noteSecrets(documentId: string, values: string[]): void {
     if (!this.isKept) return;
     this.#heldNow.delete(documentId);
@@ -122,7 +141,7 @@ export class RequestHistory {
   }
 
   add(facts: Omit<PastRequest, 'id'>): PastRequest {
-    const request = { ...facts, url: facts.url.slice(0, MAX_URL_CHARS), id: ++this.#lastId };
+    const request = { ...facts, url: keptUrl(facts.url), id: ++this.#lastId };
     if (!this.isKept) return request;
     if (!isLoadedFile(request)) this.#heldThen = this.secrets;
     this.#latestByKey.set(request.key, request);
@@ -137,6 +156,8 @@ export class RequestHistory {
     const chars = charsOf(Object.assign(request, change));
     this.#requests.set(request, chars);
     this.#chars += chars - before;
+    const etag = isLoadedFile(request) ? change.responseHeaders?.etag : undefined;
+    if (etag && this.#versions.size < MAX_VERSIONS) this.#versions.set(request.url, etag);
     while (this.#requests.size > MAX_REQUESTS || this.#chars > MAX_CHARS) this.#dropOne();
   }
 

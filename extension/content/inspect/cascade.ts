@@ -175,8 +175,13 @@ export class Cascade {
     const inherits = written === 'inherit' || (isInherited(longhand) && (!declarations || written === 'unset'));
     const parent = inherits ? parentOf(element) : null;
     const computedOn = (box: Element): string => getComputedStyle(box).getPropertyValue(longhand);
-    // A value other than the parent's is the browser's own, as on a link. A line's height grows with the font.
-    const isParents = parent && (longhand === 'line-height' || computedOn(parent) === computedOn(element));
+    const perFontSize = (box: Element): string =>
+      (Number.parseFloat(computedOn(box)) / Number.parseFloat(getComputedStyle(box).fontSize)).toFixed(2);
+    // A value other than the parent's is the browser's own, as on a link. A line's height can grow with the font.
+    const isParents =
+      parent &&
+      (computedOn(parent) === computedOn(element) ||
+        (longhand === 'line-height' && perFontSize(parent) === perFontSize(element)));
     return (isParents && this.originOf(parent, longhand)) || (declarations && { on: element, declarations });
   }
 

@@ -11,7 +11,8 @@ export interface Sheet {
   facts: () => SheetFacts;
 }
 
-const IMPORT = /@import\s*(?:url\(\s*)?["']?([^"')\s;]+)/g;
+/** With the file's address and its media. A comment is matched only to be passed over. */
+const IMPORT = /\/\*[\s\S]*?\*\/|@import\s*(?:url\(\s*)?(?:"([^"]*)"|'([^']*)'|([^)\s]+))\s*\)?([^;]*);/g;
 
 /** The roots whose sheets can set something on these elements or on those that they inherit from. */
 export function rootsAround(elements: Element[]): Set<Root> {
@@ -46,10 +47,13 @@ export class Sheets {
     if (text === undefined) this.closed.add(href);
     if (!text || importers.includes(href)) return [];
     const copy = new CSSStyleSheet();
-    const imports = [...text.matchAll(IMPORT)].flatMap(([, path = '']) => URL.parse(path, href)?.href ?? []);
     // A sheet that is made from a text takes no `@import`, and the browser would log a warning for each.
-    copy.replaceSync(text.replace(/@import\s*(url\([^)]*\)|"[^"]*"|'[^']*')[^;]*;/g, ''));
-    const imported = imports.flatMap((inner) => this.#copyOf(inner, [...importers, href]));
+    copy.replaceSync(text.replace(IMPORT, ''));
+    const imported = [...text.matchAll(IMPORT)].flatMap(([, double, single, bare, conditions = '']) => {
+      const [path, media] = [double ?? single ?? bare, conditions.replace(/(layer|supports)(\(.*\))?/, '').trim()];
+      const inner = path && matchMedia(media).matches && URL.parse(path, href)?.href;
+      return inner ? this.#copyOf(inner, [...importers, href]) : [];
+    });
     return [...imported, { rules: [...copy.cssRules], facts: () => ({ href }) }];
   }
 

@@ -1,6 +1,6 @@
 import { bottom, isEmpty, overlaps, right } from '../../../protocol/model/geometry.ts';
 import { boxOf, clippersOf, contentRect, documentScroller, viewportRect } from '../dom/scrollers.ts';
-import { ancestorsOf, anyShadowRoot } from '../dom/tree.ts';
+import { ancestorsOf, anyShadowRoot, holds, rootOf } from '../dom/tree.ts';
 import { alphaOf, hasBackground, renderedChildren, showsSomething } from '../layout/painted.ts';
 import { type Citation, cite, listOf, pixels, type Sentence, say } from './sentences.ts';
 
@@ -49,6 +49,16 @@ function whyEmpty(element: Element): Sentence {
   return say`its box is ${pixels(width)} by ${pixels(height)}${causes.length ? say`, with ${listOf(causes)}` : ''}`;
 }
 
+/** Text often lies on a picture that is no box around it. Outside the viewport that cannot be ruled out. */
+function hasLayerBetween(element: Element, behind: Element): boolean {
+  const { x, y, width, height } = boxOf(element);
+  const stack = rootOf(element).elementsFromPoint(x + width / 2, y + height / 2);
+  const between = stack.slice(stack.indexOf(element), stack.indexOf(behind) + 1);
+  const hasPseudo = (box: Element): boolean =>
+    ['::before', '::after'].some((pseudo) => getComputedStyle(box, pseudo).content !== 'none');
+  return between.length === 0 || between.some((box) => !holds(box, element) || hasPseudo(box));
+}
+
 export function whyTextUnseen(element: Element): Sentence | undefined {
   if (!renderedChildren(element).some((node) => node instanceof Text && /\S/.test(node.data))) return undefined;
   const { color, fontSize, backgroundClip } = getComputedStyle(element);
@@ -57,7 +67,8 @@ export function whyTextUnseen(element: Element): Sentence | undefined {
   if (alphaOf(color) === 0) return say`Its text is invisible: ${cite(element, 'color')}.`;
   const behind = [element, ...ancestorsOf(element)].find((box) => hasBackground(getComputedStyle(box)));
   const { backgroundColor, backgroundImage } = getComputedStyle(behind ?? element);
-  if (!behind || backgroundColor !== color || backgroundImage !== 'none') return undefined;
+  if (!behind || backgroundColor !== color || backgroundImage !== 'none' || hasLayerBetween(element, behind))
+    return undefined;
   return say`Its text has the colour of its background: ${cite(element, 'color')} and ${cite(behind, 'background-color')}.`;
 }
 

@@ -9,6 +9,8 @@ const KEYS = '↑ ↓ wider or narrower, ← → neighbours';
 const HINTS = {
   capture: `Click an element. ${KEYS}, Enter to capture, Esc to cancel.`,
   first: `Click an element to show it to your agent. ${KEYS}, Enter to choose, Esc to leave.`,
+  held: 'One moment…',
+  note: 'Write a note for your agent.',
   next: (kept: number): string =>
     `${kept} kept for your agent. Click another element, or press Esc and tell your agent.`,
 };
@@ -85,6 +87,7 @@ function startPicker(closed: AbortSignal, purpose: 'capture' | 'agent'): Picker 
   function decide(element: Element | undefined): void {
     if (element && purpose === 'agent' && !leaving) {
       isHeld = true;
+      overlay.sayHint(HINTS.held);
       choice.resolve(refOf(element));
       choice = Promise.withResolvers();
       return;
@@ -137,6 +140,8 @@ function startPicker(closed: AbortSignal, purpose: 'capture' | 'agent'): Picker 
       event.stopImmediatePropagation();
       if (!noteBox?.takes(event)) event.preventDefault();
       if (!isHeld) act?.(event);
+      // The element may be waiting for an agent's call in this tab to end.
+      else if (!noteBox && event instanceof KeyboardEvent && event.key === 'Escape') finish();
     };
     addEventListener(name, listener, options);
   }
@@ -156,9 +161,11 @@ function startPicker(closed: AbortSignal, purpose: 'capture' | 'agent'): Picker 
 
   async function askForNote(): Promise<string | null> {
     noteBox = picked && !done.signal.aborted ? overlay.openNoteBox(picked) : undefined;
+    overlay.sayHint(HINTS.note);
     const note = (await noteBox?.written) ?? null;
     [noteBox, isHeld] = [undefined, false];
-    if (note !== null) overlay.sayHint(HINTS.next(++kept));
+    if (note !== null) kept++;
+    overlay.sayHint(kept ? HINTS.next(kept) : HINTS.first);
     return note;
   }
 

@@ -6,6 +6,7 @@ export function describeValue(logged: unknown): string {
   const [maxDepth, maxMembers] = [8, 30];
   /** Far more than an answer shows. */
   let charsLeft = 6000;
+  const getter = {};
 
   function membersOf(value: object, kind: string): [name: string, member: unknown][] {
     const members: [string, unknown][] = [];
@@ -17,7 +18,7 @@ export function describeValue(logged: unknown): string {
     const keys = Array.isArray(value) ? [...Array(Math.min(value.length, maxMembers + 1)).keys()] : Object.keys(value);
     for (const key of keys.slice(0, maxMembers + 1)) {
       const own = Object.getOwnPropertyDescriptor(value, key);
-      if (!own?.get) members.push([kind === 'Array' ? '' : `${key}: `, own?.value]);
+      members.push([kind === 'Array' ? '' : `${key}: `, own?.get ? getter : own?.value]);
     }
     return members;
   }
@@ -42,6 +43,7 @@ export function describeValue(logged: unknown): string {
   }
 
   function describe(value: unknown, around: object[]): string {
+    if (value === getter) return '(getter)';
     if (typeof value === 'function') return 'function';
     if (typeof value === 'string') charsLeft -= value.length;
     if (typeof value === 'string' && around.length > 0) return JSON.stringify(value);

@@ -30,7 +30,10 @@ export async function runScript(
     const kind = Object.prototype.toString.call(value).slice(8, -1);
     charsLeft -= key.length + 2 + (typeof value === 'string' ? value.length : 2);
     if (charsLeft < 0) throw tooLarge;
-    if (/^(BigInt|Symbol|RegExp|Error|DOMException)$/.test(kind) || (kind === 'Number' && !Number.isFinite(value)))
+    if (
+      /^(BigInt|Symbol|\w*Function|RegExp|Error|DOMException)$/.test(kind) ||
+      (kind === 'Number' && !Number.isFinite(value))
+    )
       return String(value);
     if (/^(Map|Set|NodeList|HTMLCollection|DOMTokenList|Headers|FormData|URLSearchParams)$/.test(kind))
       return Array.from(value as Iterable<unknown>);
@@ -42,8 +45,7 @@ export async function runScript(
   let timer: ReturnType<typeof setTimeout> | undefined;
   let value: unknown;
   try {
-    const running = script(check).then((result) => (typeof result === 'function' ? result() : result));
-    value = await Promise.race([running, new Promise((_, stop) => (timer = setTimeout(stop, ms, late)))]);
+    value = await Promise.race([script(check), new Promise((_, stop) => (timer = setTimeout(stop, ms, late)))]);
   } catch (error) {
     if (error === late) return { fault: 'late' };
     deadline = Infinity;

@@ -1,7 +1,8 @@
 // page_requests: the extension's history of a tab, redacted and bounded.
 import type { ReadRequests } from '../../../protocol/calls/causes.ts';
 import { BODY_CHARS, type Body, type HeaderValues, isLoadedFile } from '../../../protocol/model/request.ts';
-import { redactAddress, redactForm, redactNamed, redactText } from '../../../protocol/redact/redactor.ts';
+import { redactBody } from '../../../protocol/redact/bodies.ts';
+import { redactAddress, redactNamed } from '../../../protocol/redact/redactor.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { counted, shortened } from '../../../protocol/words/amounts.ts';
 import type { ListedRequest, RequestDetails, RequestList } from '../../tools/cause-answers.ts';
@@ -24,10 +25,13 @@ function listed({ content: _content, ...request }: Read, names: FieldNames, maxC
   return { ...request, url: shortened(redactAddress(request.url, request.url, names), maxChars) };
 }
 
-function headersOf(headers: HeaderValues | undefined, url: string): HeaderValues | undefined {
+function headersOf(headers: HeaderValues | undefined, url: string, names: FieldNames): HeaderValues | undefined {
   const shown = Object.entries(headers ?? {}).map(([name, value]) => [
     name,
-    shortened(redactNamed(name, value, url), MAX_HEADER_CHARS),
+    shortened(
+      /^(referer|location)$/.test(name) ? redactAddress(value, url, names) : redactNamed(name, value, url),
+      MAX_HEADER_CHARS,
+    ),
   ]);
   return headers && Object.fromEntries(shown);
 }
@@ -35,8 +39,7 @@ function headersOf(headers: HeaderValues | undefined, url: string): HeaderValues
 /** The text is cut last, as half a key would no longer be known for one. */
 function textOf(body: Body | undefined, url: string, names: FieldNames, maxChars: number): string | undefined {
   if (!body || 'missing' in body) return undefined;
-  const isForm = /^[^\s"{<=]+=\S*$/.test(body.text);
-  const text = isForm ? redactForm(body.text, url, names) : redactText(body.text, url);
+  const text = redactBody(body.text, url, names);
   return shortened(body.isCut ? `${text}…` : text, maxChars);
 }
 
@@ -58,9 +61,9 @@ export function requestDetails({ requests: [request] }: ReadRequests, names: Fie
   if (!content) return { ...summary, warnings: [CLOSED_SITE] };
   return {
     ...summary,
-    requestHeaders: headersOf(content.requestHeaders, url),
+    requestHeaders: headersOf(content.requestHeaders, url, names),
     requestBody: textOf(content.requestBody, url, names, BODY_CHARS),
-    responseHeaders: headersOf(content.responseHeaders, url),
+    responseHeaders: headersOf(content.responseHeaders, url, names),
     responseBody: textOf(content.responseBody, url, names, BODY_CHARS),
     warnings: [...bodyWarnings('request', content.requestBody), ...bodyWarnings('response', content.responseBody)],
   };
@@ -68,7 +71,7 @@ export function requestDetails({ requests: [request] }: ReadRequests, names: Fie
 
 /** `match` is looked for in what the caller would see, so that it cannot be used to guess a secret. */
 export function requestList(
-  { requests, truncated }: ReadRequests,
+  { requests, truncated, hasWithheld }: ReadRequests,
   match: string | undefined,
   names: FieldNames,
 ): RequestList {
@@ -83,7 +86,9 @@ export function requestList(
   const warnings = [
     files > 0 && `Left out: ${counted(files, 'file')} that loaded, such as scripts and images. \`match\` finds them.`,
     (truncated || notable.length > MAX_LISTED) && 'Older requests are left out.',
+    hasWithheld && 'The requests of pages and frames that the user has not allowed are left out.',
     requests.length === 0 &&
+      !hasWithheld &&
       'The tab has made no request since this session came to it. Repeat the action, or use page_navigate {history: "reload"}.',
   ];
   return {
@@ -91,6 +96,6 @@ export function requestList(
       ...listed(request, names),
       responseStart: textOf(request.content?.responseBody, request.url, names, REASON_CHARS) || undefined,
     })),
-    warnings: warnings.filter((warning) => warning !== false),
+    warnings: warnings.filter((warning) => typeof warning === 'string'),
   };
 }

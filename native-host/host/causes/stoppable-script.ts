@@ -32,19 +32,33 @@ function checksFor(node: AnyNode): Insertion[] {
   return first ? [[first.start, `;${CHECK};`]] : [];
 }
 
+/** The statements that can give the script its value, as a browser's console would take it. */
+function lastExpressionsOf(node: AnyNode | null | undefined): AnyNode[] {
+  if (node?.type === 'Program' || node?.type === 'BlockStatement')
+    return lastExpressionsOf(node.body.findLast(({ type }) => type !== 'EmptyStatement'));
+  if (node?.type === 'IfStatement') return [node.consequent, node.alternate].flatMap(lastExpressionsOf);
+  if (node?.type === 'TryStatement') return [node.block, node.handler?.body].flatMap(lastExpressionsOf);
+  return node?.type === 'ExpressionStatement' ? [node] : [];
+}
+
+const isOneFunction = ({ body: [only, ...more] }: Program): boolean =>
+  more.length === 0 && only?.type === 'ExpressionStatement' && only.expression.type.endsWith('FunctionExpression');
+
 export async function stoppableScript(script: string): Promise<string> {
   const [{ parse }, { full }] = await Promise.all([import('acorn'), import('acorn-walk')]);
-  function read(): { text: string; program: Program } {
-    // At the start of a statement, these would not be an object or a function.
-    const text = /^\s*(\{|(async\s+)?function\s*\()/.test(script) ? `(${script.replace(/;\s*$/, '')}\n)` : script;
+  function asBody(): string {
+    const expression = `(${script.replace(/;\s*$/, '')}\n)`;
     try {
-      return { text, program: parse(text, AS_BODY) };
+      // Other browser tools take a function, and models write one. An object would not be one at the start of a statement.
+      if (isOneFunction(parse(expression, AS_BODY))) return `${expression}()`;
+      return script.startsWith('{') ? expression : script;
     } catch {
-      return { text: script, program: parse(script, AS_BODY) };
+      return script;
     }
   }
   try {
-    const { text, program } = read();
+    const text = asBody();
+    const program = parse(text, AS_BODY);
     const [openings, closings]: [Insertion[], Insertion[]] = [[], []];
     // Inner nodes come first. At one place, they close before the outer ones, and those open before the inner ones.
     full(program, (node) => {
@@ -52,15 +66,13 @@ export async function stoppableScript(script: string): Promise<string> {
       if (opening) openings.unshift(opening);
       if (closing) closings.push(closing);
     });
-    const last = program.body.findLast(({ type }) => type !== 'EmptyStatement');
-    if (last?.type === 'ExpressionStatement') openings.unshift([last.start, ';return ']);
+    for (const { start } of lastExpressionsOf(program)) openings.unshift([start, ' return ']);
     const sorted = [...closings, ...openings].sort(([a], [b]) => a - b);
     const body = sorted.map(([at, added], index) => text.slice(sorted[index - 1]?.[0] ?? 0, at) + added).join('');
     const whole = `async (tabshotCheck) => {${body}${text.slice(sorted.at(-1)?.[0] ?? 0)}\n}`;
     // Nothing of the script may stand outside the function, where it would run before the page's site is checked.
-    const [only, ...more] = parse(whole, { ecmaVersion: 'latest' }).body;
-    const isOne = only?.type === 'ExpressionStatement' && only.expression.type === 'ArrowFunctionExpression';
-    if (!isOne || more.length > 0) throw new SyntaxError('It is not the body of one function');
+    if (!isOneFunction(parse(whole, { ecmaVersion: 'latest' })))
+      throw new SyntaxError('It is not the body of one function');
     return whole;
   } catch (error) {
     throw new TabshotError('SCRIPT_FAILED', `The script was not run. SyntaxError: ${messageOf(error)}.`);

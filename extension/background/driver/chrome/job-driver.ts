@@ -7,7 +7,7 @@ import { SCRIPT_GRACE_MS, SCRIPT_MS } from '../../../../protocol/model/script.ts
 import { ignoring, timed } from '../../../../protocol/rpc/debug-log.ts';
 import { hasCode, TabshotError } from '../../../../protocol/rpc/errors.ts';
 import { within } from '../../../../protocol/rpc/waiting.ts';
-import { type Display, PAGE_ANSWER_MS } from '../../../messages/page-calls.ts';
+import { type Display, PAGE_ANSWER_MS, SIDE_ANSWER_MS } from '../../../messages/page-calls.ts';
 import type { ScriptOutcome } from '../../../messages/page-events/run-script.ts';
 import { askPage, type BrowserTab, tabCrashed } from '../../tab/browser-tab.ts';
 import type { ConsoleQuery, DrivenJob, ImageSpec, JobDriver, PageConsole } from '../../tab/driver.ts';
@@ -143,7 +143,15 @@ export class ChromeJobDriver implements JobDriver {
     else if (!this.#debugger.isInTab && !(await askPage(browserTab.id, () => navigator.userActivation.hasBeenActive)))
       return;
     this.#debugger.needs.dialog ??= 'may come';
-    await this.#debugger.sync().catch(ignoring('only the user can then answer a dialog'));
+    await this.#syncBeforeLoad().catch(ignoring('only the user can then answer a dialog'));
+  }
+
+  /** A setting that the old page has not taken in reaches the next one only after its first requests. */
+  async #syncBeforeLoad(): Promise<void> {
+    const isLate = this.#debugger.needs.wantsBodies && !this.#debugger.state?.network;
+    if (isLate && !this.driver.tab.dialog && !(await this.driver.tab.awaitsNextPage()))
+      await within(SIDE_ANSWER_MS, this.#debugger.syncWithPage(this.driver.tab.closed));
+    await this.#debugger.sync();
   }
 
   async loadFirstPage<T>(load: () => Promise<T>): Promise<T> {
@@ -151,8 +159,7 @@ export class ChromeJobDriver implements JobDriver {
     const { needs } = this.#debugger;
     this.#expectsDialog = true;
     needs.dialog = 'may come';
-    await this.#debugger
-      .sync()
+    await this.#syncBeforeLoad()
       .then(() => (needs.emulation ? undefined : giveFullSize(this.job.browserTab, send)))
       .catch(ignoring('the tab keeps the size that it has'));
     return load().finally(() => forgetBlankPage(send).catch(ignoring('going back then leads to a blank page')));

@@ -3,7 +3,7 @@
 import browser from 'webextension-polyfill';
 import { ignoring } from '../../../../protocol/rpc/debug-log.ts';
 import { headerValues } from '../../tab/request-events.ts';
-import { bodyOf, type PastRequest, whyNotKept } from '../../tab/request-history.ts';
+import { bodyOf, keptUrl, type PastRequest, whyNotKept } from '../../tab/request-history.ts';
 import type { Tab } from '../../tab/tab.ts';
 import type { ChromeDebugger } from './debugger.ts';
 import type { EventOf } from './protocol.ts';
@@ -125,7 +125,7 @@ export class ResponseBodies {
       (one) =>
         !this.#paired.has(one) &&
         one.method === sent.request.method &&
-        one.url.replace(/#.*/, '') === sent.request.url &&
+        one.url.replace(/#.*/, '') === keptUrl(sent.request.url) &&
         // The page sees what the cache had, where the server only said that it still holds.
         (one.status === response.status || one.status === 304) &&
         one.beganAt >= sent.wallTime * 1000 - CLOCK_SLACK_MS,

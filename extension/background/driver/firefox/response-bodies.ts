@@ -10,13 +10,11 @@ function copyBody(tab: Tab, details: WebRequest.OnHeadersReceivedDetailsType): u
   const request = requestOf(tab, details);
   const response = responseOf(details);
   if (response.responseHeaders.location && response.status !== 201) return;
-  if (whyNotKept({ ...request, ...response })) return;
+  if (!request || whyNotKept({ ...request, ...response })) return;
   const filter = browser.webRequest.filterResponseData(details.requestId);
   const decoder = new TextDecoder();
   let text = '';
-  function keep(isCut: boolean): void {
-    tab.history.update(request, { responseBody: bodyOf(text, isCut) });
-  }
+  const keep = (isCut: boolean): void => tab.history.update(request, { responseBody: bodyOf(text, isCut) });
   filter.ondata = ({ data }): void => {
     filter.write(data);
     text += decoder.decode(data, { stream: true });
