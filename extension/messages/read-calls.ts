@@ -10,10 +10,11 @@ export interface Found {
 }
 
 export interface ReadCalls {
-  /** The visible elements that match, `nth` aside. `exact` says that the text is all that they have. */
-  find: (target: Target) => Found;
-  /** Gives a ref whose element has left the page to the element that was drawn in its place, if that is sure. */
-  followRef: (ref: string) => void;
+  /**
+   * The visible elements that match, `nth` aside. `exact` says that the text is all that they have. With `followsRef`, a
+   * ref whose element has left the page goes to the element that was drawn in its place, if that is sure.
+   */
+  find: (target: Target & { followsRef?: boolean }) => Found;
   /** False for each element that is inert, or behind a modal dialog. */
   withinReach: (refs: string[]) => boolean[];
   outline: (order: OutlineOrder & { ref?: string }) => {

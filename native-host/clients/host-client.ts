@@ -115,7 +115,7 @@ export class HostClient implements ClientContext {
       const [fileUrl] = fileUrlsIn(given);
       if (!fileUrl) return this.#send(tool, { ...request, input: given }, options);
       return this.#localPages.open(fileUrl, admit, (url) => load(withServedUrl(given, fileUrl, url)), {
-        outlivesFailure: tool.name === 'page_steps',
+        outlivesFailure: tool.hasSteps === true,
       });
     };
     const { answer, image } = await load(request.input);
@@ -144,7 +144,7 @@ export class HostClient implements ClientContext {
     markSent();
     const { answer, image, tab, ...kept } = await calls.tool(call, { signal, onNote: hear }).catch((error) => {
       if (!hasCode(error, 'NO_BROWSER'))
-        throw sent && tool.recordsItself && tool.name !== 'page_steps' ? stoppedAfterSending(error) : error;
+        throw sent && tool.recordsItself && !tool.hasSteps ? stoppedAfterSending(error) : error;
       // That host is about to exit, and the next call must look for its successor.
       close();
       throw sent ? outcomeUnknown(tool) : error;

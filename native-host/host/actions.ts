@@ -7,7 +7,6 @@ import { siteBlocked } from '../../protocol/model/sites.ts';
 import { ignoring } from '../../protocol/rpc/debug-log.ts';
 import type {
   ActionAnswer,
-  ActOptions,
   Arrival,
   DialogReply,
   LookOption,
@@ -112,14 +111,10 @@ async function outcomeOf(acted: Acted, options: FollowUpOptions, call: CallInTab
 
 export async function act(
   action: Action,
-  options: ActOptions,
+  options: LookOption,
   call: CallInTab,
 ): Promise<PageResult<ActionAnswer> & Pick<Acted, 'json'>> {
-  const acted = await sendAction(
-    action,
-    { readsNothing: options.readsNothing, ...followUpRequest(options, call, call.scope.tab) },
-    call,
-  );
+  const acted = await sendAction(action, followUpRequest(options, call, call.scope.tab), call);
   return { ...(await outcomeOf(acted, { ...options, tellsFocus: action.kind === 'press' }, call)), json: acted.json };
 }
 

@@ -1,4 +1,5 @@
 // From a page's lines to page_snapshot's answer. The page is read anew for each part, so no part is ever stale.
+import { keepAsNewest } from '../../protocol/model/newest.ts';
 import { TabshotError } from '../../protocol/rpc/errors.ts';
 import type { SnapshotAnswer, SnapshotOrder } from '../tools/context.ts';
 import type { CallInTab } from './admitted-call.ts';
@@ -47,10 +48,7 @@ export class PartMarks {
   readonly #marks = new Map<string, { at: number; rows: string[] }>();
 
   note(key: string, rows: string[], at: number): void {
-    this.#marks.delete(key);
-    this.#marks.set(key, { at, rows: rows.slice(at, at + MARK_ROWS) });
-    const [oldest] = this.#marks.keys();
-    if (oldest && this.#marks.size > MAX_MARKS) this.#marks.delete(oldest);
+    keepAsNewest(this.#marks, key, { at, rows: rows.slice(at, at + MARK_ROWS) }, MAX_MARKS);
   }
 
   find(key: string, rows: string[]): number | undefined {

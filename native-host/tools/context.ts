@@ -53,11 +53,6 @@ export interface LookOption {
   look?: boolean;
 }
 
-export interface ActOptions extends LookOption {
-  /** The extension takes no frame for the trail, and reads no field's value. */
-  readsNothing?: boolean;
-}
-
 export interface DialogReply {
   accept?: boolean;
   text?: string;
@@ -197,7 +192,7 @@ export interface TabContext extends Context, TabCall {
   navigate: (to: Destination, options: LookOption) => Promise<PageResult<Arrival>>;
   /** The files that came with the call. */
   files: UploadFile[];
-  act: (action: Action, options: ActOptions) => Promise<PageResult<ActionAnswer>>;
+  act: (action: Action, options: LookOption) => Promise<PageResult<ActionAnswer>>;
   scroll: (to: ScrollGoal, options: LookOption) => Promise<ToolResult<{ position: Point } & PageChanges>>;
   runSteps: (steps: Step[], options: LookOption) => Promise<ToolResult<StepsAnswer>>;
   answerDialog: (reply: DialogReply, options: LookOption) => Promise<PageResult<ActionAnswer>>;

@@ -55,5 +55,6 @@ export const pageSteps = tabTool({
   readOnly: false,
   reach: 'tab',
   recordsItself: true,
+  hasSteps: true,
   run: ({ steps, look }, context) => context.runSteps(steps, { look }),
 });

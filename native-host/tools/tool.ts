@@ -29,6 +29,8 @@ interface Described<Name extends string, Input extends z.ZodType> {
    * any other tool that changes things, the gate does both (`announceChange`).
    */
   recordsItself?: true;
+  /** It does several things in turn. When it fails, some of them stay done, and its error says which. */
+  hasSteps?: true;
 }
 
 /** Chooses a browser or a session, so it runs in the client. */

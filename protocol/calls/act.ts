@@ -99,8 +99,6 @@ const actRequest = scopeSchema.extend({
   action,
   /** Names this call in `markSent`. */
   call: z.int(),
-  /** A secret was filled: no frame is taken and no value is read. */
-  blackout: z.boolean(),
   /** Absent when the action is not to be recorded. */
   session: recordedSessionSchema.optional(),
   ...followUpShape,

@@ -21,7 +21,7 @@ export const policySchema = siteRulesSchema.extend({
   hideSensitive: z.boolean(),
   /** A private browser has no user at it who could answer a dialog. */
   isPrivate: z.boolean().optional(),
-  /** A secret was filled, so nothing that a call does may depend on the page's text. */
+  /** A secret was filled, so no frame is taken, no value is read, and nothing that a call does may depend on the page's text. */
   blackout: z.boolean().optional(),
   /** The person at the browser asked for this capture, in the popup or by shortcut. */
   byPerson: z.boolean().optional(),

@@ -11,7 +11,7 @@ const MAX_ROW_LINES = 25;
 export const sizeOfLine = ({ depth, text, url = '' }: Line): number =>
   2 * depth + 3 + text.length + Math.min(url.length, MAX_LINK_CHARS);
 
-const QUOTED = /"(?:[^"\\]|\\.)*"/g;
+export const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 
 /** The lines whose quoted words have `text`, each with the lines that it stands in, and with the rest of a table's row. */
 export function linesWith<One extends Line>(lines: One[], text: string, isKept?: (line: One) => boolean): One[] {

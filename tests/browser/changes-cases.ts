@@ -20,6 +20,13 @@ export function changesCases(world) {
   const { show, call } = world;
   const fails = (tool, args) => world.agent.fails(tool, args);
 
+  test('a part of a snapshot has at most 32,000 bytes as it is sent', async () => {
+    await show(`<meta charset=utf-8>${'<p>„Größe“ \\ "注文" <a href=#>🛒 mehr</a></p>'.repeat(600)}`);
+    const { parts } = await call('page_snapshot');
+    const bytes = Buffer.byteLength(world.agent.transcript.at(-1));
+    expect([parts > 1, bytes > 28_000, bytes <= 32_000]).toEqual([true, true, true]);
+  });
+
   test('an action says what came and went, and its refs outlive a redraw', async () => {
     await show('');
     const arrival = await call('page_navigate', { url: world.site.add(COUNTER) });

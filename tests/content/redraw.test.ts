@@ -37,7 +37,7 @@ function installHelpers() {
       .outline({ chars: 1e6 })
       .lines.flatMap(({ text }) => (text.includes(`"${name}"`) && /ref=(\w+)/.exec(text)?.[1]) || []);
   globalThis.elementFor = (ref) => {
-    read.readCalls.followRef(ref);
+    read.readCalls.find({ ref, followsRef: true });
     return aim.lookFor({ ref, target: { ref }, trustsRef: false });
   };
 }

@@ -166,7 +166,7 @@ describe('after a fill', () => {
       });
       expect(JSON.stringify(answer)).not.toContain('hunter');
     }
-    expect(extension.calls('act').map(({ blackout, look }) => [blackout, look])).toEqual([[true, undefined]]);
+    expect(extension.calls('act').map(({ policy, look }) => [policy.blackout, look])).toEqual([[true, undefined]]);
   });
 
   test('an action that could pass a secret on is not sent', async () => {

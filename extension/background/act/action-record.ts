@@ -86,7 +86,7 @@ export class ActionRecord {
       this.#record?.amend({ control, coordinates, cutShort });
     }
     if (this.#event.files && effect.failure) this.#record?.amend({ control: this.#event.control, cutShort: true });
-    if (this.#event.eventType !== 'input' || this.request.blackout) return;
+    if (this.#event.eventType !== 'input' || this.request.policy.blackout) return;
     const text = await this.#renderedValue(effect);
     if (text === undefined) return this.recorder.typed(undefined);
     if (text !== effect.valueBefore) return this.recorder.typed({ text, byKey: this.request.action.kind === 'press' });
@@ -119,7 +119,7 @@ export class ActionRecord {
   }
 
   async takeFrame(take = frameOnceDrawn): Promise<TrailFrame> {
-    return this.request.blackout ? { missing: 'blackout' } : take(this.job);
+    return this.request.policy.blackout ? { missing: 'blackout' } : take(this.job);
   }
 
   async #renderedValue({ control, value, valueBefore }: Effect): Promise<string | undefined> {

@@ -40,12 +40,12 @@ class FormFill {
   ) {}
 
   async run(): Promise<SentAction> {
-    const { job, request } = this.sender;
+    const { job } = this.sender;
     let last: SentAction<FillPlan> | undefined;
     for (const [index, field] of this.fields.entries()) {
-      const order = { blackout: request.blackout, previous: last?.plan };
+      const previous = last?.plan;
       try {
-        last = await this.sender.send(() => planFill(job, field, order));
+        last = await this.sender.send(() => planFill(job, field, previous));
       } catch (error) {
         if (job.signal.aborted || this.fields.length === 1) throw error;
         this.#failures.set(index, failureOf(error));

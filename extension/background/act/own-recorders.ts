@@ -12,7 +12,7 @@ import type { TabRecorder } from '../trail/tab-recorder.ts';
 
 /** The tab may be taken up by a capture for that long. */
 const frameBetweenCalls = async (request: ActRequest): Promise<TrailFrame> =>
-  request.blackout ? { missing: 'blackout' } : frameWithin(request, { ms: WHOLE_PAGE_MS });
+  request.policy.blackout ? { missing: 'blackout' } : frameWithin(request, { ms: WHOLE_PAGE_MS });
 
 /** Runs an action with its recorder, if the trail is on, and answers once its records are stored. */
 export async function withRecorder(

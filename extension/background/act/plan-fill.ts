@@ -87,11 +87,8 @@ export interface FillPlan extends Plan {
   result?: FillResult;
 }
 
-export async function planFill(
-  job: Job,
-  { target, text }: FieldText,
-  { blackout, previous }: { blackout: boolean; previous: Plan | undefined },
-): Promise<FillPlan> {
+export async function planFill(job: Job, { target, text }: FieldText, previous: Plan | undefined): Promise<FillPlan> {
+  const { blackout = false } = job.policy;
   const { document, ref } = await findOne(job, target);
   const aim = { ref, target, trustsRef: blackout };
   const { shown, spot, kind, ...facts } = await document.call('fieldToFill', { aim, text });

@@ -49,7 +49,7 @@ export function planOf(job: Job, action: Exclude<Action, Of<'fill' | 'press'>>, 
       return { document, ref, aim: { point: local } };
     }
     const { document, ref } = await findOne(job, at.target);
-    return { document, ref, aim: { ref, target: at.target, trustsRef: sender.request.blackout } };
+    return { document, ref, aim: { ref, target: at.target, trustsRef: job.policy.blackout === true } };
   };
   if (action.kind === 'click') return planClick(job, locate, action);
   if (action.kind === 'hover') return planHover(job, locate, action);

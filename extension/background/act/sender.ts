@@ -142,7 +142,8 @@ export class ActionSender {
     const { job } = this;
     const { document } = plan;
     const effects = this.#first?.effects ?? new ActionEffects(job);
-    const { blackout, look, read } = this.request;
+    const { look, read } = this.request;
+    const { blackout = false } = job.policy;
     const watched = { blackout, waits: plan.event.eventType !== 'input' || (look ?? read) !== undefined };
     const ready = Promise.all([
       record?.store(spot),

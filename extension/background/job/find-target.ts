@@ -17,8 +17,10 @@ type FoundIn = Found & { document: PageDocument };
 
 async function findIn({ policy }: Job, document: PageDocument, target: Target): Promise<FoundIn> {
   try {
-    if (target.ref && !policy.blackout) await document.call('followRef', target.ref, { ms: WHOLE_PAGE_MS });
-    return { document, ...(await document.call('find', target, { ms: WHOLE_PAGE_MS })) };
+    return {
+      document,
+      ...(await document.call('find', { ...target, followsRef: !policy.blackout }, { ms: WHOLE_PAGE_MS })),
+    };
   } catch (error) {
     if (document.frameId === 0 || hasCode(error, 'INVALID_INPUT') || hasCode(error, 'SELECTOR_REFUSED')) throw error;
     return { document, refs: [], frames: [], exact: false };

@@ -1,5 +1,6 @@
 // What page_requests tells: a tab's requests since a session came to it. It is bounded, lives in memory, and ends with the
 // tab's last session. request-events.ts feeds it, and the tab's driver adds the bodies of responses.
+import { keepAsNewest } from '../../../protocol/model/newest.ts';
 import {
   type Body,
   isLoadedFile,
@@ -133,11 +134,7 @@ export class RequestHistory {
   }
 
   noteSecrets(documentId: string, values: string[]): void {
-    if (!this.isKept) return;
-    this.#heldNow.delete(documentId);
-    this.#heldNow.set(documentId, values);
-    const [oldest = documentId] = this.#heldNow.keys();
-    if (this.#heldNow.size > MAX_SECRETS) this.#heldNow.delete(oldest);
+    if (this.isKept) keepAsNewest(this.#heldNow, documentId, values, MAX_SECRETS);
   }
 
   add(facts: Omit<PastRequest, 'id'>): PastRequest {
@@ -157,7 +154,7 @@ export class RequestHistory {
     this.#requests.set(request, chars);
     this.#chars += chars - before;
     const etag = isLoadedFile(request) ? change.responseHeaders?.etag : undefined;
-    if (etag && this.#versions.size < MAX_VERSIONS) this.#versions.set(request.url, etag);
+    if (etag) keepAsNewest(this.#versions, request.url, etag, MAX_VERSIONS);
     while (this.#requests.size > MAX_REQUESTS || this.#chars > MAX_CHARS) this.#dropOne();
   }
 

@@ -36,8 +36,10 @@ function outlineOf(roots: Element[] | undefined, order: OutlineOrder): Line[] {
 }
 
 export const readCalls: ReadCalls = {
-  find,
-  followRef: (ref) => new Places().followRef(ref),
+  find({ followsRef, ...target }) {
+    if (target.ref && followsRef) new Places().followRef(target.ref);
+    return find(target);
+  },
   withinReach: (refs) => withinReach(refs.map(elementOf)),
   outline({ ref, ...order }) {
     const lines = outlineOf(ref ? [elementOf(ref)] : undefined, order);

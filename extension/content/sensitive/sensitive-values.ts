@@ -1,4 +1,5 @@
 // What sensitive fields hold or have held, so that the background can keep it out of the page's console and requests.
+import { keepAsNewest } from '../../../protocol/model/newest.ts';
 import { textBoxOf } from '../dom/fields.ts';
 import { namer } from '../dom/naming.ts';
 import { queryAll } from '../dom/tree.ts';
@@ -13,10 +14,7 @@ export function noteTyping(event: Event): 'sensitive' | undefined {
   const [target] = event.composedPath();
   const field = target instanceof Element ? textBoxOf(target) : undefined;
   if (!field?.value) return undefined;
-  typed.delete(field);
-  typed.set(field, field.value);
-  const [oldest = field] = typed.keys();
-  if (typed.size > MAX_FIELDS) typed.delete(oldest);
+  keepAsNewest(typed, field, field.value, MAX_FIELDS);
   return isSensitive(field) || holdsCardNumber(field) ? 'sensitive' : undefined;
 }
 

@@ -76,7 +76,7 @@ function bareFacts(result: PageResult<ActionAnswer>, options: LookOption, contex
 
 async function act(action: Action, options: LookOption, context: InTab): Promise<ToolResult> {
   await refuseForwarding(action, context);
-  const result = await sendObserved(action, context, () => context.act(action, { readsNothing: true }));
+  const result = await sendObserved(action, context, () => context.act(action, {}));
   return bareFacts(result, options, context);
 }
 

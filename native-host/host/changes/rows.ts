@@ -1,7 +1,7 @@
 // A snapshot's lines as an answer has them, and as they are compared.
 
 import type { Line } from '../../../protocol/model/outline.ts';
-import { MAX_LINK_CHARS } from '../../../protocol/model/snapshot.ts';
+import { MAX_LINK_CHARS, QUOTED } from '../../../protocol/model/snapshot.ts';
 import { redactAddress } from '../../../protocol/redact/redactor.ts';
 
 export interface SnapshotRow {
@@ -16,7 +16,7 @@ export interface SnapshotRow {
 }
 
 /** A mark, or else a quoted text, in which the same letters are no mark. */
-const MARK = / \[(ref=\w+|focused|covered|value="(?:[^"\\]|\\.)*")\]|"(?:[^"\\]|\\.)*"/g;
+const MARK = new RegExp(` \\[(ref=\\w+|focused|covered|value=${QUOTED.source})\\]|${QUOTED.source}`, 'g');
 
 export function textWithAddress({ text, url }: Line, pageUrl: string): string {
   const link = url && redactAddress(url, pageUrl);

@@ -1,7 +1,10 @@
 // What a session has been told of a tab, and what has been read there since. `changes` and `errors` are the difference.
+
 import type { Snapshot } from '../../../protocol/calls/act.ts';
 import type { Announcement, PageReading, ReadRequest } from '../../../protocol/calls/changes.ts';
 import type { ConsoleEntry } from '../../../protocol/model/console.ts';
+import { keepAsNewest } from '../../../protocol/model/newest.ts';
+import { QUOTED } from '../../../protocol/model/snapshot.ts';
 import { shortened } from '../../../protocol/words/amounts.ts';
 import type { PageChanges, PageError } from '../../tools/context.ts';
 import { publicEntry } from '../page-events/console.ts';
@@ -36,7 +39,7 @@ type ReadPage = Map<string, ReadDocument>;
 const lettersOf = (text: string): string => text.replace(/\\n|[^\p{L}\p{N}]/gu, '');
 
 const quotedLetters = (lines: string[]): string =>
-  lettersOf(lines.flatMap((line) => /"(?:[^"\\]|\\.)*"/.exec(line) ?? []).join(''));
+  lettersOf(lines.flatMap((line) => line.match(QUOTED)?.[0] ?? []).join(''));
 
 const topOf = (page: ReadPage): string | undefined => [...page.keys()][0];
 
@@ -112,11 +115,8 @@ export class TabMemory {
     }
     const lines = documents.flatMap(([id, read]) => this.#linesOf(id, read, tellsFocus));
     const goesOn = documents.some(([id, { isWhole }]) => !isWhole && !this.#told.has(id));
-    const told = quotedLetters(
-      fitted(lines, goesOn)
-        .split('\n')
-        .filter((line) => line.startsWith('+')),
-    );
+    const shown = this.#announcements.length ? fitted(lines, goesOn).split('\n') : [];
+    const told = quotedLetters(shown.filter((line) => line.startsWith('+')));
     const announced = this.#announcements.filter(({ words, hasGone }) => hasGone || !told.includes(lettersOf(words)));
     const first = [
       ...new Set(announced.map((one) => `+ ${lineOfAnnouncement(one)}`)),
@@ -151,10 +151,6 @@ export class TabMemories {
   readonly #byTab = new Map<number, TabMemory>();
 
   of(tab: number): TabMemory {
-    const memory = this.#byTab.get(tab) ?? new TabMemory();
-    this.#byTab.delete(tab);
-    this.#byTab.set(tab, memory);
-    for (const oldest of this.#byTab.keys()) if (this.#byTab.size > MAX_TABS) this.#byTab.delete(oldest);
-    return memory;
+    return keepAsNewest(this.#byTab, tab, this.#byTab.get(tab) ?? new TabMemory(), MAX_TABS);
   }
 }

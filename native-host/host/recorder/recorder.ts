@@ -1,5 +1,6 @@
 import type { Control, PageName } from '../../../protocol/calls/act.ts';
 import type { Extension } from '../../../protocol/calls/extension.ts';
+import { keepAsNewest } from '../../../protocol/model/newest.ts';
 import type { FrameMissing, TrailElement, TrailSession } from '../../../protocol/model/trail.ts';
 import { redactPage } from '../../../protocol/redact/redactor.ts';
 import { failureOf } from '../../../protocol/rpc/errors.ts';
@@ -34,14 +35,8 @@ export interface RecordedBrowser {
 /** For each session, the names of the sensitive fields that it has met. A form may put them into an address. */
 const secretNames = new Map<number, Set<string>>();
 
-function secretNamesOf(session: number): Set<string> {
-  const names = secretNames.get(session) ?? new Set();
-  secretNames.delete(session);
-  secretNames.set(session, names);
-  const [oldest = session] = secretNames.keys();
-  if (secretNames.size > MAX_SESSIONS) secretNames.delete(oldest);
-  return names;
-}
+const secretNamesOf = (session: number): Set<string> =>
+  keepAsNewest(secretNames, session, secretNames.get(session) ?? new Set(), MAX_SESSIONS);
 
 export const storedRow = (control: Control | undefined): string | undefined => control?.row && storedText(control.row);
 

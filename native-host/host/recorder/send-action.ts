@@ -6,7 +6,7 @@ import { isOnSite } from '../../../protocol/model/sites.ts';
 import type { FilePiece, ReadFilePiece } from '../../../protocol/model/upload.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
 import { storedText } from '../../redact/typed-values.ts';
-import type { ActOptions, TabCall } from '../../tools/context.ts';
+import type { TabCall } from '../../tools/context.ts';
 import type { Recorder } from './recorder.ts';
 
 /** A call that sends something to a page. */
@@ -48,13 +48,8 @@ function withSecretsMarked(action: Action): Action {
 }
 
 /** Has the extension perform an action and record it, and then records the pages that it led to. */
-export async function sendAction(
-  action: Action,
-  options: FollowUp & Pick<ActOptions, 'readsNothing'>,
-  sending: SendingCall,
-): Promise<Acted> {
+export async function sendAction(action: Action, { look, read }: FollowUp, sending: SendingCall): Promise<Acted> {
   const { extension, scope, signal, recorder } = sending;
-  const { look, read, readsNothing = false } = options;
   const call = randomInt(2 ** 47);
   underWay.set(call, sending);
   const acted = await extension
@@ -63,7 +58,6 @@ export async function sendAction(
         ...scope,
         action: withSecretsMarked(action),
         call,
-        blackout: readsNothing,
         look,
         read,
         session: recorder?.session,

@@ -1,4 +1,5 @@
 import { useContext, useLayoutEffect, useState } from 'preact/hooks';
+import { keepAsNewest } from '../../../../protocol/model/newest.ts';
 import { Revision, trail } from './host.ts';
 
 type FrameSize = 'thumbnail' | 'full';
@@ -16,9 +17,7 @@ export async function loadFrame(id: number, size: FrameSize): Promise<string> {
   const data = await trail.trailFrame({ id, thumbnail: size === 'thumbnail' });
   if (!data) throw new Error('The frame is no longer in the trail.');
   const url = `data:image/${size === 'thumbnail' ? 'jpeg' : 'png'};base64,${data}`;
-  kept.set(id, url);
-  for (const oldest of [...kept.keys()].slice(0, -CAPACITY[size])) kept.delete(oldest);
-  return url;
+  return keepAsNewest(kept, id, url, CAPACITY[size]);
 }
 
 export const knownThumbnail = (id: number): string | undefined => KEPT.thumbnail.get(id);
