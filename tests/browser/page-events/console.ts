@@ -26,7 +26,13 @@ export function consoleCases(world, name) {
     const entries = await read();
     expect(entries).toEqual(
       expect.arrayContaining([
-        entry('console', /^first of all \{n: 1, list: \["a"\]\}$/, { level: 'info', line: 2 }),
+        // Firefox shows an extension none of a page's getters.
+        expect.objectContaining({
+          source: 'console',
+          text: `first of all {n: 1, list: ["a"]${name === 'chrome' ? ', no: (getter)' : ''}}`,
+          level: 'info',
+          line: 2,
+        }),
         entry('console', /^again$/, { level: 'warning', count: 3 }),
         entry('console', /^in the frame$/, { url: frame }),
         entry('exception', /^Uncaught SyntaxError/, { url: broken, line: 3 }),

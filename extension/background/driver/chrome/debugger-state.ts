@@ -63,7 +63,7 @@ export const JUST_ATTACHED: DebuggerState = {
 export const TINY_SCREENCAST: Screencast = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 };
 
 /** In bytes. Chrome holds each response until it has been copied. */
-const BUFFERS = { maxTotalBufferSize: 10e6, maxResourceBufferSize: 2e6 };
+const BUFFERS = { maxTotalBufferSize: 10e6, maxResourceBufferSize: 2e6, maxPostDataSize: 1e5 };
 
 function metricsOf({ emulation, hold, passingSize }: DebuggerNeeds): Metrics | undefined {
   const { viewport, scale, mobile = false } = emulation?.settings ?? {};
@@ -125,9 +125,10 @@ const COMMANDS: Record<Setting, (to: DebuggerState, from: DebuggerState) => Comm
   network: ({ network }) =>
     network
       ? [
-          ['Network.enable', { ...BUFFERS, maxPostDataSize: 1e5 }],
-          // So Chrome also keeps what the page never reads. As an option of the command above, it would make that late.
-          ['Network.configureDurableMessages', BUFFERS],
+          ['Network.enable', BUFFERS],
+          // With this option Chrome also keeps what the page never reads, but acts too late for a page's first requests.
+          // `Network.configureDurableMessages` would lose what a service worker answers.
+          ['Network.enable', { ...BUFFERS, enableDurableMessages: true }],
           ['Target.setAutoAttach', ATTACH_TO_FRAMES],
         ]
       : [['Network.disable']],
