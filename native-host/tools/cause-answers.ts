@@ -8,7 +8,8 @@ export interface InspectAnswer extends Inspection {
 }
 
 export interface ListedRequest extends RequestSummary {
-  /** Of a script's request that has failed: the start of what the server answered. */
+  /** The start of each body, for a script's latest requests and those that have failed. */
+  requestStart?: string;
   responseStart?: string;
 }
 

@@ -32,7 +32,7 @@ export const pageInspect = tabTool({
 
 export const pageRequests = tabTool({
   name: 'page_requests',
-  description: "List the tab's requests, newest last. With `id`: that one's headers and bodies.",
+  description: "List the tab's requests, the latest with their bodies' starts. With `id`: headers and bodies.",
   input: z.strictObject({
     tab: tabArgument,
     match: z.string().trim().min(1).max(2000).optional().describe('A part of the URL'),

@@ -6,7 +6,7 @@ const styleGroup = z.object({
   selector: z.string(),
   /** The rule's file, with its line where that is known. */
   source: z.string().optional(),
-  /** The `@media` and `@container` conditions around the rule. */
+  /** The `@media` and `@container` conditions around the rule, and its layers when properties were asked for. */
   when: z.string().optional(),
   /** The element that the rule matches, when that is another: one that it inherits from, or its parent. */
   on: z.string().optional(),

@@ -9,7 +9,8 @@ const PAUSE_MS = 100;
 
 const CONTROLS = `<div style="position:fixed;z-index:2;left:60px;top:40px;background:#fff">
   <input id="note"> <button id="card" draggable="true">Card</button> <button id="tray" ondragover="return false">Tray</button></div>
-  <script>for (let line = 0; line < 100; line++) console.log('Line', line)</script>`;
+  <script>for (let line = 0; line < 100; line++) console.log('Line', line);
+  for (let call = 0; call < 20; call++) fetch('/api/' + call)</script>`;
 
 const at = (selector: string): { target: { selector: string } } => ({ target: { selector } });
 
@@ -37,6 +38,9 @@ const FEATURES: Feature[] = [
   { title: 'Count', tool: 'page_count', method: 'count', input: () => at('button') },
   { title: 'Wait for what is there', tool: 'page_wait', method: 'waitForSelector', input: () => at('#card') },
   { title: 'The console', tool: 'page_console', method: 'readConsole' },
+  { title: 'Inspect', tool: 'page_inspect', method: 'inspect', input: () => at('#card') },
+  { title: 'The requests', tool: 'page_requests', method: 'readRequests' },
+  { title: 'A script', tool: 'page_evaluate', method: 'evaluate', input: () => ({ script: 'document.title' }) },
   { title: 'Fill', tool: 'page_fill', method: 'fill', input: (round) => ({ ...at('#note'), text: `Note ${round}` }) },
   { title: 'Type 20 keys', tool: 'page_press', method: 'press', input: () => ({ text: 'twenty keys in a row' }) },
   { title: 'Press', tool: 'page_press', method: 'press', input: () => ({ key: 'Escape' }) },
@@ -102,6 +106,7 @@ export async function benchFeatures(site: Site): Promise<void> {
   const columns: string[][] = [];
   for (const browser of ['chrome', 'firefox']) {
     await onDesktop(async (desk) => {
+      desk.configure({ scriptHosts: ['127.0.0.1'] });
       await desk.browser(browser);
       // The library finds the desktop's browser as any program does.
       const own = process.env;

@@ -58,6 +58,11 @@ describe.each(BROWSERS)('an inspection in %s', (name) => {
       'flex-shrink': '.scoped',
     });
     expect(inspection.styles.find(({ properties }) => properties.opacity).when).toBe('@media (min-width: 500px)');
+    expect((await inspect(page, 'it', ['right'])).styles).toMatchObject([
+      { selector: '.a' },
+      { selector: '#it.a', when: '@layer low', overridden: true },
+    ]);
+    expect(inspection.styles.filter(({ when }) => when?.includes('@layer'))).toEqual([]);
     expect(await page.evaluate('[mutations, document.adoptedStyleSheets.length]')).toEqual([0, 0]);
   });
 
@@ -102,6 +107,14 @@ describe.each(BROWSERS)('an inspection in %s', (name) => {
       { selector: 'p', properties: { color: 'red' } },
     ]);
     await expect(inspect(page, 'it', ['colour'])).rejects.toThrow('no CSS property "colour"');
+  });
+
+  test('a transform is told as it was written, and a text that is cut says so', async () => {
+    const page = await open(`<!doctype html><p id=it style="transform: translateY(2px)">${'word '.repeat(20)}</p>`);
+    expect(await inspect(page, 'it', ['transform'])).toMatchObject({
+      text: expect.stringMatching(/^word word.*…$/),
+      styles: [{ properties: { transform: 'matrix(1, 0, 0, 1, 0, 2), from translateY(2px)' } }],
+    });
   });
 
   test('rules reach into and out of a shadow root', async () => {

@@ -76,6 +76,13 @@ test('a long list leaves out the files that loaded, which `match` finds', () => 
   expect(requestList(history, 'app.JS').requests).toHaveLength(30);
 });
 
+test("a list has the start of the bodies of a script's last eight requests, and of all that failed", () => {
+  const content = { requestBody: bodyOf('password=hunter2x&size=9'), responseBody: bodyOf('word '.repeat(100)) };
+  const { requests } = requestList(read({ content, status: 422 }, ...Array(10).fill({ content })));
+  expect(requests.map(({ responseStart = '' }) => responseStart.length)).toEqual([300, 0, 0, ...Array(8).fill(300)]);
+  expect(requests[0].requestStart).toBe('password=…&size=9');
+});
+
 test('`match` cannot be used to guess a secret in an address', () => {
   const history = read({ url: 'https://a.test/x?token=abc123def456' });
   expect([requestList(history, 'token=abc').requests, requestList(history, 'token=').requests.length]).toEqual([[], 1]);

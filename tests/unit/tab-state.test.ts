@@ -1,5 +1,6 @@
 // What a Tab keeps, and when it lets go: its ports, its picture and its waits.
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { isOfShownPage } from '../../extension/background/tab/frames.ts';
 import { Tab } from '../../extension/background/tab/tab.ts';
 import { portPeer } from '../../extension/messages/port-peer.ts';
 
@@ -158,6 +159,18 @@ describe('a wait for the page', () => {
     expect([came, cameAt, never]).toEqual([url, 303, undefined]);
     expect(gaveUpAt).toBeGreaterThanOrEqual(1000);
   });
+});
+
+test.each([
+  ['active', true],
+  // Chrome says so of a page's first requests, about once in fifty loads on a busy machine.
+  ['', true],
+  [undefined, true],
+  ['prerender', false],
+  ['cached', false],
+  ['pending_deletion', false],
+])('a request with the lifecycle %j is of the shown page: %s', (documentLifecycle, isShown) => {
+  expect(isOfShownPage({ frameId: 12, type: 'xmlhttprequest', documentId: 'a', documentLifecycle })).toBe(isShown);
 });
 
 test("the old page's requests end with it, and those of the new page stay", () => {

@@ -1,13 +1,7 @@
 // page_requests: a tab's history as the caller may see it.
 import type { ReadRequests } from '../../../protocol/calls/causes.ts';
 import type { Policy } from '../../../protocol/model/policy.ts';
-import {
-  type Body,
-  type HeaderValues,
-  hasRequestFailed,
-  type RequestContent,
-  type RequestSummary,
-} from '../../../protocol/model/request.ts';
+import type { Body, HeaderValues, RequestContent, RequestSummary } from '../../../protocol/model/request.ts';
 import { isClosedTo, isOnSite } from '../../../protocol/model/sites.ts';
 import { GAP, patternOf } from '../../../protocol/redact/redactor.ts';
 import { ignoring } from '../../../protocol/rpc/debug-log.ts';
@@ -61,7 +55,7 @@ function contentOf(request: PastRequest, job: Job, hide: (text: string) => strin
   };
 }
 
-/** With `id`, that request and its content. Else all of them, and the content of the page's own calls that failed. */
+/** With `id`, that request and its content. Else all of them, and the content of those that a script has made. */
 export async function readRequests(job: Job, id: number | undefined): Promise<ReadRequests> {
   const { tab, policy } = job;
   tab.history.wasRead = true;
@@ -81,7 +75,7 @@ export async function readRequests(job: Job, id: number | undefined): Promise<Re
     .filter((request) => (id ?? request.id) === request.id)
     .map((request) => {
       const summary = summaryOf(request, policy);
-      const isWanted = id !== undefined || (request.type === 'fetch' && hasRequestFailed(summary));
+      const isWanted = id !== undefined || request.type === 'fetch';
       const content = isWanted && !isClosedTo(policy, request.url) ? contentOf(request, job, hide) : undefined;
       return { ...summary, url: hide(summary.url), content };
     });

@@ -18,11 +18,17 @@ export interface FrameInfo {
 /**
  * Whether an event or a frame belongs to the page that the tab shows or is going to. Chrome reports pages that it
  * prerenders or keeps for going back under the same tab. It also reports a prefetch as a request for the tab's page,
- * but names the document that asked for it, which it does for no navigation.
+ * but names the document that asked for it, which it does for no navigation. A new page's first requests can come before
+ * Chrome has noted its commit, and their lifecycle is then empty.
  */
-export function isOfShownPage(details: { frameId: number; type?: string; documentId?: string }): boolean {
+export function isOfShownPage(details: {
+  frameId: number;
+  type?: string;
+  documentId?: string;
+  documentLifecycle?: string;
+}): boolean {
   const isPrefetch = details.type === 'main_frame' && details.documentId !== undefined;
-  return !isPrefetch && !('documentLifecycle' in details && details.documentLifecycle !== 'active');
+  return !isPrefetch && (details.documentLifecycle || 'active') === 'active';
 }
 
 /** The documents of the page that the tab shows, the top one first. */

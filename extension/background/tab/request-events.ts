@@ -59,7 +59,7 @@ export function requestOf({ history }: Tab, details: Details, { isLeaving = fals
   const isRedirected = isLeaving && known?.endedAt !== undefined;
   if (known && !isRedirected && keptUrl(url) === known.url) return known;
   if (!isLeaving && type !== 'main_frame') return known;
-  const isInPage = type !== 'main_frame' && (frameId !== 0 || !initiator?.startsWith('http'));
+  const isInPage = type !== 'main_frame' && (parentFrameId >= 0 || !initiator?.startsWith('http'));
   const led = type !== 'main_frame' && known ? [...known.madeBy, known.url] : [];
   return history.add({
     key,

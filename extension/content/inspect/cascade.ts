@@ -103,15 +103,16 @@ export class Cascade {
       return inner && `${selectorText} {${inner}}`;
     }
     if (isImport(rule)) {
-      const inner = rule.styleSheet ? this.#probeOfSheet(rule.styleSheet, around.conditions) : '';
-      return rule.layerName === null ? inner : `@layer ${rule.layerName} {${inner}}`;
+      const layers = rule.layerName === null ? [] : [`@layer ${rule.layerName}`];
+      const inner = rule.styleSheet ? this.#probeOfSheet(rule.styleSheet, [...around.conditions, ...layers]) : '';
+      return layers.length ? `${layers[0]} {${inner}}` : inner;
     }
     const kind = kindOf(rule);
     if (kind.includes('NestedDeclarations')) return this.#probeOfStyle((rule as CSSNestedDeclarations).style, around);
     if (kind.includes('LayerStatement')) return rule.cssText;
     if (!GROUPS.test(kind)) return '';
     const prelude = preludeOf(rule).trim();
-    const conditions = /Media|Container/.test(kind) ? [...around.conditions, prelude] : around.conditions;
+    const conditions = /Media|Container|Layer/.test(kind) ? [...around.conditions, prelude] : around.conditions;
     const inner = this.#probeOf(rulesOf(rule) ?? [], {
       ...around,
       conditions,

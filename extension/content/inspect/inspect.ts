@@ -3,6 +3,7 @@ import { LastingError } from '../../../protocol/rpc/errors.ts';
 import { shortened } from '../../../protocol/words/amounts.ts';
 import type { Inspected, RuleFacts } from '../../messages/inspect-calls.ts';
 import { asWritten } from '../dom/css-rules.ts';
+import { wordingOf } from '../dom/naming.ts';
 import { boxOf } from '../dom/scrollers.ts';
 import { controlOf } from '../read/describe.ts';
 import { refsToShow } from '../read/identity.ts';
@@ -91,12 +92,15 @@ export function inspect(element: Element, properties: string[] | undefined, shee
   const { x, y, width, height } = boxOf(element);
   const round = (length: number): number => Number(length.toFixed(2));
   const { tag, id, text } = controlOf(element).element;
+  const isCut = text && wordingOf(element).length > text.length;
+  // A layer matters only beside the rules that lose.
+  const isTold = (condition: string): boolean => properties !== undefined || !condition.startsWith('@layer');
   return {
     ref: refsToShow()(element),
     tag,
     id: id ?? undefined,
     classes: [...element.classList].slice(0, MAX_CLASSES),
-    text: text ?? undefined,
+    text: isCut ? `${text}…` : (text ?? undefined),
     box: { x: round(x), y: round(y), width: round(width), height: round(height) },
     margin,
     border: borderWidth,
@@ -109,7 +113,7 @@ export function inspect(element: Element, properties: string[] | undefined, shee
           ? '(animation or transition)'
           : '(no rule of the page)',
       rule: declarations && named.numberOf(declarations),
-      when: declarations?.rule?.conditions.join(' ') || undefined,
+      when: declarations?.rule?.conditions.filter(isTold).join(' ') || undefined,
       ...group,
     })),
     rules: named.rules,

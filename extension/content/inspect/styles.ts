@@ -45,13 +45,15 @@ export interface Group extends Pick<StyleGroup, 'on' | 'overridden' | 'propertie
 
 const brief = (value: string): string => shortened(collapsed(value), MAX_VALUE_CHARS);
 
-/** The computed value, and how it was written if that has a variable, a sum or a relative length in it. */
+/** The computed value, and how it was written if that has a variable, a sum, a relative length or a transform in it. */
 export function valueText(element: Element, name: string, declarations?: Declarations): string {
   const computed = getComputedStyle(element).getPropertyValue(name).replace(PLAIN_BACKGROUND, '');
   const written = declarations?.style.getPropertyValue(name) ?? '';
   const saysMore =
+    written !== '' &&
     written !== computed &&
-    /var\(|calc\(|clamp\(|min\(|max\(|\d(%|r?em|[dsl]?v[wh]|ch|fr)|^auto$|-content$/.test(written);
+    (/var\(|calc\(|clamp\(|min\(|max\(|\d(%|r?em|[dsl]?v[wh]|ch|fr)|^auto$|-content$/.test(written) ||
+      computed.startsWith('matrix'));
   return computed && saysMore ? `${brief(computed)}, from ${brief(written)}` : brief(computed || written);
 }
 

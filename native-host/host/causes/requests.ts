@@ -1,6 +1,12 @@
 // page_requests: the extension's history of a tab, redacted and bounded.
 import type { ReadRequests } from '../../../protocol/calls/causes.ts';
-import { BODY_CHARS, type Body, type HeaderValues, isLoadedFile } from '../../../protocol/model/request.ts';
+import {
+  BODY_CHARS,
+  type Body,
+  type HeaderValues,
+  hasRequestFailed,
+  isLoadedFile,
+} from '../../../protocol/model/request.ts';
 import { redactBody } from '../../../protocol/redact/bodies.ts';
 import { redactAddress, redactNamed } from '../../../protocol/redact/redactor.ts';
 import { TabshotError } from '../../../protocol/rpc/errors.ts';
@@ -12,7 +18,9 @@ const MAX_LISTED = 60;
 const MAX_WITH_FILES = 12;
 const MAX_URL_CHARS = 300;
 const MAX_HEADER_CHARS = 1000;
-const REASON_CHARS = 300;
+/** In a list, this many of a script's latest requests have the start of their bodies, as do all that failed. */
+const LATEST_WITH_BODIES = 8;
+const START_CHARS = 300;
 
 const CLOSED_SITE =
   'The user has not allowed the site of this request, so its headers and bodies are left out. tab_open on that site asks them.';
@@ -91,10 +99,16 @@ export function requestList(
       !hasWithheld &&
       'The tab has made no request since this session came to it. Repeat the action, or use page_navigate {history: "reload"}.',
   ];
+  const latest = notable.filter(({ content }) => content).slice(-LATEST_WITH_BODIES);
+  const startOf = (request: Read, body: 'requestBody' | 'responseBody'): string | undefined =>
+    latest.includes(request) || hasRequestFailed(request)
+      ? textOf(request.content?.[body], request.url, names, START_CHARS) || undefined
+      : undefined;
   return {
     requests: notable.slice(-MAX_LISTED).map((request) => ({
       ...listed(request, names),
-      responseStart: textOf(request.content?.responseBody, request.url, names, REASON_CHARS) || undefined,
+      requestStart: startOf(request, 'requestBody'),
+      responseStart: startOf(request, 'responseBody'),
     })),
     warnings: warnings.filter((warning) => typeof warning === 'string'),
   };

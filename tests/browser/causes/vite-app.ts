@@ -27,8 +27,7 @@ export function viteAppCases(world, apps) {
       properties: { top: '3px' },
     });
 
-    const { requests } = await call('page_requests', { match: '/api/summary' });
-    expect((await call('page_requests', { id: requests.at(-1).id })).responseBody).toContain('"total_revenue":18250.5');
+    expect((await call('page_requests')).requests.at(-1).responseStart).toContain('"total_revenue":18250.5');
     expect((await call('page_evaluate', { script: 'JSON.parse(localStorage.prefs)' })).value).toEqual({
       version: 1,
       currency: 'GBP',
@@ -38,6 +37,7 @@ export function viteAppCases(world, apps) {
     expect((await call('page_requests')).requests.at(-1)).toMatchObject({
       method: 'POST',
       status: 422,
+      requestStart: expect.stringContaining('postalCode'),
       responseStart: expect.stringContaining('"field":"postal_code"'),
     });
 
