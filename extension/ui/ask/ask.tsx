@@ -38,7 +38,7 @@ function Question({ question }: { question: WaitingQuestion }): JSX.Element {
           Your answer was not saved. <Message text={fault} />
         </p>
       ) : (
-        <p>{scripts ? ABOUT_SCRIPTS : ABOUT_SITES} What it sees usually goes to its model’s provider.</p>
+        <p>{scripts ? ABOUT_SCRIPTS : ABOUT_SITES} What the agent sees usually goes to its model’s provider.</p>
       )}
       {/* In the order of the Tab key, so that the first Tab reaches the harmless one. */}
       <div class="choices" inert={isGuarded || isSaving}>

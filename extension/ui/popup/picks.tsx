@@ -3,6 +3,7 @@ import { userCalls, type WaitingPick } from '../../../protocol/calls/control.ts'
 import { caller } from '../../../protocol/rpc/contract.ts';
 import { backgroundPort } from '../background-port.ts';
 import { Fault, useFault } from '../messages.tsx';
+import './picks.css';
 
 const nameOf = ({ tag, text }: WaitingPick): string => (text ? `${tag} “${text}”` : tag);
 
@@ -11,15 +12,17 @@ export function Picks({ picks }: { picks: WaitingPick[] }): JSX.Element | null {
   const { fault, attempt } = useFault();
   if (picks.length === 0) return null;
   return (
-    <section aria-label="Waiting for an agent" class="sites picks">
-      <h2>Waiting for an agent. Tell it “fix what I pointed at”.</h2>
+    <section aria-label="Waiting for an agent" class="picks">
+      <h2>
+        Waiting for an agent <small>Tell it: “Fix what I pointed at.”</small>
+      </h2>
       <ul>
         {picks.map((pick) => (
           <li key={pick.id} class="entry">
             <span>
               <bdi title={pick.note}>{pick.note || 'No note'}</bdi>
               <small>
-                <bdi>{nameOf(pick)}</bdi> on {pick.host}
+                <bdi>{`${pick.host} · ${nameOf(pick)}`}</bdi>
               </small>
             </span>
             <button
