@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { dialogSchema } from '../model/dialog.ts';
 import { siteListSchema, tabId } from '../model/policy.ts';
-import { frameMissingSchema, unansweredSchema } from '../model/trail.ts';
+import { eventTypeSchema, frameMissingSchema, unansweredSchema } from '../model/trail.ts';
 import { filePieceSchema } from '../model/upload.ts';
 import { controlSchema, pageSchema, pointSchema, recordedSessionSchema } from './act.ts';
 
@@ -11,18 +11,7 @@ const recordedEvent = z.object({
   page: pageSchema,
   /** The origin of the frame in which it happened. */
   origin: z.string().optional(),
-  eventType: z.enum([
-    'click',
-    'dblclick',
-    'rightclick',
-    'hover',
-    'drag',
-    'input',
-    'key',
-    'upload',
-    'script',
-    'page_read',
-  ]),
+  eventType: eventTypeSchema.exclude(['dialog', 'token_fill', 'spend', 'handoff', 'outcome']),
   /** Of a session's own action: the tool that did it. */
   tool: z.string().optional(),
   /** A script made the event: another extension's, or the page's own. */

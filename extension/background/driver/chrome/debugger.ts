@@ -24,7 +24,6 @@ import { type Command, drawNow, type Listen, LOST_MS, type Send, sendTo } from '
 /** Chrome had passed the command on, and will not say what came of it. */
 const CUT_OFF = /Detached while handling/;
 const TAKEN_AWAY = new RegExp(`${OTHER_EXTENSION.source}|${CUT_OFF.source}|Debugger is not attached`);
-const UNKNOWN = /-32601/;
 /** An extension that brings a frame back this often in a row is left to have its way. */
 const MAX_RETURNS = 5;
 
@@ -217,7 +216,7 @@ export class ChromeDebugger {
     attachment.state = to;
     if (changes.some(({ setting }) => setting !== 'stopsChoosers' && setting !== 'network')) this.generation++;
     const answers = changes.map(async ({ setting, commands }) => {
-      await Promise.all(commands.map((command) => this.#sendIfKnown(command))).catch((error) => {
+      await Promise.all(commands.map(([method, params]) => this.#sendNow(method, params))).catch((error) => {
         // The next turn sends it again.
         if (!differ(attachment.state, to, setting))
           attachment.state = { ...attachment.state, [setting]: from[setting] };
@@ -233,11 +232,6 @@ export class ChromeDebugger {
       else throw refusal(error);
       return false;
     }
-  }
-
-  /** An older Chrome does without a command that it lacks. */
-  #sendIfKnown([method, params]: Command): Promise<unknown> {
-    return this.#sendNow(method, params).catch((error) => UNKNOWN.test(messageOf(error)) || Promise.reject(error));
   }
 
   #addFrame(frame: string, type: string): void {
