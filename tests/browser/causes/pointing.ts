@@ -94,8 +94,12 @@ export function pointingCases(world) {
     const popup = await world.user.openExtensionPage('popup.html');
     await page.bringToFront();
     await until('the link to the host', async () => (await textOf(starter)).includes('Connected'));
+    const countTabs = async () => (await world.user.hands('tabs.query', {})).length;
+    const tabs = await countTabs();
     await press(starter, 'Point for your agent');
     await until('the picker', () => isPicking(page));
+    // A popup that closes takes the failure that it has shown with it.
+    await until('the popup to make way', async () => (await countTabs()) === tabs - 1);
     await page.mouse.click(200, 120);
     await until('the reason', async () => (await textOf(popup)).includes('closed this site to agents'));
     expect([await isPicking(page), (await world.agent.call('page_picked')).elements]).toEqual([false, []]);
